@@ -1,0 +1,1 @@
+"""The `bitlex` command and the Kivy app."""

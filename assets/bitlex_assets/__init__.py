@@ -1,0 +1,1 @@
+"""The bundled English table, starter classifier and demo texts. Data only."""

@@ -1,0 +1,14 @@
+/* Shared by the kernels. They are freestanding: no libc, no Python.h, no allocation. */
+#ifndef BITLEX_KERNEL_H
+#define BITLEX_KERNEL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef _WIN32
+#define EXPORT __declspec(dllexport)
+#else
+#define EXPORT __attribute__((visibility("default")))
+#endif
+
+#endif

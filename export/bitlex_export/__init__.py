@@ -1,0 +1,1 @@
+"""Turns what was learnt into files. `bitlex_export.pipeline` is the public part."""
