@@ -1,0 +1,75 @@
+"""Exact nearest-neighbour search among binary codes."""
+
+import operator
+
+import numpy as np
+
+from bitlex.arrays import Codes, Ints
+from bitlex.errors import BitlexError
+from bitlex.kernel import hamming as kernel
+
+
+class HammingIndex:
+    """Codes to search: any uint8[n, bytes]. Contiguous codes are not copied.
+
+    A search changes nothing in the index, so threads can share one.
+    """
+
+    def __init__(self, codes: Codes) -> None:
+        self._rows = kernel.Rows(_table(codes))
+
+    def __len__(self) -> int:
+        return len(self._rows.codes)
+
+    def __repr__(self) -> str:
+        return f"<HammingIndex: {len(self)} codes of {8 * self._rows.codes.shape[1]} bits>"
+
+    def search(self, queries: Codes, k: int = 10) -> tuple[Ints, Ints]:
+        """The k nearest codes to each query, nearest first, ties by lower id.
+
+        Returns int32 distances and int64 ids, each [len(queries), min(k, len(self))].
+        A 1-D query counts as one row.
+        """
+        count, width = self._rows.codes.shape
+        queries = _bytes(queries, "queries")
+        if queries.ndim not in (1, 2) or queries.shape[-1] != width:
+            raise BitlexError(
+                f"expected queries of shape ({width},) or (n, {width}) for codes of "
+                f"{8 * width} bits, found shape {queries.shape}"
+            )
+        try:
+            k = operator.index(k)
+        except TypeError:
+            raise BitlexError(f"expected a whole number for k, found {k!r}") from None
+        if k < 0:
+            raise BitlexError(f"expected k to be 0 or more, found {k}")
+        return kernel.search(self._rows, queries.reshape(-1, width), min(k, count))
+
+
+def distances(codes: Codes, code: Codes) -> Ints:
+    """The distance from one code to each row of `codes`, as int32[n]."""
+    codes, code = _table(codes), _bytes(code, "the code")
+    if code.shape != codes.shape[1:]:
+        raise BitlexError(f"expected a code of shape {codes.shape[1:]}, found shape {code.shape}")
+    return kernel.distances(kernel.Rows(codes), code)
+
+
+def _table(codes: Codes) -> Codes:
+    codes = _bytes(codes, "codes")
+    if codes.ndim != 2 or not 0 < codes.shape[1] <= kernel.WIDEST:
+        raise BitlexError(
+            f"expected codes of shape (n, bytes) with 1 to {kernel.WIDEST:,} bytes each, "
+            f"found shape {codes.shape}"
+        )
+    return np.ascontiguousarray(codes)
+
+
+def _bytes(array: object, name: str) -> Codes:
+    # Casting would read floats or unpacked bits as bytes, and answer wrongly without a word.
+    if isinstance(array, np.ndarray) and array.dtype == np.uint8:
+        return np.asarray(array)
+    found = f"an array of {array.dtype}" if isinstance(array, np.ndarray) else type(array).__name__
+    raise BitlexError(
+        f"expected {name} as a numpy array of uint8, found {found}; "
+        "numpy.packbits(bits, axis=-1) packs bits into bytes"
+    )
