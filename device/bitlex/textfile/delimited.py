@@ -1,0 +1,151 @@
+"""Rows of comma-, semicolon-, tab- or bar-separated text.
+
+The csv module lets one stray quote swallow the rows after it. Here a quote opens a cell only
+if a matching one closes that cell; any other quote is text.
+"""
+
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from bitlex.textfile.source import Source
+
+_SEPARATORS = "\t;|,"  # the one that is rarer in prose wins a tie
+_SAMPLE = 500  # lines
+_LONGEST_CELL = 10_000  # lines
+_INSIDE_QUOTES = re.compile(r'(?:[^"]++|"")*+')
+_BACKSLASHED = re.compile(r'(?:[^"\\]++|\\.)*+')
+
+
+class Row(NamedTuple):
+    line: int  # where it starts, from 1
+    cells: list[str]
+
+
+def read_rows(source: Source) -> Iterator[Row]:
+    """The rows that hold anything. Where no separator is found, each line is one cell."""
+    return split_rows(source.lines())
+
+
+def split_rows(lines: Iterable[str]) -> Iterator[Row]:
+    numbered = enumerate(lines, 1)
+    sample = list(islice(numbered, _SAMPLE))
+    if sample and (declared := re.fullmatch(r'"?sep=([\t;|,])"?[\t;|,]*', sample[0][1])):
+        sample = sample[1:]  # Excel's way to name the separator
+        separator = declared[1]
+    else:
+        separator = max(_SEPARATORS, key=lambda separator: _fit(sample, separator))
+        if not _fit(sample, separator):
+            separator = "\n"
+    trial = _Splitter(sample, separator)
+    width = _usual_width([len(row.cells) for row in trial])
+    # Many programs write tabs with no quoting at all; then a cell in quotes is a quotation.
+    quotations = separator == "\t" and trial.bare_quotes > trial.quoted_cells
+    return iter(_Splitter(chain(sample, numbered), separator, width, quotations))
+
+
+def _usual_width(widths: list[int]) -> int:
+    counts = Counter(width for width in widths if width > 1)
+    return max(counts, key=counts.__getitem__, default=1)
+
+
+def _fit(sample: list[tuple[int, str]], separator: str) -> float:
+    """How well a separator splits the sample into rows of one width; 0 if it does not."""
+    rows = [row.cells for row in _Splitter(sample, separator) if not row.cells[0].startswith("#")]
+    widths = [len(cells) for cells in rows]
+    titles = next((i for i, width in enumerate(widths[:5]) if width > 1), 0)
+    if len(widths) - titles > 1:
+        widths = widths[titles:]
+    split = sum(width > 1 for width in widths)
+    if 2 * split <= len(widths):
+        return 0.0
+    # The wrong separator cuts through quoted cells, and leaves their quotes unpaired.
+    torn = sum(any(cell.count('"') % 2 for cell in cells) for cells in rows) / len(rows)
+    return (split + widths.count(_usual_width(widths))) / len(widths) - torn / 2
+
+
+class _Splitter:
+    def __init__(
+        self,
+        lines: Iterable[tuple[int, str]],
+        separator: str,
+        width: int = 0,
+        quotations: bool = False,
+    ) -> None:
+        self._lines = iter(lines)
+        self._ahead: deque[tuple[int, str]] = deque()
+        self._separator, self._width, self._quotations = separator, width, quotations
+        self._opening = re.compile(' *"')
+        self._closing = re.compile(f'" *(?={re.escape(separator)}|\\Z)')
+        self.quoted_cells = self.bare_quotes = 0
+
+    def __iter__(self) -> Iterator[Row]:
+        while taken := self._take():
+            number, line = taken
+            cells = self._cells(line) if '"' in line else line.split(self._separator)
+            if any(map(str.strip, cells)):
+                yield Row(number, cells)
+
+    def _take(self) -> tuple[int, str] | None:
+        return self._ahead.popleft() if self._ahead else next(self._lines, None)
+
+    def _cells(self, line: str) -> list[str]:
+        cells, at = [], 0
+        while at <= len(line):
+            opening = self._opening.match(line, at)
+            if opening and (quoted := self._quoted(line, opening.end())):
+                cell, line, end = quoted
+                self.quoted_cells += 1
+            else:
+                end = line.find(self._separator, at)
+                end = len(line) if end < 0 else end
+                cell = line[at:end]
+                self.bare_quotes += '"' in cell
+            cells.append(cell)
+            at = end + 1
+        return cells
+
+    def _quoted(self, line: str, start: int) -> tuple[str, str, int] | None:
+        """The cell that starts after a quote, the line on which it ends, and where on that line."""
+        end = _end(_INSIDE_QUOTES, line, start)
+        if end == len(line):
+            return self._continued(line, start)
+        if closing := self._closing.match(line, end):
+            cell = line[start:end]
+            if self._quotations and self._separator not in cell:
+                return None
+            return cell.replace('""', '"'), line, closing.end()
+        end = _end(_BACKSLASHED, line, start)
+        if closing := self._closing.match(line, end):
+            return line[start:end].replace('\\"', '"'), line, closing.end()
+        return None
+
+    def _continued(self, first: str, start: int) -> tuple[str, str, int] | None:
+        """The same for a cell with line breaks in it."""
+        seen: list[tuple[int, str]] = []
+        while len(seen) < _LONGEST_CELL and (taken := self._take()):
+            seen.append(taken)
+            last = taken[1]
+            end = _end(_INSIDE_QUOTES, last, 0)
+            if end == len(last):
+                continue
+            lines = [line for _, line in seen]
+            closing = self._closing.match(last, end)
+            if closing and not self._are_rows([first, *lines]):
+                cell = "\n".join([first[start:], *lines[:-1], last[:end]])
+                return cell.replace('""', '"'), last, closing.end()
+            break
+        self._ahead.extendleft(reversed(seen))
+        return None
+
+    def _are_rows(self, lines: list[str]) -> bool:
+        """Whether two stray quotes only seem to enclose what are whole tab-separated rows."""
+        tabs = {line.count("\t") for line in lines if line}
+        return self._separator == "\t" and len(tabs) == 1 and min(tabs) >= max(self._width - 1, 1)
+
+
+def _end(pattern: re.Pattern[str], line: str, start: int) -> int:
+    match = pattern.match(line, start)
+    return match.end() if match else start
