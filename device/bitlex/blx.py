@@ -1,0 +1,248 @@
+"""The `.blx` container: named, aligned, checksummed sections. docs/format.md specifies it.
+
+Sections are grouped into parts. The part `table` is the JSON section "table" and the arrays
+"table.codes", "table.words" and so on. A file holds one part, or a table and a part that uses it.
+"""
+
+import json
+import mmap
+import os
+import struct
+import zlib
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from bitlex.arrays import Array
+from bitlex.atomic import StrPath, replacing
+from bitlex.errors import BitlexError, quoted
+
+MAGIC = b"\x89BLX\r\n\x1a\n"
+VERSION = 1
+KINDS = {"model": "classifier", "index": "text index", "table": "table"}  # by part
+
+_HEADER = struct.Struct("<8sIIQ")  # magic, version, number of sections, file size
+_ENTRY = struct.Struct("<32s4sIIIQQ")  # the fields of _Entry
+_CHECKSUM = struct.Struct("<I")  # of the header and the entries
+_ALIGNMENT = 64
+_REQUIRED = 1
+
+T = TypeVar("T")
+
+
+class Section(NamedTuple):
+    """An array of one or two dimensions, or a JSON object."""
+
+    content: "Array | dict[str, Any]"
+    required: bool = True  # whether a reader that does not know it must refuse the file
+
+
+Sections = dict[str, Section]
+
+
+class _Entry(NamedTuple):
+    name: str
+    type: str  # "json", or numpy's name for a little-endian number: "u1", "f4"
+    flags: int
+    crc: int
+    columns: int  # 0 for one dimension
+    offset: int
+    size: int
+
+
+def serialise(content: "Array | dict[str, Any]") -> memoryview:
+    """The bytes that a section is stored as."""
+    if isinstance(content, dict):
+        return memoryview(json.dumps(content, sort_keys=True, allow_nan=False).encode())
+    little = np.ascontiguousarray(content, content.dtype.newbyteorder("<"))
+    return little.reshape(-1).view(np.uint8).data
+
+
+def _pieces(sections: Mapping[str, Section]) -> Iterator[bytes | memoryview]:
+    entries = b""
+    body: list[bytes | memoryview] = []
+    end = _HEADER.size + len(sections) * _ENTRY.size + _CHECKSUM.size
+    for name, (content, required) in sections.items():
+        if isinstance(content, dict):
+            kind, columns = "json", 0
+        else:
+            kind, columns = content.dtype.str[1:], content.shape[1] if content.ndim == 2 else 0
+        data, padding = serialise(content), -end % _ALIGNMENT
+        place = (end + padding, len(data))
+        flags = _REQUIRED if required else 0
+        entries += _ENTRY.pack(
+            name.encode(), kind.encode(), flags, zlib.crc32(data), columns, *place
+        )
+        body += [bytes(padding), data]
+        end = sum(place)
+    directory = _HEADER.pack(MAGIC, VERSION, len(sections), end) + entries
+    yield directory + _CHECKSUM.pack(zlib.crc32(directory))
+    yield from body
+
+
+def write(path: StrPath, sections: Mapping[str, Section]) -> None:
+    with replacing(path) as file:
+        file.writelines(_pieces(sections))
+
+
+class File:
+    """An open `.blx` file. Only its directory is read at once."""
+
+    def __init__(self, data: bytes | mmap.mmap, path: Path | None = None) -> None:
+        self.path = path
+        self.name = str(path or "(in memory)")
+        self.size = len(data)
+        self._data = memoryview(data)
+        self.entries = {entry.name: entry for entry in self._read_directory()}
+        self._verified: set[str] = set()
+        for entry in self.entries.values():
+            if entry.name.partition(".")[0] not in KINDS:
+                self.refuse_if_required(entry.name)
+
+    @classmethod
+    def open(cls, path: StrPath, *, mapped: bool = True) -> "File":
+        """Map a file, or read it whole if the program is going to write it again."""
+        if not isinstance(path, str | os.PathLike):
+            raise BitlexError(f"expected the path of a .blx file, found {type(path).__name__}")
+        try:
+            with Path(path).open("rb") as file:
+                start = file.read(len(MAGIC))
+                if start != MAGIC:
+                    return cls(start, Path(path))  # raises, without reading a large stranger
+                if mapped and file.seekable():
+                    return cls(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), Path(path))
+                return cls(start + file.read(), Path(path))
+        except OSError as error:
+            raise BitlexError(f"{path}: cannot read: {error.strerror or error}") from error
+
+    @classmethod
+    def of(cls, sections: Mapping[str, Section]) -> "File":
+        """A file that exists in memory alone."""
+        return cls(b"".join(_pieces(sections)))
+
+    @property
+    def kind(self) -> str:
+        """What the file is for. One that embeds a table goes by its other part."""
+        for part, kind in KINDS.items():
+            if part in self.entries:
+                return kind
+        raise self.damaged("it holds no table, classifier or text index")
+
+    def part(self, name: str, known: Collection[str]) -> "Part":
+        """One part, for a reader that understands the arrays named in `known`."""
+        if name not in self.entries:
+            raise BitlexError(f"{self.name}: expected a {KINDS[name]}, found a {self.kind}")
+        for section in self.entries:
+            part, _, array = section.partition(".")
+            if part == name and array and array not in known:
+                self.refuse_if_required(section)
+        return Part(self, name)
+
+    def content(self, name: str) -> "Array | dict[str, Any]":
+        """A section, checked against its CRC on first use. Arrays are read-only views."""
+        entry = self.entries.get(name)
+        if entry is None:
+            raise self.damaged(f"section {quoted(name)} is missing")
+        data = self._data[entry.offset : entry.offset + entry.size]
+        if name not in self._verified:
+            if zlib.crc32(data) != entry.crc:
+                raise self.damaged(f"section {quoted(name)} fails its checksum")
+            self._verified.add(name)
+        try:
+            if entry.type == "json":
+                return dict(json.loads(bytes(data)))
+            array = np.frombuffer(data, np.dtype("<" + entry.type))
+            return array.reshape(-1, entry.columns) if entry.columns else array
+        except (ValueError, TypeError, RecursionError, SyntaxError) as error:
+            raise self.damaged(f"section {quoted(name)} cannot be read: {error}") from error
+
+    def verify(self) -> None:
+        """Check every section now, and not on first use."""
+        for name in self.entries:
+            self.content(name)
+
+    def damaged(self, cause: str) -> BitlexError:
+        return BitlexError(f"{self.name}: the file is damaged: {cause}")
+
+    def refuse_if_required(self, name: str) -> None:
+        if self.entries[name].flags & _REQUIRED:
+            raise BitlexError(
+                f"{self.name}: it needs section {quoted(name)}, which this version of bitlex "
+                "does not know; upgrade bitlex"
+            )
+
+    def _read_directory(self) -> Iterator[_Entry]:
+        data = self._data
+        if data[: len(MAGIC)] != MAGIC:
+            found = f"one that starts with {bytes(data[:8])!r}" if data else "an empty one"
+            raise BitlexError(f"{self.name}: expected a .blx file, found {found}")
+        if len(data) < _HEADER.size:
+            raise self.damaged("it ends inside its header")
+        _, version, count, size = _HEADER.unpack_from(data)
+        if version != VERSION:
+            raise BitlexError(
+                f"{self.name}: expected format version {VERSION}, found {version}; "
+                "the file is damaged or needs a newer bitlex"
+            )
+        if size != len(data):
+            raise self.damaged(f"expected {size:,} bytes, found {len(data):,}")
+        end = _HEADER.size + count * _ENTRY.size
+        if data[end : end + _CHECKSUM.size] != _CHECKSUM.pack(zlib.crc32(data[:end])):
+            raise self.damaged("its directory fails its checksum")
+        for name, kind, *numbers in _ENTRY.iter_unpack(data[_HEADER.size : end]):
+            entry = _Entry(_unpad(name), _unpad(kind), *numbers)
+            if entry.offset % _ALIGNMENT or entry.offset + entry.size > size:
+                raise self.damaged(f"section {quoted(entry.name)} is out of place")
+            yield entry
+
+
+def _unpad(field: bytes) -> str:
+    return field.rstrip(b"\0").decode("latin-1")
+
+
+class Part:
+    """The JSON fields and arrays of one table, classifier or text index, checked as they are read.
+
+    The C kernels trust the types and shapes that are checked here.
+    """
+
+    def __init__(self, file: File, name: str) -> None:
+        self.file = file
+        self.name = name
+        fields = file.content(name)
+        if not isinstance(fields, dict):
+            raise file.damaged(f"section {quoted(name)} is not JSON")
+        self.fields = fields
+
+    def __contains__(self, array: str) -> bool:
+        return f"{self.name}.{array}" in self.file.entries
+
+    def field(self, name: str, kind: type[T]) -> T:
+        value = self.fields.get(name)
+        if not isinstance(value, kind):
+            raise self.file.damaged(f"expected a {kind.__name__} as {self.name}'s {quoted(name)}")
+        return value
+
+    def array(self, name: str, dtype: type[np.generic], *shape: int | None) -> Array:
+        """An array of this type and shape, where None stands for any length."""
+        name = f"{self.name}.{name}"
+        array = self.file.content(name)
+        if (
+            isinstance(array, dict)
+            or array.dtype != dtype
+            or array.ndim != len(shape)
+            or any(want not in (None, have) for want, have in zip(shape, array.shape, strict=True))
+        ):
+            expected = ", ".join("n" if length is None else str(length) for length in shape)
+            raise self.file.damaged(f"expected {dtype.__name__}[{expected}] in {quoted(name)}")
+        return array
+
+    def sections(self) -> Sections:
+        """The whole part, ready to be written into another file."""
+        return {
+            name: Section(self.file.content(name), bool(entry.flags & _REQUIRED))
+            for name, entry in self.file.entries.items()
+            if name.partition(".")[0] == self.name
+        }

@@ -1,0 +1,64 @@
+"""The two halves of the autoencoder: floats to bits, and bits back to floats."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bitlex.arrays import Codes, Floats
+from bitlex.blx import Part, Section, Sections
+from bitlex.errors import BitlexError
+
+ARRAYS = ("encoder", "decoder")
+
+
+def signs(codes: Codes) -> Floats:
+    """float32[..., bits]: +1 for a set bit and -1 for a clear one."""
+    return np.unpackbits(codes, axis=-1).astype(np.float32) * 2 - 1
+
+
+def unit(vectors: Floats) -> Floats:
+    """The rows scaled to length one, however large or tiny they are. Zero rows stay zero."""
+    largest = np.abs(vectors).max(axis=-1, keepdims=True, initial=0)
+    vectors = (vectors / np.where(largest > 0, largest, 1)).astype(np.float32, copy=False)
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1)
+
+
+class Codec(NamedTuple):
+    """Two affine maps, each with its bias as the last row."""
+
+    encoder: Floats  # [dim + 1, bits]
+    decoder: Floats  # [bits + 1, dim]
+    # The thesis's model clips its input to [-1, 1] and squashes its output with tanh.
+    # The others take a vector's direction alone.
+    bounded: bool = False
+
+    @classmethod
+    def read(cls, part: Part, bits: int) -> "Codec":
+        if "encoder" not in part:
+            raise BitlexError(f"{part.file.name}: this table was saved without encoder and decoder")
+        encoder = part.array("encoder", np.float16, None, bits)
+        decoder = part.array("decoder", np.float16, bits + 1, len(encoder) - 1)
+        bounded = part.field("bounded", bool)
+        return cls(encoder.astype(np.float32), decoder.astype(np.float32), bounded)
+
+    def sections(self) -> Sections:
+        return {
+            "table.encoder": Section(self.encoder.astype(np.float16), required=False),
+            "table.decoder": Section(self.decoder.astype(np.float16), required=False),
+        }
+
+    @property
+    def dim(self) -> int:
+        return self.decoder.shape[1]
+
+    def project(self, vectors: Floats) -> Floats:
+        """The numbers whose signs are the bits."""
+        inputs = np.clip(vectors, -1, 1) if self.bounded else unit(vectors)
+        return inputs @ self.encoder[:-1] + self.encoder[-1]
+
+    def encode(self, vectors: Floats) -> Codes:
+        return np.packbits(self.project(vectors) > 0, axis=-1)
+
+    def decode(self, codes: Codes) -> Floats:
+        outputs = signs(codes) @ self.decoder[:-1] + self.decoder[-1]
+        return np.tanh(outputs) if self.bounded else outputs

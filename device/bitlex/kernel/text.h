@@ -1,0 +1,39 @@
+/* Tokens, look-up and pooling, for the kernels that start from raw text. */
+#ifndef BITLEX_TEXT_H
+#define BITLEX_TEXT_H
+
+#include "kernel.h"
+
+enum { SEPARATOR, LETTER, ALONE }; /* character classes */
+
+typedef struct {
+    uint32_t first, kind; /* a run of code points, up to the next range's first */
+} Range;
+
+typedef struct {
+    const Range *ranges; /* ascending, from code point 0 */
+    int64_t count;
+} Rules;
+
+typedef struct {
+    const uint8_t *data;     /* the folded words, end to end */
+    const uint32_t *offsets; /* [count + 1] into data */
+    const uint32_t *order;   /* [count] rows, sorted by key and then by row */
+    int64_t count;
+} Keys;
+
+typedef struct {
+    int32_t start, end;
+} Span;
+
+/* Finds the first token at or after *at in valid, folded UTF-8, and moves *at past it.
+   Returns 0 at the end of the text. */
+int next_token(const Rules *rules, const uint8_t *text, int32_t size, int32_t *at, Span *token);
+
+/* The first row whose key is this one, or -1. */
+int32_t find_row(const Keys *keys, const uint8_t *key, int32_t size);
+
+/* Adds weight to sums[i] where bit i of the code is set, and subtracts it elsewhere. */
+void add_code(const uint8_t *code, int32_t width, int32_t weight, int32_t *sums);
+
+#endif

@@ -1,0 +1,110 @@
+"""Splitting, look-up and pooling: the calls into text.c, and their numpy twins."""
+
+import ctypes
+from bisect import bisect_left
+from ctypes import c_char_p, c_int32, c_int64, c_void_p
+from functools import cache
+
+import numpy as np
+
+from bitlex.arrays import Array, Codes, Ints
+from bitlex.kernel import library
+from bitlex.strings import Strings
+
+SEPARATOR, LETTER, ALONE = range(3)  # character classes
+
+
+class Keys(ctypes.Structure):
+    """Folded words and their sorted order: `Keys` in text.h."""
+
+    _fields_ = (
+        ("data", c_void_p),
+        ("offsets", c_void_p),
+        ("order_address", c_void_p),
+        ("count", c_int64),
+    )
+
+    def __init__(self, strings: Strings, order: Array) -> None:
+        arrays = (strings.data, strings.offsets, order)
+        super().__init__(*(array.ctypes.data for array in arrays), len(order))
+        self.strings = strings
+        self.order = order  # uint32[n]: rows, sorted by key and then by row
+
+    def place(self, key: bytes) -> int:
+        """Where in `order` the rows with this key start, or would."""
+        return bisect_left(self.order.data, key, key=self.strings.raw)
+
+
+@cache
+def _native() -> ctypes.CDLL | None:
+    if native := library():
+        native.bitlex_split.argtypes = (c_void_p, c_int64, c_char_p, c_int32, c_void_p)
+        native.bitlex_find.argtypes = (ctypes.POINTER(Keys), c_char_p, c_void_p, c_int64, c_void_p)
+        native.bitlex_pool.argtypes = (c_void_p, c_int32, c_void_p, c_void_p, c_int64, c_void_p)
+    return native
+
+
+def split(ranges: Array, text: bytes) -> Ints:
+    """int32[n, 2]: the spans of the tokens in folded UTF-8."""
+    if not (native := _native()):
+        return split_numpy(ranges, text)
+    spans = np.empty((len(text), 2), np.int32)
+    count = native.bitlex_split(ranges.ctypes.data, len(ranges), text, len(text), spans.ctypes.data)
+    return spans[:count]
+
+
+def split_numpy(ranges: Array, text: bytes) -> Ints:
+    points = np.frombuffer(f"  {text.decode()} ".encode("utf-32-le"), np.uint32)
+    classes = ranges[np.searchsorted(ranges[:, 0], points, side="right") - 1, 1]
+    letter, alone, apostrophe = classes == LETTER, classes == ALONE, points == ord("'")
+    word = letter | (apostrophe & np.roll(letter, 1) & np.roll(letter, -1))
+    starts = np.flatnonzero(alone | (word & ~np.roll(word, 1)))
+    ends = np.flatnonzero(alone | (word & ~np.roll(word, -1))) + 1
+    ends -= 2 * (word[ends - 2] & apostrophe[ends - 2] & (points[ends - 1] == ord("s")))
+    sizes = np.searchsorted([0, 0x80, 0x800, 0x10000], points, side="right")
+    offsets = np.cumsum(sizes) - sizes - 2  # less the two spaces put in front
+    return offsets[np.column_stack([starts, ends])].astype(np.int32)
+
+
+def find(keys: Keys, text: bytes, spans: Ints) -> Ints:
+    """int32[n]: the first row whose key is each span, or -1."""
+    if not (native := _native()):
+        return find_numpy(keys, text, spans)
+    rows = np.empty(len(spans), np.int32)
+    native.bitlex_find(keys, text, spans.ctypes.data, len(spans), rows.ctypes.data)
+    return rows
+
+
+def find_numpy(keys: Keys, text: bytes, spans: Ints) -> Ints:
+    @cache
+    def row_of(key: bytes) -> int:
+        place = keys.place(key)
+        found = place < len(keys.order) and keys.strings.raw(keys.order[place]) == key
+        return int(keys.order[place]) if found else -1
+
+    return np.array([row_of(text[start:end]) for start, end in spans.tolist()], np.int32)
+
+
+def pool(codes: Codes, weights: Array, bounds: Ints) -> Ints:
+    """int32[bags, bits]: for each bag, the sum of its codes read as ±1, times their weights.
+
+    Bag i is rows `bounds[i]` to `bounds[i + 1]` of uint8[m, bytes] and uint8[m].
+    """
+    if not (native := _native()):
+        return pool_numpy(codes, weights, bounds)
+    codes, weights = np.ascontiguousarray(codes, np.uint8), np.ascontiguousarray(weights, np.uint8)
+    bounds = np.ascontiguousarray(bounds, np.int64)
+    sums = np.zeros((len(bounds) - 1, 8 * codes.shape[1]), np.int32)
+    bags = (weights.ctypes.data, bounds.ctypes.data, len(sums))
+    native.bitlex_pool(codes.ctypes.data, codes.shape[1], *bags, sums.ctypes.data)
+    return sums
+
+
+def pool_numpy(codes: Codes, weights: Array, bounds: Ints) -> Ints:
+    sums = np.zeros((len(bounds) - 1, 8 * codes.shape[1]), np.int32)
+    for total, first, last in zip(sums, bounds[:-1], bounds[1:], strict=True):
+        for start in range(first, last, 4096):  # a long text is not unpacked all at once
+            words = slice(start, min(start + 4096, last))
+            signs = 2 * np.unpackbits(codes[words], axis=1).astype(np.int32) - 1
+            total += weights[words].astype(np.int32) @ signs
+    return sums

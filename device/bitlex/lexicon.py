@@ -1,0 +1,130 @@
+"""What a table file holds, and how it turns text into bags of codes.
+
+`Table`, `Classifier` and `TextIndex` all stand on this.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bitlex import blx, codec, guess, vocabulary
+from bitlex.arrays import Array, Codes, Ints
+from bitlex.errors import BitlexError, quoted
+from bitlex.kernel import text as kernel
+from bitlex.tokenizer import ALGORITHM, Tokenizer, folded_bytes
+
+_ARRAYS = ("codes", "weights", "ranges", "extra", *vocabulary.ARRAYS, *codec.ARRAYS, *guess.ARRAYS)
+_BATCH_BYTES = 1 << 16  # of text at a time, so that a batch's arrays stay in the cache
+
+
+class Bags(NamedTuple):
+    """The tokens of some texts, end to end. Text i has tokens `bounds[i]` to `bounds[i + 1]`."""
+
+    text: bytes  # folded
+    spans: Ints  # int32[m, 2], into `text`
+    rows: Ints  # int32[m]; -1 for a token that the table lacks
+    codes: Codes  # uint8[m, bytes], guesses included
+    weights: Array  # uint8[m]; 0 for a token that is ignored
+    bounds: Ints  # int64[n + 1]
+    guesses: dict[int, guess.Guess]  # by token
+
+    def tokens(self) -> list[str]:
+        return [self.text[start:end].decode() for start, end in self.spans.tolist()]
+
+    def sums(self) -> Ints:
+        """int32[n, bits]: each text's codes as ±1, weighted and added. Zeros if none is usable."""
+        return kernel.pool(self.codes, self.weights, self.bounds)
+
+
+class Lexicon:
+    """Each array is mapped, and checked when it is first used."""
+
+    def __init__(self, file: blx.File) -> None:
+        self.part = part = file.part("table", _ARRAYS)
+        self.count = part.field("words", int)
+        self.bits = part.field("bits", int)
+        self.fingerprint = part.field("fingerprint", str)
+        self.about: dict[str, Any] = part.field("about", dict)  # licence, credit, how it was made
+        if (algorithm := part.field("tokenizer", str)) != ALGORITHM:
+            raise BitlexError(
+                f"{file.name}: expected the tokenizer {quoted(ALGORITHM)}, "
+                f"found {quoted(algorithm)}; upgrade bitlex"
+            )
+        if self.count < 1 or self.bits < 8 or self.bits % 8:
+            raise file.damaged(f"it claims {self.count} words of {self.bits} bits")
+
+    @cached_property
+    def codes(self) -> Codes:
+        return self.part.array("codes", np.uint8, self.count, self.bits // 8)
+
+    @cached_property
+    def extra(self) -> "Codes | None":
+        """More bits for each word, which reorder the nearest candidates."""
+        return self.part.array("extra", np.uint8, self.count, None) if "extra" in self.part else None
+
+    @cached_property
+    def weights(self) -> Array:
+        """uint8[count]: how much each word says about a text, from 1 to 255."""
+        return self.part.array("weights", np.uint8, self.count)
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        ranges = self.part.array("ranges", np.uint32, None, 2)
+        if not len(ranges) or ranges[0, 0] != 0:
+            raise self.part.file.damaged("its character ranges do not start at zero")
+        return Tokenizer(ranges)
+
+    @cached_property
+    def vocabulary(self) -> vocabulary.Vocabulary:
+        return vocabulary.Vocabulary(self.part, self.count)
+
+    @cached_property
+    def codec(self) -> codec.Codec:
+        return codec.Codec.read(self.part, self.bits)
+
+    @cached_property
+    def guesser(self) -> guess.Guesser:
+        return guess.Guesser(self.part, self.vocabulary, self.codes, self.weights)
+
+    def row(self, word: str) -> int | None:
+        """The row of a word as someone typed it: exact, then folded, then without punctuation."""
+        row = self.vocabulary.row(word)
+        if row is None:
+            row = self.vocabulary.row("_".join(word.split()))
+        if row is None and (tokens := self.tokenizer(word)):
+            row = self.vocabulary.row("_".join(tokens))
+        return row
+
+    def read(self, texts: Iterable[str]) -> Bags:
+        """Tokenise, look up, and guess at what is missing."""
+        return self._read([folded_bytes(text) for text in texts])
+
+    def read_batches(self, texts: Iterable[str]) -> Iterator[Bags]:
+        """`read` for any number of texts, in bounded memory. It yields at least once."""
+        batch: list[bytes] = []
+        size = 0
+        for text in texts:
+            if size > _BATCH_BYTES:
+                yield self._read(batch)
+                batch, size = [], 0
+            batch.append(folded_bytes(text))
+            size += len(batch[-1]) + 16
+        yield self._read(batch)
+
+    def _read(self, texts: list[bytes]) -> Bags:
+        text = b"\n".join(texts)
+        spans = self.tokenizer.spans(text)
+        rows = kernel.find(self.vocabulary.keys, text, spans)
+        bounds = np.searchsorted(spans[:, 0], np.cumsum([0, *(len(t) + 1 for t in texts)]))
+        codes, weights = self.codes.take(rows, axis=0), self.weights.take(rows)
+        guesses = {}
+        for token in np.flatnonzero(rows < 0).tolist():
+            start, end = spans[token].tolist()
+            if guessed := self.guesser(text[start:end].decode()):
+                codes[token], weights[token] = guessed.code, guessed.weight
+                guesses[token] = guessed
+            else:
+                codes[token], weights[token] = 0, 0
+        return Bags(text, spans, rows, codes, weights, bounds, guesses)

@@ -1,0 +1,51 @@
+"""The words that a typo may have been meant as, and how unlikely each slip is."""
+
+from collections.abc import Iterator
+
+# Costs are negative log odds, on the scale of a word's log rank.
+_LIKELY = 0.0  # a swap, a doubled letter, a missed letter, a neighbouring key
+_VOWEL = 1.0
+_UNLIKELY = 3.0
+_FIRST_LETTER = 0.7
+
+_KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+_KEYS = {key: (y, x + y / 3) for y, keys in enumerate(_KEYBOARD) for x, key in enumerate(keys)}
+_NEIGHBOURS = {
+    a + b
+    for a, (y, x) in _KEYS.items()
+    for b, (v, u) in _KEYS.items()
+    if abs(y - v) <= 1 and abs(x - u) < 1.1
+}
+
+
+def edits(word: str, alphabet: str) -> Iterator[str]:
+    """Every string one deletion, swap, replacement or insertion away, some more than once."""
+    for at in range(len(word) + 1):
+        head, tail = word[:at], word[at:]
+        rest = tail[1:]
+        if tail:
+            yield head + rest
+            yield head + rest[:1] + tail[0] + rest[1:]
+            yield from [head + letter + rest for letter in alphabet]
+        yield from [head + letter + tail for letter in alphabet]
+
+
+def slip_cost(typed: str, meant: str) -> float:
+    """How unlikely it is that `meant` comes out as `typed`, which is one edit away."""
+    pairs = enumerate(zip(typed, meant, strict=False))
+    at = next((i for i, (a, b) in pairs if a != b), min(len(typed), len(meant)))
+    if len(typed) < len(meant):
+        cost = _LIKELY
+    elif len(typed) > len(meant):
+        beside = typed[max(at - 1, 0) : at] + typed[at + 1 : at + 2]
+        cost = _LIKELY if any(_near(typed[at], other) for other in beside) else _UNLIKELY
+    elif typed[at + 1 :] != meant[at + 1 :] or _near(typed[at], meant[at]):
+        cost = _LIKELY
+    else:
+        cost = _VOWEL if {typed[at], meant[at]} <= set("aeiouy") else _UNLIKELY
+    return cost + (_FIRST_LETTER if at == 0 else 0)
+
+
+def _near(a: str, b: str) -> bool:
+    """Whether one finger could hit both. Nothing is known of keys beyond the Latin ones."""
+    return a + b in _NEIGHBOURS or a not in _KEYS or b not in _KEYS

@@ -1,0 +1,58 @@
+"""A list of strings as two arrays, which is read without being unpacked."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import overload
+
+import numpy as np
+
+from bitlex.arrays import Array
+from bitlex.blx import Part, Section, Sections
+
+
+class Strings(Sequence[str]):
+    """String i is the UTF-8 in `data[offsets[i]:offsets[i + 1]]`."""
+
+    def __init__(self, data: Array, offsets: Array) -> None:
+        self.data = data  # uint8[bytes]
+        self.offsets = offsets  # uint32[n + 1]
+        self._data, self._offsets = data.data, offsets.data  # quicker to index
+
+    @classmethod
+    def pack(cls, strings: Iterable[str]) -> "Strings":
+        encoded = [string.encode(errors="replace") for string in strings]
+        offsets = np.cumsum([0, *map(len, encoded)]).astype(np.uint32)
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+
+    @classmethod
+    def read(cls, part: Part, name: str, count: int) -> "Strings":
+        data = part.array(name, np.uint8, None)
+        offsets = part.array(f"{name}.offsets", np.uint32, count + 1)
+        if offsets[-1] != len(data) or (offsets[1:] < offsets[:-1]).any():
+            raise part.file.damaged(f"the offsets of its {name} are out of order")
+        return cls(data, offsets)
+
+    def sections(self, name: str) -> Sections:
+        return {name: Section(self.data), f"{name}.offsets": Section(self.offsets)}
+
+    def raw(self, index: int) -> bytes:
+        return bytes(self._data[self._offsets[index] : self._offsets[index + 1]])
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        if isinstance(index, slice):
+            return [self[i] for i in range(len(self))[index]]
+        return self.raw(range(len(self))[index]).decode(errors="replace")
+
+    def __iter__(self) -> Iterator[str]:
+        for start, end in pairwise(self._offsets):
+            yield str(self._data[start:end], "utf-8", "replace")
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} strings, starting {self[:3]}>"

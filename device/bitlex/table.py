@@ -1,0 +1,230 @@
+"""Questions about words and texts, answered from a table of codes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, TypeAlias, overload
+
+import numpy as np
+
+import bitlex_assets
+from bitlex import blx, neighbours
+from bitlex.arguments import as_count, as_text, as_texts
+from bitlex.arrays import Array, Codes, Floats
+from bitlex.atomic import StrPath
+from bitlex.codec import signs
+from bitlex.errors import BitlexError, UnknownWordError, quoted
+from bitlex.hamming import HammingIndex, distances
+from bitlex.lexicon import Lexicon
+
+Term: TypeAlias = "str | Codes"  # a word, or a code such as `guess` and `encode` return
+
+
+@dataclass(frozen=True)
+class Token:
+    """What a table makes of one word of a text."""
+
+    text: str
+    status: Literal["known", "guessed", "ignored"]
+    weight: float  # 0 to 1
+    method: str | None = None  # of a guess: "inflection", "spelling", "compound" or "n-grams"
+    sources: tuple[str, ...] = ()  # the table's words that a guess rests on
+
+
+def load(path: StrPath | None = None) -> "Table":
+    """Map a table file, or the bundled English table."""
+    return Table(Lexicon(blx.File.open(bitlex_assets.TABLE if path is None else path)))
+
+
+class Table:
+    """Words and their codes. Get one from `bitlex.load`; threads may share it."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+
+    @property
+    def bits(self) -> int:
+        return self._lexicon.bits
+
+    @property
+    def words(self) -> Sequence[str]:
+        """The words in row order, which is most frequent first."""
+        return self._lexicon.vocabulary.words
+
+    @property
+    def codes(self) -> Codes:
+        """uint8[len, bits // 8], read-only and memory-mapped."""
+        return self._lexicon.codes
+
+    def __len__(self) -> int:
+        return self._lexicon.count
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self._lexicon.row(word) is not None
+
+    def __getitem__(self, word: str) -> Codes:
+        return self.codes[self._row(word)]
+
+    def __repr__(self) -> str:
+        return f"<bitlex.Table of {len(self):,} words, {self.bits} bits>"
+
+    def similarity(self, a: Term, b: Term) -> float:
+        """Share of bits on which two words agree (Sokal-Michener), from 0 to 1."""
+        return 1 - int(distances(self._code(a)[None], self._code(b))[0]) / self.bits
+
+    def most_similar(
+        self,
+        positive: "Term | Iterable[Term]" = (),
+        negative: "Term | Iterable[Term]" = (),
+        topn: int = 10,
+    ) -> list[tuple[str, float]]:
+        """The words most like `positive` and least like `negative`, best first.
+
+        The words that were asked about are left out.
+        """
+        topn = as_count("topn", topn)
+        like, unlike = _terms(positive), _terms(negative)
+        if not like and not unlike:
+            raise BitlexError("most_similar needs at least one word")
+        asked = [self._row(term) for term in (*like, *unlike) if isinstance(term, str)]
+        most = topn + len(asked)
+        if unlike or len(like) > 1:
+            codes = [self._code(term) for term in (*like, *unlike)]
+            scores = neighbours.combined(self.codes, codes[: len(like)], codes[len(like) :])
+            rows = neighbours.best(scores, most)
+            scores = scores[rows]
+        elif asked and (extra := self._lexicon.extra) is not None:
+            rows, scores = neighbours.rescored(self._index, self.codes, extra, asked[0], most)
+        else:
+            code = self.codes[asked[0]] if asked else self._code(like[0])
+            apart, ids = self._index.search(code, most)
+            rows, scores = ids[0], 1 - apart[0] / self.bits
+        words, found = self.words, zip(rows.tolist(), scores.tolist(), strict=True)
+        return [(words[row], score) for row, score in found if row not in asked][:topn]
+
+    def doesnt_match(self, words: Iterable[str]) -> str:
+        """The word that is furthest from the others."""
+        words = as_texts(words)
+        if len(words) < 2:
+            raise BitlexError(f"doesnt_match needs at least two words, found {len(words)}")
+        bits = signs(np.stack([self[word] for word in words]))
+        return words[int(np.argmin(bits @ bits.sum(axis=0)))]
+
+    def complete(self, prefix: str, topn: int = 10) -> list[str]:
+        """The most frequent words that start with `prefix`."""
+        rows = self._lexicon.vocabulary.starting_with(as_text(prefix).strip())
+        return [self.words[row] for row in np.sort(rows)[: as_count("topn", topn)].tolist()]
+
+    def guess(self, word: str) -> Codes:
+        """The word's code if it has one, or else a code made from words that look like it."""
+        if (row := self._lexicon.row(word)) is not None:
+            return self.codes[row]
+        joined = "".join(self._lexicon.tokenizer(word))  # "wi-fi" is "wifi"
+        bags = self._lexicon.read([joined])
+        if len(bags.weights) != 1 or not bags.weights[0]:
+            raise self._unknown(word)
+        return bags.codes[0]
+
+    def reconstruct(self, word: Term) -> Floats:
+        """The float32 vector that the decoder makes of a word's code."""
+        return self._lexicon.codec.decode(self._code(word))
+
+    def binarize(self, vectors: Any) -> Codes:
+        """Codes for float[n, dim], or one code for float[dim], by the table's encoder."""
+        codec = self._lexicon.codec
+        try:
+            vectors = np.asarray(vectors)
+        except ValueError as error:
+            raise BitlexError("expected vectors of one length, found several") from error
+        if vectors.dtype.kind not in "fiu" or vectors.shape[-1:] != (codec.dim,):
+            found = f"{vectors.dtype}{list(vectors.shape)}"
+            raise BitlexError(f"expected vectors of {codec.dim} numbers, found {found}")
+        if not np.isfinite(vectors).all():
+            raise BitlexError("expected finite numbers, found NaN or infinity")
+        if not vectors.any(axis=-1).all():
+            raise BitlexError("a vector is all zeros, so it has no direction to encode")
+        return codec.encode(vectors)
+
+    @overload
+    def encode(self, texts: str | Iterable[str], *, return_mask: Literal[False] = ...) -> Codes: ...
+    @overload
+    def encode(
+        self, texts: str | Iterable[str], *, return_mask: Literal[True]
+    ) -> tuple[Codes, Array]: ...
+    def encode(
+        self, texts: str | Iterable[str], *, return_mask: bool = False
+    ) -> "Codes | tuple[Codes, Array]":
+        """One code for each text: the weighted majority of its words' bits.
+
+        A text with no usable word is an error. With `return_mask` its code is zeros instead, and
+        a second array says which texts were usable.
+        """
+        batch = [texts] if isinstance(texts, str) else as_texts(texts)
+        pooled = (bags.sums() for bags in self._lexicon.read_batches(batch))
+        parts = [(np.packbits(sums > 0, axis=1), sums.any(axis=1)) for sums in pooled]
+        codes, usable = map(np.concatenate, zip(*parts, strict=True))
+        if not return_mask and not usable.all():
+            raise BitlexError(
+                f"the table knows no word of {quoted(batch[usable.argmin()])}; "
+                "pass return_mask=True to encode the other texts"
+            )
+        if isinstance(texts, str):
+            codes, usable = codes[0], usable[0]
+        return (codes, usable) if return_mask else codes
+
+    def text_similarity(self, a: str, b: str) -> float | None:
+        """From 0 to 1 like `similarity`, or None where a text has no usable word."""
+        sums = self._lexicon.read([a, b]).sums().astype(np.float64)
+        products = sums @ sums.T
+        lengths = np.sqrt(products[0, 0] * products[1, 1])
+        return float(np.clip((1 + products[0, 1] / lengths) / 2, 0, 1)) if lengths else None
+
+    def explain(self, text: str) -> list[Token]:
+        """Which words of a text are known, guessed or ignored."""
+        bags, tokens = self._lexicon.read([text]), []
+        for at, token in enumerate(bags.tokens()):
+            weight = int(bags.weights[at]) / 255
+            if guess := bags.guesses.get(at):
+                tokens.append(Token(token, "guessed", weight, guess.method, guess.sources))
+            else:
+                tokens.append(Token(token, "known" if weight else "ignored", weight))
+        return tokens
+
+    @cached_property
+    def _index(self) -> HammingIndex:
+        return HammingIndex(self.codes)
+
+    def _row(self, word: str) -> int:
+        row = self._lexicon.row(word)
+        if row is None:
+            raise self._unknown(word)
+        return row
+
+    def _unknown(self, word: str) -> UnknownWordError:
+        key = "".join(self._lexicon.tokenizer(word))
+        return UnknownWordError(word, self._lexicon.guesser.suggestions(key))
+
+    def _code(self, term: Term) -> Codes:
+        if not isinstance(term, np.ndarray):
+            return self[term]
+        if term.dtype != np.uint8 or term.shape != (self.bits // 8,):
+            found = f"{term.dtype}{list(term.shape)}"
+            raise BitlexError(f"expected a word or a code, uint8[{self.bits // 8}], found {found}")
+        return term
+
+
+def lexicon_of(table: Table) -> Lexicon:
+    """The inside of a table, for the rest of bitlex."""
+    if not isinstance(table, Table):
+        raise BitlexError(f"expected a table from bitlex.load(), found {type(table).__name__}")
+    return table._lexicon
+
+
+def _terms(terms: Any) -> "list[Term]":
+    if terms is None:
+        return []
+    code = isinstance(terms, np.ndarray) and terms.ndim == 1 and terms.dtype.kind in "fiu"
+    return [terms] if code or isinstance(terms, str) or not isinstance(terms, Iterable) else list(terms)
