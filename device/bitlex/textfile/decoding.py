@@ -13,6 +13,8 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A)])
+# The code pages of Windows for other scripts: fewer choices, better guesses.
+_LIKELY = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "cp950", "gb18030"]
 _NOT_ASCII = bytes(range(0x80, 0x100))
 # The five bytes that Windows-1252 leaves undefined keep their number, as they do on Windows.
 _WINDOWS = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
@@ -112,10 +114,8 @@ def _guess(data: bytes) -> str | None:
         from charset_normalizer import from_bytes
     except ImportError:
         return None
-    # The code pages of Windows, and the few others in wide use: fewer choices, better guesses.
-    likely = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "cp950", "gb18030", "euc_jp", "koi8_r"]
     worded = b"\n".join(re.findall(rb"[\x80-\xff][^\n]*", data))
-    best = from_bytes(worded, cp_isolation=likely).best()
+    best = from_bytes(worded, cp_isolation=_LIKELY).best()
     return best.encoding if best else None
 
 

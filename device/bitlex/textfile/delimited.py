@@ -22,6 +22,10 @@ _BACKSLASHED = re.compile(r'(?:[^"\\]++|\\.)*+')
 class Row(NamedTuple):
     line: int  # where it starts, from 1
     cells: list[str]
+    separator: str = ""  # none for the rows of a sheet
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
 
 
 def read_rows(source: Source) -> Iterator[Row]:
@@ -86,7 +90,7 @@ class _Splitter:
             number, line = taken
             cells = self._cells(line) if '"' in line else line.split(self._separator)
             if any(map(str.strip, cells)):
-                yield Row(number, cells)
+                yield Row(number, cells, self._separator)
 
     def _take(self) -> tuple[int, str] | None:
         return self._ahead.popleft() if self._ahead else next(self._lines, None)

@@ -87,6 +87,19 @@ class Source:
             self._check_whole(len(whole))
         return bytes(whole)
 
+    def kept(self) -> "Source":
+        """A copy in memory, which can still be read after the next source is taken."""
+        stream = io.BytesIO(self.read())
+        return Source(
+            self.name,
+            self.relative,
+            self.head,
+            stream,
+            size=self.size,
+            done=self.done,
+            kind=self.kind,
+        )
+
     def chunks(self) -> Iterator[str]:
         """The text in pieces of about 1 MB, cut anywhere. Every line end is a line feed."""
         if self.kind:

@@ -58,7 +58,7 @@ def _table(name: str, rows: Iterator[Row]) -> Iterator[Entry]:
     sample = list(islice(rows, _SAMPLE))
     start, word_at, definition_at, last = _layout(name, sample)
     skipped = []
-    for line, cells in chain(sample[start:], rows):
+    for line, cells, _ in chain(sample[start:], rows):
         word = " ".join(cells[word_at].split()) if word_at < len(cells) else ""
         # A definition in the last column may hold the separator without quotes.
         parts = cells[definition_at : None if last else definition_at + 1]
@@ -78,7 +78,7 @@ def _table(name: str, rows: Iterator[Row]) -> Iterator[Entry]:
 
 def _layout(name: str, sample: list[Row]) -> tuple[int, int, int, bool]:
     """The first row of data, the word's column, the definition's, and whether that is the last."""
-    for index, (_, cells) in enumerate(sample[:10]):
+    for index, (_, cells, _) in enumerate(sample[:10]):
         names = [cell.strip(" :*#").lower() for cell in cells]
         word_at = next((names.index(n) for n in WORD_NAMES if n in names), None)
         definition_at = next((names.index(n) for n in DEFINITION_NAMES if n in names), None)
@@ -86,7 +86,7 @@ def _layout(name: str, sample: list[Row]) -> tuple[int, int, int, bool]:
             return index + 1, word_at, definition_at, not any(names[definition_at + 1 :])
     filled: Counter[int] = Counter()
     lengths: Counter[int] = Counter()
-    for _, cells in sample:
+    for _, cells, _ in sample:
         for column, cell in enumerate(cells):
             if any(map(str.isalpha, cell)):  # a column of numbers is neither
                 filled[column] += 1
@@ -101,7 +101,7 @@ def _layout(name: str, sample: list[Row]) -> tuple[int, int, int, bool]:
     definition_at = max(columns[1:], key=lengths.__getitem__)
     if len(columns) == 2 and lengths[word_at] > 2 * lengths[definition_at]:
         word_at, definition_at = definition_at, word_at
-    ragged = len({len(cells) for _, cells in sample if len(cells) > 1}) > 1
+    ragged = len({len(cells) for _, cells, _ in sample if len(cells) > 1}) > 1
     if ragged and word_at < definition_at:
         return 0, word_at, columns[1], True
     return 0, word_at, definition_at, definition_at == columns[-1] > word_at

@@ -14,8 +14,10 @@ from bitlex.textfile import Source
 from bitlex.textfile.source import MAX_LINE
 
 _FIELDS = {"title", "ns", "text", "namespace"}
-_NOT_PROSE = frozenset(
-    ["categorytree", "ce", "chem", "gallery", "graph", "hiero", "imagemap", "includeonly", "inputbox", "mapframe", "math", "pre", "ref", "references", "score", "source", "syntaxhighlight", "table", "templatedata", "templatestyles", "timeline"]
+_NOT_PROSE = re.compile(
+    "categorytree|ce|chem|gallery|graph|hiero|imagemap|includeonly|inputbox|mapframe|math|pre|ref|"
+    "references|score|source|syntaxhighlight|table|templatedata|templatestyles|timeline",
+    re.I,
 )
 # Removed before parsing: they are half of an article's markup, and errors in them stay in them.
 _COMMENTS_AND_NOTES = re.compile(r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*(?<!/)>[^<]*</ref>", re.S | re.I)
@@ -112,5 +114,5 @@ def _prose(code: Any, namespaces: set[str]) -> Iterator[str]:
                 yield from _prose(node.text or node.title, namespaces)
         elif isinstance(node, nodes.Heading | nodes.ExternalLink):
             yield from _prose(node.title, namespaces)
-        elif isinstance(node, nodes.Tag) and str(node.tag).lower() not in _NOT_PROSE:
+        elif isinstance(node, nodes.Tag) and not _NOT_PROSE.fullmatch(str(node.tag)):
             yield from " " if node.self_closing else _prose(node.contents, namespaces)

@@ -4,7 +4,7 @@ import io
 import json
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import Any
 
 from bitlex.atomic import StrPath
@@ -26,7 +26,7 @@ def file_name(source: Source) -> str:
     return re.sub(r"\.(gz|bz2|xz)$", "", re.split(r"[/\\]", source.name)[-1].lower())
 
 
-def data_sources(path: StrPath) -> Iterator[Source]:
+def data_sources(path: StrPath) -> Generator[Source, None, None]:
     """A path's sources, without the empty files and the read-me that come along with data."""
     found = False
     for source in sources(path):

@@ -31,7 +31,8 @@ _QUALIFIERS = (
 _TARGET = r"([^\s(\[,;:“\"]+(?: [^\s(\[,;:“\"]+){0,3}?)\.?(?:$|\s*[(\[,;:“\"]|(?<=\.) )"
 _FORM = re.compile(
     rf"(?:(?:{_QUALIFIERS}),? )(?:(?:{_QUALIFIERS}|form),? )*"
-    rf"(?:(?:form|spelling|capitali[sz]ation|degree|case|typography) )?of (?!(?:an?|the) ){_TARGET}",
+    r"(?:(?:form|spelling|capitali[sz]ation|degree|case|typography) )?"
+    rf"of (?!(?:an?|the) ){_TARGET}",
     re.I,
 )
 _NAMES_A_FORM = re.compile(rf"\b(?:{_GRAMMAR}|form|spelling|capitali[sz]ation|typography)\b", re.I)

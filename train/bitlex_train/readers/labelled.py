@@ -1,0 +1,214 @@
+"""Labelled texts: tables, JSON, fastText's lines, or one folder for each label."""
+
+import os
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bitlex.atomic import StrPath
+from bitlex.errors import BitlexError, quoted, warn
+from bitlex.textfile import Row, Source, read_rows
+from bitlex_train.readers.columns import Layout, find_layout
+from bitlex_train.readers.labelled_json import SEVERAL, json_table
+from bitlex_train.readers.records import (
+    data_sources,
+    file_name,
+    is_json,
+    is_workbook,
+    workbook_rows,
+)
+
+MAX_LABELS = 10_000
+MAX_LABEL = 500  # characters
+_TAG = re.compile(r"(?<!\S)__label__(\S*)")
+_NUMBERED = re.compile(r"\s*([-+]?\d+)(?: +(?![ ,;|])|$)([^\t]*)")
+_TABLES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx")
+_HELD_OUT = re.compile(r"(?<![a-z])(test|dev|val|valid|validation)(?![a-z])")
+
+
+@dataclass(frozen=True)
+class Examples:
+    texts: list[str]
+    labels: list[str]
+
+
+class _Example(NamedTuple):
+    where: str
+    text: str
+    label: str
+
+
+def read_labelled(
+    path: StrPath, text_column: str | None = None, label_column: str | None = None
+) -> Examples:
+    """The examples in file order. A column is given by its name, or by its number from 1."""
+    texts, labels, skipped = [], [], []
+    for where, text, label in _examples(path, text_column, label_column):
+        if SEVERAL in label or label.count("__label__") > 1:
+            raise BitlexError(
+                f"{where}: expected one label, found {quoted(label.replace(SEVERAL, ' '))}; "
+                "multi-label data is not supported"
+            )
+        if len(label) > MAX_LABEL:
+            raise BitlexError(
+                f"{where}: expected a label within the limit of {MAX_LABEL} characters, "
+                f"found {quoted(label)}"
+            )
+        if text.strip() and label.strip():
+            texts.append(text.strip())
+            labels.append(label)
+        else:
+            skipped.append(where)
+    if not texts:
+        raise BitlexError(f"{path}: expected texts with labels, found none")
+    if skipped:
+        warn(f"skipped {len(skipped)} row(s) with no text or no label; the first is {skipped[0]}")
+    return Examples(texts, _one_spelling(path, labels))
+
+
+def _one_spelling(path: StrPath, labels: list[str]) -> list[str]:
+    """Labels that differ only in case, spacing or composition take the commonest spelling."""
+    groups: dict[str, list[str]] = {}
+    for label, _ in Counter(labels).most_common():
+        key = unicodedata.normalize("NFC", " ".join(label.casefold().split()))
+        groups.setdefault(key, []).append(label)
+    if len(groups) > MAX_LABELS:
+        raise BitlexError(
+            f"{path}: expected labels within the limit of {MAX_LABELS:,}, found {len(groups):,}; "
+            "check --label-column"
+        )
+    if merged := [group for group in groups.values() if len(group) > 1]:
+        listed = "; ".join(", ".join(map(quoted, group)) for group in merged[:5])
+        warn(f"{path}: merged the spellings of {len(merged)} label(s): {listed}")
+    spelling = {label: group[0].strip() for group in groups.values() for label in group}
+    return [spelling[label] for label in labels]
+
+
+def _examples(path: StrPath, text: str | None, label: str | None) -> Iterator[_Example]:
+    members = []
+    for source in data_sources(path):
+        if source.relative:
+            members.append(source.kept())
+        else:
+            yield from _file(source, text, label)
+    tables = [source for source in members if file_name(source).endswith(_TABLES)]
+    documents = [source for source in members if "/" in source.relative]
+    if len(documents) > max(2 * len(tables), 1):
+        _refuse_columns(str(path), "a folder for each label", text, label)
+        yield from _folders(path, members)
+        return
+    names = [file_name(source) for source in members]
+    if len(names) > 1 and any(map(_HELD_OUT.search, names)):
+        raise BitlexError(
+            f"{path}: expected one set of examples, found {', '.join(names[:10])}; "
+            "name the file to read"
+        )
+    for source in members:
+        yield from _file(source, text, label)
+
+
+def _refuse_columns(name: str, found: str, *columns: str | None) -> None:
+    if any(column is not None for column in columns):
+        raise BitlexError(f"{name}: --text-column and --label-column expect a table, found {found}")
+
+
+def _folders(path: StrPath, members: list[Source]) -> Iterator[_Example]:
+    placed = [(source.relative.split("/")[:-1], source) for source in members]
+    depth = _label_depth(folders for folders, _ in placed)
+    splits = {folders[depth] for folders, _ in placed if len(folders) > depth + 1}
+    if "train" in splits and any(map(_HELD_OUT.fullmatch, splits)):
+        warn(f'{path}: read the folder "train", and left out the rest')
+        placed = [(f, source) for f, source in placed if f[depth : depth + 1] == ["train"]]
+        depth = _label_depth(folders for folders, _ in placed)
+    for folders, source in placed:
+        label = unicodedata.normalize("NFC", "".join(folders[depth : depth + 1]))  # macOS's names
+        yield _Example(source.name, "" if source.kind else source.text(), label)
+
+
+def _label_depth(folders: Iterable[list[str]]) -> int:
+    """How many folders wrap the labels' own: the level at which the paths part."""
+    paths = [path for path in folders if path]
+    deepest = max(map(len, paths))
+    return min(len(os.path.commonprefix(paths)), deepest - 1)
+
+
+def _file(source: Source, text: str | None, label: str | None) -> Iterator[_Example]:
+    headed, unit = False, "line"
+    lines = [line for line in source.start.split("\n")[:200] if line.strip()]
+    tagged = sum(bool(re.search(r"(?<!\S)__label__[^\s,;]+([,;]?\s|$)", s)) for s in lines)
+    if is_workbook(source):
+        rows, unit = workbook_rows(source), "row"
+    elif source.kind:
+        raise BitlexError(f"{source.name}: expected labelled texts, found {source.kind}")
+    elif is_json(source):
+        rows, headed, unit = json_table(source, [name for name in (text, label) if name])
+    elif 2 * tagged >= len(lines) > 0:
+        _refuse_columns(source.name, "fastText's __label__ lines", text, label)
+        return _tagged(source)
+    elif _is_numbered(lines):
+        _refuse_columns(source.name, "a number and a text on each line", text, label)
+        return _numbered(source)
+    else:
+        rows = list(read_rows(source))
+    if not rows:
+        return iter(())
+    layout = find_layout(source.name, rows, text, label, headed=headed)
+    return _table(f"{source.name}, {unit}", rows, layout)
+
+
+def _tagged(source: Source) -> Iterator[_Example]:
+    for number, line in enumerate(source.lines(), 1):
+        if line.strip():
+            tags = dict.fromkeys(tag.rstrip(",;") for tag in _TAG.findall(line))
+            label = SEVERAL.join(tags).replace("__label__", SEVERAL)
+            yield _Example(f"{source.name}, line {number}", _TAG.sub("", line), label)
+
+
+def _is_numbered(lines: list[str]) -> bool:
+    """Whether lines are a class number, a space and a text, and not a numbered list."""
+    numbers = [match[1] for line in lines if (match := _NUMBERED.fullmatch(line))]
+    return len(numbers) > 0.9 * len(lines) and len(set(numbers)) <= max(0.8 * len(numbers), 2)
+
+
+def _numbered(source: Source) -> Iterator[_Example]:
+    for number, line in enumerate(source.lines(), 1):
+        if line.strip():
+            match = _NUMBERED.fullmatch(line.replace("\t", " "))
+            label, text = match.groups() if match else ("", line)
+            yield _Example(f"{source.name}, line {number}", text, label)
+
+
+def _table(place: str, rows: list[Row], layout: Layout) -> Iterator[_Example]:
+    header = rows[layout.start - 1].cells if layout.start else None
+    data = [row for row in rows[layout.start :] if row.cells != header]  # joined files repeat it
+    known = {row.cell(layout.label) for row in data if len(row.cells) <= layout.width}
+    mended = []
+    for row in data:
+        where = f"{place} {row.line}"
+        if row.separator and any(map(str.strip, row.cells[layout.width :])):
+            mended.append(where)
+            row = _rejoined(where, row, layout, known)
+        text = " ".join(filter(None, (row.cell(at).strip() for at in layout.texts)))
+        label = row.cell(layout.label)
+        label = label if label.count("__label__") > 1 else label.removeprefix("__label__")
+        for one in text.split(SEVERAL) if not row.separator else [text]:
+            yield _Example(where, one, label)
+    if mended:
+        warn(
+            f"{len(mended)} row(s) have more cells than the table has columns, and the text "
+            f"was taken to hold the separator; the first is {mended[0]}"
+        )
+
+
+def _rejoined(where: str, row: Row, layout: Layout, known: set[str]) -> Row:
+    """A row whose text holds the separator without quotes."""
+    start = layout.texts[-1]
+    end = start + 1 + len(row.cells) - layout.width
+    text = row.separator.join(row.cells[start:end])
+    joined = row._replace(cells=[*row.cells[:start], text, *row.cells[end:]])
+    if joined.cell(layout.label) not in known and row.cell(layout.label) in known - {""}:
+        raise BitlexError(f"{where}: expected {layout.width} cells, found {len(row.cells)}")
+    return joined

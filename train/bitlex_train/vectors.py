@@ -1,0 +1,58 @@
+"""Words with their float vectors, and word2vec's two file formats for them."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from bitlex.arrays import Floats
+from bitlex.atomic import StrPath, replacing
+from bitlex.errors import BitlexError, quoted, warn
+
+_BATCH = 4096  # rows
+
+
+@dataclass(frozen=True)
+class Vectors:
+    words: list[str]
+    matrix: Floats  # float32[len(words), dim]
+
+
+def is_binary_path(path: StrPath) -> bool:
+    """Whether a path asks for the binary format. Call it before long work: it refuses others."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".bin", ".vec", ".txt"):
+        raise BitlexError(
+            f"{path}: expected a name that ends in .bin (word2vec binary), or in .vec or .txt "
+            f"(text), found {quoted(suffix)}"
+        )
+    return suffix == ".bin"
+
+
+def write_vectors(path: StrPath, vectors: Vectors) -> None:
+    """Write word2vec's binary or text format, by the path's suffix. Neither loses precision."""
+    binary = is_binary_path(path)
+    count, dim = vectors.matrix.shape
+    if count != len(vectors.words):
+        raise BitlexError(f"{path}: expected {count} words, found {len(vectors.words)}")
+    keys = _keys(path, vectors.words)
+    numbers = b" ".join([b"%.9g"] * dim)  # nine digits give back the same float32
+    with replacing(path) as file:
+        file.write(b"%d %d\n" % (count, dim))
+        for start in range(0, count, _BATCH):
+            rows = vectors.matrix[start : start + _BATCH].astype("<f4")
+            if not np.isfinite(rows).all():
+                word = vectors.words[start + int(np.isfinite(rows).all(axis=1).argmin())]
+                raise BitlexError(f"{path}: the vector of {quoted(word)} holds NaN or infinity")
+            for key, row in zip(keys[start : start + _BATCH], rows, strict=True):
+                values = row.tobytes() if binary else numbers % tuple(row.tolist())
+                file.write(b"%b %b\n" % (key.encode(errors="replace"), values))
+
+
+def _keys(path: StrPath, words: list[str]) -> list[str]:
+    """A space ends a key in both formats, so phrases are joined as word2vec joins them."""
+    keys = [re.sub(r"[ \t\r\n]", "_", word) for word in words]
+    if changed := [word for word, key in zip(words, keys, strict=True) if word != key]:
+        warn(f"{path}: wrote _ for the spaces in {len(changed)} key(s), as in {quoted(changed[0])}")
+    return keys
