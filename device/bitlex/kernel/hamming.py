@@ -1,20 +1,23 @@
-"""The Hamming kernels: which one runs, the calls into C, and their numpy twin."""
+"""The Hamming kernels: which one runs, the calls into C, and their numpy twin.
+
+Callers pass checked arguments; `bitlex.hamming` is the module that checks them.
+"""
 
 import ctypes
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
-from bitlex.arrays import Codes, Ints
+from bitlex.arrays import Array, Codes, Ints
 from bitlex.errors import BitlexError, quoted
 from bitlex.kernel import library
 
-WIDEST = 1 << 20  # bytes in a code
-
-_forced: str | None = None
+WIDEST = 1 << 20  # bytes in a code: a distance and an id share 64 bits in the heap
+OVERREAD = bytes(64)  # follows the queries, so that a kernel can load a whole vector of one
 
 
 class Rows:
@@ -28,9 +31,17 @@ class Rows:
         return Rows, (self.codes,)  # a copy has another address
 
 
+class _Compiled(NamedTuple):
+    native: ctypes.CDLL
+    kernel: int  # the address of its table of functions
+
+
+_forced: str | None = None
+
+
 def available() -> list[str]:
     """The kernels that this CPU and this build can run, fastest first."""
-    return ["plain", "numpy"] if _native() else ["numpy"]
+    return [*_compiled(), "numpy"]
 
 
 def active() -> str:
@@ -49,6 +60,82 @@ def forced(name: str) -> Iterator[None]:
         _forced = before
 
 
+def distances(rows: Rows, code: Codes) -> Ints:
+    """The distance from a code to each row, as int32[n]."""
+    compiled = _compiled().get(active())
+    if not compiled:
+        return _numpy_distances(rows.codes, code)
+    count, width = rows.codes.shape
+    found = np.empty(count, np.int32)
+    if count:
+        compiled.native.hamming_distances(
+            compiled.kernel, rows.address, count, width, code.tobytes() + OVERREAD, _pointer(found)
+        )
+    return found
+
+
+def search(rows: Rows, queries: Codes, k: int) -> tuple[Ints, Ints]:
+    """Distances and ids of the k <= n nearest rows to each of uint8[q, bytes]."""
+    count, width = rows.codes.shape
+    batch = len(queries)
+    found, ids = np.empty((batch, k), np.int32), np.empty((batch, k), np.int64)
+    compiled = _compiled().get(active())
+    if not compiled:
+        for row, query in enumerate(queries if k else ()):
+            found[row], ids[row] = _numpy_nearest(rows.codes, query, k)
+    elif batch and k:
+        native, kernel = compiled
+        if k > 32 + count // 256:  # where sorting every distance overtakes a heap
+            run, size = native.hamming_sort, 8 * (8 * width + 1) + 4 * count
+        else:
+            run = native.hamming_search
+            size = native.hamming_scratch(kernel, width, batch) if batch > 1 else 0
+        scratch = _pointer(np.empty(size // 8 + 1, np.uint64)) if size else None
+        padded = queries.tobytes() + OVERREAD
+        run(
+            kernel,
+            rows.address,
+            count,
+            width,
+            padded,
+            batch,
+            k,
+            _pointer(found),
+            _pointer(ids),
+            scratch,
+        )
+    return found, ids
+
+
+def _pointer(array: Array) -> object:
+    # Faster than `array.ctypes`, and it keeps the array alive.
+    return ctypes.byref(ctypes.c_char.from_buffer(array))  # type: ignore[arg-type, unused-ignore]
+
+
+@cache
+def _compiled() -> dict[str, _Compiled]:
+    native = library()
+    if native is None:
+        return {}
+    pointer, size = ctypes.c_void_p, ctypes.c_size_t
+    rows = [pointer, pointer, size, size]  # kernel, codes, count, width
+    top_k = [*rows, pointer, size, size, pointer, pointer, pointer]
+    for function, result, arguments in (
+        (native.hamming_kernels, size, [pointer]),
+        (native.hamming_kernel_name, ctypes.c_char_p, [pointer]),
+        (native.hamming_scratch, size, [pointer, size, size]),
+        (native.hamming_distances, None, [*rows, pointer, pointer]),
+        (native.hamming_search, None, top_k),
+        (native.hamming_sort, None, top_k),
+    ):
+        function.restype, function.argtypes = result, arguments
+    kernels = (pointer * 3)()
+    return {
+        native.hamming_kernel_name(kernel).decode(): _Compiled(native, kernel)
+        for kernel in kernels[: native.hamming_kernels(kernels)]
+    }
+
+
 @cache
 def _default() -> str:
     return _checked(os.environ.get("BITLEX_KERNEL") or available()[0], "BITLEX_KERNEL")
@@ -63,29 +150,35 @@ def _checked(name: str, source: str) -> str:
     return name
 
 
-@cache
-def _native() -> ctypes.CDLL | None:
-    native = library()
-    if native:
-        p, n = ctypes.c_void_p, ctypes.c_size_t
-        native.hamming_distances.argtypes = [p, n, n, p, p]
-    return native
+def _numpy_nearest(codes: Codes, query: Codes, k: int) -> tuple[Ints, Ints]:
+    every = _numpy_distances(codes, query)
+    furthest = np.searchsorted(np.bincount(every).cumsum(), k)
+    near = np.flatnonzero(every <= furthest)
+    # numpy sorts 8-bit and 16-bit numbers in linear time.
+    order = every[near].astype(np.min_scalar_type(furthest)).argsort(kind="stable")
+    ids = near[order[:k]]
+    return every[ids], ids
 
 
-def distances(rows: Rows, code: Codes) -> Ints:
-    native = _native()
-    if active() == "numpy" or not native:
-        return np.unpackbits(rows.codes ^ code, axis=1).sum(axis=1, dtype=np.int32)
-    found = np.empty(len(rows.codes), np.int32)
-    native.hamming_distances(rows.address, *rows.codes.shape, code.tobytes(), found.ctypes.data)
+def _numpy_distances(codes: Codes, code: Codes) -> Ints:
+    count, width = codes.shape
+    block = max(1, min(count, (1 << 17) // width))  # rows whose temporaries stay in the cache
+    # numpy is slow along short rows, so the code is repeated and the sum goes column by column.
+    repeated = np.tile(code, (block, 1))
+    differing = np.zeros((block, -(-width // 8) * 8), np.uint8)  # padded to whole words
+    found = np.empty(count, np.int32)
+    for start in range(0, count, block):
+        rows = codes[start : start + block]
+        size = len(rows)
+        np.bitwise_xor(rows, repeated[:size], out=differing[:size, :width])
+        ones = _word_ones(differing[:size].view(np.uint64))
+        ones.T.astype(np.int32, order="C").sum(axis=0, out=found[start : start + size])
     return found
 
 
-def search(rows: Rows, queries: Codes, k: int) -> tuple[Ints, Ints]:
-    found, ids = np.empty((len(queries), k), np.int32), np.empty((len(queries), k), np.int64)
-    for row, query in enumerate(queries if k else ()):
-        every = distances(rows, query)
-        near = np.flatnonzero(every <= np.partition(every, k - 1)[k - 1])
-        ids[row] = near[np.argsort(every[near], kind="stable")[:k]]
-        found[row] = every[ids[row]]
-    return found, ids
+def _word_ones(words: Array) -> Array:
+    if hasattr(np, "bitwise_count"):  # numpy 2
+        return np.bitwise_count(words)
+    words = words - (words >> 1 & 0x5555555555555555)
+    words = (words & 0x3333333333333333) + (words >> 2 & 0x3333333333333333)
+    return (words + (words >> 4) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56

@@ -1,0 +1,106 @@
+/* What the Hamming search (hamming.c) asks of a kernel, and the plain distance that defines it. */
+#ifndef BITLEX_HAMMING_H
+#define BITLEX_HAMMING_H
+
+#include "kernel.h"
+
+/* The vector kernels use GNU C. MinGW is left out because it misaligns spilled AVX registers. */
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(_WIN32)
+#define HAMMING_X86
+#elif defined(__GNUC__) && defined(__ARM_NEON)
+#define HAMMING_NEON
+#endif
+
+#ifdef __GNUC__
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#else
+#define ALWAYS_INLINE static inline
+#endif
+
+enum {
+    STEP = 16,            /* codes that a kernel measures at once */
+    OVERREAD = 64,        /* bytes that it may read, and ignore, past a code or a query */
+    WIDEST_VECTOR = 4096, /* bytes; vector sums are 16 bits wide, so wider codes go one by one */
+    WIDEST_SLICED = 128,  /* bytes; a tile of wider codes would crowd the first-level cache */
+};
+
+/* A query as the bit-sliced search reads it: the planes where it has its rarer bit value. */
+typedef struct {
+    uint16_t count;
+    uint16_t of_zeros;
+    uint16_t planes[WIDEST_SLICED * 8 / 2]; /* in words from the tile's start, padded to 16 */
+} Picks;
+
+typedef struct {
+    const char *name;
+
+    /* Writes the distances of `steps * STEP` codes. */
+    void (*measure)(const uint8_t *codes, size_t steps, size_t width, const uint8_t *query,
+                    int32_t *distances);
+
+    /* Finds the first step that holds a code nearer than `limit`, and writes its STEP distances.
+       Returns `steps` if there is none. */
+    size_t (*scan)(const uint8_t *codes, size_t steps, size_t width, const uint8_t *query,
+                   uint32_t limit, int32_t *distances);
+
+    size_t lanes;      /* 64-bit words in a plane; a tile holds 64 * lanes codes */
+    size_t slice_from; /* queries that repay the slicing */
+
+    /* Turns one tile's worth of codes into planes. */
+    void (*slice)(const uint8_t *codes, size_t width, uint64_t *tile);
+
+    /* Sets a bit in `marks[lanes]` for each code nearer than `limit`. Returns 0 if there is none. */
+    int (*mark)(const uint64_t *tile, size_t width, const Picks *query, uint32_t limit,
+                uint64_t *marks);
+} Kernel;
+
+extern const Kernel hamming_avx512, hamming_avx2, hamming_neon, hamming_plain;
+
+/* A tile has a plane for each bit of a code padded to whole words, then a plane of zeros,
+   then the digits of each code's number of zero bits. */
+enum { MOST_DIGITS = 11 };
+
+ALWAYS_INLINE size_t padded_bits(size_t width) { return (width + 7) / 8 * 64; }
+
+ALWAYS_INLINE uint64_t load_bytes(const uint8_t *bytes, size_t count) {
+    uint64_t word = 0;
+    for (size_t i = 0; i < count; i++) word |= (uint64_t)bytes[i] << 8 * i;
+    return word;
+}
+
+ALWAYS_INLINE uint64_t load_word(const uint8_t *bytes) {
+#ifdef __GNUC__
+    uint64_t word;
+    __builtin_memcpy(&word, bytes, 8);
+    return word;
+#else
+    return load_bytes(bytes, 8);
+#endif
+}
+
+/* The word that starts `at` bytes into a code, padded with zeros where the code ends. */
+ALWAYS_INLINE uint64_t word_at(const uint8_t *code, size_t width, size_t at) {
+    return at + 8 <= width ? load_word(code + at) : load_bytes(code + at, width - at);
+}
+
+ALWAYS_INLINE uint32_t count_ones(uint64_t x) {
+    x -= x >> 1 & 0x5555555555555555;
+    x = (x & 0x3333333333333333) + (x >> 2 & 0x3333333333333333);
+    x = (x + (x >> 4)) & 0x0f0f0f0f0f0f0f0f;
+    return (uint32_t)(x * 0x0101010101010101 >> 56);
+}
+
+ALWAYS_INLINE uint32_t plain_distance(const uint8_t *a, const uint8_t *b, size_t width) {
+    uint32_t sum = 0;
+    for (size_t at = 0; at < width; at += 8)
+        sum += count_ones(word_at(a, width, at) ^ word_at(b, width, at));
+    return sum;
+}
+
+/* A mask for a vector load: `count` (up to 64) bytes of ones, then zeros. */
+ALWAYS_INLINE const uint8_t *leading_bytes(size_t count) {
+    static const int64_t edge[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
+    return (const uint8_t *)edge + 64 - count;
+}
+
+#endif
