@@ -28,9 +28,9 @@ class Codec(NamedTuple):
 
     encoder: Floats  # [dim + 1, bits]
     decoder: Floats  # [bits + 1, dim]
-    # The thesis's model clips its input to [-1, 1] and squashes its output with tanh.
-    # The others take a vector's direction alone.
-    bounded: bool = False
+    # The thesis's model clips its input to ± this bound, and squashes its output into it.
+    # The others have 0 here, and take a vector's direction alone.
+    bound: float = 0.0
 
     @classmethod
     def read(cls, part: Part, bits: int) -> "Codec":
@@ -38,8 +38,8 @@ class Codec(NamedTuple):
             raise BitlexError(f"{part.file.name}: this table was saved without encoder and decoder")
         encoder = part.array("encoder", np.float16, None, bits)
         decoder = part.array("decoder", np.float16, bits + 1, len(encoder) - 1)
-        bounded = part.field("bounded", bool)
-        return cls(encoder.astype(np.float32), decoder.astype(np.float32), bounded)
+        bound = part.field("bound", float)
+        return cls(encoder.astype(np.float32), decoder.astype(np.float32), bound)
 
     def sections(self) -> Sections:
         return {
@@ -51,14 +51,10 @@ class Codec(NamedTuple):
     def dim(self) -> int:
         return self.decoder.shape[1]
 
-    def project(self, vectors: Floats) -> Floats:
-        """The numbers whose signs are the bits."""
-        inputs = np.clip(vectors, -1, 1) if self.bounded else unit(vectors)
-        return inputs @ self.encoder[:-1] + self.encoder[-1]
-
     def encode(self, vectors: Floats) -> Codes:
-        return np.packbits(self.project(vectors) > 0, axis=-1)
+        inputs = np.clip(vectors / self.bound, -1, 1) if self.bound else unit(vectors)
+        return np.packbits(inputs @ self.encoder[:-1] + self.encoder[-1] > 0, axis=-1)
 
     def decode(self, codes: Codes) -> Floats:
         outputs = signs(codes) @ self.decoder[:-1] + self.decoder[-1]
-        return np.tanh(outputs) if self.bounded else outputs
+        return self.bound * np.tanh(outputs) if self.bound else outputs

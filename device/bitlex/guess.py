@@ -7,7 +7,7 @@ so no language gets another's rules.
 import math
 import zlib
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -56,13 +56,22 @@ class Guesser:
 
     def __init__(self, part: Part, vocabulary: Vocabulary, codes: Codes, weights: Array) -> None:
         self._vocabulary, self._codes, self._weights = vocabulary, codes, weights
-        self._alphabet = part.field("alphabet", str)
-        self._endings: list[list[str]] = part.field("endings", list)  # [inflected, base]
+        self.alphabet = part.field("alphabet", str)
+        self.endings: list[list[str]] = part.field("endings", list)  # [inflected, base]
         self._part = part
         self._cached = lru_cache(maxsize=1 << 14)(self._guess)
 
     def __call__(self, token: str) -> Guess | None:
         return self._cached(token) if 3 <= len(token) <= _LONGEST else None
+
+    @cached_property
+    def ngrams(self) -> tuple[Array, Codes, Array] | None:
+        """Their ids in ascending order, their codes and their weights."""
+        if "ngrams" not in self._part:
+            return None
+        ids = self._part.array("ngrams", np.uint32, None)
+        codes = self._part.array("ngrams.codes", np.uint8, len(ids), self._codes.shape[1])
+        return ids, codes, self._part.array("ngrams.weights", np.uint8, len(ids))
 
     def suggestions(self, token: str, most: int = 3) -> list[str]:
         """Words of the table that the token may stand for, likeliest first."""
@@ -92,7 +101,7 @@ class Guesser:
     def _inflections(self, token: str) -> Iterator[_Reading]:
         bases = [
             token.removesuffix(ending) + base
-            for ending, base in self._endings
+            for ending, base in self.endings
             if token.endswith(ending) and len(token) - len(ending) >= 3
         ]
         if "'" in token:
@@ -102,7 +111,7 @@ class Guesser:
             yield _Reading(0.5 * _rarity(row) + 3.0 + 0.7 * distance, "inflection", (row,))
 
     def _spellings(self, token: str) -> Iterator[_Reading]:
-        for meant, row in self._known(list(edits(token, self._alphabet))):
+        for meant, row in self._known(list(edits(token, self.alphabet))):
             yield _Reading(_rarity(row) + slip_cost(token, meant), "spelling", (row,))
 
     def _compounds(self, token: str) -> Iterator[_Reading]:
@@ -115,9 +124,9 @@ class Guesser:
                 yield _Reading(cost, "compound", (left, right))
 
     def _from_ngrams(self, token: str) -> Guess | None:
-        if "ngrams" not in self._part:
+        if not self.ngrams:
             return None
-        known = self._part.array("ngrams", np.uint32, None)
+        known, codes, weights = self.ngrams
         grams = list(ngrams(token))
         ids = np.array([ngram_id(gram) for _, gram in grams], np.uint32)
         places = np.searchsorted(known, ids).clip(max=len(known) - 1)
@@ -126,8 +135,6 @@ class Guesser:
                    for i in range(len(gram))}  # fmt: skip
         if len(covered) < _NGRAM_COVER * (len(token) + 2):
             return None
-        codes = self._part.array("ngrams.codes", np.uint8, len(known), self._codes.shape[1])
-        weights = self._part.array("ngrams.weights", np.uint8, len(known))
         code = _blend(codes[places[found]], weights[places[found]])
         return Guess("n-grams", (), code, round(_STRENGTH["n-grams"] * int(self._weights[-1])))
 

@@ -1,0 +1,125 @@
+"""Assembles a table's sections, and cuts a table down."""
+
+import hashlib
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from bitlex import blx
+from bitlex.arrays import Array, Codes, Ints
+from bitlex.codec import Codec
+from bitlex.errors import BitlexError
+from bitlex.lexicon import Lexicon
+from bitlex.tokenizer import ALGORITHM, Tokenizer, fold
+from bitlex.vocabulary import vocabulary_sections
+from bitlex_train import morphology
+from bitlex_train.morphology import NGrams
+
+_NGRAM_BYTES = 750_000
+_NGRAM_SHARE = 6  # words for each n-gram, at the least
+
+
+@dataclass(frozen=True)
+class TableContent:
+    """A table taken apart. Rows are most frequent first."""
+
+    words: Sequence[str]
+    codes: Codes
+    weights: Array  # uint8
+    tokenizer: Tokenizer
+    about: dict[str, Any] = field(default_factory=dict)  # "licence", "credit", how it was made
+    codec: Codec | None = None
+    extra: "Codes | None" = None
+    alphabet: str = ""
+    endings: list[list[str]] = field(default_factory=list)
+    ngrams: NGrams | None = None
+
+    @classmethod
+    def of(cls, lexicon: Lexicon) -> "TableContent":
+        part, guesser = lexicon.part, lexicon.guesser
+        return cls(
+            list(lexicon.vocabulary.words),
+            lexicon.codes,
+            lexicon.weights,
+            lexicon.tokenizer,
+            lexicon.about,
+            lexicon.codec if "encoder" in part else None,
+            lexicon.extra,
+            guesser.alphabet,
+            guesser.endings,
+            NGrams(*guesser.ngrams) if guesser.ngrams else None,
+        )
+
+    def with_guessing(self) -> "TableContent":
+        """Learn what `Table.guess` needs."""
+        keys = [fold(word) for word in self.words]
+        most = min(_NGRAM_BYTES // (self.codes.shape[1] + 5), len(keys) // _NGRAM_SHARE)
+        return replace(
+            self,
+            alphabet=morphology.alphabet(keys),
+            endings=morphology.endings(keys, self.codes),
+            ngrams=morphology.ngram_codes(keys, self.codes, most),
+        )
+
+    def select(self, rows: Ints) -> "TableContent":
+        """Only these rows, in the table's own order, and n-grams in proportion."""
+        rows = np.unique(rows)
+        return replace(
+            self,
+            words=[self.words[row] for row in rows.tolist()],
+            codes=self.codes[rows],
+            weights=self.weights[rows],
+            extra=None if self.extra is None else self.extra[rows],
+            ngrams=self.ngrams and self.ngrams.strongest(len(rows) // _NGRAM_SHARE),
+        )
+
+    def within(self, size: int, priority: "Ints | None" = None) -> "TableContent":
+        """The most rows that fit a file of `size` bytes, taken in the order of `priority`.
+
+        The encoder and decoder go if they would take more than a tenth of that.
+        """
+        content, rows = self, np.arange(len(self.words)) if priority is None else priority
+        if self.codec and 2 * (self.codec.encoder.size + self.codec.decoder.size) > size / 10:
+            content = replace(self, codec=None)
+        counts = range(1, min(len(rows), size // self.codes.shape[1]) + 1)
+        fitting = bisect_right(counts, size, key=lambda n: content.select(rows[:n]).open().size)
+        if not fitting:
+            least = content.select(rows[:1]).open().size
+            raise BitlexError(f"a table takes {least:,} bytes at the least, but has {size:,}")
+        return content.select(rows[:fitting])
+
+    def sections(self) -> blx.Sections:
+        # The fingerprint covers all that decides how a text is read, and nothing else.
+        fields = {
+            "words": len(self.words),
+            "bits": 8 * self.codes.shape[1],
+            "tokenizer": ALGORITHM,
+            "alphabet": self.alphabet,
+            "endings": self.endings,
+        }
+        arrays = vocabulary_sections(self.words) | {
+            "table.codes": blx.Section(self.codes),
+            "table.weights": blx.Section(self.weights),
+            "table.ranges": blx.Section(self.tokenizer.ranges),
+        }
+        if self.ngrams and len(self.ngrams.ids):
+            names = ("table.ngrams", "table.ngrams.codes", "table.ngrams.weights")
+            for name, array in zip(names, self.ngrams, strict=True):
+                arrays[name] = blx.Section(array, required=False)
+        digest = hashlib.sha256(blx.serialise(fields))
+        for section in arrays.values():
+            digest.update(blx.serialise(section.content))
+        fields |= {"fingerprint": digest.hexdigest()[:32], "about": self.about}
+        if self.codec:
+            fields["bound"] = self.codec.bound
+            arrays |= self.codec.sections()
+        if self.extra is not None:
+            arrays["table.extra"] = blx.Section(self.extra, required=False)
+        return {"table": blx.Section(fields)} | arrays
+
+    def open(self) -> blx.File:
+        """The file that this would be, in memory."""
+        return blx.File.of(self.sections())

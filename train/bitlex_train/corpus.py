@@ -1,0 +1,97 @@
+"""Tokenises a corpus once, to disk, so that memory does not depend on its length."""
+
+import tempfile
+import zlib
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from bitlex.arrays import Array, Ints
+from bitlex.errors import BitlexError
+from bitlex.tokenizer import Tokenizer, fold
+from bitlex_train.counting import WordCounter
+from bitlex_train.token_file import BREAK, TokenFile
+
+T = TypeVar("T")
+
+MOST_WORDS = 10_000_000  # distinct words held while counting; past it the rarest are forgotten
+_BLOCK = 16_384  # tokens
+_DROPPED = -2
+
+
+@dataclass(frozen=True)
+class Corpus:
+    words: list[str]  # most frequent first
+    counts: Ints
+    blocks: TokenFile
+    checksum: int  # of the text, to recognise it when a run is resumed
+
+
+@contextmanager
+def tokenised(
+    chunks: Iterable[str],
+    min_count: int,
+    folder: Path | None = None,
+    threads: int = 1,
+    most_words: int = MOST_WORDS,
+) -> Iterator[Corpus]:
+    """A corpus whose tokens lie in a nameless file in `folder`, which even a kill removes."""
+    with tempfile.TemporaryFile(dir=folder) as file:
+        with tempfile.TemporaryFile(dir=folder) as draft_file:
+            draft, counter, checksum = TokenFile(draft_file), WordCounter(), 0
+            prunings: dict[int, Array] = {}  # packed masks of the ids kept after a draft block
+            for text in _ahead(chunks) if threads > 1 else chunks:
+                # Line by line, because most lines are ASCII and fold at once.
+                folded = "\n".join(map(fold, text.split("\n"))).encode(errors="replace")
+                checksum = zlib.crc32(folded, checksum)
+                draft.append(counter.add(folded, Tokenizer.default().spans(folded)))
+                if len(counter) > most_words:
+                    kept = counter.counts > np.median(counter.counts)
+                    prunings[len(draft) - 1] = np.packbits(kept)
+                    counter.keep(kept)
+            order = np.argsort(-counter.counts, kind="stable")
+            order = order[counter.counts[order] >= min_count]
+            if len(order) < 2:
+                raise BitlexError(
+                    f"the corpus has {int(counter.counts.sum()):,} tokens, and fewer than two "
+                    f"words occur {min_count} times; lower --min-count or add text"
+                )
+            words = [counter.word(index).decode() for index in order.tolist()]
+            rows = np.full(len(counter), _DROPPED, np.int32)
+            rows[order] = np.arange(len(order))
+            blocks = _renumber(draft, rows, prunings, TokenFile(file))
+            counts = counter.counts[order]
+            del counter
+        yield Corpus(words, counts, blocks, checksum)
+
+
+def _renumber(
+    draft: TokenFile, rows: Array, prunings: dict[int, Array], blocks: TokenFile
+) -> TokenFile:
+    """Turn ids into rows. Going backwards undoes each pruning in turn."""
+    rows = np.append(rows, np.int32(BREAK))  # so that rows[BREAK] is BREAK
+    for block in reversed(range(len(draft))):
+        if block in prunings:
+            kept = np.flatnonzero(np.unpackbits(prunings[block]))
+            later, rows = rows, np.full(8 * len(prunings[block]) + 1, _DROPPED, np.int32)
+            rows[kept], rows[BREAK] = later[: len(kept)], BREAK
+        tokens = rows.take(draft[block])
+        tokens = tokens[tokens != _DROPPED]
+        for start in range(0, len(tokens), _BLOCK):
+            blocks.append(tokens[start : start + _BLOCK])
+    return blocks
+
+
+def _ahead(items: Iterable[T]) -> Iterator[T]:
+    """The same items, each made in another thread while the one before it is being used."""
+    source = iter(items)
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, source, None)
+        while (item := coming.result()) is not None:
+            coming = pool.submit(next, source, None)
+            yield item

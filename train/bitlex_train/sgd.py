@@ -1,0 +1,233 @@
+"""The training loop that every model shares.
+
+A model is a plan (see sampling.py) of which output rows each token should and should not predict.
+All the words in a token's window learn that one plan together, as a small matrix product, so each
+output row is fetched once for a window and not once for a word. Threads share the matrices
+without locks.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bitlex.arrays import Array
+from bitlex_train.jit import compiled
+from bitlex_train.partners import Partners, are_partners
+from bitlex_train.simd import (
+    LANES,
+    STEP,
+    add_halves,
+    add_pairs,
+    load,
+    load_one,
+    prefetch,
+    sigmoid,
+    splat,
+    store,
+)
+
+GROUP = 6  # output rows at a time: they and their updates fill AVX2's sixteen registers
+_AHEAD = 2  # tokens between asking for a row and needing it
+
+
+class Weights(NamedTuple):
+    """Rows are padded to whole vectors. A word's input is the mean of its pieces' rows."""
+
+    inputs: Array  # float32[words + n-gram buckets, padded]
+    outputs: Array  # float32[words, padded]
+    piece_starts: Array  # int64[words + 1]
+    pieces: Array  # int32, rows of `inputs`
+
+
+class Plan(NamedTuple):
+    """What to learn from n tokens. An output row of -1 is an empty place."""
+
+    words: Array  # int32[n]
+    windows: Array  # int32[n, 2]: each window's first token, and the one after its last
+    rows: Array  # int32[n, places]: what the window predicts
+    labels: Array  # float32[n, places]: 1 for yes, 0 for no
+    pair_rows: Array  # int32[n, draws]: what the token itself predicts, from the dictionary
+    pair_gains: Array  # float32[draws]
+
+
+@compiled
+def _learn_group(inputs: Array, count: int, outputs: Array, size: int, labels: int, gains: int) -> None:
+    """One step of logistic regression for `count` input rows against six output rows.
+
+    Everything is an address, and `size` is a row's bytes. `labels` is one vector. `gains` is a
+    vector of learning rates for each input, which the gradients overwrite.
+    """
+    a, b, c, d, e, f = outputs[0], outputs[1], outputs[2], outputs[3], outputs[4], outputs[5]
+    zero = splat(0.0)
+    for i in range(count):
+        row = inputs[i]
+        sa = sb = sc = sd = se = sf = zero
+        for at in range(0, size, STEP):
+            x = load(row + at)
+            sa, sb, sc = sa + x * load(a + at), sb + x * load(b + at), sc + x * load(c + at)
+            sd, se, sf = sd + x * load(d + at), se + x * load(e + at), sf + x * load(f + at)
+        first = add_pairs(add_pairs(sa, sb), add_pairs(sc, sd))
+        products = add_halves(first, add_pairs(add_pairs(se, sf), zero))
+        store(gains + i * STEP, (load(labels) - sigmoid(products)) * load(gains + i * STEP))
+
+    for at in range(0, size, STEP):
+        oa, ob, oc = na, nb, nc = load(a + at), load(b + at), load(c + at)
+        od, oe, of = nd, ne, nf = load(d + at), load(e + at), load(f + at)
+        for i in range(count):
+            x = moved = load(inputs[i] + at)
+            gain = gains + i * STEP
+            g = load_one(gain)
+            na, moved = na + g * x, moved + g * oa
+            g = load_one(gain + 4)
+            nb, moved = nb + g * x, moved + g * ob
+            g = load_one(gain + 8)
+            nc, moved = nc + g * x, moved + g * oc
+            g = load_one(gain + 12)
+            nd, moved = nd + g * x, moved + g * od
+            g = load_one(gain + 16)
+            ne, moved = ne + g * x, moved + g * oe
+            g = load_one(gain + 20)
+            nf, moved = nf + g * x, moved + g * of
+            store(inputs[i] + at, moved)
+        store(f + at, nf)
+        store(e + at, ne)
+        store(d + at, nd)
+        store(c + at, nc)
+        store(b + at, nb)
+        store(a + at, na)
+
+
+@compiled
+def _add(target: int, source: int, factor: float, size: int) -> None:
+    scale = splat(factor)
+    for at in range(0, size, STEP):
+        store(target + at, load(target + at) + scale * load(source + at))
+
+
+@compiled
+def _set(target: int, source: int, factor: float, size: int) -> None:
+    scale = splat(factor)
+    for at in range(0, size, STEP):
+        store(target + at, scale * load(source + at))
+
+
+@compiled
+def _fetch(row: int, size: int) -> None:
+    for at in range(row & -64, row + size, 64):
+        prefetch(at)
+
+
+@compiled
+def learn(
+    weights: Weights,
+    plan: Plan,
+    avoid: Partners,
+    reach: int,
+    cbow: bool,
+    rate: float,
+    scratch: Array,
+) -> None:
+    """Learn a plan whose windows have at most `reach` words on each side.
+
+    No word is taught to reject its partners in `avoid`. `scratch` comes from `new_scratch`.
+    """
+    inputs, outputs = np.int64(weights.inputs.ctypes.data), np.int64(weights.outputs.ctypes.data)
+    size, starts, pieces = weights.inputs.strides[0], weights.piece_starts, weights.pieces
+    words, windows, rows, pair_rows = plan.words, plan.windows, plan.rows, plan.pair_rows
+    # While a word is within reach its input lives in a ring, beside a copy from when it came in.
+    ring = (len(scratch) - 3) // 2
+    live = np.int64(scratch.ctypes.data)
+    entered, mean = live + ring * size, live + 2 * ring * size
+    mean_before, nowhere = mean + size, mean + 2 * size
+    context, group = np.empty(ring, np.int64), np.empty(GROUP, np.int64)
+    alone, context_words = np.empty(1, np.int64), np.empty(ring, np.int32)
+    numbers = np.zeros((ring + 1, LANES), np.float32)
+    labels, gains = numbers[0], numbers[1:]
+    labels_at, gains_at = np.int64(labels.ctypes.data), np.int64(gains.ctypes.data)
+
+    for t in range(-reach, len(words) + reach + 1):
+        if 0 <= t - reach - 1 < len(words):  # it leaves, and its pieces get what it has learnt
+            word, slot = words[t - reach - 1], ((t - reach - 1) & (ring - 1)) * size
+            _add(live + slot, entered + slot, -1.0, size)
+            for piece in range(starts[word], starts[word + 1]):
+                _add(inputs + pieces[piece] * size, live + slot, 1.0, size)
+        if t + reach < len(words):
+            word, slot = words[t + reach], ((t + reach) & (ring - 1)) * size
+            share = 1 / (starts[word + 1] - starts[word])
+            _set(live + slot, inputs + word * size, share, size)
+            for piece in range(starts[word] + 1, starts[word + 1]):
+                _add(live + slot, inputs + pieces[piece] * size, share, size)
+            _set(entered + slot, live + slot, 1.0, size)
+        if not 0 <= t < len(words):
+            continue
+
+        if t + reach + _AHEAD < len(words):
+            word = words[t + reach + _AHEAD]
+            for piece in range(starts[word], starts[word + 1]):
+                _fetch(inputs + pieces[piece] * size, size)
+            for place in range(rows.shape[1]):
+                if rows[t + _AHEAD, place] >= 0:
+                    _fetch(outputs + rows[t + _AHEAD, place] * size, size)
+
+        count = 0
+        for other in range(windows[t, 0], windows[t, 1]):
+            context[count] = live + (other & (ring - 1)) * size
+            context_words[count] = words[other]
+            count += other != t
+        learners, learning = context, count
+        if cbow and count:
+            _set(mean, context[0], 1 / count, size)
+            for i in range(1, count):
+                _add(mean, context[i], 1 / count, size)
+            _set(mean_before, mean, 1.0, size)
+            alone[0] = mean
+            learners, learning = alone, 1
+
+        for first in range(0, rows.shape[1] if count else 0, GROUP):
+            if first and rows[t, first : first + GROUP].max() < 0:
+                break
+            for j in range(GROUP):
+                row = rows[t, first + j]
+                group[j] = outputs + row * size if row >= 0 else nowhere
+                labels[j] = plan.labels[t, first + j]
+                for i in range(learning):
+                    gains[i, j] = rate if row >= 0 else 0.0
+                if len(avoid.rows) and row >= 0 and not labels[j]:
+                    for i in range(learning):
+                        if are_partners(avoid, context_words[i], row):
+                            gains[i, j] = 0.0
+            _learn_group(learners, learning, group, size, labels_at, gains_at)
+
+        if cbow and count:
+            _add(mean, mean_before, -1.0, size)
+            for i in range(count):
+                _add(context[i], mean, 1.0, size)
+
+        if t + _AHEAD < len(words):
+            for place in range(pair_rows.shape[1]):
+                if pair_rows[t + _AHEAD, place] >= 0:
+                    _fetch(outputs + pair_rows[t + _AHEAD, place] * size, size)
+        alone[0] = live + (t & (ring - 1)) * size
+        for first in range(0, pair_rows.shape[1], GROUP):
+            drawn = False
+            for j in range(GROUP):
+                row = pair_rows[t, first + j]
+                group[j] = outputs + row * size if row >= 0 else nowhere
+                labels[j] = 1.0
+                gains[0, j] = rate * plan.pair_gains[first + j] if row >= 0 else 0.0
+                drawn |= row >= 0
+            if drawn:
+                _learn_group(alone, 1, group, size, labels_at, gains_at)
+
+
+def new_rows(count: int, dim: int) -> Array:
+    """Zeros for `count` rows, padded to whole vectors and starting on a cache line."""
+    padded = -(-dim // LANES) * LANES
+    memory = np.zeros(count * padded + 16, np.float32)
+    skip = -memory.ctypes.data % 64 // 4
+    return memory[skip : skip + count * padded].reshape(count, padded)
+
+
+def new_scratch(reach: int, dim: int) -> Array:
+    """Room for `learn`: two rings that each hold a whole window, and three more rows."""
+    return new_rows(2 * (1 << (2 * reach + 1).bit_length()) + 3, dim)
