@@ -58,12 +58,14 @@ static size_t stepped_rows(size_t count, size_t width) {
 }
 
 static void scan_rows(const Search *s, size_t query, size_t row, size_t end) {
+    const uint8_t *code = s->queries + query * s->width;
     uint64_t *heap = s->heaps + query * s->k;
     int32_t distances[STEP];
     while (row < end) {
-        row += STEP * s->kernel->scan(s->codes + row * s->width, (end - row) / STEP, s->width,
-                                      s->queries + query * s->width, limit_of(heap), distances);
+        row += STEP * s->kernel->scan(s->codes + row * s->width, (end - row) / STEP, s->width, code,
+                                      limit_of(heap));
         if (row == end) return;
+        s->kernel->measure(s->codes + row * s->width, 1, s->width, code, distances);
         for (size_t i = 0; i < STEP; i++) offer(heap, s->k, (uint32_t)distances[i], row++);
     }
 }
@@ -83,13 +85,19 @@ static void scan_blocks(const Search *s, size_t row, size_t end) {
             scan_rows(s, query, row, end - row < block ? end : row + block);
 }
 
+static inline size_t lowest_one(uint64_t x) { return count_ones(~x & (x - 1)); }
+
 static void pick_planes(const uint8_t *query, size_t width, size_t lanes, Picks *picks) {
+    uint64_t words[WIDEST_SLICED / 8];
     size_t bits = padded_bits(width), ones = 0, count = 0;
-    for (size_t at = 0; at < width; at += 8) ones += count_ones(word_at(query, width, at));
+    for (size_t at = 0; at < width; at += 8) {
+        words[at / 8] = load_word(query + at) & load_word(leading_bytes(width - at));
+        ones += count_ones(words[at / 8]);
+    }
     picks->of_zeros = 2 * ones > bits;
-    for (size_t bit = 0; bit < bits; bit++)
-        if ((word_at(query, width, bit / 64 * 8) >> bit % 64 & 1) != picks->of_zeros)
-            picks->planes[count++] = (uint16_t)(bit * lanes);
+    for (size_t w = 0; w < bits / 64; w++)
+        for (uint64_t left = picks->of_zeros ? ~words[w] : words[w]; left; left &= left - 1)
+            picks->planes[count++] = (uint16_t)((64 * w + lowest_one(left)) * lanes);
     picks->count = (uint16_t)count;
     while (count % 16) picks->planes[count++] = (uint16_t)(bits * lanes); /* the plane of zeros */
 }
@@ -113,7 +121,7 @@ static size_t scan_tiles(const Search *s, size_t row, size_t end, uint8_t *scrat
             if (!kernel->mark(tile, s->width, picks + query, limit, marks)) continue;
             for (size_t lane = 0; lane < kernel->lanes; lane++)
                 for (uint64_t left = marks[lane]; left; left &= left - 1)
-                    offer_row(s, query, row + 64 * lane + count_ones(~left & (left - 1)));
+                    offer_row(s, query, row + 64 * lane + lowest_one(left));
         }
     }
     return row;

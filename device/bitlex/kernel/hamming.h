@@ -13,8 +13,12 @@
 
 #ifdef __GNUC__
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16") /* lets a small array live in registers */
+#define PREFETCH(pointer, ahead) __builtin_prefetch((const void *)((uintptr_t)(pointer) + (ahead)))
 #else
 #define ALWAYS_INLINE static inline
+#define UNROLLED
+#define PREFETCH(pointer, ahead) ((void)(pointer))
 #endif
 
 enum {
@@ -38,10 +42,9 @@ typedef struct {
     void (*measure)(const uint8_t *codes, size_t steps, size_t width, const uint8_t *query,
                     int32_t *distances);
 
-    /* Finds the first step that holds a code nearer than `limit`, and writes its STEP distances.
-       Returns `steps` if there is none. */
+    /* The first step that holds a code nearer than `limit`, or `steps` if there is none. */
     size_t (*scan)(const uint8_t *codes, size_t steps, size_t width, const uint8_t *query,
-                   uint32_t limit, int32_t *distances);
+                   uint32_t limit);
 
     size_t lanes;      /* 64-bit words in a plane; a tile holds 64 * lanes codes */
     size_t slice_from; /* queries that repay the slicing */
@@ -78,11 +81,6 @@ ALWAYS_INLINE uint64_t load_word(const uint8_t *bytes) {
 #endif
 }
 
-/* The word that starts `at` bytes into a code, padded with zeros where the code ends. */
-ALWAYS_INLINE uint64_t word_at(const uint8_t *code, size_t width, size_t at) {
-    return at + 8 <= width ? load_word(code + at) : load_bytes(code + at, width - at);
-}
-
 ALWAYS_INLINE uint32_t count_ones(uint64_t x) {
     x -= x >> 1 & 0x5555555555555555;
     x = (x & 0x3333333333333333) + (x >> 2 & 0x3333333333333333);
@@ -90,17 +88,18 @@ ALWAYS_INLINE uint32_t count_ones(uint64_t x) {
     return (uint32_t)(x * 0x0101010101010101 >> 56);
 }
 
+/* Reads no byte past either code. */
 ALWAYS_INLINE uint32_t plain_distance(const uint8_t *a, const uint8_t *b, size_t width) {
     uint32_t sum = 0;
-    for (size_t at = 0; at < width; at += 8)
-        sum += count_ones(word_at(a, width, at) ^ word_at(b, width, at));
-    return sum;
+    size_t at = 0;
+    for (; at + 8 <= width; at += 8) sum += count_ones(load_word(a + at) ^ load_word(b + at));
+    return sum + count_ones(load_bytes(a + at, width - at) ^ load_bytes(b + at, width - at));
 }
 
-/* A mask for a vector load: `count` (up to 64) bytes of ones, then zeros. */
+/* A mask of up to 64 bytes, for a load that may pass a code's end: `count` bytes of ones first. */
 ALWAYS_INLINE const uint8_t *leading_bytes(size_t count) {
     static const int64_t edge[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
-    return (const uint8_t *)edge + 64 - count;
+    return (const uint8_t *)edge + (count < 64 ? 64 - count : 0);
 }
 
 #endif

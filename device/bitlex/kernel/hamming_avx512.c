@@ -8,7 +8,6 @@
 #endif
 
 typedef uint64_t Plane __attribute__((vector_size(64), may_alias));
-typedef __m512i Eight; /* int64 */
 
 ALWAYS_INLINE TARGET __m512i load(const uint8_t *bytes) { return _mm512_loadu_si512(bytes); }
 
@@ -22,42 +21,39 @@ ALWAYS_INLINE TARGET __m512i fold(__m512i a, __m512i b) {
            _mm512_permutex2var_epi64(a, _mm512_set_epi64(15, 13, 11, 9, 7, 5, 3, 1), b);
 }
 
-/* One code's distance, in eight parts. */
-ALWAYS_INLINE TARGET __m512i parts(const uint8_t *code, size_t width, const uint8_t *query) {
-    __m512i sums = _mm512_setzero_si512();
-    size_t at = 0;
-    for (; at + 64 <= width; at += 64) sums += differing(code + at, load(query + at));
-    if (at < width)
-        sums += _mm512_popcnt_epi64((load(code + at) ^ load(query + at)) &
-                                    load(leading_bytes(width - at)));
-    return sums;
+/* The distances of eight codes, as int64. */
+ALWAYS_INLINE TARGET __m512i eight(const uint8_t *codes, size_t width, const uint8_t *query) {
+    if (width == 8 || width == 16 || width == 32) {
+        /* Several codes fit in a vector, so the query is repeated to fill one. */
+        __m512i word = _mm512_set_epi64(7, 6, 5, 4, 3, 2, 1, 0) & _mm512_set1_epi64(width / 8 - 1);
+        __m512i q = _mm512_permutexvar_epi64(word, load(query));
+        if (width == 8) return differing(codes, q);
+        __m512i first = fold(differing(codes, q), differing(codes + 64, q));
+        if (width == 16) return first;
+        return fold(first, fold(differing(codes + 128, q), differing(codes + 192, q)));
+    }
+    __m512i parts[8];
+    UNROLLED for (size_t i = 0; i < 8; i++) parts[i] = _mm512_setzero_si512();
+    for (size_t at = 0; at < width; at += 64) {
+        __m512i q = load(query + at), mask = load(leading_bytes(width - at));
+        UNROLLED for (size_t i = 0; i < 8; i++)
+            parts[i] += _mm512_popcnt_epi64((load(codes + i * width + at) ^ q) & mask);
+    }
+    return fold(fold(fold(parts[0], parts[1]), fold(parts[2], parts[3])),
+                fold(fold(parts[4], parts[5]), fold(parts[6], parts[7])));
 }
 
-ALWAYS_INLINE TARGET __m512i four(const uint8_t *codes, size_t width, const uint8_t *query) {
-    return fold(fold(parts(codes, width, query), parts(codes + width, width, query)),
-                fold(parts(codes + 2 * width, width, query), parts(codes + 3 * width, width, query)));
-}
-
-ALWAYS_INLINE TARGET Eight eight(const uint8_t *codes, size_t width, const uint8_t *query) {
-    if (width != 8 && width != 16 && width != 32)
-        return fold(four(codes, width, query), four(codes + 4 * width, width, query));
-
-    /* Several codes fit in a vector, so the query is repeated to fill one. */
-    __m512i word = _mm512_set_epi64(7, 6, 5, 4, 3, 2, 1, 0) & _mm512_set1_epi64(width / 8 - 1);
-    __m512i q = _mm512_permutexvar_epi64(word, load(query));
-    if (width == 8) return differing(codes, q);
-    __m512i first = fold(differing(codes, q), differing(codes + 64, q));
-    if (width == 16) return first;
-    return fold(first, fold(differing(codes + 128, q), differing(codes + 192, q)));
-}
-
-ALWAYS_INLINE TARGET void store_eight(Eight sums, int32_t *distances) {
+ALWAYS_INLINE TARGET void measure_eight(const uint8_t *codes, size_t width, const uint8_t *query,
+                                        int32_t *distances) {
+    __m512i sums = eight(codes, width, query);
     __m512i low_halves = _mm512_set_epi32(0, 0, 0, 0, 0, 0, 0, 0, 14, 12, 10, 8, 6, 4, 2, 0);
     __m256i narrow = _mm512_castsi512_si256(_mm512_permutexvar_epi32(low_halves, sums));
     _mm256_storeu_si256((__m256i *)distances, narrow);
 }
 
-ALWAYS_INLINE TARGET int any_below(Eight a, Eight b, uint32_t limit) {
+ALWAYS_INLINE TARGET int any_nearer(const uint8_t *codes, size_t width, const uint8_t *query,
+                                    uint32_t limit) {
+    __m512i a = eight(codes, width, query), b = eight(codes + 8 * width, width, query);
     return _mm512_cmpgt_epi64_mask(_mm512_set1_epi64(limit), _mm512_min_epi64(a, b)) != 0;
 }
 

@@ -9,9 +9,9 @@
 enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xe6 };
 
 static size_t vector_kernels(const Kernel **kernels) {
-    unsigned a, b, c, d, saved;
+    unsigned a, b, c, d, saved, needed = bit_OSXSAVE | bit_AVX | bit_POPCNT;
     size_t count = 0;
-    if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE) || !(c & bit_AVX)) return 0;
+    if (!__get_cpuid(1, &a, &b, &c, &d) || (c & needed) != needed) return 0;
     __asm__ volatile("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
     if ((saved & SAVES_YMM) != SAVES_YMM) return 0;
     if (!__get_cpuid_count(7, 0, &a, &b, &c, &d) || !(b & bit_AVX2)) return 0;

@@ -11,7 +11,6 @@
 #define TARGET
 
 typedef uint64_t Plane __attribute__((vector_size(16), may_alias));
-typedef uint16x8_t Eight;
 
 /* [a0+a1 a2+a3 ... b0+b1 b2+b3 ...] */
 ALWAYS_INLINE uint8x16_t fold(uint8x16_t a, uint8x16_t b) {
@@ -49,24 +48,20 @@ ALWAYS_INLINE uint8x16_t four(const uint8_t *codes, size_t width, const uint8_t 
                 fold(parts(codes + 2 * width, width, query), parts(codes + 3 * width, width, query)));
 }
 
-/* The distance of a code of any width, in eight parts. */
-ALWAYS_INLINE uint16x8_t wide_parts(const uint8_t *code, size_t width, const uint8_t *query) {
-    uint16x8_t sums = vdupq_n_u16(0);
-    size_t at = 0;
-    for (; at + 16 <= width; at += 16)
-        sums = vpadalq_u8(sums, differing(code + at, vld1q_u8(query + at)));
-    if (at == width) return sums;
-    uint8x16_t last = differing(code + at, vld1q_u8(query + at));
-    return vpadalq_u8(sums, vandq_u8(last, vld1q_u8(leading_bytes(width - at))));
+ALWAYS_INLINE uint16x8_t eight_of_any(const uint8_t *codes, size_t width, const uint8_t *query) {
+    uint16x8_t sums[8];
+    UNROLLED for (size_t i = 0; i < 8; i++) sums[i] = vdupq_n_u16(0);
+    for (size_t at = 0; at < width; at += 16) {
+        uint8x16_t q = vld1q_u8(query + at), mask = vld1q_u8(leading_bytes(width - at));
+        UNROLLED for (size_t i = 0; i < 8; i++)
+            sums[i] = vpadalq_u8(sums[i], vandq_u8(differing(codes + i * width + at, q), mask));
+    }
+    return fold_wide(fold_wide(fold_wide(sums[0], sums[1]), fold_wide(sums[2], sums[3])),
+                     fold_wide(fold_wide(sums[4], sums[5]), fold_wide(sums[6], sums[7])));
 }
 
-ALWAYS_INLINE uint16x8_t wide_four(const uint8_t *codes, size_t width, const uint8_t *query) {
-    uint16x8_t a = wide_parts(codes, width, query), b = wide_parts(codes + width, width, query);
-    uint16x8_t c = wide_parts(codes + 2 * width, width, query);
-    return fold_wide(fold_wide(a, b), fold_wide(c, wide_parts(codes + 3 * width, width, query)));
-}
-
-ALWAYS_INLINE Eight eight(const uint8_t *codes, size_t width, const uint8_t *query) {
+/* The distances of eight codes. */
+ALWAYS_INLINE uint16x8_t eight(const uint8_t *codes, size_t width, const uint8_t *query) {
     const uint8_t *rest = codes + 4 * width;
     if (width == 8) {
         uint8x16_t q = vcombine_u8(vld1_u8(query), vld1_u8(query));
@@ -77,15 +72,19 @@ ALWAYS_INLINE Eight eight(const uint8_t *codes, size_t width, const uint8_t *que
         return vpaddlq_u8(fold(four(codes, width, query), four(rest, width, query)));
     if (width == 64) /* one more fold of bytes could reach 256 */
         return fold_wide(vpaddlq_u8(four(codes, 64, query)), vpaddlq_u8(four(rest, 64, query)));
-    return fold_wide(wide_four(codes, width, query), wide_four(rest, width, query));
+    return eight_of_any(codes, width, query);
 }
 
-ALWAYS_INLINE void store_eight(Eight sums, int32_t *distances) {
+ALWAYS_INLINE void measure_eight(const uint8_t *codes, size_t width, const uint8_t *query,
+                                 int32_t *distances) {
+    uint16x8_t sums = eight(codes, width, query);
     vst1q_s32(distances, vreinterpretq_s32_u32(vmovl_u16(vget_low_u16(sums))));
     vst1q_s32(distances + 4, vreinterpretq_s32_u32(vmovl_u16(vget_high_u16(sums))));
 }
 
-ALWAYS_INLINE int any_below(Eight a, Eight b, uint32_t limit) {
+ALWAYS_INLINE int any_nearer(const uint8_t *codes, size_t width, const uint8_t *query,
+                             uint32_t limit) {
+    uint16x8_t a = eight(codes, width, query), b = eight(codes + 8 * width, width, query);
     uint8x8_t below = vmovn_u16(vcltq_u16(vminq_u16(a, b), vdupq_n_u16((uint16_t)limit)));
     return vget_lane_u64(vreinterpret_u64_u8(below), 0) != 0;
 }

@@ -1,29 +1,30 @@
 /* A kernel's `measure` and `scan`. The file that includes this one first defines:
 
-     TARGET       the attribute that allows its instructions
-     Eight        the distances of eight codes
-     eight        computes them
-     store_eight  writes them as int32
-     any_below    tells whether either of two Eights holds a distance below a limit
+     TARGET         the attribute that allows its instructions
+     measure_eight  writes the distances of eight codes
+     any_nearer     tells whether one of STEP codes is nearer than a limit
 
-   Each common width gets its own copy of the loop, in which the compiler unrolls `eight` and
-   keeps the query in registers. */
+   Each common width gets its own copy of the loop, which the compiler unrolls with the query in
+   registers. */
+
+/* Asks for the bytes that lie 2 KB ahead: hardware prefetchers tend to stop at each page. */
+ALWAYS_INLINE void prefetch(const uint8_t *codes, size_t size) {
+    for (size_t at = 0; at < size; at += 64) PREFETCH(codes, 2048 + at);
+}
 
 ALWAYS_INLINE TARGET void measure_width(const uint8_t *codes, size_t steps, size_t width,
-                                        const uint8_t *query, int32_t *distances) {
-    for (size_t i = 0; i < steps * STEP; i += 8)
-        store_eight(eight(codes + i * width, width, query), distances + i);
+                                        const uint8_t *query, int32_t *__restrict distances) {
+    for (size_t row = 0; row < steps * STEP; row += 8, codes += 8 * width) {
+        prefetch(codes, 8 * width);
+        measure_eight(codes, width, query, distances + row);
+    }
 }
 
 ALWAYS_INLINE TARGET size_t scan_width(const uint8_t *codes, size_t steps, size_t width,
-                                       const uint8_t *query, uint32_t limit, int32_t *distances) {
+                                       const uint8_t *query, uint32_t limit) {
     for (size_t step = 0; step < steps; step++, codes += STEP * width) {
-        Eight first = eight(codes, width, query), second = eight(codes + 8 * width, width, query);
-        if (any_below(first, second, limit)) {
-            store_eight(first, distances);
-            store_eight(second, distances + 8);
-            return step;
-        }
+        prefetch(codes, STEP * width);
+        if (any_nearer(codes, width, query, limit)) return step;
     }
     return steps;
 }
@@ -40,12 +41,12 @@ static TARGET void measure(const uint8_t *codes, size_t steps, size_t width, con
 }
 
 static TARGET size_t scan(const uint8_t *codes, size_t steps, size_t width, const uint8_t *query,
-                          uint32_t limit, int32_t *distances) {
+                          uint32_t limit) {
     switch (width) {
-    case 8: return scan_width(codes, steps, 8, query, limit, distances);
-    case 16: return scan_width(codes, steps, 16, query, limit, distances);
-    case 32: return scan_width(codes, steps, 32, query, limit, distances);
-    case 64: return scan_width(codes, steps, 64, query, limit, distances);
-    default: return scan_width(codes, steps, width, query, limit, distances);
+    case 8: return scan_width(codes, steps, 8, query, limit);
+    case 16: return scan_width(codes, steps, 16, query, limit);
+    case 32: return scan_width(codes, steps, 32, query, limit);
+    case 64: return scan_width(codes, steps, 64, query, limit);
+    default: return scan_width(codes, steps, width, query, limit);
     }
 }

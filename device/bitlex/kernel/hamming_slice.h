@@ -12,23 +12,48 @@
 
 enum { LANES = sizeof(Plane) / 8 };
 
-/* Transposes, in every lane, the 64 by 64 matrix of bits that 64 planes form. */
-ALWAYS_INLINE TARGET void swap_corners(Plane *rows, unsigned size, uint64_t low_columns) {
-    for (unsigned top = 0; top < 64; top += 2 * size)
-        for (unsigned row = top; row < top + size; row++) {
-            Plane change = (rows[row] >> size ^ rows[row + size]) & low_columns;
-            rows[row] ^= change << size;
-            rows[row + size] ^= change;
-        }
+typedef union {
+    Plane plane;
+    uint64_t words[LANES];
+} Words;
+
+ALWAYS_INLINE TARGET Plane gather(const uint8_t *first, size_t stride) {
+    Words gathered;
+    UNROLLED for (size_t lane = 0; lane < LANES; lane++)
+        gathered.words[lane] = load_word(first + lane * stride);
+    return gathered.plane;
 }
 
-ALWAYS_INLINE TARGET void transpose(Plane *rows) {
-    swap_corners(rows, 32, 0x00000000ffffffff);
-    swap_corners(rows, 16, 0x0000ffff0000ffff);
-    swap_corners(rows, 8, 0x00ff00ff00ff00ff);
-    swap_corners(rows, 4, 0x0f0f0f0f0f0f0f0f);
-    swap_corners(rows, 2, 0x3333333333333333);
-    swap_corners(rows, 1, 0x5555555555555555);
+/* Swaps the corners of square blocks of bits, whose rows are `apart` apart among these eight. */
+ALWAYS_INLINE TARGET void swap_corners(Plane *rows, size_t apart, unsigned size, uint64_t columns) {
+    UNROLLED for (size_t row = 0; row < 8; row++) {
+        if (row & apart) continue;
+        Plane change = (rows[row] >> size ^ rows[row + apart]) & columns;
+        rows[row] ^= change << size;
+        rows[row + apart] ^= change;
+    }
+}
+
+/* Makes 64 planes from one word of each code. In each lane that transposes a 64 by 64 matrix of
+   bits, which takes six rounds of swaps: three at a time on eight rows, which fit in registers. */
+ALWAYS_INLINE TARGET void transpose(const uint8_t *words, size_t width, uint64_t mask,
+                                    Plane *planes) {
+    Plane rows[8];
+    for (size_t first = 0; first < 8; first++) {
+        UNROLLED for (size_t i = 0; i < 8; i++)
+            rows[i] = gather(words + (first + 8 * i) * width, 64 * width) & mask;
+        swap_corners(rows, 4, 32, 0x00000000ffffffff);
+        swap_corners(rows, 2, 16, 0x0000ffff0000ffff);
+        swap_corners(rows, 1, 8, 0x00ff00ff00ff00ff);
+        UNROLLED for (size_t i = 0; i < 8; i++) planes[first + 8 * i] = rows[i];
+    }
+    for (size_t first = 0; first < 64; first += 8) {
+        UNROLLED for (size_t i = 0; i < 8; i++) rows[i] = planes[first + i];
+        swap_corners(rows, 4, 4, 0x0f0f0f0f0f0f0f0f);
+        swap_corners(rows, 2, 2, 0x3333333333333333);
+        swap_corners(rows, 1, 1, 0x5555555555555555);
+        UNROLLED for (size_t i = 0; i < 8; i++) planes[first + i] = rows[i];
+    }
 }
 
 /* Adds two planes to a digit, and returns the carry. */
@@ -54,7 +79,7 @@ ALWAYS_INLINE TARGET void add_sixteen(Plane *digits, size_t count, const uint64_
                                       const uint16_t *at) {
     Plane a = add_eight(digits, tile, at), b = add_eight(digits, tile, at + 8);
     Plane carry = add_two(digits + 3, a, b);
-    for (size_t d = 4; d < count; d++) {
+    UNROLLED for (size_t d = 4; d < count; d++) {
         Plane next = digits[d] & carry;
         digits[d] ^= carry;
         carry = next;
@@ -69,32 +94,27 @@ static TARGET void slice(const uint8_t *codes, size_t width, uint64_t *tile) {
     size_t bits = padded_bits(width);
     Plane *planes = (Plane *)tile, none = {0}, ones[MOST_DIGITS];
 
-    for (size_t at = 0; at < width; at += 8) {
-        uint64_t *words = tile + 8 * at * LANES;
-        for (size_t row = 0; row < 64; row++)
-            for (size_t lane = 0; lane < LANES; lane++)
-                *words++ = word_at(codes + (64 * lane + row) * width, width, at);
-        transpose(planes + 8 * at);
-    }
+    for (size_t at = 0; at < width; at += 8)
+        transpose(codes + at, width, load_word(leading_bytes(width - at)), planes + 8 * at);
     planes[bits] = none;
 
     /* Z = B - ones = ~(~B + ones) */
-    for (size_t d = 0; d < MOST_DIGITS; d++) ones[d] = bits >> d & 1 ? none : ~none;
+    UNROLLED for (size_t d = 0; d < MOST_DIGITS; d++) ones[d] = bits >> d & 1 ? none : ~none;
     for (size_t b = 0; b < bits; b += 16) add_sixteen(ones, MOST_DIGITS, tile + b * LANES, in_order);
-    for (size_t d = 0; d < MOST_DIGITS; d++) planes[bits + 1 + d] = ~ones[d];
+    UNROLLED for (size_t d = 0; d < MOST_DIGITS; d++) planes[bits + 1 + d] = ~ones[d];
 }
 
 /* The codes for which 2 S + Z, a number of `count` digits, is at least `bound`. */
 ALWAYS_INLINE TARGET Plane reaching(const uint64_t *tile, size_t bits, size_t count,
                                     const Picks *query, size_t bound) {
+    static const uint64_t unless[2] = {~(uint64_t)0, 0};
     Plane none = {0}, reached = ~none, digits[MOST_DIGITS];
-    for (size_t d = 0; d < count; d++) digits[d] = ((const Plane *)tile)[bits + 1 + d];
+    UNROLLED for (size_t d = 0; d < count; d++) digits[d] = ((const Plane *)tile)[bits + 1 + d];
     for (size_t i = 0; i < query->count; i += 16)
         add_sixteen(digits + 1, count - 1, tile, query->planes + i);
-    for (size_t d = 0; d < count; d++) {
-        Plane spare = none + ((uint64_t)(bound >> d & 1) - 1); /* set where the bound has a 0 */
-        Plane differ = digits[d] ^ spare;
-        reached = (differ & reached) | (~differ & spare);
+    UNROLLED for (size_t d = 0; d < count; d++) {
+        Plane spare = none | unless[bound >> d & 1]; /* set where the bound has a 0 */
+        reached = (reached & digits[d]) | (spare & (reached | digits[d]));
     }
     return reached;
 }
@@ -106,10 +126,7 @@ static TARGET int mark(const uint64_t *tile, size_t width, const Picks *query, u
     /* The sum and the bound are at most 1.5 B + 1. */
     Plane reached = bits <= 256 ? reaching(tile, bits, 9, query, bound)
                                 : reaching(tile, bits, MOST_DIGITS, query, bound);
-    union {
-        Plane plane;
-        uint64_t words[LANES];
-    } nearer = {query->of_zeros ? ~reached : reached};
+    Words nearer = {query->of_zeros ? ~reached : reached};
     uint64_t any = 0;
     for (size_t lane = 0; lane < LANES; lane++) any |= marks[lane] = nearer.words[lane];
     return any != 0;
