@@ -165,20 +165,20 @@ class _Unpacker:
 
     def __init__(self, total: int, allowance: int) -> None:
         self._total, self._allowance = total, allowance
-        self._packed = 0
+        self._packed = 0.0
         self._unpacked = [0] * (MAX_LAYERS + 1)  # by layer
 
     def file(self, place: _Place, file: IO[bytes], size: int) -> Iterator[Source]:
         before = self._packed
-        yield from self._open(place, file, size or None)
-        self._packed = max(self._packed, before + size)
+        yield from self._open(place, file, size or None, 1.0)
+        self._packed = before + size
 
     def _done(self) -> float:
         return min(self._packed / self._total, 1.0) if self._total else 0.0
 
-    def _count(self, place: _Place, size: int) -> None:
+    def _count(self, place: _Place, size: int, on_disk: float = 0.0) -> None:
+        self._packed += size * on_disk
         if not place.layers:
-            self._packed += size
             return
         self._unpacked[place.layers] += size
         packed = max(self._packed, self._total)
@@ -189,13 +189,18 @@ class _Unpacker:
             )
 
     def _open(
-        self, place: _Place, inner: IO[bytes] | io.BufferedIOBase, size: int | None
+        self,
+        place: _Place,
+        inner: IO[bytes] | io.BufferedIOBase,
+        size: int | None,
+        on_disk: float = 0.0,
     ) -> Iterator[Source]:
+        """`on_disk` is the bytes of the file that each byte of this stream stands for."""
         if place.layers > MAX_LAYERS:
             raise BitlexError(
                 f"{place.name}: nested in more than the limit of {MAX_LAYERS} archives"
             )
-        raw = _Stream(place, inner, lambda size: self._count(place, size))
+        raw = _Stream(place, inner, lambda size: self._count(place, size, on_disk))
         head, stream = raw.head, io.BufferedReader(raw)
         if unpacked := _decompressed(head, stream):
             yield from self._open(place._replace(layers=place.layers + 1), unpacked, None)
@@ -207,14 +212,16 @@ class _Unpacker:
             size = None if place.layers else size
             yield Source(place.name, place.relative, head, stream, size=size, done=self._done)
 
-    def _zip(self, place: _Place, head: bytes, stream: IO[bytes], on_disk: Any) -> Iterator[Source]:
+    def _zip(
+        self, place: _Place, head: bytes, stream: IO[bytes], seekable: Any
+    ) -> Iterator[Source]:
         import shutil
         import tempfile
         import zipfile
 
         with ExitStack() as stack:
             with _reading(place._replace(layers=1)):
-                file = on_disk  # a zip's directory is at its end, so it must be seekable
+                file = seekable  # a zip's directory is at its end
                 if file is None:
                     file = stack.enter_context(tempfile.SpooledTemporaryFile(16 * BLOCK))
                     shutil.copyfileobj(stream, file)
@@ -237,9 +244,8 @@ class _Unpacker:
                 with _reading(inside):
                     opened = archive.open(member)
                 with opened:
-                    yield from self._open(inside, opened, None)
-                if on_disk:
-                    self._packed = min(self._packed + member.compress_size, self._total)
+                    share = member.compress_size / max(member.file_size, 1) if seekable else 0
+                    yield from self._open(inside, opened, None, min(share, 1))
 
     def _tar(self, place: _Place, stream: IO[bytes]) -> Iterator[Source]:
         import tarfile

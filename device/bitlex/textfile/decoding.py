@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from bitlex.errors import BitlexError, warn
 
@@ -15,6 +16,9 @@ _MARKS = (
 _CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A)])
 # The code pages of Windows for other scripts: fewer choices, better guesses.
 _LIKELY = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "cp950", "gb18030"]
+_ESCAPED = re.compile("[\udc80-\udcff]")
+# In Windows-1252, ß or É before a closing quote is valid UTF-8 for a rare letter.
+_PLAUSIBLE = re.compile("[^\0-\x7f\u0240-\u027f\u07c0-\u07ff\udc80-\udcff]")
 _NOT_ASCII = bytes(range(0x80, 0x100))
 # The five bytes that Windows-1252 leaves undefined keep their number, as they do on Windows.
 _WINDOWS = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
@@ -43,7 +47,7 @@ def is_binary(head: bytes) -> bool:
 
 
 def from_windows(data: bytes) -> str:
-    return codecs.charmap_decode(data, "strict", _WINDOWS)[0]  # type: ignore[arg-type]
+    return codecs.charmap_decode(data, "strict", _WINDOWS)[0]
 
 
 class Decoder:
@@ -51,47 +55,45 @@ class Decoder:
 
     def __init__(self, name: str, head: bytes) -> None:
         self._name = name
-        self._proven = head.startswith(codecs.BOM_UTF8)
+        self._is_utf8 = head.startswith(codecs.BOM_UTF8)  # beyond doubt
         self._warned = False
         self.encoding = wide_encoding(head) or "utf-8"
+        self._decoder = codecs.getincrementaldecoder(self.encoding)()
 
     def decode(self, blocks: Iterable[bytes]) -> Iterator[str]:
-        decoder = codecs.getincrementaldecoder(self.encoding)()
-        for block in _then_empty(blocks):
-            if self.encoding == "cp1252":
-                yield from_windows(block)
-                continue
-            pending = decoder.getstate()[0]
+        for block in chain(blocks, [b""]):
+            pending = self._decoder.getstate()[0]
             try:
-                text = decoder.decode(block, final=not block)
+                text = self._decoder.decode(block, final=not block)
+                self._is_utf8 |= self.encoding == "utf-8" and not text.isascii()
             except UnicodeError as error:
-                if self.encoding != "utf-8":
+                if self.encoding not in ("utf-8", "cp1252"):
                     raise BitlexError(
                         f"{self._name}: expected {self.encoding.upper()} text throughout, "
                         "found it damaged or cut short"
                     ) from error
-                text, decoder = self._recover(pending + block, final=not block)
-            self._proven = self._proven or not text.isascii()
+                text = self._recover(pending + block, final=not block)
             yield text
 
-    def _recover(self, data: bytes, final: bool) -> tuple[str, codecs.IncrementalDecoder]:
-        """The text of bytes that are not all UTF-8, and the decoder to go on with."""
+    def _recover(self, data: bytes, final: bool) -> str:
+        """The text of bytes that are not all UTF-8. One such block does not condemn the next."""
         text, used = codecs.utf_8_decode(data, "surrogateescape", final)
-        wrong = len(re.findall("[\udc80-\udcff]", text))
-        right = len(text) - len(text.encode("ascii", "ignore")) - wrong
+        wrong = len(_ESCAPED.findall(text))
+        right = len(_PLAUSIBLE.findall(text))
         # Other encodings spell valid UTF-8 by chance, East Asian ones in up to a third of bytes.
-        if wrong > right and not self._proven:
+        if wrong > right and self.encoding == "utf-8" and not self._is_utf8:
             self.encoding = self._legacy_encoding(data)
-            decoder = codecs.getincrementaldecoder(self.encoding)("replace")
-            return from_windows(data) if self.encoding == "cp1252" else decoder.decode(
-                data
-            ), decoder
+        if self.encoding not in ("utf-8", "cp1252"):
+            self._decoder = codecs.getincrementaldecoder(self.encoding)("replace")
+            return self._decoder.decode(data, final)
+        if self.encoding == "cp1252" and wrong > 10 * right:
+            self._decoder.reset()
+            return from_windows(data)
         if not self._warned:
             self._warned = True
             warn(f"{self._name}: some bytes are not UTF-8; they were read as Windows-1252")
-        decoder = codecs.getincrementaldecoder("utf-8")()
-        decoder.setstate((data[used:], 0))
-        return re.sub("[\udc80-\udcff]", lambda c: _WINDOWS[ord(c[0]) - 0xDC00], text), decoder
+        self._decoder.setstate((data[used:], 0))
+        return _ESCAPED.sub(lambda byte: _WINDOWS[ord(byte[0]) - 0xDC00], text)
 
     def _legacy_encoding(self, data: bytes) -> str:
         """Western text has an accent here and there; other scripts have whole words of them."""
@@ -117,8 +119,3 @@ def _guess(data: bytes) -> str | None:
     worded = b"\n".join(re.findall(rb"[\x80-\xff][^\n]*", data))
     best = from_bytes(worded, cp_isolation=_LIKELY).best()
     return best.encoding if best else None
-
-
-def _then_empty(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    yield from blocks
-    yield b""

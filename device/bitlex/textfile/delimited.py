@@ -34,7 +34,7 @@ def read_rows(source: Source) -> Iterator[Row]:
 
 
 def split_rows(lines: Iterable[str]) -> Iterator[Row]:
-    numbered = enumerate(lines, 1)
+    numbered = enumerate((line.lstrip("\ufeff") for line in lines), 1)  # of files that were joined
     sample = list(islice(numbered, _SAMPLE))
     if sample and (declared := re.fullmatch(r'"?sep=([\t;|,])"?[\t;|,]*', sample[0][1])):
         sample = sample[1:]  # Excel's way to name the separator
@@ -60,10 +60,8 @@ def _fit(sample: list[tuple[int, str]], separator: str) -> float:
     rows = [row.cells for row in _Splitter(sample, separator) if not row.cells[0].startswith("#")]
     widths = [len(cells) for cells in rows]
     titles = next((i for i, width in enumerate(widths[:5]) if width > 1), 0)
-    if len(widths) - titles > 1:
-        widths = widths[titles:]
     split = sum(width > 1 for width in widths)
-    if 2 * split <= len(widths):
+    if 2 * split <= len(widths) - (titles if split > 1 else 0):
         return 0.0
     # The wrong separator cuts through quoted cells, and leaves their quotes unpaired.
     torn = sum(any(cell.count('"') % 2 for cell in cells) for cells in rows) / len(rows)

@@ -9,7 +9,7 @@ from bitlex.errors import BitlexError
 from bitlex.textfile.decoding import Decoder, is_binary, wide_encoding
 
 MAX_LINE = 16_000_000  # characters
-MAX_WHOLE = 256_000_000  # characters or bytes of a file that cannot be read piece by piece
+MAX_WHOLE = 500_000_000  # bytes
 BLOCK = 1 << 20
 
 SPREADSHEET = "an Excel workbook"
@@ -81,11 +81,16 @@ class Source:
         return iter(lambda: self.stream.read(BLOCK), b"")
 
     def read(self) -> bytes:
-        whole = bytearray()
+        """All the bytes, up to a limit."""
+        whole = io.BytesIO()
         for block in self.blocks():
-            whole += block
-            self._check_whole(len(whole))
-        return bytes(whole)
+            if max(whole.tell() + len(block), self.size or 0) > MAX_WHOLE:
+                raise BitlexError(
+                    f"{self.name}: larger than the limit of {MAX_WHOLE // 10**6} MB for a file "
+                    "that is held in memory"
+                )
+            whole.write(block)
+        return whole.getvalue()
 
     def kept(self) -> "Source":
         """A copy in memory, which can still be read after the next source is taken."""
@@ -102,23 +107,21 @@ class Source:
 
     def chunks(self) -> Iterator[str]:
         """The text in pieces of about 1 MB, cut anywhere. Every line end is a line feed."""
+        return self._decoded(self.blocks())
+
+    def text(self) -> str:
+        return "".join(self._decoded(iter([] if self.kind else [self.read()])))
+
+    def _decoded(self, blocks: Iterator[bytes]) -> Iterator[str]:
         if self.kind:
             raise BitlexError(f"{self.name}: expected text, found {self.kind}")
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        for text in self._decoder.decode(self.blocks()):
-            # Files that were joined keep a byte-order mark each; DOS ended a file with Ctrl-Z.
-            if text := newlines.decode(text.replace("\ufeff", "").removesuffix("\x1a")):
+        for index, text in enumerate(self._decoder.decode(filter(None, blocks))):
+            text = text if index else text.lstrip("\ufeff")
+            if text := newlines.decode(text.removesuffix("\x1a")):  # DOS's end of file
                 yield text
         if text := newlines.decode("", final=True):
             yield text
-
-    def text(self) -> str:
-        chunks, length = [], 0
-        for chunk in self.chunks():
-            chunks.append(chunk)
-            length += len(chunk)
-            self._check_whole(length)
-        return "".join(chunks)
 
     def lines(self) -> Iterator[str]:
         """Every line without its end, the empty ones too, so that they can be numbered."""
@@ -136,13 +139,6 @@ class Source:
             yield from lines
         if rest:
             yield rest
-
-    def _check_whole(self, length: int) -> None:
-        if length > MAX_WHOLE:
-            raise BitlexError(
-                f"{self.name}: larger than the limit of {MAX_WHOLE // 10**6} MB for a file that "
-                "is read whole; save it as CSV or JSON Lines"
-            )
 
 
 def _kind(head: bytes) -> str | None:

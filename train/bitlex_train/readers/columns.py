@@ -71,6 +71,11 @@ def find_layout(
     texts = texts or _text_like(columns, free)
     labels = labels or _label_like(columns, [at for at in free if at not in texts])
 
+    empty = [
+        at for at, n in enumerate(names) if not columns[at].filled and _is_known(n, _TEXT + _LABEL)
+    ]
+    if empty and not (texts and labels):
+        raise BitlexError(f"{name}: the column {quoted(header[empty[0]])} is empty")
     titled = not header and (labels, texts) == ([0], [1, 2]) and not columns[0].lettered
     if len(labels) != 1 or not (len(texts) == 1 or titled) or texts == labels:
         raise _ambiguous(name, shown)
@@ -145,7 +150,8 @@ def _unnamed_header(name: str, rows: list[Row], layout: Layout, text: _Column) -
     first = rows[index]
     labels = Counter(row.cell(layout.label).strip().casefold() for row in rows[index + 1 :])
     label = first.cell(layout.label).strip().casefold()
-    if not labels or label in labels or not all(map(_is_name, first.cells)):
+    overfull = len(first.cells) > layout.width
+    if not labels or label in labels or overfull or not all(map(_is_name, first.cells)):
         return 0
     numbered = not any(map(str.isalpha, "".join(labels))) and any(map(str.isalpha, label))
     terse = len(first.cell(at).split()) <= text.words / 2 and 2 * len(labels) <= labels.total()

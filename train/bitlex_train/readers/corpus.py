@@ -20,6 +20,7 @@ _TAG = re.compile(r"</?(?:a|b|i|br|ref|nowiki|su[bp]|templatestyles)\b[^<>\n]*>|
 
 def read_corpus(paths: Iterable[StrPath], progress: Progress = silent) -> Iterator[str]:
     """The text in chunks of about 1 MB, each ending at a line end or else at white space."""
+    paths = [paths] if isinstance(paths, str) else paths
     sizes = [(path, packed_size(path)) for path in paths]  # a missing file is reported at once
     return _chunked(_pieces(sizes, progress))
 
@@ -47,7 +48,7 @@ def _plain_text(source: Source) -> Iterator[str]:
         return articles(source)
     if source.start.startswith("<doc "):
         return (_untagged(_DOC_LINE.sub("", chunk)) for chunk in _chunked(_ended(source)))
-    if is_json(source) and source.start.startswith(("{", "[{", "[\n")):
+    if is_json(source) and not re.match(r'\[\s*["\d[]', source.start):
         return _json_texts(source)
     return source.chunks()
 

@@ -33,7 +33,9 @@ def glossary_entries(source: Source) -> Iterator[Entry]:
     marked = sum(_is_marked(line) for line in filled)
     # Commas inside the definitions of a space-separated file do not make it a table.
     termed = sum(len(cells) > 1 and min(len(c.split()) for c in cells[:2]) <= 3 for cells in rows)
-    named = file_name(source).endswith((".csv", ".tsv")) and any(len(cells) > 1 for cells in rows)
+    named = file_name(source).endswith((".csv", ".tsv"))
+    if not filled:
+        return iter(())
     if marked > 0.8 * len(filled):
         numbered = enumerate(chain(sample, lines), 1)
         return _table(source.name, (Row(n, _MARK.split(s, 1)) for n, s in numbered if s.strip()))
@@ -56,6 +58,8 @@ def _tokens(lines: Iterator[str]) -> Iterator[Entry]:
 
 def _table(name: str, rows: Iterator[Row]) -> Iterator[Entry]:
     sample = list(islice(rows, _SAMPLE))
+    if not sample:
+        return
     start, word_at, definition_at, last = _layout(name, sample)
     skipped = []
     for line, cells, _ in chain(sample[start:], rows):

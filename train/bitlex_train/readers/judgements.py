@@ -2,11 +2,12 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError, quoted, warn
-from bitlex.textfile import Row, Source, split_rows, text_sources
+from bitlex.textfile import Row, Source, sources, split_rows, text_sources
 
 Analogy = tuple[str, str, str, str]
 _SCORE_NAME = re.compile(r"score|sim|mean|rating|related|human|gold|label", re.I)
@@ -28,7 +29,7 @@ def _pairs(source: Source) -> Iterator[tuple[str, str, float]]:
     header = rows[start - 1].cells if start and len(rows[start - 1].cells) > 2 else []
     first, second, score_at = _columns(source.name, header, rows[start:])
     for row in rows[:start]:
-        if len(row.cells) > 2 and (row.cells != header or re.search(r"^\W*\d", row.cell(score_at))):
+        if len(row.cells) > 2 and not any(map(_SCORE_NAME.search, row.cells)):
             warn(f"{source.name}: left out line {row.line}, which has no score")
     width = max(len(header), min(len(row.cells) for row in rows[start : start + 100]), 3)
     for row in rows[start:]:
@@ -51,7 +52,7 @@ def _rows(lines: list[str]) -> list[Row]:
 
 def _score(cell: str) -> float | None:
     try:
-        score = float(cell.replace(",", "."))  # no score runs into the thousands
+        score = float(unicodedata.normalize("NFKC", cell).replace(",", "."))  # never thousands
     except ValueError:
         return None
     return score if math.isfinite(score) else None
@@ -116,11 +117,14 @@ def read_analogies(path: StrPath) -> dict[str, list[Analogy]]:
 
 def is_analogy_file(path: StrPath) -> bool:
     """Whether a file starts as analogies do, and not as scored pairs or labelled texts."""
-    lines = [line.strip() for line in next(text_sources(path)).start.split("\n")[:50]]
+    source = next(sources(path))
+    if source.kind:
+        return False
+    lines = [line.strip() for line in source.start.split("\n")[:50]]
     lines = [line for line in lines if line and not line.startswith("# ")]
     if lines and lines[0].startswith(":"):
         return True
-    analogies = [_analogy(line) for line in lines]
+    analogies = [_analogy(line) for line in lines if not line.startswith(":")]
     return bool(lines) and all(
         words and not any(_score(word) is not None or re.search("[,;]|__", word) for word in words)
         for words in analogies
@@ -128,5 +132,5 @@ def is_analogy_file(path: StrPath) -> bool:
 
 
 def _analogy(line: str) -> Analogy | None:
-    words = re.split(r" *\t[ \t]*" if "\t" in line else " +", line)
+    words = re.split(r" *\t\s*", line) if "\t" in line else line.split()
     return (words[0], words[1], words[2], words[3]) if len(words) == 4 else None

@@ -1,6 +1,5 @@
 """Labelled texts: tables, JSON, fastText's lines, or one folder for each label."""
 
-import os
 import re
 import unicodedata
 from collections import Counter
@@ -24,7 +23,7 @@ from bitlex_train.readers.records import (
 MAX_LABELS = 10_000
 MAX_LABEL = 500  # characters
 _TAG = re.compile(r"(?<!\S)__label__(\S*)")
-_NUMBERED = re.compile(r"\s*([-+]?\d+)(?: +(?![ ,;|])|$)([^\t]*)")
+_NUMBERED = re.compile(r"\s*([-+]?\d+)(?: +|$)([^\t]*)")
 _TABLES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx")
 _HELD_OUT = re.compile(r"(?<![a-z])(test|dev|val|valid|validation)(?![a-z])")
 
@@ -57,6 +56,7 @@ def read_labelled(
                 f"{where}: expected a label within the limit of {MAX_LABEL} characters, "
                 f"found {quoted(label)}"
             )
+        text, label = text.replace("\0", ""), label.replace("\0", "")  # fixed-width padding
         if text.strip() and label.strip():
             texts.append(text.strip())
             labels.append(label)
@@ -70,10 +70,10 @@ def read_labelled(
 
 
 def _one_spelling(path: StrPath, labels: list[str]) -> list[str]:
-    """Labels that differ only in case, spacing or composition take the commonest spelling."""
+    """Labels that differ only in case, spacing, width or composition take the commonest spelling."""
     groups: dict[str, list[str]] = {}
     for label, _ in Counter(labels).most_common():
-        key = unicodedata.normalize("NFC", " ".join(label.casefold().split()))
+        key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
         groups.setdefault(key, []).append(label)
     if len(groups) > MAX_LABELS:
         raise BitlexError(
@@ -90,10 +90,8 @@ def _one_spelling(path: StrPath, labels: list[str]) -> list[str]:
 def _examples(path: StrPath, text: str | None, label: str | None) -> Iterator[_Example]:
     members = []
     for source in data_sources(path):
-        if source.relative:
-            members.append(source.kept())
-        else:
-            yield from _file(source, text, label)
+        # Held whole first, so that a file past a limit is refused before its rows fill memory.
+        members.append(source if source.kind and not is_workbook(source) else source.kept())
     tables = [source for source in members if file_name(source).endswith(_TABLES)]
     documents = [source for source in members if "/" in source.relative]
     if len(documents) > max(2 * len(tables), 1):
@@ -101,7 +99,7 @@ def _examples(path: StrPath, text: str | None, label: str | None) -> Iterator[_E
         yield from _folders(path, members)
         return
     names = [file_name(source) for source in members]
-    if len(names) > 1 and any(map(_HELD_OUT.search, names)):
+    if len(names) > 1 and any(map(_HELD_OUT.search, (s.relative.lower() for s in members))):
         raise BitlexError(
             f"{path}: expected one set of examples, found {', '.join(names[:10])}; "
             "name the file to read"
@@ -131,8 +129,9 @@ def _folders(path: StrPath, members: list[Source]) -> Iterator[_Example]:
 def _label_depth(folders: Iterable[list[str]]) -> int:
     """How many folders wrap the labels' own: the level at which the paths part."""
     paths = [path for path in folders if path]
-    deepest = max(map(len, paths))
-    return min(len(os.path.commonprefix(paths)), deepest - 1)
+    last = max(map(len, paths)) - 1
+    parted = (i for i in range(last) if len({"".join(path[i : i + 1]) for path in paths}) > 1)
+    return next(parted, last)
 
 
 def _file(source: Source, text: str | None, label: str | None) -> Iterator[_Example]:
@@ -161,7 +160,7 @@ def _file(source: Source, text: str | None, label: str | None) -> Iterator[_Exam
 
 def _tagged(source: Source) -> Iterator[_Example]:
     for number, line in enumerate(source.lines(), 1):
-        if line.strip():
+        if line := line.lstrip("\ufeff").strip():
             tags = dict.fromkeys(tag.rstrip(",;") for tag in _TAG.findall(line))
             label = SEVERAL.join(tags).replace("__label__", SEVERAL)
             yield _Example(f"{source.name}, line {number}", _TAG.sub("", line), label)
@@ -169,7 +168,8 @@ def _tagged(source: Source) -> Iterator[_Example]:
 
 def _is_numbered(lines: list[str]) -> bool:
     """Whether lines are a class number, a space and a text, and not a numbered list."""
-    numbers = [match[1] for line in lines if (match := _NUMBERED.fullmatch(line))]
+    matches = filter(None, map(_NUMBERED.fullmatch, lines))
+    numbers = [match[1] for match in matches if not match[2].startswith((",", ";", "|"))]
     return len(numbers) > 0.9 * len(lines) and len(set(numbers)) <= max(0.8 * len(numbers), 2)
 
 

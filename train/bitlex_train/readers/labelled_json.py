@@ -8,7 +8,7 @@ from bitlex.textfile import Row, Source
 from bitlex_train.readers.columns import names_both
 from bitlex_train.readers.records import MAX_COLUMNS, json_values
 
-SEVERAL = "\0"  # joins the items of a list that stands in one cell
+SEVERAL = "\uffff"  # not a character; joins the items of a list that stands in one cell
 _MAX_DEPTH = 10
 
 

@@ -18,7 +18,8 @@ _NOTICE = re.compile(r"(read_?me|licen[cs]e|copying|notice|citation|changelog)(\
 _JSON = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
 )
-_BETWEEN = re.compile(r"[\s,]*")
+# Around values there may be comments, and the fence of a Markdown block that they were copied from.
+_BETWEEN = re.compile(r"(?:[\s,\ufeff]|(?://|#|```).*)*+")
 
 
 def file_name(source: Source) -> str:
@@ -39,13 +40,18 @@ def data_sources(path: StrPath) -> Generator[Source, None, None]:
 
 def is_json(source: Source) -> bool:
     opening = r'\{\s*("[^\n]*?"\s*:|\}\s*$)|\[\s*([\[{]|\]\s*$|("([^"\\\n]|\\.)*"|[\d.]+)\s*,)'
-    return source.kind is None and re.match(opening, source.start) is not None
+    return source.kind is None and re.match(opening, _after_remarks(source)) is not None
+
+
+def _after_remarks(source: Source) -> str:
+    gap = _BETWEEN.match(source.start)
+    return source.start[gap.end() if gap else 0 :]
 
 
 def json_values(source: Source) -> Iterator[tuple[int, Any]]:
     """Each top-level value with the line on which it starts. Numbers come as strings."""
-    first, _, rest = source.start.partition("\n")
-    line_by_line = re.match(r"\s*[\[{]", rest) and first.rstrip().endswith(("}", "]"))
+    first, _, rest = _after_remarks(source).partition("\n")
+    line_by_line = re.match(r"\s*([\[{#]|//)", rest) and first.rstrip().endswith(("}", "]"))
     if line_by_line or (not rest and file_name(source).endswith(("jsonl", "ndjson"))):
         for number, line in enumerate(source.lines(), 1):
             yield from _values(source.name, line, number)
@@ -66,7 +72,9 @@ def _values(name: str, text: str, line: int) -> Iterator[tuple[int, Any]]:
                 f"{error.colno}: {error.msg}"
             ) from error
         except RecursionError as error:
-            raise BitlexError(f"{name}, line {line}: JSON nested past Python's limit") from error
+            raise BitlexError(
+                f"{name}, line {line}: nested past the limit of about 1,000 levels"
+            ) from error
         yield line, value
 
 
@@ -101,7 +109,7 @@ def _sheets(data: bytes) -> dict[str, list[Row]]:
     for sheet in book.worksheets:
         if sheet.sheet_state != "visible":
             continue
-        sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs state them wrongly
+        sheet.reset_dimensions()  # some programs state them wrongly
         rows = []
         for number, found in enumerate(sheet.iter_rows(), 1):
             cells = [_shown(cell) for cell in found[:MAX_COLUMNS]]

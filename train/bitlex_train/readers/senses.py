@@ -28,7 +28,8 @@ _QUALIFIERS = (
     "informal|letter-case|pronunciation|eye|dialect|dialectal|euphemistic|attributive|censored|"
     "non-oxford|oxford|british|american|us|uk|canadian|australian|commonwealth|superseded|former"
 )
-_TARGET = r"([^\s(\[,;:“\"]+(?: [^\s(\[,;:“\"]+){0,3}?)\.?(?:$|\s*[(\[,;:“\"]|(?<=\.) )"
+_WORD = r'[^\s(\[,;:“"]*[^\s(\[,;:“".]'
+_TARGET = rf'({_WORD}(?: {_WORD}){{0,3}})(?:\.? ?(?:$|[(\[,;:“"])|\. )'
 _FORM = re.compile(
     rf"(?:(?:{_QUALIFIERS}),? )(?:(?:{_QUALIFIERS}|form),? )*"
     r"(?:(?:form|spelling|capitali[sz]ation|degree|case|typography) )?"

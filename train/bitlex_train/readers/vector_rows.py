@@ -26,7 +26,7 @@ def check_dim(where: str, dim: int) -> None:
 
 
 class Collector:
-    """Gathers batches into one matrix that grows in place, so no header decides what is allocated."""
+    """Gathers batches into a matrix that grows in place: no header decides what is allocated."""
 
     def __init__(self, name: str, unit: str, limit: int | None) -> None:
         self._name, self._unit, self._limit = name, unit, limit
@@ -41,16 +41,17 @@ class Collector:
     def add(self, batch: Batch) -> None:
         with np.errstate(all="ignore"):  # what overflows float32 is reported as infinite
             rows = batch.matrix.astype(np.float32, copy=False)
-        finite, directed = np.isfinite(rows).all(axis=1).tolist(), rows.any(axis=1).tolist()
+        unsound = set(np.flatnonzero(~np.isfinite(rows).all(axis=1)).tolist())
+        zeros = set(np.flatnonzero(~rows.any(axis=1)).tolist())
         start, kept = len(self._words), []
         for index, word in enumerate(batch.words):
-            if not finite[index] or len(word) > MAX_KEY:
+            if index in unsound or len(word) > MAX_KEY:
                 raise self._fault(batch, index, rows[index])
             if not word:
                 self._leave_out("with no key", batch, index)
             elif word in self._words:
                 self._leave_out("whose key is repeated", batch, index)
-            elif not directed[index]:
+            elif index in zeros:
                 self._leave_out("of all zeros, which have no direction", batch, index)
             else:
                 self._words[word] = None

@@ -1,9 +1,10 @@
 """Dictionaries in JSON: Wiktextract's, nested senses, and plain words with definitions."""
 
+import reprlib
 from collections.abc import Iterator
 from typing import Any
 
-from bitlex.errors import BitlexError, quoted
+from bitlex.errors import BitlexError, printable
 from bitlex.textfile import Source
 from bitlex_train.readers.glossary import DEFINITION_NAMES, WORD_NAMES
 from bitlex_train.readers.records import json_values
@@ -21,7 +22,7 @@ def json_entries(source: Source) -> Iterator[Entry]:
             except (AttributeError, KeyError, TypeError) as error:
                 raise BitlexError(
                     f'{source.name}, line {line}: expected a "word" with "senses", "etymologies" '
-                    f'or a "definition", found {quoted(str(record))}'
+                    f'or a "definition", found {printable(reprlib.repr(record))}'
                 ) from error
 
 
@@ -37,7 +38,7 @@ def _entries(record: Any) -> Iterator[Entry | None]:
         fields = {key.strip().lower(): value for key, value in record.items()}
         word = next((fields[name] for name in WORD_NAMES if name in fields), None)
         wording = next((name for name in DEFINITION_NAMES if name in fields), None)
-        if "word" in fields and len(fields) == 1:
+        if bool(word) != bool(wording) and len(fields) < 5:
             raise KeyError("definition")
         # Without those names, the object maps each word to its definitions.
         for key, value in [(word, fields[wording])] if word and wording else record.items():

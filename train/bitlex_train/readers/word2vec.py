@@ -15,7 +15,7 @@ from bitlex_train.readers.vector_rows import MAX_DIM, MAX_KEY, Batch, check_dim
 _HEADER = re.compile(rb"[ \t]*(\d{1,18})[ \t]+(\d{1,18})[ \t]*\r?\n")
 _NUMBER = re.compile(r"[-+]?(?:(?:\d+\.?\d*+|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.I | re.A)
 _FIELD = re.compile(r"[^ \t]+")  # only these two separate: a key may be any other white space
-_BATCH = 250_000  # numbers
+_BATCH = 2_000_000  # characters
 
 
 def is_word2vec_binary(source: Source) -> bool:
@@ -30,7 +30,9 @@ def is_word2vec_binary(source: Source) -> bool:
     if _count_numbers(line) >= dim:
         return False
     floats = body.partition(b" ")[2][: 4 * dim]
-    return len(floats) == 4 * dim and re.fullmatch(rb"[\t\r -~]*", floats.split(b"\n")[0]) is None
+    if _count_numbers(line):  # a short row of text, and then another row's key
+        floats = floats.partition(b"\n")[0]
+    return re.search(rb"[^\t\n\r -~]", floats) is not None
 
 
 def binary_batches(source: Source) -> Iterator[Batch]:
@@ -114,7 +116,7 @@ def _some(rows: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     for row in rows:
         yield row
         length += len(row[1])
-        if length > 8 * _BATCH:
+        if length > _BATCH:
             return
 
 
@@ -159,14 +161,15 @@ def _quickly(batch: list[tuple[int, str]], dim: int) -> Batch | None:
 
 
 def _carefully(name: str, batch: list[tuple[int, str]], dim: int) -> Batch:
-    words, matrix = [], np.empty((len(batch), dim))
-    for index, (number, line) in enumerate(batch):
+    words, rows = [], []
+    for number, line in batch:
         try:
-            word, matrix[index] = _row(line, dim)
+            word, row = _row(line, dim)
         except ValueError as error:
             raise BitlexError(f"{name}, line {number}: {_complaint(line, dim)}") from error
         words.append(word)
-    return Batch(words, matrix, [number for number, _ in batch])
+        rows.append(row)
+    return Batch(words, np.array(rows), [number for number, _ in batch])
 
 
 def _row(line: str, dim: int) -> tuple[str, list[float]]:

@@ -1,0 +1,274 @@
+import bz2
+import csv
+import gzip
+import io
+import lzma
+import os
+import random
+import subprocess
+import sys
+import tarfile
+import threading
+import zipfile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bitlex.errors import BitlexError, BitlexWarning
+from bitlex.textfile import read_lines, sources, split_rows
+from bitlex.textfile import source as source_module
+
+pytestmark = pytest.mark.filterwarnings("error::bitlex.errors.BitlexWarning")
+
+LINES = ["Où est le café?", "", "„Gruß“ costs 5 €", "naïveté"]
+TEXT = "\n".join(LINES) + "\n"
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def tarred(members):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w") as archive:
+        for name, content in members.items():
+            info = tarfile.TarInfo(name)
+            info.size = len(content)
+            archive.addfile(info, io.BytesIO(content))
+    return buffer.getvalue()
+
+
+PACKERS = {
+    "gz": gzip.compress,
+    "bz2": bz2.compress,
+    "xz": lzma.compress,
+    "zip": lambda data: zipped({"a.txt": data}),
+    "tar.gz": lambda data: gzip.compress(tarred({"a.txt": data})),
+    "gz in zip": lambda data: zipped({"a.txt.gz": gzip.compress(data)}),
+    "zip in gz": lambda data: gzip.compress(zipped({"a.txt": data})),
+}
+
+
+@pytest.fixture
+def lines_of(tmp_path):
+    def read(content):
+        path = tmp_path / "mes données.TXT"
+        path.write_bytes(content)
+        return list(read_lines(path))
+
+    return read
+
+
+@pytest.mark.parametrize("packer", PACKERS)
+def test_compression_is_recognised_by_content(lines_of, packer):
+    assert lines_of(PACKERS[packer](TEXT.encode())) == LINES
+
+
+@pytest.mark.parametrize("packer", PACKERS)
+def test_an_archive_cut_at_any_length_is_refused(lines_of, packer):
+    whole = PACKERS[packer](TEXT.encode())
+    for length in range(5, len(whole)):
+        with pytest.raises(BitlexError, match=r"données\.TXT.*damaged or cut short"):
+            lines_of(whole[:length])
+
+
+def test_a_tar_cut_between_two_members_is_refused(lines_of):
+    with pytest.raises(BitlexError, match="cut short"):
+        lines_of(tarred({"a": b"one", "b": b"two"})[:1024])
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_encodings_and_line_ends_give_the_same_lines(lines_of, encoding, end):
+    assert lines_of(end.join(LINES).encode(encoding)) == LINES
+    assert lines_of(TEXT.replace("\n", end).encode(encoding)) == LINES
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_block_may_end_inside_a_character_or_a_line_end(lines_of, monkeypatch, encoding):
+    lines = ["café au lait", "", "5 € net"]
+    for block in range(2, 12):
+        monkeypatch.setattr(source_module, "BLOCK", block)
+        assert lines_of("\r\n".join(lines).encode(encoding)) == lines
+
+
+def test_unicode_separators_do_not_end_a_line(lines_of):
+    line = "a\x85b\u2028c\u2029d\x0be\x0cf\x1cg\ufeffh"
+    assert lines_of(line.encode()) == [line]
+
+
+def test_windows_1252_is_found_far_into_a_file(lines_of):
+    assert lines_of(b"plain text\n" * 200_000 + "café\n".encode("cp1252"))[-1] == "café"
+
+
+def test_an_early_stray_byte_does_not_spoil_later_utf8(lines_of):
+    lines = lines_of(b"caf\xe9\n" + b"plain text\n" * 200_000 + "мир\n".encode())
+    assert (lines[0], lines[-1]) == ("café", "мир")
+
+
+def test_stray_bytes_in_utf8_are_read_with_a_warning(lines_of):
+    with pytest.warns(BitlexWarning, match="not UTF-8"):
+        assert lines_of("мир\n".encode() + b"caf\xe9\n") == ["мир", "café"]
+
+
+RUSSIAN = "Я потерял свою карту и хочу заказать новую.\nКогда придёт перевод на мой счёт?\n"
+
+
+def test_another_code_page_is_guessed_with_a_warning(lines_of):
+    pytest.importorskip("charset_normalizer")
+    with pytest.warns(BitlexWarning, match="cp1251, which is a guess"):
+        assert lines_of(RUSSIAN.encode("cp1251")) == RUSSIAN.splitlines()
+
+
+def test_another_code_page_is_refused_where_nothing_can_guess_it(lines_of, monkeypatch):
+    monkeypatch.setitem(sys.modules, "charset_normalizer", None)
+    with pytest.raises(BitlexError, match="save the file as UTF-8"):
+        lines_of(RUSSIAN.encode("cp1251"))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"\xef\xbb\xbf \r\n", "empty"),
+        (gzip.compress(b""), "empty"),
+        (zipped({}), "found none"),
+        (b"%PDF-1.7\n1 0 obj", "a PDF document"),
+        (b"\x89PNG\r\n\x1a\n", "a PNG image"),
+        (b"\xff\xd8\xff\xe0\0\x10JFIF", "a JPEG image"),
+        (bytes(range(256)), "binary data"),
+        (zipped({"word/document.xml": "<w/>"}), "a Word document"),
+        (TEXT.encode("utf-16")[:-1], "UTF-16.*cut short"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_not_text_is_refused_by_name(lines_of, content, cause):
+    with pytest.raises(BitlexError, match=rf"données\.TXT: .*{cause}"):
+        lines_of(content)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(BitlexError, match=r"gone\.txt: cannot read: No such file"):
+        list(read_lines(tmp_path / "gone.txt"))
+
+
+MEMBERS = {"b/2.txt": b"3", "b/1.txt": b"2", "a.txt": b"1", ".git/x": b"no", "__MACOSX/a": b"no"}
+
+
+def test_folders_and_zips_are_read_in_order_without_hidden_files(tmp_path):
+    for name, content in MEMBERS.items():
+        (tmp_path / "folder" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "folder" / name).write_bytes(content)
+    (tmp_path / "folder" / "b" / "loop").symlink_to(tmp_path / "folder")
+    (tmp_path / "all.zip").write_bytes(zipped(MEMBERS))
+    for name in ("folder", "all.zip"):
+        found = [(source.relative, source.text()) for source in sources(tmp_path / name)]
+        assert found == [("a.txt", "1"), ("b/1.txt", "2"), ("b/2.txt", "3")]
+
+
+def test_a_picture_among_texts_is_left_out_with_a_warning(lines_of):
+    with pytest.warns(BitlexWarning, match=r"b\.png, is a PNG image"):
+        assert lines_of(zipped({"a.txt": "one", "b.png": b"\x89PNG", "c.txt": ""})) == ["one"]
+
+
+@pytest.mark.parametrize("packer", ["gz", "zip"])
+def test_a_pipe_is_read_like_a_file(tmp_path, packer):
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    content = PACKERS[packer](TEXT.encode())
+    threading.Thread(target=pipe.write_bytes, args=[content], daemon=True).start()
+    assert list(read_lines(pipe)) == LINES
+
+
+@pytest.mark.parametrize("packer", ["gz", "zip"])
+def test_progress_follows_the_bytes_on_disk(tmp_path, packer):
+    (tmp_path / "a").write_bytes(
+        PACKERS[packer](random.Random(0).randbytes(2 << 20).hex().encode())
+    )
+    shares = [source.done() for source in sources(tmp_path / "a") for _ in source.chunks()]
+    assert shares == pytest.approx([0.25, 0.5, 0.75, 1], abs=0.1)
+
+
+@pytest.mark.parametrize("packer", ["gz", "zip"])
+def test_unpacking_stops_at_the_limit(lines_of, packer):
+    with pytest.raises(BitlexError, match="limit of 200 times"):
+        lines_of(PACKERS[packer]((b"a" * 9999 + b"\n") * 3400))
+
+
+def test_nesting_stops_at_the_limit(lines_of):
+    content = b"text"
+    for _ in range(4):
+        content = gzip.compress(content)
+    assert lines_of(content) == ["text"]
+    with pytest.raises(BitlexError, match="limit of 4 archives"):
+        lines_of(gzip.compress(content))
+
+
+def test_a_line_past_the_limit_is_refused(lines_of):
+    with pytest.raises(BitlexError, match="line 2: longer than the limit of 16,000,000"):
+        lines_of(b"short\n" + b"a" * 16_000_001)
+
+
+def test_a_file_past_the_limit_is_not_read_whole(tmp_path):
+    with (tmp_path / "big").open("wb") as file:
+        file.write(b"text " * 20_000)
+        file.truncate(500_000_001)
+    with pytest.raises(BitlexError, match="limit of 500 MB"):
+        [source.text() for source in sources(tmp_path / "big")]
+
+
+def test_no_decompressor_is_imported_until_it_is_needed():
+    code = (
+        "import sys, bitlex; before = set(sys.modules); import bitlex.textfile; "
+        "print(*{'gzip', 'bz2', 'lzma', 'zipfile', 'tarfile'} & (set(sys.modules) - before))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
+
+
+def cells(text):
+    return [row.cells for row in split_rows(text.split("\n"))]
+
+
+@given(
+    st.lists(st.text('ab ,;"\n\t', max_size=8), min_size=2, max_size=6),
+    st.sampled_from(",;\t|"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_rows_that_the_csv_module_writes_come_back(texts, separator, quoting):
+    rows = [["id", "text", "label"], *([str(i), text, "x"] for i, text in enumerate(texts))]
+    written = io.StringIO()
+    csv.writer(written, delimiter=separator, quoting=quoting, lineterminator="\n").writerows(rows)
+    assert cells(written.getvalue()) == rows
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["a", '"never closed'], ["b", "next"], ["c", "last"]],
+        [["a", '"opens'], ["b", "between"], ["c", 'seems to close"']],
+        [['"opens', "a"], ["between", "b"], ['seems to close"', "c"]],
+        [["a", '"Hello," she said'], ["b", 'a 5" nail'], ["c", '"A quotation"']],
+    ],
+)
+def test_stray_quotes_in_tab_separated_text_are_text(rows):
+    assert cells("\n".join("\t".join(row) for row in rows)) == rows
+
+
+def test_a_row_knows_the_line_on_which_it_starts():
+    rows = split_rows(["sep=;", 'a;"one', 'two"', "", ";", "b;c,d"])
+    assert [(row.line, row.cells) for row in rows] == [(2, ["a", "one\ntwo"]), (6, ["b", "c,d"])]
+
+
+def test_quotes_may_be_escaped_with_a_backslash():
+    assert cells('a,"say \\"hi\\", Al"\nb,c') == [["a", 'say "hi", Al'], ["b", "c"]]
+
+
+def test_text_with_no_separator_is_one_column():
+    assert cells("one, two\nthree\nfour\nfive") == [["one, two"], ["three"], ["four"], ["five"]]
