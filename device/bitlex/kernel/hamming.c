@@ -97,20 +97,21 @@ static void pick_planes(const uint8_t *query, size_t width, size_t lanes, Picks 
     picks->of_zeros = 2 * ones > bits;
     for (size_t w = 0; w < bits / 64; w++)
         for (uint64_t left = picks->of_zeros ? ~words[w] : words[w]; left; left &= left - 1)
-            picks->planes[count++] = (uint16_t)((64 * w + lowest_one(left)) * lanes);
-    picks->count = (uint16_t)count;
-    while (count % 16) picks->planes[count++] = (uint16_t)(bits * lanes); /* the plane of zeros */
+            picks->offsets[count++] = (uint32_t)((64 * w + lowest_one(left)) * 8 * lanes);
+    picks->count = (uint32_t)count;
+    while (count % 16) picks->offsets[count++] = (uint32_t)(bits * 8 * lanes); /* all zeros */
 }
 
-static size_t tile_words(const Kernel *kernel, size_t width) {
-    return (padded_bits(width) + 1 + MOST_DIGITS) * kernel->lanes;
+static size_t tile_bytes(const Kernel *kernel, size_t width) {
+    return (padded_bits(width) + 1 + MOST_DIGITS) * 8 * kernel->lanes;
 }
 
 /* Searches whole tiles from `row` on, and returns the row after them. The heaps must be full. */
 static size_t scan_tiles(const Search *s, size_t row, size_t end, uint8_t *scratch) {
     const Kernel *kernel = s->kernel;
-    uint64_t *tile = (uint64_t *)(scratch + (0 - (uintptr_t)scratch) % 64), marks[8];
-    Picks *picks = (Picks *)(tile + tile_words(kernel, s->width));
+    uint8_t *tile = scratch + (0 - (uintptr_t)scratch) % 64;
+    uint64_t marks[8];
+    Picks *picks = (Picks *)(tile + tile_bytes(kernel, s->width));
     for (size_t query = 0; query < s->query_count; query++)
         pick_planes(s->queries + query * s->width, s->width, kernel->lanes, picks + query);
 
@@ -148,7 +149,7 @@ static void search_batch(const Search *s, uint8_t *scratch) {
 EXPORT size_t hamming_scratch(const Kernel *kernel, size_t width, size_t query_count) {
     if (!worth_slicing(kernel, width, query_count)) return 0;
     size_t batch = query_count < BATCH ? query_count : BATCH;
-    return 63 + 8 * tile_words(kernel, width) + batch * sizeof(Picks);
+    return 63 + tile_bytes(kernel, width) + batch * sizeof(Picks);
 }
 
 /* Fills `distances` and `ids`, each [query_count, k], where 1 <= k <= count. */

@@ -14,11 +14,9 @@
 #ifdef __GNUC__
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16") /* lets a small array live in registers */
-#define PREFETCH(pointer, ahead) __builtin_prefetch((const void *)((uintptr_t)(pointer) + (ahead)))
 #else
 #define ALWAYS_INLINE static inline
 #define UNROLLED
-#define PREFETCH(pointer, ahead) ((void)(pointer))
 #endif
 
 enum {
@@ -30,9 +28,9 @@ enum {
 
 /* A query as the bit-sliced search reads it: the planes where it has its rarer bit value. */
 typedef struct {
-    uint16_t count;
-    uint16_t of_zeros;
-    uint16_t planes[WIDEST_SLICED * 8 / 2]; /* in words from the tile's start, padded to 16 */
+    uint32_t count;
+    uint32_t of_zeros;
+    uint32_t offsets[WIDEST_SLICED * 8 / 2]; /* bytes into a tile, padded to a multiple of 16 */
 } Picks;
 
 typedef struct {
@@ -50,10 +48,10 @@ typedef struct {
     size_t slice_from; /* queries that repay the slicing */
 
     /* Turns one tile's worth of codes into planes. */
-    void (*slice)(const uint8_t *codes, size_t width, uint64_t *tile);
+    void (*slice)(const uint8_t *codes, size_t width, uint8_t *tile);
 
     /* Sets a bit in `marks[lanes]` for each code nearer than `limit`. Returns 0 if there is none. */
-    int (*mark)(const uint64_t *tile, size_t width, const Picks *query, uint32_t limit,
+    int (*mark)(const uint8_t *tile, size_t width, const Picks *query, uint32_t limit,
                 uint64_t *marks);
 } Kernel;
 
@@ -94,6 +92,17 @@ ALWAYS_INLINE uint32_t plain_distance(const uint8_t *a, const uint8_t *b, size_t
     size_t at = 0;
     for (; at + 8 <= width; at += 8) sum += count_ones(load_word(a + at) ^ load_word(b + at));
     return sum + count_ones(load_bytes(a + at, width - at) ^ load_bytes(b + at, width - at));
+}
+
+/* Asks for `size` bytes that lie `ahead` of a pointer, and may lie past the end of the codes.
+   Only on x86: on ARM the hints take issue slots, and no gain has been measured. */
+ALWAYS_INLINE void prefetch(const uint8_t *bytes, size_t ahead, size_t size) {
+#ifdef HAMMING_X86
+    for (size_t at = 0; at < size; at += 64)
+        __builtin_prefetch((const void *)((uintptr_t)bytes + ahead + at));
+#else
+    (void)bytes, (void)ahead, (void)size;
+#endif
 }
 
 /* A mask of up to 64 bytes, for a load that may pass a code's end: `count` bytes of ones first. */

@@ -111,5 +111,5 @@ ALWAYS_INLINE TARGET int any_nearer(const uint8_t *codes, size_t width, const ui
 #include "hamming_scan.h"
 #include "hamming_slice.h"
 
-const Kernel hamming_avx2 = {"avx2", measure, scan, LANES, 10, slice, mark};
+const Kernel hamming_avx2 = {"avx2", measure, scan, LANES, 8, slice, mark};
 #endif

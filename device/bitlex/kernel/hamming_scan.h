@@ -7,15 +7,12 @@
    Each common width gets its own copy of the loop, which the compiler unrolls with the query in
    registers. */
 
-/* Asks for the bytes that lie 2 KB ahead: hardware prefetchers tend to stop at each page. */
-ALWAYS_INLINE void prefetch(const uint8_t *codes, size_t size) {
-    for (size_t at = 0; at < size; at += 64) PREFETCH(codes, 2048 + at);
-}
+enum { PAGE = 4096 }; /* hardware prefetchers tend to stop at the end of one */
 
 ALWAYS_INLINE TARGET void measure_width(const uint8_t *codes, size_t steps, size_t width,
                                         const uint8_t *query, int32_t *__restrict distances) {
     for (size_t row = 0; row < steps * STEP; row += 8, codes += 8 * width) {
-        prefetch(codes, 8 * width);
+        prefetch(codes, PAGE, 8 * width);
         measure_eight(codes, width, query, distances + row);
     }
 }
@@ -23,7 +20,7 @@ ALWAYS_INLINE TARGET void measure_width(const uint8_t *codes, size_t steps, size
 ALWAYS_INLINE TARGET size_t scan_width(const uint8_t *codes, size_t steps, size_t width,
                                        const uint8_t *query, uint32_t limit) {
     for (size_t step = 0; step < steps; step++, codes += STEP * width) {
-        prefetch(codes, STEP * width);
+        prefetch(codes, PAGE, STEP * width);
         if (any_nearer(codes, width, query, limit)) return step;
     }
     return steps;

@@ -63,20 +63,20 @@ ALWAYS_INLINE TARGET Plane add_two(Plane *digit, Plane a, Plane b) {
     return carry;
 }
 
-ALWAYS_INLINE TARGET Plane add_four(Plane *digits, const uint64_t *tile, const uint16_t *at) {
+ALWAYS_INLINE TARGET Plane add_four(Plane *digits, const uint8_t *tile, const uint32_t *at) {
     Plane a = add_two(digits, *(const Plane *)(tile + at[0]), *(const Plane *)(tile + at[1]));
     Plane b = add_two(digits, *(const Plane *)(tile + at[2]), *(const Plane *)(tile + at[3]));
     return add_two(digits + 1, a, b);
 }
 
-ALWAYS_INLINE TARGET Plane add_eight(Plane *digits, const uint64_t *tile, const uint16_t *at) {
+ALWAYS_INLINE TARGET Plane add_eight(Plane *digits, const uint8_t *tile, const uint32_t *at) {
     Plane a = add_four(digits, tile, at), b = add_four(digits, tile, at + 4);
     return add_two(digits + 2, a, b);
 }
 
 /* Adds the planes that start at tile + at[0..16) to a number of `count` digits. */
-ALWAYS_INLINE TARGET void add_sixteen(Plane *digits, size_t count, const uint64_t *tile,
-                                      const uint16_t *at) {
+ALWAYS_INLINE TARGET void add_sixteen(Plane *digits, size_t count, const uint8_t *tile,
+                                      const uint32_t *at) {
     Plane a = add_eight(digits, tile, at), b = add_eight(digits, tile, at + 8);
     Plane carry = add_two(digits + 3, a, b);
     UNROLLED for (size_t d = 4; d < count; d++) {
@@ -86,32 +86,33 @@ ALWAYS_INLINE TARGET void add_sixteen(Plane *digits, size_t count, const uint64_
     }
 }
 
-static TARGET void slice(const uint8_t *codes, size_t width, uint64_t *tile) {
-    static const uint16_t in_order[16] = {
-        0,         LANES,     2 * LANES,  3 * LANES,  4 * LANES,  5 * LANES,  6 * LANES,  7 * LANES,
-        8 * LANES, 9 * LANES, 10 * LANES, 11 * LANES, 12 * LANES, 13 * LANES, 14 * LANES, 15 * LANES,
-    };
+static TARGET void slice(const uint8_t *codes, size_t width, uint8_t *tile) {
     size_t bits = padded_bits(width);
     Plane *planes = (Plane *)tile, none = {0}, ones[MOST_DIGITS];
+    uint32_t in_order[16];
+    for (size_t i = 0; i < 16; i++) in_order[i] = (uint32_t)(i * sizeof(Plane));
 
-    for (size_t at = 0; at < width; at += 8)
+    for (size_t at = 0; at < width; at += 8) {
+        prefetch(codes, 64 * LANES * (width + at), 64 * LANES * 8); /* a share of the next tile */
         transpose(codes + at, width, load_word(leading_bytes(width - at)), planes + 8 * at);
+    }
     planes[bits] = none;
 
     /* Z = B - ones = ~(~B + ones) */
     UNROLLED for (size_t d = 0; d < MOST_DIGITS; d++) ones[d] = bits >> d & 1 ? none : ~none;
-    for (size_t b = 0; b < bits; b += 16) add_sixteen(ones, MOST_DIGITS, tile + b * LANES, in_order);
+    for (size_t b = 0; b < bits; b += 16)
+        add_sixteen(ones, MOST_DIGITS, tile + b * sizeof(Plane), in_order);
     UNROLLED for (size_t d = 0; d < MOST_DIGITS; d++) planes[bits + 1 + d] = ~ones[d];
 }
 
 /* The codes for which 2 S + Z, a number of `count` digits, is at least `bound`. */
-ALWAYS_INLINE TARGET Plane reaching(const uint64_t *tile, size_t bits, size_t count,
+ALWAYS_INLINE TARGET Plane reaching(const uint8_t *tile, size_t bits, size_t count,
                                     const Picks *query, size_t bound) {
     static const uint64_t unless[2] = {~(uint64_t)0, 0};
     Plane none = {0}, reached = ~none, digits[MOST_DIGITS];
     UNROLLED for (size_t d = 0; d < count; d++) digits[d] = ((const Plane *)tile)[bits + 1 + d];
     for (size_t i = 0; i < query->count; i += 16)
-        add_sixteen(digits + 1, count - 1, tile, query->planes + i);
+        add_sixteen(digits + 1, count - 1, tile, query->offsets + i);
     UNROLLED for (size_t d = 0; d < count; d++) {
         Plane spare = none | unless[bound >> d & 1]; /* set where the bound has a 0 */
         reached = (reached & digits[d]) | (spare & (reached | digits[d]));
@@ -119,7 +120,7 @@ ALWAYS_INLINE TARGET Plane reaching(const uint64_t *tile, size_t bits, size_t co
     return reached;
 }
 
-static TARGET int mark(const uint64_t *tile, size_t width, const Picks *query, uint32_t limit,
+static TARGET int mark(const uint8_t *tile, size_t width, const Picks *query, uint32_t limit,
                        uint64_t *marks) {
     size_t bits = padded_bits(width);
     size_t bound = query->count + (query->of_zeros ? limit : bits + 1 - limit);
