@@ -1,5 +1,6 @@
 """Word meaning, search and text classification, offline, on 256-bit word codes."""
 
+from bitlex.describe import info
 from bitlex.errors import BitlexError, BitlexWarning, UnknownWordError
 from bitlex.hamming import HammingIndex
 from bitlex.table import Table, Token, load
@@ -13,5 +14,6 @@ __all__ = [
     "Table",
     "Token",
     "UnknownWordError",
+    "info",
     "load",
 ]

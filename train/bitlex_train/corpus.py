@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -16,8 +15,6 @@ from bitlex.errors import BitlexError
 from bitlex.tokenizer import Tokenizer, fold
 from bitlex_train.counting import WordCounter
 from bitlex_train.token_file import BREAK, TokenFile
-
-T = TypeVar("T")
 
 MOST_WORDS = 10_000_000  # distinct words held while counting; past it the rarest are forgotten
 _BLOCK = 16_384  # tokens
@@ -30,6 +27,7 @@ class Corpus:
     counts: Ints
     blocks: TokenFile
     checksum: int  # of the text, to recognise it when a run is resumed
+    own: Array | None = None  # bool[words]: those that occur outside the added text
 
 
 @contextmanager
@@ -38,6 +36,7 @@ def tokenised(
     min_count: int,
     folder: Path | None = None,
     threads: int = 1,
+    added: Iterable[str] = (),
     most_words: int = MOST_WORDS,
 ) -> Iterator[Corpus]:
     """A corpus whose tokens lie in a nameless file in `folder`, which even a kill removes."""
@@ -45,21 +44,22 @@ def tokenised(
         with tempfile.TemporaryFile(dir=folder) as draft_file:
             draft, counter, checksum = TokenFile(draft_file), WordCounter(), 0
             prunings: dict[int, Array] = {}  # packed masks of the ids kept after a draft block
-            for text in _ahead(chunks) if threads > 1 else chunks:
-                # Line by line, because most lines are ASCII and fold at once.
-                folded = "\n".join(map(fold, text.split("\n"))).encode(errors="replace")
-                checksum = zlib.crc32(folded, checksum)
-                draft.append(counter.add(folded, Tokenizer.default().spans(folded)))
-                if len(counter) > most_words:
-                    kept = counter.counts > np.median(counter.counts)
-                    prunings[len(draft) - 1] = np.packbits(kept)
-                    counter.keep(kept)
+            for texts in (chunks, added):
+                own = len(counter)  # ids are given in order, so the corpus's own words come first
+                for folded, spans in map(_split, _read_ahead(texts, threads)):
+                    checksum = zlib.crc32(folded, checksum)
+                    draft.append(counter.add(folded, spans))
+                    if len(counter) > most_words:
+                        kept = counter.counts > np.median(counter.counts)
+                        prunings[len(draft) - 1] = np.packbits(kept)
+                        counter.keep(kept)
+                        own = int(kept[:own].sum())
             order = np.argsort(-counter.counts, kind="stable")
             order = order[counter.counts[order] >= min_count]
-            if len(order) < 2:
+            if np.count_nonzero(order < own) < 2:
                 raise BitlexError(
-                    f"the corpus has {int(counter.counts.sum()):,} tokens, and fewer than two "
-                    f"words occur {min_count} times; lower --min-count or add text"
+                    f"fewer than two words of the corpus occur {min_count} times; "
+                    "lower --min-count or add text"
                 )
             words = [counter.word(index).decode() for index in order.tolist()]
             rows = np.full(len(counter), _DROPPED, np.int32)
@@ -67,7 +67,18 @@ def tokenised(
             blocks = _renumber(draft, rows, prunings, TokenFile(file))
             counts = counter.counts[order]
             del counter
-        yield Corpus(words, counts, blocks, checksum)
+        yield Corpus(words, counts, blocks, checksum, order < own)
+
+
+def count_words(chunks: Iterable[str]) -> dict[str, int]:
+    """Every word of a text and how often it occurs, most frequent first."""
+    counter = WordCounter()
+    for folded, spans in map(_split, chunks):
+        counter.add(folded, spans)
+        if len(counter) > MOST_WORDS:
+            counter.keep(counter.counts > np.median(counter.counts))
+    order = np.argsort(-counter.counts, kind="stable").tolist()
+    return {counter.word(index).decode(): int(counter.counts[index]) for index in order}
 
 
 def _renumber(
@@ -87,11 +98,20 @@ def _renumber(
     return blocks
 
 
-def _ahead(items: Iterable[T]) -> Iterator[T]:
-    """The same items, each made in another thread while the one before it is being used."""
-    source = iter(items)
+def _split(text: str) -> tuple[bytes, Ints]:
+    # Line by line, because most lines are ASCII and fold at once.
+    folded = "\n".join(map(fold, text.split("\n"))).encode(errors="replace")
+    return folded, Tokenizer.default().spans(folded)
+
+
+def _read_ahead(texts: Iterable[str], threads: int) -> Iterator[str]:
+    """With threads to spare, one decompresses the next text while this one is counted."""
+    source = iter(texts)
+    if threads == 1:
+        yield from source
+        return
     with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(next, source, None)
-        while (item := coming.result()) is not None:
+        while (text := coming.result()) is not None:
             coming = pool.submit(next, source, None)
-            yield item
+            yield text

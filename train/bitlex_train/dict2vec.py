@@ -54,9 +54,12 @@ class Trainer:
                 (pairs.strong, settings.strong_draws, settings.strong_weight),
                 (pairs.weak, settings.weak_draws, settings.weak_weight),
             ):
+                odds = weights > 0 if settings.uniform_draws else weights
                 places = slice(len(gains), len(gains) + draws)
-                self._draws.append((sampling.Urns.of(weights), places))
-                gains += [gain] * draws
+                self._draws.append((sampling.Urns.of(odds), places))
+                # The thesis draws again for every context word. One draw for the whole window,
+                # weighted by its mean size, has the same expected gradient.
+                gains += [gain * (settings.window + 1)] * draws
         self._pair_gains = np.pad(np.array(gains, np.float32), (0, -len(gains) % sgd.GROUP))
 
     def run_epoch(self, threads: int = 1, progress: Progress = silent) -> None:

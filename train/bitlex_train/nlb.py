@@ -13,8 +13,7 @@ from bitlex.codec import Codec, signs, unit
 from bitlex.errors import BitlexError, warn
 from bitlex_train.progress import Progress, silent
 from bitlex_train.refinement import refine
-
-METHODS = ("nlb", "nlb-paper", "lsh", "sign")
+from bitlex_train.settings import Binarizing
 
 # Only this many of the most frequent words are fitted. The rest just pass through the encoder,
 # so past it time grows in line with the vocabulary.
@@ -31,33 +30,24 @@ class Binarized:
 
 
 def binarize(
-    vectors: Floats,
-    bits: int = 256,
-    method: str = "nlb",
-    extra_bits: int = 0,
-    seed: int = 1,
-    threads: int = 1,
-    progress: Progress = silent,
+    vectors: Floats, settings: Binarizing, threads: int = 1, progress: Progress = silent
 ) -> Binarized:
     """Codes for vectors whose rows are most frequent first."""
-    if method not in METHODS:
-        raise BitlexError(f"--method must be one of {', '.join(METHODS)}, found {method!r}")
-    if extra_bits and method != "nlb":
-        raise BitlexError(f"--extra-bits needs --method nlb, found {method}")
-    random = np.random.default_rng(seed)
+    method, dim = settings.method, vectors.shape[1]
+    bits = settings.bits or (dim + -dim % 8 if method == "sign" else 256)
+    random = np.random.default_rng(settings.seed)
     if method == "nlb-paper":
         codec = _published(vectors, bits, random, progress)
         return Binarized(_encode(codec, vectors), codec)
 
     head = unit(vectors[:_FITTED])
     if method != "nlb":
-        dim = head.shape[1]
         planes = random.standard_normal((dim, bits)) if method == "lsh" else _axes(dim, bits)
         codec = _codec(np.vstack([planes, np.zeros(bits)]))
         codes = _encode(codec, vectors)
         return Binarized(codes, codec._replace(decoder=_regress(signs(codes[:_FITTED]), head)))
 
-    widths = [width for width in (bits, extra_bits) if width]
+    widths = [width for width in (bits, settings.extra_bits) if width]
     starts = [_codec(_orthogonal(head[:_ROTATED], width, random, progress)) for width in widths]
     fitted = refine(head, [_encode(start, head) for start in starts], threads, progress)
     # The codes have moved, so each half of the autoencoder is fitted to where they are now.
@@ -72,7 +62,9 @@ def binarize(
     return Binarized(codes, codecs[0]._replace(decoder=_regress(signs(fitted[0]), head)), *extra)
 
 
-def _published(vectors: Floats, bits: int, random: np.random.Generator, progress: Progress) -> Codec:
+def _published(
+    vectors: Floats, bits: int, random: np.random.Generator, progress: Progress
+) -> Codec:
     """The thesis's model and settings: code step(Wx), reconstruction tanh(Wᵀb + c).
 
     The gradient flows through the decoder only. The penalty is ½‖WᵀW − I‖².

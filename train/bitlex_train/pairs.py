@@ -10,14 +10,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from bitlex.arrays import Floats
+from bitlex.errors import BitlexError
 from bitlex.tokenizer import fold
 from bitlex_train.definitions import Definitions, P
 from bitlex_train.nearest import nearest
+from bitlex_train.vectors import Vectors
 
 Matrix = sparse.csr_array
 
-_RELIABLE = 50_000  # neighbours come from the most frequent words, whose vectors can be trusted
+_RELIABLE = 40_000  # neighbours come from the most frequent words, whose vectors can be trusted
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,10 @@ class Pairs:
         mentions, lemmas = definitions.mentions(), definitions.lemmas
         # A word that defines thousands of others says little about any of them.
         defined = (mentions > 0).sum(axis=0)
-        telling = np.log((2 + defined.max(initial=0)) / (1 + defined)) ** P['idf']
+        telling = np.log((2 + defined.max(initial=0)) / (1 + defined)) ** P["idf"]
         mentions = Matrix(mentions @ sparse.diags_array(telling))
-        strong = mentions.multiply(mentions.T).power(0.5*P['spow']) + 4 * (lemmas + lemmas.T)
-        weak = _shares(mentions) + P['rev'] * _shares(mentions.T)
+        strong = mentions.multiply(mentions.T).power(0.5 * P["spow"]) + 4 * (lemmas + lemmas.T)
+        weak = shares(mentions) + P["rev"] * shares(mentions.T)
         return cls.of(list(definitions.words), strong, weak)
 
     @classmethod
@@ -61,11 +62,19 @@ class Pairs:
     def all(self) -> Matrix:
         return self.strong + self.weak
 
-    def listed(self, matrix: Matrix) -> Iterator[tuple[str, str]]:
-        """Each pair of `strong` or `weak` once."""
-        upper = Matrix(sparse.triu(_both_ways(matrix))).sorted_indices().tocoo()
-        for a, b in zip(upper.row.tolist(), upper.col.tolist(), strict=True):
-            yield self.words[a], self.words[b]
+    def counts(self) -> tuple[int, int]:
+        strong, weak = self._once()
+        return strong.nnz, weak.nnz
+
+    def listed(self) -> Iterator[Iterator[tuple[str, str]]]:
+        """The strong pairs and then the weak ones, each pair once."""
+        word = self.words.__getitem__
+        for kind in map(Matrix.tocoo, self._once()):
+            yield zip(map(word, kind.row.tolist()), map(word, kind.col.tolist()), strict=True)
+
+    def _once(self) -> tuple[Matrix, Matrix]:
+        strong, weak = (Matrix(sparse.triu(_both_ways(kind))) for kind in (self.strong, self.weak))
+        return strong.sorted_indices(), _without(weak, strong)
 
     def among(self, words: Sequence[str]) -> "Pairs":
         """The pairs with both words in another vocabulary, numbered by that one."""
@@ -81,20 +90,23 @@ class Pairs:
 
     def inherited(self, lemmas: Matrix) -> "Pairs":
         """Give each inflected form its lemma's partners too."""
-        strong, weak = (_shares(kind) for kind in (self.strong, self.weak))
-        return Pairs.of(self.words, strong + P['inherit']*lemmas @ strong, weak + P['inherit']*lemmas @ weak)
+        strong, weak = (shares(kind) for kind in (self.strong, self.weak))
+        return Pairs.of(
+            self.words, strong + P["inherit"] * lemmas @ strong, weak + P["inherit"] * lemmas @ weak
+        )
 
-    def extended(self, vectors: Floats, neighbours: int) -> "Pairs":
-        """If a and b are a strong pair, then so are b and each of a's nearest neighbours.
-
-        `vectors` has a row for each word, most frequent first, and zeros for a word without one.
-        """
-        known = np.flatnonzero(vectors.any(axis=1))[:_RELIABLE]
-        rows = known[np.diff(self.strong.indptr)[known] > 0]
-        near = known[nearest(vectors[rows], vectors[known], neighbours + 1)[:, 1:]]
-        links = _links(np.repeat(rows, near.shape[1]), near.ravel(), len(vectors), len(vectors))
-        added = _shares(self.strong @ links + links.T @ self.strong)
-        return Pairs.of(self.words, 2 * _shares(self.strong) + added, self.weak)
+    def extended(self, vectors: Vectors, neighbours: int) -> "Pairs":
+        """If a and b are a strong pair, then so are b and each of a's nearest neighbours."""
+        own = {word: row for row, word in enumerate(self.words)}
+        rows = np.array([own.pop(fold(word), -1) for word in vectors.words])
+        matrix, rows = vectors.matrix[np.flatnonzero(rows >= 0)[:_RELIABLE]], rows[rows >= 0]
+        if len(matrix) < 2:
+            raise BitlexError("--vectors shares no words with the dictionary")
+        near = rows[nearest(matrix, matrix, neighbours + 1)[:, 1:]]
+        size = len(self.words)
+        links = _links(np.repeat(rows[: len(near)], near.shape[1]), near.ravel(), size, size)
+        added = shares(self.strong @ links + links.T @ self.strong)
+        return Pairs.of(self.words, 2 * shares(self.strong) + added, self.weak)
 
 
 def _links(rows: np.ndarray, columns: np.ndarray, *shape: int) -> Matrix:
@@ -105,7 +117,7 @@ def _both_ways(matrix: Matrix) -> Matrix:
     return (matrix + matrix.T > 0).astype(np.float32)
 
 
-def _shares(matrix: Matrix) -> Matrix:
+def shares(matrix: Matrix) -> Matrix:
     """Each row scaled to add up to one."""
     return Matrix(sparse.diags_array(1 / np.maximum(matrix.sum(axis=1), 1e-12)) @ matrix)
 

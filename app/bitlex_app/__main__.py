@@ -1,0 +1,3 @@
+from bitlex_app.cli import main
+
+raise SystemExit(main())

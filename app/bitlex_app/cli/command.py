@@ -1,0 +1,84 @@
+"""How a subcommand is declared, and the options that several share."""
+
+import argparse
+import re
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
+
+from bitlex import BitlexError
+
+Args: TypeAlias = argparse.Namespace  # also holds `progress`
+Result: TypeAlias = dict[str, Any]
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today would break when a flag is added.
+        super().__init__(allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise BitlexError(f"{message} (see {self.prog} --help)")
+
+
+if TYPE_CHECKING:
+    Commands: TypeAlias = argparse._SubParsersAction[Parser]
+else:
+    Commands = argparse._SubParsersAction
+
+
+def add(
+    commands: Commands,
+    name: str,
+    summary: str,
+    run: Callable[[Args], Any],
+    show: Callable[[Any], Iterable[str]],
+) -> Parser:
+    """`run` returns what `--json` prints, or an iterator of such results; `show` makes lines of one.
+
+    `run` imports the desktop packages itself, so that queries need numpy alone.
+    """
+    parser = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:])
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.set_defaults(run=run, show=show)
+    return parser
+
+
+def add_table(parser: Parser) -> None:
+    parser.add_argument("--table", metavar="FILE", help="a .blx table (default: the bundled one)")
+
+
+def add_output(parser: Parser, meaning: str, metavar: str = "FILE") -> None:
+    parser.add_argument("-o", "--output", metavar=metavar, required=True, help=meaning)
+
+
+def add_training(parser: Parser) -> None:
+    parser.add_argument("--seed", type=at_least(0), default=1, help="seed of every random choice")
+    parser.add_argument("--threads", type=at_least(1), help="default: one for each core")
+
+
+def add_credit(parser: Parser) -> None:
+    parser.add_argument("--licence", metavar="TEXT", help="the data's licence, kept in the file")
+    parser.add_argument("--credit", metavar="TEXT", help="who made the data, kept in the file")
+
+
+def given(args: Args, *names: str) -> dict[str, Any]:
+    """The options that were set, so that each default stands in the pipeline alone."""
+    return {name: value for name in names if (value := getattr(args, name, None)) is not None}
+
+
+def at_least(low: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not re.fullmatch(r"\d+", text) or int(text) < low:
+            raise argparse.ArgumentTypeError(f"expected a whole number from {low}, found {text!r}")
+        return int(text)
+
+    return whole_number
+
+
+def byte_size(text: str) -> int:
+    """A size such as 500KB, 1.5MB or 2MiB."""
+    match = re.fullmatch(r"(\d+(?:\.\d+)?) ?(?:([kmg])(i?))?b?", text.lower())
+    if not match:
+        raise argparse.ArgumentTypeError(f"expected a size such as 500KB or 2MB, found {text!r}")
+    number, prefix, binary = match.groups()
+    return int(float(number) * (1024 if binary else 1000) ** " kmg".index(prefix or " "))

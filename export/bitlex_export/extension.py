@@ -1,0 +1,55 @@
+"""Gives words codes from their definitions."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from bitlex.codec import signs, unit
+from bitlex.hamming import HammingIndex
+from bitlex.kernel.text import pool
+from bitlex.lexicon import Lexicon
+from bitlex.tokenizer import fold
+from bitlex_export.table import TableContent
+from bitlex_train import stop_words
+from bitlex_train.readers.dictionary import Entry
+
+
+def extended(lexicon: Lexicon, entries: Iterable[Entry]) -> tuple[TableContent, list[str]]:
+    """The table with the new headwords at its end, and those whose definitions gave nothing."""
+    senses: dict[str, list[str]] = defaultdict(list)
+    spelling: dict[str, str] = {}
+    for entry in entries:
+        if lexicon.vocabulary.row(entry.word) is None:
+            word = spelling.setdefault(fold(entry.word), entry.word)
+            senses[word].append(entry.lemma or " ".join([*entry.synonyms, entry.definition]))
+
+    words, codes, skipped = [], [], []
+    for word, own in senses.items():
+        bags = lexicon.read(own)
+        telling = [token not in stop_words.ENGLISH for token in bags.tokens()]
+        weights = np.where(telling, bags.weights, 0) if any(telling) else bags.weights
+        meanings = unit(pool(bags.codes, weights, bags.bounds))
+        meaning = (1 / np.arange(1, len(own) + 1)) @ meanings  # the first senses count most
+        if meaning.any():
+            words.append(word)
+            # The first word breaks ties, which would otherwise all come out as 0.
+            codes.append(np.packbits(meaning + 1e-6 * signs(bags.codes[weights > 0][0]) > 0))
+        else:
+            skipped.append(word)
+
+    content = TableContent.of(lexicon)
+    added = np.array(codes, np.uint8).reshape(len(words), lexicon.bits // 8)
+    rare = np.full(len(words), np.median(lexicon.weights[-1000:]), np.uint8)
+    extra = content.extra
+    if extra is not None:  # a new word borrows the extra bits of the word nearest to it
+        extra = np.vstack([extra, extra[HammingIndex(content.codes).search(added, 1)[1][:, 0]]])
+    longer = replace(
+        content,
+        words=[*content.words, *words],
+        codes=np.vstack([content.codes, added]),
+        weights=np.concatenate([content.weights, rare]),
+        extra=extra,
+    )
+    return longer, skipped

@@ -1,0 +1,72 @@
+"""A table in other tools' formats."""
+
+import struct
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from bitlex.arrays import Array
+from bitlex.atomic import replacing
+from bitlex.codec import signs
+from bitlex.errors import BitlexError
+from bitlex.lexicon import Lexicon
+from bitlex_train.vectors import Vectors, write_vectors
+
+
+def word_list_beside(path: Path) -> Path:
+    return path.with_suffix(".words.txt")
+
+
+def _word2vec(lexicon: Lexicon, path: Path) -> None:
+    """Reconstructed floats, or the bits as ±1 for a table without a decoder."""
+    decode = lexicon.codec.decode if "encoder" in lexicon.part else signs
+    blocks = np.array_split(lexicon.codes, lexicon.count // 16_384 + 1)
+    write_vectors(path, Vectors(_spaceless(lexicon), np.concatenate([*map(decode, blocks)])))
+
+
+def _nlb_text(lexicon: Lexicon, path: Path) -> None:
+    """`count bits`, then each word with its bits as 64-bit decimals, first bit highest."""
+    if lexicon.bits % 64:
+        raise BitlexError(f"{path}: this format needs a multiple of 64 bits, found {lexicon.bits}")
+    with replacing(path) as file:
+        file.write(f"{lexicon.count} {lexicon.bits}\n".encode())
+        for word, numbers in zip(_spaceless(lexicon), lexicon.codes.view(">u8"), strict=True):
+            file.write(f"{word} {' '.join(map(str, numbers.tolist()))}\n".encode())
+
+
+def _npy(lexicon: Lexicon, path: Path) -> None:
+    with replacing(path) as file:
+        np.save(file, lexicon.codes)
+        _word_list(lexicon, path)
+
+
+def _faiss(lexicon: Lexicon, path: Path) -> None:
+    """An IndexBinaryFlat. The bytes are the table's, so any of its codes works as a query."""
+    codes: Array = lexicon.codes
+    trained, metric = True, 1  # faiss stores METRIC_L2 for Hamming distance
+    header = (lexicon.bits, codes.shape[1], lexicon.count, trained, metric, codes.size)
+    with replacing(path) as file:
+        file.write(b"IBxF" + struct.pack("<iiq?iQ", *header))
+        file.write(codes.data)
+        _word_list(lexicon, path)
+
+
+def _word_list(lexicon: Lexicon, path: Path) -> None:
+    with replacing(word_list_beside(path)) as file:
+        file.writelines(f"{word}\n".encode() for word in lexicon.vocabulary.words)
+
+
+def _spaceless(lexicon: Lexicon) -> list[str]:
+    """Other tools end a word at a space, and join phrases with underscores."""
+    return [word.replace(" ", "_") for word in lexicon.vocabulary.words]
+
+
+WRITERS: dict[str, Callable[[Lexicon, Path], None]] = {
+    ".bin": _word2vec,
+    ".vec": _word2vec,
+    ".txt": _word2vec,
+    ".nlb": _nlb_text,
+    ".npy": _npy,
+    ".faiss": _faiss,
+}

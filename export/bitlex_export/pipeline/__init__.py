@@ -1,0 +1,50 @@
+"""The function behind each desktop command.
+
+Each takes paths, writes its files, prints nothing and returns what the command prints as JSON.
+Long ones take `progress`, a function of the stage's name and the share of it that is done.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bitlex_export.pipeline.chain import build
+    from bitlex_export.pipeline.classifiers import fit
+    from bitlex_export.pipeline.codes import binarize
+    from bitlex_export.pipeline.distilling import distill
+    from bitlex_export.pipeline.files import evaluate, export
+    from bitlex_export.pipeline.tables import extend, plot, prune
+    from bitlex_export.pipeline.vectors import pairs, retrofit, train
+
+__all__ = [
+    "binarize",
+    "build",
+    "distill",
+    "evaluate",
+    "export",
+    "extend",
+    "fit",
+    "pairs",
+    "plot",
+    "prune",
+    "retrofit",
+    "train",
+]
+
+_MODULES = {
+    "chain": ("build",),
+    "classifiers": ("fit",),
+    "codes": ("binarize",),
+    "distilling": ("distill",),
+    "files": ("evaluate", "export"),
+    "tables": ("extend", "plot", "prune"),
+    "vectors": ("pairs", "retrofit", "train"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    """A function is imported when it is asked for, so that each needs only its own extra."""
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,65 @@
+"""Checks that come before long work, so that it does not fail at its last step."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from bitlex.atomic import StrPath
+from bitlex.errors import BitlexError
+
+Paths = StrPath | Sequence[StrPath]
+
+
+def listed(paths: Paths | None) -> list[StrPath]:
+    if paths is None:
+        return []
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+def check_output(output: StrPath, inputs: Iterable[StrPath | None], *suffixes: str) -> Path:
+    """The inputs exist, and the output can be written, has one of the suffixes and is no input."""
+    path = Path(output)
+    if suffixes and path.suffix.lower() not in suffixes:
+        raise BitlexError(f"{output}: expected a name that ends in {' or '.join(suffixes)}")
+    if path.is_dir():
+        raise BitlexError(f"{output}: expected the name of a file, found a folder")
+    for source in filter(None, inputs):
+        if not Path(source).exists():
+            raise BitlexError(f"{source}: no such file")
+        if path.exists() and path.samefile(source):
+            raise BitlexError(f"{output}: the output is also an input; choose another name")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise BitlexError(f"{output}: cannot write: {error.strerror}") from error
+    return path
+
+
+@contextmanager
+def using_threads(threads: int | None) -> Iterator[int]:
+    """The number of threads, by default one for each core, to which BLAS is held too."""
+    if threads is None:
+        affinity = getattr(os, "sched_getaffinity", None)
+        threads = len(affinity(0)) if affinity else os.cpu_count() or 1
+    if threads < 1:
+        raise BitlexError(f"--threads must be 1 or more, found {threads}")
+    with threadpool_limits(threads):
+        yield threads
+
+
+@contextmanager
+def staged(folder: Path) -> Iterator[Path]:
+    """A folder whose files move into `folder` on success. Otherwise they wait for `--resume`."""
+    stage = folder / "unfinished"
+    try:
+        yield stage
+        for file in sorted(stage.iterdir()):
+            file.replace(folder / file.name)
+    finally:
+        with suppress(OSError):
+            stage.rmdir()  # only if it is empty

@@ -1,0 +1,111 @@
+"""`evaluate` for vectors and tables: word similarity, sentence similarity and analogies."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import bitlex
+from bitlex.arrays import Floats
+from bitlex.atomic import StrPath
+from bitlex.codec import signs
+from bitlex.errors import BitlexError, warn
+from bitlex.table import lexicon_of
+from bitlex_train import evaluation
+from bitlex_train.evaluation import Judgements, Questions, Score, by_cosine, correlation
+from bitlex_train.progress import Progress
+from bitlex_train.readers.judgements import is_analogy_file, read_analogies, read_similarity
+from bitlex_train.readers.vectors import read_vectors
+
+Summary = dict[str, Any]
+
+
+def evaluate_vectors(path: StrPath, data: list[StrPath], progress: Progress) -> Summary:
+    files = list(_files(data))
+    vectors = read_vectors(path, progress=progress)
+    rows = evaluation.first_rows(vectors.words)
+
+    def analogies(questions: Questions) -> Summary:
+        return _by_section(evaluation.analogies(questions, vectors.words, vectors.matrix))
+
+    vector = lambda word: vectors.matrix[rows[word]] if word in rows else None  # noqa: E731
+    return {"kind": "vectors"} | _score(files, vector, analogies, None, progress)
+
+
+def evaluate_table(path: StrPath, data: list[StrPath], guess: bool, progress: Progress) -> Summary:
+    table = bitlex.load(path)
+    vocabulary = lexicon_of(table).vocabulary
+
+    def vector(word: str) -> "Floats | None":
+        if (row := vocabulary.rows([word])[0]) >= 0:
+            return signs(table.codes[row])
+        try:
+            return signs(table.guess(word)) if guess else None
+        except bitlex.UnknownWordError:
+            return None
+
+    def analogies(questions: Questions) -> Summary:
+        common = slice(evaluation.ANSWERS)
+        ask = partial(
+            evaluation.analogies, questions, table.words[common], signs(table.codes[common])
+        )
+        bitwise = evaluation.mean(list(ask(evaluation.by_bitwise_rule).values()))
+        return _by_section(ask()) | {"bitwise_rule": bitwise.value}
+
+    def stored(a: str, b: str) -> float | None:
+        codes, usable = table.encode([a, b], return_mask=True)
+        return table.similarity(*codes) if usable.all() else None
+
+    def sentences(judgements: Judgements) -> Summary:
+        bits = {"stored_bits": correlation(judgements, stored).value}
+        return correlation(judgements, table.text_similarity).summary() | bits
+
+    return {"kind": "table"} | _score(list(_files(data)), vector, analogies, sentences, progress)
+
+
+def _score(
+    files: list[Path],
+    vector: Callable[[str], "Floats | None"],
+    analogies: Callable[[Questions], Summary],
+    sentences: Callable[[Judgements], Summary] | None,
+    progress: Progress,
+) -> Summary:
+    result: Summary = {"similarity": {}, "sentences": {}, "analogies": {}}
+    words: dict[str, Score] = {}
+    for done, file in enumerate(files):
+        progress("evaluating", done / len(files))
+        name = file.stem if sum(other.stem == file.stem for other in files) == 1 else str(file)
+        if is_analogy_file(file):
+            result["analogies"][name] = analogies(read_analogies(file))
+            continue
+        judgements = read_similarity(file)
+        if sum(len(a.split()) > 2 for a, _, _ in judgements) < len(judgements) / 2:
+            words[name] = correlation(judgements, by_cosine(vector))
+            result["similarity"][name] = words[name].summary()
+        elif sentences:
+            result["sentences"][name] = sentences(judgements)
+        else:
+            warn(f"{file}: left out, because sentences need a table; run binarize first")
+    w11 = evaluation.w11(words)
+    return result | {"w11": w11 and w11.summary()}
+
+
+def _by_section(scores: dict[str, Score]) -> Summary:
+    """The Google set names its syntactic sections "gram…"."""
+    halves = {
+        half: evaluation.mean(
+            [own for name, own in scores.items() if name.startswith("gram") == gram]
+        )
+        for half, gram in (("semantic", False), ("syntactic", True))
+    }
+    summary = evaluation.mean(list(scores.values())).summary()
+    sections = {name: score.summary() for name, score in scores.items()}
+    return summary | {half: score.value for half, score in halves.items()} | {"sections": sections}
+
+
+def _files(data: list[StrPath]) -> Iterator[Path]:
+    for path in map(Path, data):
+        inside = sorted(file for file in path.rglob("[!.]*") if file.is_file())
+        if not inside and not (path.exists() and not path.is_dir()):
+            raise BitlexError(f"{path}: expected a file or a folder of files, found nothing")
+        yield from inside or [path]

@@ -1,0 +1,99 @@
+"""`extend`, `prune` and `plot`: from one table to another, or to a picture."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+import bitlex
+from bitlex.atomic import StrPath, replacing
+from bitlex.errors import BitlexError, quoted, warn
+from bitlex.table import lexicon_of
+from bitlex.textfile import read_lines
+from bitlex_export.extension import extended
+from bitlex_export.pipeline.codes import save_table
+from bitlex_export.pipeline.preflight import Paths, check_output, listed
+from bitlex_export.table import TableContent
+from bitlex_train.corpus import count_words
+from bitlex_train.readers.corpus import read_corpus
+from bitlex_train.readers.dictionary import read_dictionary
+
+
+def extend(glossaries: Paths, output: StrPath, *, table: StrPath | None = None) -> dict[str, Any]:
+    """Add the words of glossaries to a table. Its own words keep their codes."""
+    path = check_output(output, [*listed(glossaries), table], ".blx")
+    lexicon = lexicon_of(bitlex.load(table))
+    entries = chain.from_iterable(map(read_dictionary, listed(glossaries)))
+    content, skipped = extended(lexicon, entries)
+    if skipped:
+        warn(f"left out {len(skipped)} word(s) with no known word in their definitions, "
+             f"the first {quoted(skipped[0])}")  # fmt: skip
+    counts = {"added": len(content.words) - lexicon.count, "skipped": len(skipped)}
+    return save_table(_without_report(content), path) | counts
+
+
+def prune(
+    output: StrPath,
+    *,
+    table: StrPath | None = None,
+    keep: StrPath | None = None,
+    corpus: Paths = (),
+    max_size: int | None = None,
+) -> dict[str, Any]:
+    """Cut a table to the words of a list and a corpus, to a size, or both.
+
+    With a size, those words come first, and the most frequent others fill what room is left.
+    """
+    if not (keep or corpus or max_size):
+        raise BitlexError("prune needs --keep, --corpus or --max-size")
+    path = check_output(output, [table, keep, *listed(corpus)], ".blx")
+    lexicon = lexicon_of(bitlex.load(table))
+    wanted: list[int | None] = []
+    if keep:
+        words = [word for line in read_lines(keep) if (word := line.strip())]
+        wanted += map(lexicon.row, words)
+        if None in wanted:
+            first = quoted(words[wanted.index(None)])
+            warn(f"{keep}: {wanted.count(None)} word(s) are not in the table, the first {first}")
+    if corpus:
+        wanted += lexicon.vocabulary.rows(list(count_words(read_corpus(listed(corpus))))).tolist()
+    rows = [row for row in wanted if row is not None and row >= 0]
+    if (keep or corpus) and not rows:
+        raise BitlexError("the table has none of the words to keep")
+    content = _without_report(TableContent.of(lexicon))
+    if max_size:
+        priority = np.array(list(dict.fromkeys([*rows, *range(lexicon.count)])))
+        return save_table(content.within(max_size, priority), path)
+    return save_table(content.select(np.array(rows)), path)
+
+
+def plot(
+    output: StrPath,
+    *,
+    word: str | None = None,
+    table: StrPath | None = None,
+    sizes: Sequence[StrPath] = (),
+) -> dict[str, Any]:
+    """Draw a word's bit stripes, or the quality of some tables against their size."""
+    from bitlex_export import plots
+
+    if (word is None) == (not sizes) or (table and sizes):
+        raise BitlexError("plot takes either a word (and --table) or --sizes")
+    path = check_output(output, [table, *sizes], ".png", ".svg", ".pdf")
+    if word is not None:
+        figure = plots.stripes(bitlex.load(table), word)
+    else:
+        tables = [bitlex.info(own) for own in sizes]
+        if bare := [own["path"] for own in tables if not own.get("report")]:
+            raise BitlexError(f"{bare[0]}: it has no report; only binarize and distill write one")
+        figure = plots.quality_against_size(tables)
+    with replacing(path) as file:
+        figure.savefig(file, format=path.suffix[1:].lower())
+    return {"path": str(path)}
+
+
+def _without_report(content: TableContent) -> TableContent:
+    """The report was measured on other words."""
+    return replace(content, about=content.about | {"report": None})

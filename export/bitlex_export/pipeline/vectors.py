@@ -1,0 +1,202 @@
+"""`pairs`, `train` and `retrofit`."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bitlex.atomic import StrPath, replacing
+from bitlex.errors import BitlexError, warn
+from bitlex.textfile import read_lines
+from bitlex.tokenizer import Tokenizer
+from bitlex_export.pipeline.preflight import Paths, check_output, listed, using_threads
+from bitlex_train import retrofitting, sidecar
+from bitlex_train.checkpoint import Checkpoint
+from bitlex_train.corpus import Corpus, tokenised
+from bitlex_train.definitions import Definitions
+from bitlex_train.dict2vec import Trainer
+from bitlex_train.pairs import Pairs
+from bitlex_train.progress import Progress, silent
+from bitlex_train.readers.corpus import read_corpus
+from bitlex_train.readers.dictionary import Entry, read_dictionary
+from bitlex_train.readers.pairs import pair_files, read_pairs
+from bitlex_train.readers.vectors import read_vectors
+from bitlex_train.settings import Training
+from bitlex_train.vectors import Vectors, write_vectors
+
+_SUFFIXES = (".bin", ".vec", ".txt")
+
+
+def pairs(
+    dictionaries: Paths,
+    output: StrPath,
+    *,
+    stop_words: StrPath | None = None,
+    vectors: StrPath | None = None,
+    neighbours: int = 0,
+    progress: Progress = silent,
+) -> dict[str, Any]:
+    """Write `strong.txt` and `weak.txt` into a folder."""
+    if bool(vectors) != bool(neighbours):
+        raise BitlexError("--neighbours and --vectors need each other")
+    inputs = [*listed(dictionaries), stop_words, vectors]
+    paths = [check_output(Path(output, name), inputs) for name in ("strong.txt", "weak.txt")]
+    found = _Dictionaries(listed(dictionaries), stop_words, progress).pairs(inherit=False)
+    if vectors:
+        found = found.extended(read_vectors(vectors, progress=progress), neighbours)
+    lists = [[f"{a} {b}\n" for a, b in kind if " " not in a + b] for kind in found.listed()]
+    if not any(lists):
+        raise BitlexError(f"{_names(listed(dictionaries))}: the definitions give no pairs")
+    with replacing(paths[0]) as strong, replacing(paths[1]) as weak:
+        for file, lines in zip((strong, weak), lists, strict=True):
+            file.write("".join(lines).encode(errors="replace"))
+    return {"path": str(output), "strong_pairs": len(lists[0]), "weak_pairs": len(lists[1])}
+
+
+def train(
+    corpus: Paths,
+    output: StrPath,
+    *,
+    dictionaries: Paths = (),
+    stop_words: StrPath | None = None,
+    vectors: StrPath | None = None,
+    resume: bool = False,
+    preset: str | None = None,
+    threads: int | None = None,
+    progress: Progress = silent,
+    **settings: Any,
+) -> dict[str, Any]:
+    """Learn word vectors. `settings` are the command's training settings, such as `dim=100`."""
+    corpus, dictionaries = listed(corpus), listed(dictionaries)
+    chosen = Training.choose(bool(dictionaries), preset, **settings)
+    if vectors and not chosen.neighbours:
+        raise BitlexError("--vectors needs --neighbours")
+    if stop_words and chosen.model != "dict2vec":
+        raise BitlexError("--stop-words needs --model dict2vec")
+    if dictionaries and chosen.model != "dict2vec" and not chosen.add_definitions:
+        raise BitlexError(f"--model {chosen.model} uses --dictionary only for --add-definitions")
+    path = check_output(output, [*corpus, *dictionaries, stop_words, vectors], *_SUFFIXES)
+
+    sources = _Dictionaries(dictionaries, stop_words, progress)
+    more = sources.definitions.text() if chosen.add_definitions else ()
+    with (
+        using_threads(threads) as threads,
+        tokenised(
+            read_corpus(corpus, progress), chosen.min_count, path.parent, threads, more
+        ) as text,
+    ):
+        found = None
+        if chosen.model == "dict2vec":
+            found = sources.pairs_among(text.words, text.own)
+        checkpoint = Checkpoint(path, chosen, text, found)
+        del sources, more
+        if found and chosen.neighbours:
+            guide = (
+                read_vectors(vectors)
+                if vectors
+                else _first_pass(text, chosen, found, threads, progress)
+            )
+            found = found.extended(guide, chosen.neighbours)
+        trainer = Trainer(text, chosen, found)
+        if resume and not checkpoint.restore(trainer):
+            warn(f"{checkpoint.path}: no checkpoint, so training starts from the beginning")
+        while trainer.epoch < chosen.epochs:
+            trainer.run_epoch(threads, progress)
+            if trainer.epoch < chosen.epochs:
+                checkpoint.save(trainer)
+    write_vectors(path, Vectors(text.words, trainer.vectors()))
+    sidecar.write(path, text.words, text.counts, Tokenizer.default())
+    checkpoint.discard()
+    strong, weak = found.counts() if found else (0, 0)
+    return {
+        "path": str(path),
+        "model": chosen.model,
+        "words": len(text.words),
+        "dim": chosen.dim,
+        "tokens": int(text.counts.sum()),
+        "strong_pairs": strong,
+        "weak_pairs": weak,
+        "settings": asdict(chosen),
+    }
+
+
+def retrofit(
+    vectors: StrPath,
+    dictionaries: Paths,
+    output: StrPath,
+    *,
+    stop_words: StrPath | None = None,
+    iterations: int = 10,
+    progress: Progress = silent,
+) -> dict[str, Any]:
+    """Pull any vectors towards their partners in dictionaries or pair files."""
+    path = check_output(output, [vectors, *listed(dictionaries), stop_words], *_SUFFIXES)
+    source = read_vectors(vectors, progress=progress)
+    found = _Dictionaries(listed(dictionaries), stop_words, progress).pairs_among(source.words)
+    moved = retrofitting.retrofit(source.matrix, found, iterations)
+    write_vectors(path, Vectors(source.words, moved))
+    if known := sidecar.read(vectors, source.words):
+        sidecar.write(path, source.words, *known)
+    strong, weak = found.counts()
+    return {"path": str(path), "words": len(moved), "strong_pairs": strong, "weak_pairs": weak}
+
+
+class _Dictionaries:
+    """What `--dictionary` names: definitions, ready-made pairs, or both."""
+
+    def __init__(
+        self, paths: list[StrPath], stop_words: StrPath | None, progress: Progress
+    ) -> None:
+        self._paths = paths
+        ready = [pair_files(path) for path in paths]
+        self._ready = [[files[kind] for files in ready if files] for kind in (0, 1)]
+        worded = [path for path, files in zip(paths, ready, strict=True) if not files]
+        stop = (
+            [word for line in read_lines(stop_words) for word in line.split()]
+            if stop_words
+            else None
+        )
+        self.definitions = Definitions(_entries(worded, progress), stop)
+
+    def pairs(self, inherit: bool = True) -> Pairs:
+        found = Pairs.from_definitions(self.definitions)
+        if inherit:
+            found = found.inherited(self.definitions.lemmas)
+        if self._ready[0]:
+            lists = (chain.from_iterable(map(read_pairs, filter(None, own))) for own in self._ready)
+            found = found.merged(Pairs.from_lists(*lists))
+        return found
+
+    def pairs_among(self, words: list[str], own: np.ndarray | None = None) -> Pairs:
+        """`own` marks the words that came from the corpus, and not just from the definitions."""
+        found = self.pairs().among(words)
+        paired = np.diff(found.all.indptr) > 0
+        if not (paired if own is None else paired & own).any():
+            raise BitlexError(
+                f"{_names(self._paths)}: no word of it makes a pair with the vocabulary; "
+                "check that both are in one language, or lower --min-count"
+            )
+        return found
+
+
+def _entries(paths: list[StrPath], progress: Progress) -> Iterator[Entry]:
+    for done, path in enumerate(paths):
+        progress("dictionaries", done / len(paths))
+        yield from read_dictionary(path)
+
+
+def _first_pass(
+    text: Corpus, settings: Training, found: Pairs, threads: int, progress: Progress
+) -> Vectors:
+    """Quick vectors, just good enough to tell each word's neighbours."""
+    quick = replace(settings, dim=min(settings.dim, 64), epochs=1, subwords=False)
+    trainer = Trainer(text, quick, found)
+    trainer.run_epoch(threads, lambda _, done: progress("first pass", done))
+    return Vectors(text.words, trainer.vectors())
+
+
+def _names(paths: list[StrPath]) -> str:
+    return ", ".join(map(str, paths))

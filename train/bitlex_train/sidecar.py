@@ -1,0 +1,42 @@
+"""Word counts and tokenizer rules, which word2vec's formats have no room for."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from bitlex.arrays import Ints
+from bitlex.atomic import StrPath, replacing
+from bitlex.errors import warn
+from bitlex.tokenizer import ALGORITHM, Tokenizer
+
+
+def _beside(vectors: StrPath) -> Path:
+    return Path(f"{vectors}.json")
+
+
+def write(vectors: StrPath, words: Sequence[str], counts: Ints, tokenizer: Tokenizer) -> None:
+    content = {
+        "tokenizer": {"algorithm": ALGORITHM, "ranges": tokenizer.ranges.tolist()},
+        "counts": dict(zip(words, counts.tolist(), strict=True)),
+    }
+    with replacing(_beside(vectors)) as file:
+        file.write(json.dumps(content, ensure_ascii=False).encode())
+
+
+def read(vectors: StrPath, words: Sequence[str]) -> tuple[Ints, Tokenizer] | None:
+    """The counts of these words and the rules, if they lie beside the vectors."""
+    path = _beside(vectors)
+    if not path.is_file():
+        return None
+    try:
+        content = json.loads(path.read_bytes())
+        counts = np.array([content["counts"][word] for word in words], np.int64)
+        ranges = np.array(content["tokenizer"]["ranges"], np.uint32).reshape(-1, 2)
+        if content["tokenizer"]["algorithm"] == ALGORITHM and ranges[0, 0] == 0:
+            return counts, Tokenizer(ranges)
+    except (ValueError, LookupError, TypeError, OverflowError):
+        pass
+    warn(f"{path}: not used, because it is damaged or belongs to other vectors")
+    return None
