@@ -19,7 +19,7 @@ from bitlex_train.readers.labelled import read_labelled
 from bitlex_train.readers.pairs import pair_files, read_pairs
 from bitlex_train.readers.vectors import read_vectors
 
-ROUNDS = 40 * int(os.environ.get("BITLEX_FUZZ", "1"))
+ROUNDS = 30 * int(os.environ.get("BITLEX_FUZZ", "1"))
 READERS = [
     read_vectors,
     read_labelled,

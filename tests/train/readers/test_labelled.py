@@ -177,6 +177,13 @@ def test_the_fullest_sheet_is_read_and_the_others_named(file, workbook):
         assert read_labelled(file(workbook([("Notes",)], TABLES["header"]))) == EXAMPLES
 
 
+def test_a_table_past_the_limit_of_columns_is_refused(file, workbook):
+    keys = [f"k{i}" for i in range(1001)]
+    for content in (workbook([keys]), json.dumps([dict.fromkeys(keys, "a")])):
+        with pytest.raises(BitlexError, match="limit of 1,000 columns"):
+            read_labelled(file(content))
+
+
 BROKEN = [
     ("__label__a one\n__label__a __label__b two\n", "line 2: .*multi-label data is not supported"),
     ("__label__a one\n__label__a two __label__b\n", "line 2: .*multi-label"),

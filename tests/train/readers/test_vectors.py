@@ -6,8 +6,11 @@ import zipfile
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from bitlex.errors import BitlexError, BitlexWarning
+from bitlex_train.readers.decimals import parse_rows
 from bitlex_train.readers.vectors import read_vectors
 from bitlex_train.vectors import Vectors, write_vectors
 from tests.needs import data
@@ -198,6 +201,31 @@ def test_written_vectors_come_back_exactly_here_and_in_gensim(tmp_path, name):
     models = pytest.importorskip("gensim.models")
     theirs = models.KeyedVectors.load_word2vec_format(tmp_path / name, binary=name == "v.bin")
     check(Vectors(theirs.index_to_key, theirs.vectors), words, matrix)
+
+
+@pytest.mark.parametrize("form", ["%.4f", "%.9g", "%r", "%.18e", "%.2E", "%d"])
+def test_the_compiled_parser_agrees_with_python(form):
+    rng = np.random.default_rng(0)
+    values = rng.standard_normal((200, 50)) * 10.0 ** rng.integers(-30, 15, (200, 50))
+    rows = [" ".join(form % value for value in row) for row in values.tolist()]
+    expected = np.float32([[float(field) for field in row.split()] for row in rows])
+    assert parse_rows(rows, 50).astype(np.float32).tobytes() == expected.tobytes()
+
+
+@given(st.lists(st.text("0123456789" * 2 + "..--+eE x", max_size=6), min_size=1, max_size=3))
+@settings(max_examples=500)
+def test_the_compiled_parser_declines_whatever_it_would_misread(fields):
+    row = " ".join(fields)
+    if (matrix := parse_rows([row], 2)) is not None:
+        assert matrix[0].tolist() == pytest.approx([float(field) for field in row.split(" ")])
+
+
+def test_odd_rows_far_into_a_large_file_are_treated_like_early_ones(file):
+    numbers = " 0.25" * 100
+    rows = "".join(f"w{i}{numbers}\n" for i in range(4000))
+    assert read_vectors(file(f"{rows}. . .{numbers}\n")).words[-1] == ". . ."
+    with pytest.raises(BitlexError, match='line 4001: expected 100 numbers after "z", found 99'):
+        read_vectors(file(f"{rows}z{numbers[5:]}\ny{numbers} 0.25\n"))
 
 
 def test_spaces_in_keys_are_written_as_underscores(tmp_path):

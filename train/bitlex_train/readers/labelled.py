@@ -70,7 +70,7 @@ def read_labelled(
 
 
 def _one_spelling(path: StrPath, labels: list[str]) -> list[str]:
-    """Labels that differ only in case, spacing, width or composition take the commonest spelling."""
+    """Labels that differ only in case, spacing or Unicode form take the commonest spelling."""
     groups: dict[str, list[str]] = {}
     for label, _ in Counter(labels).most_common():
         key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())

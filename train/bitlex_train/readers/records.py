@@ -88,7 +88,9 @@ def workbook_rows(source: Source) -> list[Row]:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of styles and extensions that openpyxl drops
-            sheets = _sheets(data)
+            sheets = _sheets(source.name, data)
+    except BitlexError:
+        raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
         cause = printable(str(error)[:200])
         raise BitlexError(f"{source.name}: the workbook is damaged ({cause})") from error
@@ -101,7 +103,7 @@ def workbook_rows(source: Source) -> list[Row]:
     return sheets[title]
 
 
-def _sheets(data: bytes) -> dict[str, list[Row]]:
+def _sheets(name: str, data: bytes) -> dict[str, list[Row]]:
     import openpyxl
 
     book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
@@ -112,9 +114,13 @@ def _sheets(data: bytes) -> dict[str, list[Row]]:
         sheet.reset_dimensions()  # some programs state them wrongly
         rows = []
         for number, found in enumerate(sheet.iter_rows(), 1):
-            cells = [_shown(cell) for cell in found[:MAX_COLUMNS]]
+            cells = [_shown(cell) for cell in found]
             while cells and not cells[-1].strip():
                 cells.pop()
+            if len(cells) > MAX_COLUMNS:
+                raise BitlexError(
+                    f"{name}, row {number}: wider than the limit of {MAX_COLUMNS:,} columns"
+                )
             if cells:
                 rows.append(Row(number, cells))
         if rows:

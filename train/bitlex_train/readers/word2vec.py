@@ -15,7 +15,8 @@ from bitlex_train.readers.vector_rows import MAX_DIM, MAX_KEY, Batch, check_dim
 _HEADER = re.compile(rb"[ \t]*(\d{1,18})[ \t]+(\d{1,18})[ \t]*\r?\n")
 _NUMBER = re.compile(r"[-+]?(?:(?:\d+\.?\d*+|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.I | re.A)
 _FIELD = re.compile(r"[^ \t]+")  # only these two separate: a key may be any other white space
-_BATCH = 2_000_000  # characters
+_BATCH = 500_000  # characters; a key with a space sends this much down the slow path
+_FEW = 200_000  # numbers, which Python reads in less time than numba takes to load
 
 
 def is_word2vec_binary(source: Source) -> bool:
@@ -106,7 +107,8 @@ def text_batches(source: Source) -> Iterator[Batch]:
         if source.encoding == "cp1252" and not warned:
             warned = True
             warn(f"{source.name}: some keys are not UTF-8; they were read as Windows-1252")
-        yield _quickly(batch, dim) or _carefully(source.name, batch, dim)
+        quick = seen * dim > _FEW and _quickly(batch, dim)
+        yield quick or _carefully(source.name, batch, dim)
     if count is not None and seen != count:
         raise _miscount(source, count, f"{seen:,}")
 
@@ -147,17 +149,15 @@ def _count_numbers(line: str) -> int:
 
 
 def _quickly(batch: list[tuple[int, str]], dim: int) -> Batch | None:
-    """numpy's parser, for lines with one plain key and single spaces."""
+    """For lines with one plain key and single spaces. `_carefully` defines the result."""
+    from bitlex_train.readers.decimals import parse_rows
+
     parts = [line.partition(" ") for _, line in batch]
-    if not all(key and rest and "\t" not in key for key, _, rest in parts):
+    words = [word for word, _, _ in parts]
+    if not all(words) or "\t" in "".join(words):
         return None
-    try:
-        matrix = np.loadtxt([p[2] for p in parts], delimiter=" ", comments=None, ndmin=2)
-    except ValueError:
-        return None
-    if matrix.shape != (len(batch), dim):
-        return None
-    return Batch([p[0] for p in parts], matrix, [number for number, _ in batch])
+    matrix = parse_rows([numbers for _, _, numbers in parts], dim)
+    return None if matrix is None else Batch(words, matrix, [number for number, _ in batch])
 
 
 def _carefully(name: str, batch: list[tuple[int, str]], dim: int) -> Batch:
