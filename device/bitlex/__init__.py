@@ -1,9 +1,15 @@
 """Word meaning, search and text classification, offline, on 256-bit word codes."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from bitlex.describe import info
 from bitlex.errors import BitlexError, BitlexWarning, UnknownWordError
 from bitlex.hamming import HammingIndex
 from bitlex.table import Table, Token, load
+
+if TYPE_CHECKING:
+    from bitlex.index import Hit, TextIndex
 
 __version__ = "0.1.0"
 
@@ -11,9 +17,24 @@ __all__ = [
     "BitlexError",
     "BitlexWarning",
     "HammingIndex",
+    "Hit",
     "Table",
+    "TextIndex",
     "Token",
     "UnknownWordError",
     "info",
     "load",
 ]
+
+# Imported on first use, so that an app pays only for what it needs.
+_LAZY = {"Hit": "bitlex.index", "TextIndex": "bitlex.index"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'bitlex' has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

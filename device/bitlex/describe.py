@@ -36,4 +36,10 @@ def _table(file: blx.File) -> dict[str, Any]:
     }
 
 
-_DESCRIBERS = {"table": _table}
+def _index(file: blx.File) -> dict[str, Any]:
+    from bitlex.index import describe
+
+    return describe(file)
+
+
+_DESCRIBERS = {"table": _table, "text index": _index}

@@ -1,0 +1,6 @@
+"""Search by meaning among an app's own texts. docs/notes.md explains the method."""
+
+from bitlex.index.storage import describe
+from bitlex.index.text_index import Hit, TextIndex
+
+__all__ = ["Hit", "TextIndex", "describe"]

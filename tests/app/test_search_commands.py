@@ -1,0 +1,49 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from bitlex_app.cli import main
+
+NOTES = "buy oat milk\ncall the dentist\nlocker 48213 \x1b[31m\nCall the dentist!\n"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    def run(*arguments):
+        return main(arguments), *capsys.readouterr()
+
+    monkeypatch.chdir(tmp_path)
+    Path("notes.txt").write_text(NOTES)
+    assert run("index", "notes.txt", "-o", "notes.blx")[1].endswith("4 note(s)\n")
+    return run
+
+
+def test_search_gives_each_hit_and_says_what_it_guessed(run):
+    status, out, err = run("search", "notes.blx", "dentsit", "-k", "1", "--json")
+    (hit,) = json.loads(out)["results"]
+    assert (status, hit["id"], hit["text"]) == (0, "notes.txt:2", "call the dentist")
+    assert '"dentsit" from "dentist"' in err
+
+
+def test_a_note_cannot_steer_the_terminal(run):
+    out = run("search", "notes.blx", "48213")[1]
+    assert r"notes.txt:3  locker 48213 \x1b[31m" in out
+    assert "matched by spelling: 48213" in out
+
+
+def test_no_hit_is_said_plainly(run):
+    assert run("search", "notes.blx", "quantum", "physics")[:2] == (0, "Nothing related.\n")
+
+
+def test_near_duplicates_are_listed(run):
+    out = run("search", "notes.blx", "--duplicates")[1]
+    assert out == "notes.txt:2  call the dentist\nnotes.txt:4  Call the dentist!\n"
+    assert run("search", "notes.blx")[0] == 2
+
+
+def test_an_index_replaces_an_index_but_no_other_file(run):
+    assert run("index", "notes.txt", "-o", "notes.blx", "--by", "file")[0] == 0
+    assert json.loads(run("info", "notes.blx", "--json")[1])["notes"] == 1
+    assert run("index", "notes.txt", "-o", "notes.txt")[0] == 2
+    assert Path("notes.txt").read_text() == NOTES

@@ -1,0 +1,123 @@
+import os
+
+import numpy as np
+import pytest
+
+import bitlex
+from bitlex import BitlexError, BitlexWarning, TextIndex, blx
+from bitlex.index.store import Store
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "notes.blx"
+
+
+def rewrite(path, change):
+    sections = blx.Part(blx.File.open(path, mapped=False), "index").sections()
+    change(sections)
+    blx.write(path, sections)
+
+
+def test_a_reopened_index_answers_the_same_without_encoding(notes, filler, path, monkeypatch):
+    notes.add([*filler[:200], "\n".join(filler[200:240]), "", "naïve 🦷\0"])
+    notes.add(["pay 42"], ids=["bills/42"])
+    notes.save(path)
+    monkeypatch.delattr(Store, "add")
+    again = TextIndex.load(path, notes.table)
+    assert list(again.items()) == list(notes.items())
+    for query in ("tooth", "42", "ca", filler[220]):
+        assert again.search(query, 2) == notes.search(query, 2) != []
+
+
+def test_ids_are_not_reused_after_reopening(notes, path):
+    notes.remove([0, 1, 2])
+    notes.save(path)
+    again = TextIndex.load(path, notes.table)
+    assert again.add(["milk"]) == [3]
+    assert again.search("cheese")[0].id == 3
+
+
+def test_the_file_keeps_no_trace_of_a_removed_note(notes, path):
+    notes.remove(notes.add(["zxsecret"]))
+    notes.save(path)
+    assert b"zxsecret" not in path.read_bytes()
+
+
+def test_the_table_is_found_beside_the_file(table_beside, path):
+    notes = TextIndex(table_beside)
+    notes.add(["call the dentist"])
+    notes.save(path)
+    assert np.array_equal(TextIndex.load(path).table.codes, table_beside.codes)
+
+
+def test_another_table_encodes_the_texts_again(notes, table_beside, path):
+    notes.save(path)
+    assert [hit.id for hit in TextIndex.load(path, table_beside).search("tooth")] == [1]
+
+
+def test_the_bundled_table_stands_in_for_one_that_is_gone(notes, path):
+    notes.save(path)
+    with pytest.warns(BitlexWarning, match="is gone"):
+        again = TextIndex.load(path)
+    assert len(again.table) == len(bitlex.load())
+    assert again.search("dentists")[0].id == 1
+
+
+def test_ids_and_texts_are_all_that_a_file_must_hold(notes, path):
+    notes.save(path)
+    rewrite(path, lambda own: [own.pop(name) for name in list(own) if not own[name].required])
+    assert TextIndex.load(path, notes.table).search("tooth") == notes.search("tooth")
+
+
+def test_a_save_that_fails_leaves_the_old_file(notes, path, monkeypatch):
+    notes.save(path)
+    notes.remove(0)
+
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(BitlexError, match="No space left"):
+        notes.save(path)
+    assert len(TextIndex.load(path, notes.table)) == 3
+
+
+def test_damage_in_any_section_is_reported(notes, path):
+    notes.save(path)
+    whole = path.read_bytes()
+    for entry in blx.File(whole).entries.values():
+        damaged = bytearray(whole)
+        damaged[entry.offset] ^= 1
+        path.write_bytes(damaged)
+        with pytest.raises(BitlexError, match=r"notes\.blx: the file is damaged"):
+            TextIndex.load(path, notes.table)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("index.ids", {"ids": [0, 0, 1]}),
+        ("index.ids", {"ids": [0, [], 1]}),
+        ("index.sizes", np.array([2, 0, 1], np.int32)),
+        ("index.lengths", np.array([6, 0, 3], np.int32)),
+        ("index.tokens", np.arange(1, 10, dtype=np.int32)),
+        ("index.norms", np.full(3, np.nan, np.float32)),
+    ],
+)
+def test_sections_that_do_not_fit_together_are_refused(notes, path, name, content):
+    notes.save(path)
+    rewrite(path, lambda sections: sections.update({name: blx.Section(content)}))
+    with pytest.raises(BitlexError, match="damaged"):
+        TextIndex.load(path, notes.table)
+
+
+def test_a_table_is_not_an_index(table_beside, tmp_path):
+    with pytest.raises(BitlexError, match="expected a text index, found a table"):
+        TextIndex.load(tmp_path / "table.blx")
+
+
+def test_info_gives_the_counts_and_the_tables_credit(notes, path):
+    notes.save(path)
+    expected = {"kind": "text index", "notes": 3, "words": 9, "licence": "CC0-1.0"}
+    assert bitlex.info(path).items() >= (expected | {"credit": "a test"}).items()
