@@ -159,7 +159,8 @@ EXPORT void hamming_search(const Kernel *kernel, const uint8_t *codes, size_t co
     for (size_t i = 0; i < query_count * k; i++) ids[i] = (uint64_t)(8 * width + 1) << ID_BITS;
     for (size_t first = 0; first < query_count; first += BATCH) {
         size_t batch = query_count - first < BATCH ? query_count - first : BATCH;
-        Search s = {kernel, codes, count, width, queries + first * width, batch, k, ids + first * k};
+        uint64_t *heaps = ids + first * k;
+        Search s = {kernel, codes, count, width, queries + first * width, batch, k, heaps};
         search_batch(&s, scratch);
     }
     for (size_t query = 0; query < query_count; query++)

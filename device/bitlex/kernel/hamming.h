@@ -50,7 +50,7 @@ typedef struct {
     /* Turns one tile's worth of codes into planes. */
     void (*slice)(const uint8_t *codes, size_t width, uint8_t *tile);
 
-    /* Sets a bit in `marks[lanes]` for each code nearer than `limit`. Returns 0 if there is none. */
+    /* Sets a bit in `marks[lanes]` for each code nearer than `limit`. Returns 0 if none is. */
     int (*mark)(const uint8_t *tile, size_t width, const Picks *query, uint32_t limit,
                 uint64_t *marks);
 } Kernel;

@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -118,18 +118,19 @@ def _compiled() -> dict[str, _Compiled]:
     if native is None:
         return {}
     pointer, size = ctypes.c_void_p, ctypes.c_size_t
-    rows = [pointer, pointer, size, size]  # kernel, codes, count, width
+    rows: list[Any] = [pointer, pointer, size, size]  # kernel, codes, count, width
     top_k = [*rows, pointer, size, size, pointer, pointer, pointer]
-    for function, result, arguments in (
+    signatures: list[tuple[Any, Any, list[Any]]] = [
         (native.hamming_kernels, size, [pointer]),
         (native.hamming_kernel_name, ctypes.c_char_p, [pointer]),
         (native.hamming_scratch, size, [pointer, size, size]),
         (native.hamming_distances, None, [*rows, pointer, pointer]),
         (native.hamming_search, None, top_k),
         (native.hamming_sort, None, top_k),
-    ):
+    ]
+    for function, result, arguments in signatures:
         function.restype, function.argtypes = result, arguments
-    kernels = (pointer * 3)()
+    kernels: Any = (pointer * 3)()
     return {
         native.hamming_kernel_name(kernel).decode(): _Compiled(native, kernel)
         for kernel in kernels[: native.hamming_kernels(kernels)]

@@ -44,8 +44,9 @@ ALWAYS_INLINE uint8x16_t parts(const uint8_t *code, size_t width, const uint8_t 
 }
 
 ALWAYS_INLINE uint8x16_t four(const uint8_t *codes, size_t width, const uint8_t *query) {
-    return fold(fold(parts(codes, width, query), parts(codes + width, width, query)),
-                fold(parts(codes + 2 * width, width, query), parts(codes + 3 * width, width, query)));
+    uint8x16_t a = parts(codes, width, query), b = parts(codes + width, width, query);
+    uint8x16_t c = parts(codes + 2 * width, width, query);
+    return fold(fold(a, b), fold(c, parts(codes + 3 * width, width, query)));
 }
 
 ALWAYS_INLINE uint16x8_t eight_of_any(const uint8_t *codes, size_t width, const uint8_t *query) {

@@ -13,9 +13,10 @@ ALWAYS_INLINE void measure_eight(const uint8_t *codes, size_t width, const uint8
 
 ALWAYS_INLINE int any_nearer(const uint8_t *codes, size_t width, const uint8_t *query,
                              uint32_t limit) {
+    int any = 0;
     for (size_t i = 0; i < STEP; i++)
-        if (plain_distance(codes + i * width, query, width) < limit) return 1;
-    return 0;
+        any |= plain_distance(codes + i * width, query, width) < limit;
+    return any;
 }
 
 #include "hamming_scan.h"
