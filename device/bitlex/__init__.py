@@ -9,6 +9,9 @@ from bitlex.hamming import HammingIndex
 from bitlex.table import Table, Token, load
 
 if TYPE_CHECKING:
+    from bitlex.classifier.backends import installed_backends
+    from bitlex.classifier.classifier import Classifier
+    from bitlex.classifier.engine import Influence, Prediction
     from bitlex.index import Hit, TextIndex
 
 __version__ = "0.1.0"
@@ -16,18 +19,29 @@ __version__ = "0.1.0"
 __all__ = [
     "BitlexError",
     "BitlexWarning",
+    "Classifier",
     "HammingIndex",
     "Hit",
+    "Influence",
+    "Prediction",
     "Table",
     "TextIndex",
     "Token",
     "UnknownWordError",
     "info",
+    "installed_backends",
     "load",
 ]
 
 # Imported on first use, so that an app pays only for what it needs.
-_LAZY = {"Hit": "bitlex.index", "TextIndex": "bitlex.index"}
+_LAZY = {
+    "Classifier": "bitlex.classifier.classifier",
+    "Influence": "bitlex.classifier.engine",
+    "Prediction": "bitlex.classifier.engine",
+    "installed_backends": "bitlex.classifier.backends",
+    "Hit": "bitlex.index",
+    "TextIndex": "bitlex.index",
+}
 
 
 def __getattr__(name: str) -> Any:

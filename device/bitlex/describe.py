@@ -42,4 +42,10 @@ def _index(file: blx.File) -> dict[str, Any]:
     return describe(file)
 
 
-_DESCRIBERS = {"table": _table, "text index": _index}
+def _classifier(file: blx.File) -> dict[str, Any]:
+    from bitlex.classifier.model import describe
+
+    return describe(file)
+
+
+_DESCRIBERS = {"table": _table, "text index": _index, "classifier": _classifier}

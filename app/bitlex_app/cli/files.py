@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import bitlex
-from bitlex_app.cli import command, tables
+from bitlex_app.cli import classifiers, command, tables
 from bitlex_app.cli.command import Args, Commands, Result, add, at_least, given
 from bitlex_app.cli.terminal import columns, size
 from bitlex_export import pipeline
@@ -13,6 +13,8 @@ def register(commands: Commands) -> None:
     export = add(commands, "export", "write a model or table for another tool", _export, _show_file)
     export.add_argument("file", metavar="FILE")
     command.add_output(export, ".onnx or .tflite; for a table .bin, .vec, .nlb, .npy or .faiss")
+    classifiers.add_model_table(export)
+    export.add_argument("--data", nargs="+", metavar="F", help="labelled texts to check a graph on")
 
     evaluate = add(
         commands, "evaluate", "score vectors, a table or a model", _evaluate, _show_scores
@@ -20,6 +22,7 @@ def register(commands: Commands) -> None:
     evaluate.add_argument("file", nargs="?", metavar="FILE", help="default: the bundled table")
     evaluate.add_argument("data", nargs="*", metavar="DATA", help="test files, or folders of them")
     evaluate.add_argument("--guess", action="store_const", const=True, help="guess unknown words")
+    classifiers.add_evaluate_options(evaluate)
 
     info = add(commands, "info", "tell what a .blx file holds, and the kernel", _info, _show_info)
     info.add_argument("file", nargs="?", metavar="FILE", help="default: the bundled table")
@@ -32,11 +35,12 @@ def register(commands: Commands) -> None:
 
 
 def _export(args: Args) -> Result:
-    return pipeline.export(args.file, args.output)
+    return pipeline.export(args.file, args.output, **given(args, "table", "data"))
 
 
 def _evaluate(args: Args) -> Result:
-    return pipeline.evaluate(args.file, args.data, **given(args, "guess", "progress"))
+    options = given(args, "guess", "progress", *classifiers.EVALUATE_OPTIONS)
+    return pipeline.evaluate(args.file, args.data, **options)
 
 
 def _info(args: Args) -> Result:
@@ -48,10 +52,15 @@ def _bench(args: Args) -> Result:
 
 
 def _show_file(result: Result) -> Iterator[str]:
-    return columns([(result["path"], size(result["size"]))])
+    yield from columns([(result["path"], size(result["size"]))])
+    if parity := result.get("parity"):
+        gap = parity["largest_difference"]
+        yield f"It agrees with numpy on {parity['texts']:,} texts, to within {gap:.0e}."
 
 
 def _show_scores(result: Result) -> Iterator[str]:
+    if "per_label" in result:
+        return classifiers.show_scores(result)
     rows: list[tuple[object, ...]] = [("set", "score", "coverage")]
     for kind in ("similarity", "sentences", "analogies"):
         for name, scores in result[kind].items():

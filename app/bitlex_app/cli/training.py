@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any
 
-from bitlex_app.cli import command, tables
+from bitlex_app.cli import classifiers, command, tables
 from bitlex_app.cli.command import Args, Commands, Parser, Result, add, at_least, given
 from bitlex_app.cli.terminal import columns, size
 from bitlex_export import pipeline
@@ -110,4 +110,7 @@ def _show(result: Result) -> Iterator[str]:
 def _show_build(result: Result) -> Iterator[str]:
     yield from tables.show_table(result["table"])
     yield ""
+    if "model" in result:
+        yield from classifiers.show_model(result["model"])
+        yield ""
     yield from columns((path, size(count)) for path, count in result["files"].items())

@@ -47,7 +47,8 @@ def build(
         if labelled:
             report["model"] = classifiers.fit(labelled, model, table=table, **shared)
             for suffix in ("onnx", "tflite"):
-                report[suffix] = classifiers.export_graph(model, model.with_suffix(f".{suffix}"))
+                graph = model.with_suffix(f".{suffix}")
+                report[suffix] = classifiers.export_graph(model, graph, data=labelled)
         for stage in report.values():
             stage["path"] = str(Path(output, Path(stage["path"]).name))
         report["files"] = {

@@ -15,12 +15,16 @@ from bitlex_export.report import data_folder
 from bitlex_train.progress import Progress, silent
 
 
-def export(file: StrPath, output: StrPath) -> dict[str, Any]:
-    """Write a classifier as a graph, or a table in another tool's format, by the output's suffix."""
+def export(file: StrPath, output: StrPath, **options: Any) -> dict[str, Any]:
+    """Write a classifier as a graph, or a table in another tool's format, by the output's suffix.
+
+    The options are those of `classifiers.export_graph`.
+    """
     if Path(output).suffix.lower() in (".onnx", ".tflite") or blx.File.open(file).kind != "table":
         from bitlex_export.pipeline.classifiers import export_graph
 
-        return export_graph(file, output)
+        return export_graph(file, output, **options)
+    _refuse(options, file, "table")
     path = check_output(output, [file], *foreign.WRITERS)
     foreign.WRITERS[path.suffix.lower()](Lexicon(blx.File.open(file)), path)
     return {"path": str(path), "size": path.stat().st_size}
@@ -32,8 +36,12 @@ def evaluate(
     *,
     guess: bool = False,
     progress: Progress = silent,
+    **options: Any,
 ) -> dict[str, Any]:
-    """Score vectors or a table on similarity and analogy sets, or a classifier on labelled texts."""
+    """Score vectors or a table on similarity and analogy sets, or a classifier on labelled texts.
+
+    The options are those of `classifiers.evaluate_classifier`.
+    """
     file = file or bitlex_assets.TABLE
     kind = blx.File.open(file).kind if _is_blx(Path(file)) else "vectors"
     if guess and kind != "table":
@@ -41,13 +49,19 @@ def evaluate(
     if kind == "classifier":
         from bitlex_export.pipeline.classifiers import evaluate_classifier
 
-        return evaluate_classifier(file, listed(data))
+        return evaluate_classifier(file, data, progress=progress, **options)
+    _refuse(options, file, kind)
     if not data and not (data_folder() / "eval").is_dir():
         raise BitlexError("evaluate needs DATA: files of scored pairs or analogies, or a folder")
     sets = listed(data) or [data_folder() / "eval"]
     if kind == "vectors":
         return evaluate_vectors(file, sets, progress)
     return evaluate_table(file, sets, guess, progress)
+
+
+def _refuse(options: dict[str, Any], file: StrPath, kind: str) -> None:
+    for name in options:
+        raise BitlexError(f"{file}: --{name.replace('_', '-')} needs a classifier, found {kind}")
 
 
 def _is_blx(path: Path) -> bool:

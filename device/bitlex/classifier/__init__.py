@@ -1,0 +1,1 @@
+"""Text classification on the phone: the network, its file, its back ends, and teaching."""

@@ -1,0 +1,34 @@
+"""Made-up texts about nothing, from which a classifier learns when to give no answer."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bitlex.lexicon import Lexicon
+
+_LONGEST = 400  # characters taken from a task's text
+_GRAMMAR = (10, 300)  # the rows at which a text's frame may end, and its subject begin
+_SUBJECTS = (100, 30_000)  # the rows that take the subject's place
+
+
+def background_texts(lexicon: Lexicon, texts: Sequence[str], count: int, seed: int) -> list[str]:
+    """The task's own texts, with random words of the table in place of all but the commonest.
+
+    They keep the task's style, so a model cannot tell them apart by anything but their subject.
+    """
+    random = np.random.default_rng(seed)
+    bags = lexicon.read([texts[i][:_LONGEST] for i in random.integers(len(texts), size=count)])
+    words, tokens, made = lexicon.vocabulary.words, bags.tokens(), []
+    rows = np.where(bags.rows < 0, lexicon.count, bags.rows)
+
+    def zipf(first: float, last: float, size: int) -> list[int]:
+        return (first * (last / first) ** random.random(size)).astype(int).tolist()
+
+    last = min(_SUBJECTS[1], lexicon.count)
+    strangers = zipf(min(_SUBJECTS[0], last / 4), last, len(tokens))
+    bounds = bags.bounds.tolist()
+    for start, end, frame in zip(bounds, bounds[1:], zipf(*_GRAMMAR, count), strict=False):
+        limit = min(frame, rows[start:end].max(initial=0))  # the rarest word always goes
+        mixed = (tokens[i] if rows[i] < limit else words[strangers[i]] for i in range(start, end))
+        made.append(" ".join(mixed))
+    return made

@@ -1,0 +1,70 @@
+"""Makes probabilities mean what they say, and sets the threshold, from held-out logits."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from bitlex.arrays import Floats, Ints
+from bitlex.classifier.network import probabilities, softmax
+
+_OFF_TOPIC = 0.03  # the background's weight, where all of the task's own rows weigh 1
+_MOST_REFUSED = 0.1  # of held-out rows
+_LOWEST, _HIGHEST = 0.1, 0.6  # the threshold, as a share of the way from an even guess to certainty
+
+
+class Calibration(NamedTuple):
+    scale: float  # of all logits
+    shift: float  # of the background's logit, after that
+    threshold: float
+
+    def output(self, weights: Floats, biases: Floats) -> tuple[Floats, Floats]:
+        """An output layer with this calibration folded in."""
+        return weights * self.scale, self.logits(biases)
+
+    def logits(self, raw: Floats) -> Floats:
+        logits = raw * self.scale
+        logits[..., -1] += self.shift
+        return logits
+
+
+def calibrate(logits: Floats, targets: Ints, usual_scale: float) -> Calibration:
+    """From [n, labels + 1] and [n], where the target `labels` marks a background row.
+
+    With few rows the scale stays near the usual one.
+    """
+    labels = logits.shape[1] - 1
+    own = targets < labels
+    weights = np.where(own, 1, _OFF_TOPIC * max(own.sum(), 1) / max((~own).sum(), 1))
+
+    def loss(log_scale: float, shift: float) -> float:
+        scaled = Calibration(usual_scale * 2**log_scale, shift, 0).logits(logits)
+        return float(weights @ surprise(scaled, targets)) + 3 * log_scale**2 + 0.01 * shift**2
+
+    log_scale = shift = 0.0
+    for _ in range(2):
+        shift = minimum(lambda x: loss(log_scale, x), 12)  # noqa: B023
+        log_scale = minimum(lambda x: loss(x, shift), 3)  # noqa: B023
+    fitted = Calibration(usual_scale * 2**log_scale, shift, 0)
+
+    tops = probabilities(fitted.logits(logits[own])).max(axis=1)
+    lowest, highest = (1 / labels + share * (1 - 1 / labels) for share in (_LOWEST, _HIGHEST))
+    tolerable = float(np.quantile(tops, _MOST_REFUSED)) if len(tops) else lowest
+    return fitted._replace(threshold=round(min(max(tolerable, lowest), highest), 3))
+
+
+def surprise(logits: Floats, targets: Ints) -> Floats:
+    """Each row's negative log likelihood, capped so that one mislabelled row cannot rule."""
+    return -np.log(softmax(logits)[np.arange(len(targets)), targets] + 1e-4)
+
+
+def minimum(function: Callable[[float], float], reach: float) -> float:
+    """Where a function with one valley is lowest within ±reach, by golden-section search."""
+    kept, start, end = 0.236 * reach, -reach, reach  # `kept` is the probe nearer to `end`
+    lowest = function(kept)
+    for _ in range(10):
+        probe = start + end - kept
+        if (value := function(probe)) < lowest:
+            kept, probe, lowest = probe, kept, value
+        start, end = (probe, end) if probe < kept else (start, probe)
+    return kept

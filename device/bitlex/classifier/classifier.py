@@ -1,0 +1,176 @@
+"""The classifier that an app holds."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from threading import Lock
+
+import bitlex_assets
+from bitlex import blx
+from bitlex.arguments import as_count, as_text, as_texts
+from bitlex.atomic import StrPath
+from bitlex.classifier import teaching
+from bitlex.classifier.backends import BACKENDS, open_graph
+from bitlex.classifier.engine import Engine, Influence, Prediction
+from bitlex.classifier.model import Examples, Model, open_model
+from bitlex.errors import BitlexError, quoted, warn
+from bitlex.lexicon import Lexicon
+from bitlex.locate import find_table
+from bitlex.table import Table, lexicon_of, load
+
+
+class Classifier:
+    """Labels for texts. Get one from `load` or `teach`; threads may share it."""
+
+    def __init__(self, engine: Engine, backend: str = "numpy", *, standalone: bool = False) -> None:
+        self._engine = engine
+        self._backend = backend
+        self._standalone = standalone
+        self._learning = Lock()
+
+    @classmethod
+    def load(
+        cls, path: StrPath | None = None, backend: str = "numpy", *, table: Table | None = None
+    ) -> "Classifier":
+        """Open a classifier's file, or the bundled starter classifier.
+
+        The back ends "onnx" and "tflite" run the graph with that suffix beside the file.
+        """
+        if backend not in BACKENDS:
+            raise BitlexError(f"backend must be one of {', '.join(BACKENDS)}, found {backend!r}")
+        file = open_model(bitlex_assets.CLASSIFIER if path is None else path)
+        model = Model.read(file)
+        lexicon = _table_for(file, model, table)
+        if model.examples and lexicon.fingerprint != model.table:
+            model = teaching.teach(lexicon, model.examples)
+        if model.network.bits != lexicon.bits:
+            raise file.damaged(f"expected {lexicon.bits} bits, found {model.network.bits}")
+        graph = None
+        if backend != "numpy" and file.path:
+            graph = open_graph(backend, file.path, model.fingerprint)
+        return cls(Engine(model, lexicon, graph), backend, standalone="table" in file.entries)
+
+    @classmethod
+    def teach(cls, table: Table, examples: Mapping[str, Iterable[str]]) -> "Classifier":
+        """Learn from a few texts for each label, with numpy alone."""
+        lexicon = lexicon_of(table)
+        if not isinstance(examples, Mapping):
+            found = type(examples).__name__
+            raise BitlexError(f"expected a dict from each label to its texts, found {found}")
+        checked = {label: teaching.checked(label, texts) for label, texts in examples.items()}
+        return cls(Engine(teaching.teach(lexicon, checked), lexicon))
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self._engine.model.labels)
+
+    @property
+    def threshold(self) -> float:
+        """The probability below which `predict` gives no answer, unless it is told another."""
+        return self._engine.model.threshold
+
+    @property
+    def backend(self) -> str:
+        return self._backend
+
+    @property
+    def examples(self) -> dict[str, list[str]]:
+        """A copy of what a taught classifier has learnt from. A fitted one keeps no texts."""
+        return {label: list(texts) for label, texts in (self._engine.model.examples or {}).items()}
+
+    def __repr__(self) -> str:
+        return f"<bitlex.Classifier of {len(self.labels):,} labels, on {self._backend}>"
+
+    def predict(self, text: str, k: int = 1, threshold: float | None = None) -> list[Prediction]:
+        """The k likeliest labels, best first, or [] for "no answer".
+
+        There is none if the best is below the threshold, or if no word of the text is known.
+        """
+        engine = self._engine
+        if type(k) is not int or k < 0:  # the usual call has no time for the whole check
+            k = as_count("k", k)
+        least = engine.model.threshold if threshold is None else as_threshold(threshold)
+        return engine.predict(text, k, least)
+
+    def predict_many(
+        self, texts: Iterable[str], k: int = 1, threshold: float | None = None
+    ) -> list[list[Prediction]]:
+        """What `predict` gives for each text."""
+        engine, k = self._engine, as_count("k", k)
+        least = engine.model.threshold if threshold is None else as_threshold(threshold)
+        return [engine.predict(text, k, least) for text in as_texts(texts)]
+
+    def explain(self, text: str, label: str | None = None) -> list[Influence]:
+        """The words behind the likeliest label, or behind this one, strongest first."""
+        engine = self._engine
+        return engine.explain(text, None if label is None else _place(engine.model, label))
+
+    def add(self, label: str, texts: str | Iterable[str]) -> None:
+        """Teach more examples, of a new label or an old one."""
+        new = teaching.checked(label, [texts] if isinstance(texts, str) else texts)
+        with self._learning:
+            examples = self._lessons()
+            examples[label] = (*examples.get(label, ()), *new)
+            self._relearn(examples)
+
+    def remove(self, label: str, texts: str | Iterable[str] | None = None) -> None:
+        """Forget these examples of a label, or all. A label goes with its last example."""
+        with self._learning:
+            examples = self._lessons()
+            _place(self._engine.model, label)
+            texts = examples[label] if texts is None else texts
+            gone = set(as_texts([texts] if isinstance(texts, str) else texts))
+            if missing := gone.difference(examples[label]):
+                raise BitlexError(f"{quoted(min(missing))} is not an example of {quoted(label)}")
+            examples[label] = tuple(text for text in examples[label] if text not in gone)
+            self._relearn({name: kept for name, kept in examples.items() if kept})
+
+    def save(self, path: StrPath) -> None:
+        engine = self._engine
+        blx.write(path, engine.model.sections(engine.lexicon if self._standalone else None))
+
+    def _lessons(self) -> Examples:
+        if not (examples := self._engine.model.examples):
+            raise BitlexError(
+                "a fitted classifier keeps no examples to change; "
+                "run bitlex fit again, or start from Classifier.teach"
+            )
+        if self._backend != "numpy":
+            raise BitlexError('a graph cannot learn; load the classifier with backend="numpy"')
+        return dict(examples)
+
+    def _relearn(self, examples: Examples) -> None:
+        lexicon = self._engine.lexicon
+        self._engine = Engine(teaching.teach(lexicon, examples), lexicon)
+
+
+def engine_of(classifier: Classifier) -> Engine:
+    """The inside of a classifier, for the rest of bitlex."""
+    return classifier._engine
+
+
+def as_threshold(value: float) -> float:
+    if not isinstance(value, (float, Real)) or not 0 <= value <= 1:  # float is quicker to test
+        raise BitlexError(f"threshold must be a number from 0 to 1, found {value!r}")
+    return float(value)
+
+
+def _place(model: Model, label: str) -> int:
+    if as_text(label) not in model.labels:
+        some = ", ".join(map(quoted, model.labels[:8])) + (", …" if len(model.labels) > 8 else "")
+        raise BitlexError(f"expected one of the labels {some}, found {quoted(label)}")
+    return model.labels.index(label)
+
+
+def _table_for(file: blx.File, model: Model, table: Table | None) -> Lexicon:
+    """A taught classifier can learn again from any table. A fitted one needs its own."""
+    lexicon = find_table(file, model.table) if table is None else lexicon_of(table)
+    if lexicon and (model.examples or lexicon.fingerprint == model.table):
+        return lexicon
+    if model.examples:
+        warn(f"{file.name}: its table is missing, so it learns again from the bundled one")
+        return lexicon_of(load())
+    found = f"{lexicon.part.file.name} is {lexicon.fingerprint}" if lexicon else "it is not here"
+    raise BitlexError(
+        f"{file.name}: it was fitted on the table {quoted(model.table)}, and {found}; "
+        "put that table's file in the same folder or name it (--table, table=), or fit again"
+    )

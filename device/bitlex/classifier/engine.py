@@ -1,0 +1,100 @@
+"""One model on one back end: from a text to its labels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bitlex.arrays import Floats
+from bitlex.classifier import features
+from bitlex.classifier.backends import Graph
+from bitlex.classifier.features import Inputs
+from bitlex.classifier.model import Model
+from bitlex.classifier.network import probabilities
+from bitlex.codec import signs
+from bitlex.kernel import library
+from bitlex.kernel.network import NEEDS_GUESS, Machine
+from bitlex.lexicon import Lexicon
+from bitlex.tokenizer import folded_bytes
+
+
+@dataclass(frozen=True)
+class Prediction:
+    label: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class Influence:
+    """How much one word of a text speaks for a label, in log odds. Below zero it speaks against."""
+
+    word: str
+    weight: float
+
+
+class Engine:
+    """It never changes, so a classifier that learns can swap it while other threads predict."""
+
+    def __init__(self, model: Model, lexicon: Lexicon, graph: Graph | None = None) -> None:
+        self.model, self.lexicon = model, lexicon
+        self._graph = graph or self.reference
+        self._native = None if graph else library()
+        self._idle: list[Machine] = []  # as many as threads have ever run at once
+
+    def inputs(self, text: str) -> Inputs:
+        return Inputs.of(self.lexicon.read([text]), self.model.network.features)
+
+    def reference(self, inputs: Inputs) -> Floats:
+        """The probabilities that every back end has to give."""
+        network = self.model.network
+        return probabilities(network.logits(network.inputs(inputs.sums(), inputs.features)))
+
+    def predict(self, text: str, k: int, threshold: float) -> list[Prediction]:
+        if not self._native:
+            if not (inputs := self.inputs(text)).usable:
+                return []
+            shares = self._graph(inputs)
+            return self._answers(shares, int(shares.argmax()), k, threshold)
+        try:
+            machine = self._idle.pop()
+        except IndexError:
+            machine = Machine(self._native, self.lexicon, self.model.network)
+        best = machine.classify(folded_bytes(text))
+        if best == NEEDS_GUESS and (inputs := self.inputs(text)).usable:
+            best = machine.forward(*inputs)
+        answers = self._answers(machine.probabilities, best, k, threshold) if best >= 0 else []
+        self._idle.append(machine)
+        return answers
+
+    def explain(self, text: str, label: int | None) -> list[Influence]:
+        network, bags = self.model.network, self.lexicon.read([text])
+        if not (inputs := Inputs.of(bags, network.features)).usable:
+            return []
+        label = int(self.reference(inputs).argmax()) if label is None else label
+        by_sum, by_feature = network.slopes(inputs.sums(), inputs.features, label)
+        by_byte = by_sum.reshape(-1, 8) @ signs(np.arange(256, dtype=np.uint8)[:, None]).T
+        totals = bags.weights * sum(map(np.take, by_byte, bags.codes.T))
+
+        # A feature's part is shared among the tokens that have it, and a pair's between its two.
+        ids = features.look_up(network.features, features.hashes(bags))
+        parts = np.zeros(ids.shape)
+        places = inputs.features.searchsorted(ids[ids >= 0])
+        parts[ids >= 0] = by_feature[places] / np.bincount(places)[places]
+        totals = totals + parts.sum(axis=1)
+        totals[1:] -= parts[1:, -1] / 2
+        totals[:-1] += parts[1:, -1] / 2
+
+        words: dict[str, float] = {}
+        for word, total in zip(bags.tokens(), totals.tolist(), strict=True):
+            words[word] = words.get(word, 0.0) + total
+        strongest = sorted(words.items(), key=lambda item: -item[1])
+        return [Influence(word, weight) for word, weight in strongest if weight]
+
+    def _answers(self, shares: Floats, best: int, k: int, threshold: float) -> list[Prediction]:
+        labels, top = self.model.labels, shares.item(best)
+        if top < threshold:
+            return []
+        if k == 1:
+            return [Prediction(labels[best], top)]
+        others = (-shares).argsort(kind="stable")[:k].tolist()
+        order = [best, *(label for label in others if label != best)][:k]
+        return [Prediction(labels[label], shares.item(label)) for label in order]

@@ -1,0 +1,73 @@
+"""A task's own features: hashes of its words, their stems and their pairs."""
+
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from bitlex.arrays import Array, Codes, Ints
+from bitlex.kernel.text import pool
+from bitlex.lexicon import Bags
+
+STEM = 5  # bytes
+_STEM_SEED = 1
+_TEXT_START = 1  # stands for the word before the first
+_MIXER = 0x9E3779B1
+_ZEROED = bytes.maketrans(b"123456789", b"000000000")
+
+
+def hashes(bags: Bags) -> Array:
+    """uint32[tokens, 4]: each token as typed, as meant, as a stem, and after the word before it."""
+    words = [bags.text[start:end] for start, end in bags.spans.tolist()]
+    table = np.empty((len(words), 4), np.uint32)
+    typed, meant, stem, pair = table.T
+    typed[:] = meant[:] = list(map(crc32, words))
+    for token, guess in bags.guesses.items():
+        if len(guess.sources) == 1:
+            meant[token] = crc32(guess.sources[0].encode())
+    stem[:] = [crc32(word[:STEM].translate(_ZEROED), _STEM_SEED) for word in words]
+    pair[1:] = meant[:-1]
+    starts = bags.bounds[:-1]
+    pair[starts[starts < len(words)]] = _TEXT_START
+    pair[:] = pair * np.uint32(_MIXER) + meant
+    return table
+
+
+def look_up(known: Array, wanted: Array) -> Ints:
+    """The place of each wanted hash among the ascending `known`, or -1."""
+    places = known.searchsorted(wanted)
+    return np.where(known.take(places, mode="clip") == wanted, places, -1)
+
+
+def by_text(values: Array, bounds: Ints) -> tuple[Array, Ints]:
+    """Each text's distinct hashes or ids from [tokens, 4], ascending, and their own bounds."""
+    texts = np.arange(len(bounds), dtype=np.int64)
+    keys = np.sort((texts[:-1].repeat(np.diff(bounds))[:, None] << 32 | values)[values >= 0])
+    keys = keys[np.diff(keys, prepend=-1) > 0]
+    return keys.astype(np.uint32), keys.searchsorted(texts << 32)
+
+
+class Inputs(NamedTuple):
+    """What the network and the exported graphs take for one text."""
+
+    codes: Codes  # uint8[n, bytes]
+    weights: Array  # uint8[n]
+    features: Ints  # int32[m]: places among the model's hashes, ascending
+
+    @classmethod
+    def of(cls, bags: Bags, known: Array) -> "Inputs":
+        """From the bags of a single text."""
+        ids = set(look_up(known, hashes(bags)).ravel().tolist()) - {-1}
+        return cls(bags.codes, bags.weights, np.array(sorted(ids), np.int32))
+
+    @property
+    def usable(self) -> bool:
+        """Whether the table or the task knows any of the text."""
+        return bool(len(self.features) or self.weights.any())
+
+    def sums(self) -> Ints:
+        return pool(self.codes, self.weights, np.array([0, len(self.weights)]))[0]
+
+    def feed(self) -> dict[str, Array]:
+        """By the names and types of a graph's inputs."""
+        return self._replace(weights=self.weights / np.float32(255))._asdict()

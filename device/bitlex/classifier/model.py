@@ -1,0 +1,120 @@
+"""What a classifier's file holds: the `model` part. docs/graphs.md specifies it."""
+
+import hashlib
+from dataclasses import dataclass, field
+from typing import Any
+
+from bitlex import blx
+from bitlex.atomic import StrPath
+from bitlex.classifier import network
+from bitlex.classifier.network import Network
+from bitlex.lexicon import Lexicon
+from bitlex.strings import Strings
+
+_ARRAYS = (*network.ARRAYS, "texts", "texts.offsets")
+
+Examples = dict[str, tuple[str, ...]]  # texts by label
+
+
+@dataclass(frozen=True)
+class Model:
+    labels: tuple[str, ...]
+    threshold: float
+    network: Network
+    table: str  # its fingerprint
+    about: dict[str, Any]  # "table" and "data", each with "licence" and "credit"
+    training: dict[str, Any] = field(default_factory=dict)  # figures from `bitlex fit`
+    examples: Examples | None = None  # of a taught classifier
+
+    @classmethod
+    def read(cls, file: blx.File) -> "Model":
+        part = file.part("model", _ARRAYS)
+        labels = tuple(part.field("labels", list))
+        if len(labels) < 2 or not all(isinstance(label, str) for label in labels):
+            raise file.damaged("expected the names of two labels or more")
+        return cls(
+            labels,
+            part.field("threshold", float),
+            Network.read(part, part.field("bits", int), len(labels)),
+            part.field("table", str),
+            part.field("about", dict),
+            part.field("training", dict),
+            _read_examples(part, labels) if "texts" in part else None,
+        )
+
+    @property
+    def fingerprint(self) -> str:
+        """It covers all that decides an answer, and nothing else."""
+        digest = hashlib.sha256(blx.serialise(self._decisive_fields()))
+        for section in self.network.sections().values():
+            digest.update(blx.serialise(section.content))
+        return digest.hexdigest()[:32]
+
+    def sections(self, embedded: Lexicon | None = None) -> blx.Sections:
+        """A whole file, with or without the table in it."""
+        fields = self._decisive_fields()
+        fields |= {"fingerprint": self.fingerprint, "about": self.about, "training": self.training}
+        arrays = self.network.sections()
+        if self.examples:
+            fields["examples"] = [len(texts) for texts in self.examples.values()]
+            kept = Strings.pack(text for texts in self.examples.values() for text in texts)
+            arrays |= kept.sections("model.texts")
+        table = embedded.part.sections() if embedded else {}
+        return {"model": blx.Section(fields)} | arrays | table
+
+    def _decisive_fields(self) -> dict[str, Any]:
+        return {
+            "labels": self.labels,
+            "threshold": self.threshold,
+            "table": self.table,
+            "bits": self.network.bits,
+            "gain": self.network.gain,
+        }
+
+
+def open_model(path: StrPath) -> blx.File:
+    """Mapped, unless it is a taught classifier, which the program is likely to write again."""
+    file = blx.File.open(path)
+    return blx.File.open(path, mapped=False) if "model.texts" in file.entries else file
+
+
+def table_credit(lexicon: Lexicon) -> dict[str, Any]:
+    return {key: lexicon.about[key] for key in ("licence", "credit") if key in lexicon.about}
+
+
+def describe(file: blx.File) -> dict[str, Any]:
+    """What `bitlex info` says of a classifier. The table need not be at hand."""
+    model = Model.read(file)
+    features, rank = model.network.embeddings.shape
+    taught = {"examples": sum(map(len, model.examples.values()))} if model.examples else {}
+    credits = {
+        f"{source}_{key}": model.about.get(source, {}).get(key)
+        for source in ("table", "data")
+        for key in ("licence", "credit")
+    }
+    return {
+        "made_by": "teach" if model.examples else "fit",
+        "labels": list(model.labels),
+        "threshold": model.threshold,
+        "bits": model.network.bits,
+        "features": features,
+        "rank": rank,
+        "hidden_units": len(model.network.hidden.weights),
+        "fingerprint": model.fingerprint,
+        "table": model.table,
+        "standalone": "table" in file.entries,
+        **model.training,
+        **taught,
+        **credits,
+    }
+
+
+def _read_examples(part: blx.Part, labels: tuple[str, ...]) -> Examples:
+    counts = part.field("examples", list)
+    if len(counts) != len(labels) or not all(isinstance(n, int) and n > 0 for n in counts):
+        raise part.file.damaged("expected a count of examples for each label")
+    texts = iter(Strings.read(part, "texts", sum(counts)))
+    return {
+        label: tuple(next(texts) for _ in range(count))
+        for label, count in zip(labels, counts, strict=True)
+    }

@@ -1,0 +1,147 @@
+"""The network behind every classifier, in plain numpy. The C kernel and the graphs copy it.
+
+A text becomes one vector: the direction of its summed word codes, then the sum of its features'
+embeddings. The output layer sees that vector and a hidden layer's view of it. Its last output is
+the background: text that belongs to no label.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bitlex.arrays import Array, Floats, Ints
+from bitlex.blx import Part, Section, Sections
+
+ARRAYS = (
+    "features",
+    "embeddings",
+    *(layer + end for layer in ("hidden", "output") for end in ("", ".scales", ".biases")),
+)
+
+
+class Layer(NamedTuple):
+    weights: Array  # int8[outputs, inputs]
+    scales: Floats  # float32[outputs]
+    biases: Floats  # float32[outputs]
+
+    @classmethod
+    def quantise(cls, weights: Floats, biases: Floats) -> "Layer":
+        scales = (np.abs(weights).max(axis=1).clip(1e-12) / 127).astype(np.float32)
+        levels = np.rint(weights / scales[:, None]).astype(np.int8, order="C")
+        return cls(levels, scales, biases.astype(np.float32))
+
+    @classmethod
+    def read(cls, part: Part, name: str, outputs: int | None, inputs: int) -> "Layer":
+        weights = part.array(name, np.int8, outputs, inputs)
+        scales = part.array(f"{name}.scales", np.float32, len(weights))
+        biases = part.array(f"{name}.biases", np.float32, len(weights))
+        if not (np.isfinite(scales).all() and np.isfinite(biases).all()):
+            raise part.file.damaged(f"its {name} layer holds NaN or infinity")
+        return cls(weights, scales, biases)
+
+    def sections(self, name: str) -> Sections:
+        names = (name, f"{name}.scales", f"{name}.biases")
+        return dict(zip(names, map(Section, self), strict=True))
+
+    def __call__(self, inputs: Floats) -> Floats:
+        return inputs @ self.weights.T * self.scales + self.biases
+
+    def backward(self, slopes: Floats) -> Floats:
+        return slopes * self.scales @ self.weights
+
+
+class Network(NamedTuple):
+    features: Array  # uint32[n], ascending hashes; n is at least 1
+    embeddings: Array  # int8[n, rank]
+    gain: float  # the size of one step of an embedding
+    hidden: Layer  # [units, bits + rank]; a linear model has no units
+    output: Layer  # [labels + 1, bits + rank + units]
+
+    @classmethod
+    def quantise(
+        cls,
+        features: Array,
+        embeddings: Floats,
+        hidden: tuple[Floats, Floats],
+        output: tuple[Floats, Floats],
+    ) -> "Network":
+        """From float weights, [outputs, inputs], and biases."""
+        first, second = hidden[0].copy(), output[0].copy()
+        width = first.shape[1]
+        bits = width - embeddings.shape[1]
+        # A row has one scale, so its three kinds of input are brought to the same range first.
+        codes, own, units = (_largest(block) for block in np.split(second, [bits, width], axis=1))
+        first[:, bits:] *= codes / own
+        second[:, bits:width] *= codes / own
+        second[:, width:] *= codes / units
+        step = _largest(embeddings) / 127
+        return cls(
+            features,
+            np.rint(embeddings / step).astype(np.int8, order="C"),
+            float(np.float32(step * own / codes)),
+            Layer.quantise(first * (units / codes), hidden[1] * (units / codes)),
+            Layer.quantise(second, output[1]),
+        )
+
+    @classmethod
+    def read(cls, part: Part, bits: int, labels: int) -> "Network":
+        features = part.array("features", np.uint32, None)
+        if not len(features) or (features[1:] <= features[:-1]).any():
+            raise part.file.damaged("its features are out of order")
+        embeddings = part.array("embeddings", np.int8, len(features), None)
+        width = bits + embeddings.shape[1]
+        hidden = Layer.read(part, "hidden", None, width)
+        output = Layer.read(part, "output", labels + 1, width + len(hidden.weights))
+        return cls(features, embeddings, part.field("gain", float), hidden, output)
+
+    def sections(self) -> Sections:
+        return {
+            "model.features": Section(self.features),
+            "model.embeddings": Section(self.embeddings),
+            **self.hidden.sections("model.hidden"),
+            **self.output.sections("model.output"),
+        }
+
+    @property
+    def bits(self) -> int:
+        return self.hidden.weights.shape[1] - self.embeddings.shape[1]
+
+    def inputs(self, sums: Ints, ids: Ints) -> Floats:
+        """float32[bits + rank], from one text's summed codes and its feature ids."""
+        own = self.embeddings[ids].sum(axis=0) * (self.gain / np.sqrt(len(ids) + 1))
+        return np.concatenate([sums / _length(sums), own], dtype=np.float32)
+
+    def logits(self, inputs: Floats) -> Floats:
+        units = np.maximum(self.hidden(inputs), 0)
+        return self.output(np.concatenate([inputs, units], axis=-1))
+
+    def slopes(self, sums: Ints, ids: Ints, label: int) -> tuple[Floats, Floats]:
+        """What a step in each sum, and each feature, adds to a label's lead over the mean logit.
+
+        The network is linear around any one text, so the parts add up to the lead, biases aside.
+        """
+        inputs, outputs = self.inputs(sums, ids), len(self.output.weights)
+        lead = (np.arange(outputs) == label) - 1 / outputs
+        direct, by_unit = np.split(self.output.backward(lead), [len(inputs)])
+        total = direct + self.hidden.backward(by_unit * (self.hidden(inputs) > 0))
+        by_feature = self.embeddings[ids] @ total[self.bits :] * self.gain
+        return total[: self.bits] / _length(sums), by_feature / np.sqrt(len(ids) + 1)
+
+
+def softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
+
+
+def probabilities(logits: Floats) -> Floats:
+    """[..., labels]. The background's share is spread evenly, so that no label stands out."""
+    shares = softmax(logits)
+    return shares[..., :-1] + shares[..., -1:] / (shares.shape[-1] - 1)
+
+
+def _length(sums: Ints) -> float:
+    return max(float(np.linalg.norm(sums)), 1e-6)
+
+
+def _largest(weights: Floats) -> float:
+    return float(np.abs(weights).max(initial=1e-6))

@@ -1,0 +1,133 @@
+"""Learning on the phone: kernel ridge regression over Hamming distances between examples.
+
+The kernel is linear, so the solution folds into an ordinary network with no hidden layer.
+"""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+import numpy as np
+
+from bitlex.arguments import as_texts
+from bitlex.arrays import Array, Floats, Ints
+from bitlex.classifier import features
+from bitlex.classifier.background import background_texts
+from bitlex.classifier.calibration import calibrate
+from bitlex.classifier.model import Examples, Model, table_credit
+from bitlex.classifier.network import Network
+from bitlex.codec import signs, unit
+from bitlex.errors import BitlexError, quoted
+from bitlex.hamming import distances
+from bitlex.lexicon import Bags, Lexicon
+
+MAX_LABELS = 1_000
+
+_SINGLE_ROWS = 1_500  # the solution takes time with the cube of the rows
+_JOINED_ROWS = 500
+_BACKGROUND_ROWS = 100
+_CELLS = 2_000_000  # features times labels
+_RIDGE = 0.7
+_OWN_WORDS = 0.5  # the weight of shared features in the kernel, where the codes weigh 1
+_USUAL_SCALE = 12.0
+
+
+def checked(label: str, texts: Iterable[str]) -> tuple[str, ...]:
+    """One label's examples, as a caller gave them."""
+    if not isinstance(label, str) or not label.strip():
+        raise BitlexError(f"expected a label's name, found {label!r}")
+    kept = tuple(as_texts(texts))
+    if not kept or not all(map(str.strip, kept)):
+        found = "an empty text" if kept else "none"
+        raise BitlexError(f"expected examples of {quoted(label)}, found {found}")
+    return kept
+
+
+def teach(lexicon: Lexicon, examples: Examples) -> Model:
+    labels = len(examples)
+    if not 2 <= labels <= MAX_LABELS:
+        raise BitlexError(f"expected from 2 to {MAX_LABELS:,} labels to teach, found {labels:,}")
+    single, joined = _rows(examples)
+    made_up = background_texts(lexicon, [text for text, _ in single], _BACKGROUND_ROWS, seed=0)
+    rows = [*joined, *single, *((text, labels) for text in made_up)]
+    targets = np.array([target for _, target in rows])
+    bags = lexicon.read([text for text, _ in rows])
+    _require_words(bags, targets, examples)
+
+    planes = _planes(bags.sums())
+    step = 0.5 / np.sqrt(lexicon.bits)  # of the levels ±1 and ±3 that two planes spell
+    known, columns = _own_features(bags, _CELLS // labels)
+    kernel = step**2 * _products(planes) + 1  # the constant gives each label a bias
+    for texts, values, rarity in columns:
+        kernel[texts[:, None], texts] += rarity * np.outer(values, values)
+    inverse = np.linalg.inv(kernel + _RIDGE * np.eye(len(rows)))
+    duals = np.stack([inverse[targets == label].sum(axis=0) for label in range(labels + 1)], axis=1)
+
+    # What each row would score had it been left out.
+    held_out = np.eye(labels + 1)[targets] - duals / inverse.diagonal()[:, None]
+    calibration = calibrate(held_out[len(joined) :], targets[len(joined) :], _USUAL_SCALE)
+
+    by_bit = duals.T @ (step * (2 * signs(planes[0]) + signs(planes[1])))
+    embeddings = np.array([rarity * values @ duals[texts] for texts, values, rarity in columns])
+    weights = np.hstack([by_bit, np.eye(labels + 1)])
+    output = calibration.output(weights, duals.sum(axis=0))
+    network = Network.quantise(known, embeddings, (weights[:0], np.zeros(0)), output)
+    about = {"table": table_credit(lexicon)}
+    return Model(
+        tuple(examples), calibration.threshold, network, lexicon.fingerprint, about, {}, examples
+    )
+
+
+def _rows(examples: Examples) -> tuple[list[tuple[str, int]], list[tuple[str, int]]]:
+    """Texts with their labels' numbers: each on its own, then any overflow joined in groups."""
+    counts = np.array([len(texts) for texts in examples.values()])
+    depth = max(d for d in range(1, _SINGLE_ROWS + 1) if counts.clip(max=d).sum() <= _SINGLE_ROWS)
+    size = int((counts - depth).clip(0).sum()) // _JOINED_ROWS + 1
+    single, joined = [], []
+    for label, texts in enumerate(examples.values()):
+        single += [(text, label) for text in texts[:depth]]
+        joined += [("\n".join(texts[i : i + size]), label) for i in range(depth, len(texts), size)]
+    return single, joined
+
+
+def _require_words(bags: Bags, targets: Ints, examples: Examples) -> None:
+    worded = set(targets[np.diff(bags.bounds) > 0].tolist())
+    for number, label in enumerate(examples):
+        if number not in worded:
+            raise BitlexError(f"expected words in the examples of {quoted(label)}, found none")
+
+
+def _planes(sums: Ints) -> Array:
+    """uint8[2, n, bytes]: each text's direction at two bits a number, as two packed codes.
+
+    The first is the text's ordinary code. The second mends most of what cutting to one bit loses.
+    """
+    values = unit(sums.astype(np.float32)) * np.sqrt(sums.shape[1])
+    return np.packbits([values > 0, values > np.sign(values)], axis=-1)
+
+
+def _products(planes: Array) -> Floats:
+    """[n, n]: the dot products of the levels 2·first + second, from Hamming distances alone."""
+    _, count, width = planes.shape
+    codes = planes.reshape(-1, width)
+    products = np.empty((count, count))
+    for row in range(count):
+        apart = 2 * distances(codes, planes[0, row]) + distances(codes, planes[1, row])
+        products[row] = 9 * 8 * width - 2 * (2 * apart[:count] + apart[count:])
+    return products
+
+
+def _own_features(bags: Bags, most: int) -> tuple[Array, list[tuple[Ints, Floats, float]]]:
+    """The commonest hashes; and for each its texts, its value in them, and its kernel weight."""
+    found, bounds = features.by_text(features.hashes(bags), bags.bounds)
+    count = len(bounds) - 1
+    known, counts = np.unique(found, return_counts=True)
+    kept = np.sort(np.argsort(-counts, kind="stable")[:most])
+    known, counts = known[kept], counts[kept]
+    ids = features.look_up(known, found)
+    texts = np.arange(count).repeat(np.diff(bounds))[ids >= 0]
+    texts = texts[np.argsort(ids[ids >= 0], kind="stable")]
+    values = 1 / np.sqrt(np.bincount(texts) + 1)[texts]
+    rarities = np.log((count + 1) / counts)
+    rarities *= _OWN_WORDS / np.average(rarities, weights=counts)
+    places = (slice(*pair) for pair in pairwise([0, *counts.cumsum().tolist()]))
+    return known, [(texts[at], values[at], r) for at, r in zip(places, rarities, strict=True)]
