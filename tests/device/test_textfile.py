@@ -121,6 +121,7 @@ def test_stray_bytes_in_utf8_are_read_with_a_warning(lines_of):
 RUSSIAN = "Я потерял свою карту и хочу заказать новую.\nКогда придёт перевод на мой счёт?\n"
 
 
+@pytest.mark.desktop
 def test_another_code_page_is_guessed_with_a_warning(lines_of):
     pytest.importorskip("charset_normalizer")
     with pytest.warns(BitlexWarning, match="cp1251, which is a guess"):
@@ -224,6 +225,7 @@ def test_a_file_past_the_limit_is_not_read_whole(tmp_path):
         [source.text() for source in sources(tmp_path / "big")]
 
 
+@pytest.mark.desktop
 def test_no_decompressor_is_imported_until_it_is_needed():
     code = (
         "import sys, bitlex; before = set(sys.modules); import bitlex.textfile; "

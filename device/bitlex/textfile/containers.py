@@ -254,11 +254,11 @@ class _Unpacker:
             """tarfile takes a missing or broken header for the end of the archive."""
 
             @classmethod
-            def frombuf(cls, buf: Any, encoding: str, errors: str) -> Any:
+            def fromtarfile(cls, archive: Any) -> Any:
                 try:
-                    return super().frombuf(buf, encoding, errors)
+                    return super().fromtarfile(archive)
                 except tarfile.HeaderError as error:
-                    if buf == bytes(tarfile.BLOCKSIZE):
+                    if type(error).__name__ == "EOFHeaderError":  # the zeros that do end it
                         raise
                     raise EOFError(error) from error
 
