@@ -107,8 +107,8 @@ class Guesser:
         if "'" in token:
             bases.append(max(token.split("'"), key=len))
         for base, row in self._known(bases):
-            distance = abs(len(token) - len(base))
-            yield _Reading(0.5 * _rarity(row) + 3.0 + 0.7 * distance, "inflection", (row,))
+            added = len(token) - len(base)
+            yield _Reading(0.7 * _rarity(row) + 0.5 + 0.5 * added, "inflection", (row,))
 
     def _spellings(self, token: str) -> Iterator[_Reading]:
         for meant, row in self._known(list(edits(token, self.alphabet))):

@@ -62,7 +62,9 @@ class Lexicon:
     @cached_property
     def extra(self) -> "Codes | None":
         """More bits for each word, which reorder the nearest candidates."""
-        return self.part.array("extra", np.uint8, self.count, None) if "extra" in self.part else None
+        return (
+            self.part.array("extra", np.uint8, self.count, None) if "extra" in self.part else None
+        )
 
     @cached_property
     def weights(self) -> Array:
@@ -90,12 +92,16 @@ class Lexicon:
 
     def row(self, word: str) -> int | None:
         """The row of a word as someone typed it: exact, then folded, then without punctuation."""
-        row = self.vocabulary.row(word)
-        if row is None:
-            row = self.vocabulary.row("_".join(word.split()))
-        if row is None and (tokens := self.tokenizer(word)):
-            row = self.vocabulary.row("_".join(tokens))
-        return row
+        for spelling in self._spellings(word):
+            if (row := self.vocabulary.row(spelling)) is not None:
+                return row
+        return None
+
+    def _spellings(self, word: str) -> Iterator[str]:
+        yield word
+        yield "_".join(word.split())
+        yield "_".join(word.strip(" \t\r\n.,;:!?\"'()").split())  # with its case kept
+        yield "_".join(self.tokenizer(word))
 
     def read(self, texts: Iterable[str]) -> Bags:
         """Tokenise, look up, and guess at what is missing."""

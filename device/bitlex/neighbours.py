@@ -18,9 +18,9 @@ def combined(codes: Codes, like: Sequence[Codes], unlike: Sequence[Codes]) -> Fl
     """
     bits = 8 * codes.shape[1]
     terms = [*like, *(~code for code in unlike)]
-    length = float(np.linalg.norm(signs(np.stack(terms)).sum(axis=0))) or 1.0
+    square = int(np.square(signs(np.stack(terms)).sum(axis=0)).sum()) or 1
     products = len(terms) * bits - 2 * np.sum([distances(codes, term) for term in terms], axis=0)
-    return (1 + products / (length * bits**0.5)) / 2
+    return (1 + products / (square * bits) ** 0.5) / 2
 
 
 def rescored(

@@ -22,7 +22,9 @@ def _word2vec(lexicon: Lexicon, path: Path) -> None:
     """Reconstructed floats, or the bits as ±1 for a table without a decoder."""
     decode = lexicon.codec.decode if "encoder" in lexicon.part else signs
     blocks = np.array_split(lexicon.codes, lexicon.count // 16_384 + 1)
-    write_vectors(path, Vectors(_spaceless(lexicon), np.concatenate([*map(decode, blocks)])))
+    write_vectors(
+        path, Vectors(list(lexicon.vocabulary.words), np.concatenate([*map(decode, blocks)]))
+    )
 
 
 def _nlb_text(lexicon: Lexicon, path: Path) -> None:

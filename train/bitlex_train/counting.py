@@ -78,7 +78,13 @@ def _fill_slots(slots: Array, letters: Array, offsets: Array, size: int) -> None
 
 @compiled
 def _count(
-    text: Array, spans: Array, slots: Array, letters: Array, offsets: Array, counts: Array, size: int
+    text: Array,
+    spans: Array,
+    slots: Array,
+    letters: Array,
+    offsets: Array,
+    counts: Array,
+    size: int,
 ) -> tuple[Array, int]:
     tokens, found, mask = np.empty(2 * len(spans) + 1, np.int32), 0, len(slots) - 1
     for i in range(len(spans)):

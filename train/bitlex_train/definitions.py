@@ -1,6 +1,5 @@
 """Dictionaries merged: for each headword, the words that define it."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
@@ -18,8 +17,6 @@ from bitlex_train.token_file import BREAK
 _ENGLISH_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ied", "y"), ("ed", "e"), ("ed", ""),
                     ("ing", "e"), ("ing", ""))  # fmt: skip
 _SENSES_AT_ONCE = 8192
-import os
-P=dict(rank=0.5,pos=0.0,length=0.5,idf=1.0,rev=1.0,inherit=1.0,spow=1.0,freq=0.0)
 
 
 class Definitions:
@@ -86,7 +83,8 @@ class Definitions:
         lengths = np.bincount(senses, minlength=len(heads))
         places = np.arange(len(senses)) - (np.cumsum(lengths) - lengths)[senses]
         ranks = np.array(self._ranks)[senses]
-        prominence = lengths[senses] ** -P['length'] * (1.0 + ranks) ** -P['rank'] * (1.0+places) ** -P['pos']
+        # An early word of a short, early sense says the most.
+        prominence = (lengths[senses] * (1.0 + ranks) * (1.0 + places)) ** -0.5
         mentions = self._matrix(prominence, heads[senses], tokens)
         # A form with senses of its own, such as "saw", counts for itself as well.
         own = (np.diff(self.lemmas.indptr) == 0) | np.isin(np.arange(len(content)), heads)

@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from bitlex.arrays import Array, Codes, Floats
+from bitlex.arrays import Array, Codes
 from bitlex.codec import signs
 from bitlex.guess import ngram_id, ngrams
 from bitlex.hamming import HammingIndex
+from bitlex_train import ridge
 
 _STUDIED = 150_000  # words
 
@@ -59,26 +60,7 @@ def ngram_codes(keys: Sequence[str], codes: Codes, most: int) -> NGrams:
     common = np.flatnonzero(counts >= 4)
     alike = np.square(has[:, common].T @ targets).mean(axis=1) / counts[common]
     kept = np.sort(common[np.argsort(-alike, kind="stable")[:most]])
-    vectors = _ridge(has[:, kept], targets)
+    vectors = ridge.sparse_solve(has[:, kept], targets, penalty=4.0, steps=10)
     lengths = np.linalg.norm(vectors, axis=1)
     weights = np.ceil(255 * lengths / max(lengths.max(initial=0), 1e-9)).clip(1, 255)
     return NGrams(ids[kept], np.packbits(vectors > 0, axis=1), weights.astype(np.uint8))
-
-
-def _ridge(a: sparse.csr_array, targets: Floats, penalty: float = 4.0, steps: int = 12) -> Floats:
-    """Least squares by preconditioned conjugate gradients, for all the columns at once."""
-    transposed = sparse.csr_array(a.T)
-    scale = (1 / (transposed.sum(axis=1) + penalty))[:, None].astype(np.float32)
-    residual = transposed @ targets
-    x, direction = np.zeros_like(residual), scale * residual
-    size = np.vdot(residual, direction)
-    for _ in range(steps):
-        if size < 1e-6:
-            break
-        bent = transposed @ (a @ direction) + penalty * direction
-        step = size / np.vdot(direction, bent)
-        x += step * direction
-        residual -= step * bent
-        size, before = np.vdot(residual, scale * residual), size
-        direction = scale * residual + size / before * direction
-    return x

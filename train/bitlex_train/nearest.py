@@ -11,7 +11,9 @@ from bitlex_train.jit import compiled
 _QUERIES, _ROWS = 1024, 4096  # a block of cosines that stays in the cache
 
 
-def nearest(queries: Floats, vectors: Floats, k: int, report: Callable[[float], None] | None = None) -> Ints:
+def nearest(
+    queries: Floats, vectors: Floats, k: int, report: Callable[[float], None] | None = None
+) -> Ints:
     """int32[queries, min(k, vectors)]: the rows of `vectors` nearest to each query, best first."""
     queries, k = unit(queries), min(k, len(vectors))
     best = np.full((len(queries), k), -np.inf, np.float32)

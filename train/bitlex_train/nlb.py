@@ -11,6 +11,7 @@ import numpy as np
 from bitlex.arrays import Codes, Floats
 from bitlex.codec import Codec, signs, unit
 from bitlex.errors import BitlexError, warn
+from bitlex_train import ridge
 from bitlex_train.progress import Progress, silent
 from bitlex_train.refinement import refine
 from bitlex_train.settings import Binarizing
@@ -45,21 +46,21 @@ def binarize(
         planes = random.standard_normal((dim, bits)) if method == "lsh" else _axes(dim, bits)
         codec = _codec(np.vstack([planes, np.zeros(bits)]))
         codes = _encode(codec, vectors)
-        return Binarized(codes, codec._replace(decoder=_regress(signs(codes[:_FITTED]), head)))
+        return Binarized(codes, codec._replace(decoder=_decoder(codes[:_FITTED], head)))
 
     widths = [width for width in (bits, settings.extra_bits) if width]
     starts = [_codec(_orthogonal(head[:_ROTATED], width, random, progress)) for width in widths]
     fitted = refine(head, [_encode(start, head) for start in starts], threads, progress)
     # The codes have moved, so each half of the autoencoder is fitted to where they are now.
     codecs = [
-        _codec(_regress(head, signs(codes)) if len(head) > 4 * head.shape[1] else start.encoder)
+        _codec(ridge.affine(head, signs(codes)) if len(head) > 4 * head.shape[1] else start.encoder)
         for codes, start in zip(fitted, starts, strict=True)
     ]
     codes, *extra = (
         np.concatenate([codes, _encode(codec, vectors[_FITTED:])])
         for codes, codec in zip(fitted, codecs, strict=True)
     )
-    return Binarized(codes, codecs[0]._replace(decoder=_regress(signs(fitted[0]), head)), *extra)
+    return Binarized(codes, codecs[0]._replace(decoder=_decoder(fitted[0], head)), *extra)
 
 
 def _published(
@@ -124,14 +125,21 @@ def _axes(dim: int, bits: int) -> Floats:
     return np.eye(dim, bits)
 
 
-def _regress(inputs: Floats, targets: Floats) -> Floats:
-    """The affine map that best predicts the targets, with its bias as the last row."""
-    mean, target_mean = inputs.mean(axis=0), targets.mean(axis=0)
-    inputs = inputs - mean
-    gram = (inputs.T @ inputs).astype(np.float64)
-    gram += np.eye(len(gram)) * (1e-3 * gram.diagonal().mean() + 1e-9)
-    slopes = np.linalg.solve(gram, inputs.T @ targets)
-    return np.vstack([slopes, target_mean - mean @ slopes]).astype(np.float32)
+def _decoder(codes: Codes, vectors: Floats) -> Floats:
+    """Least squares, then each principal direction stretched back to its share of the variance.
+
+    Least squares alone shrinks the weak directions most, and they are what tells near words apart.
+    A slight tilt towards them scores better still.
+    """
+    bits = signs(codes)
+    gram = bits.T @ bits
+    variances, axes = np.linalg.eigh(vectors.T @ vectors)
+    slopes = ridge.solve(gram, bits.T @ vectors @ axes, 1e-3)
+    floor = 1e-4 * variances.max()
+    wanted = variances.clip(0) * (variances.clip(0) + floor) ** -0.2
+    wanted *= len(vectors) / wanted.sum()
+    stretch = np.sqrt(wanted / (np.sum(slopes * (gram @ slopes), axis=0) + floor))
+    return np.vstack([slopes * stretch @ axes.T, np.zeros(len(axes), np.float32)])
 
 
 def _codec(encoder: Floats) -> Codec:

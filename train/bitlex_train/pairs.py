@@ -12,12 +12,13 @@ from scipy import sparse
 
 from bitlex.errors import BitlexError
 from bitlex.tokenizer import fold
-from bitlex_train.definitions import Definitions, P
+from bitlex_train.definitions import Definitions
 from bitlex_train.nearest import nearest
 from bitlex_train.vectors import Vectors
 
 Matrix = sparse.csr_array
 
+_FORM_ODDS = 4  # a word and its own inflection: about a first sense's first word
 _RELIABLE = 40_000  # neighbours come from the most frequent words, whose vectors can be trusted
 
 
@@ -40,10 +41,10 @@ class Pairs:
         mentions, lemmas = definitions.mentions(), definitions.lemmas
         # A word that defines thousands of others says little about any of them.
         defined = (mentions > 0).sum(axis=0)
-        telling = np.log((2 + defined.max(initial=0)) / (1 + defined)) ** P["idf"]
+        telling = np.log((2 + defined.max(initial=0)) / (1 + defined))
         mentions = Matrix(mentions @ sparse.diags_array(telling))
-        strong = mentions.multiply(mentions.T).power(0.5 * P["spow"]) + 4 * (lemmas + lemmas.T)
-        weak = shares(mentions) + P["rev"] * shares(mentions.T)
+        strong = mentions.multiply(mentions.T).power(0.5) + _FORM_ODDS * (lemmas + lemmas.T)
+        weak = shares(mentions) + shares(mentions.T)
         return cls.of(list(definitions.words), strong, weak)
 
     @classmethod
@@ -91,9 +92,7 @@ class Pairs:
     def inherited(self, lemmas: Matrix) -> "Pairs":
         """Give each inflected form its lemma's partners too."""
         strong, weak = (shares(kind) for kind in (self.strong, self.weak))
-        return Pairs.of(
-            self.words, strong + P["inherit"] * lemmas @ strong, weak + P["inherit"] * lemmas @ weak
-        )
+        return Pairs.of(self.words, strong + lemmas @ strong, weak + lemmas @ weak)
 
     def extended(self, vectors: Vectors, neighbours: int) -> "Pairs":
         """If a and b are a strong pair, then so are b and each of a's nearest neighbours."""

@@ -20,7 +20,11 @@ from bitlex_train.jit import compiled
 from bitlex_train.nearest import nearest
 from bitlex_train.progress import Progress
 
-Q=dict(true=24,false=24,rounds=5,slope=0.85,glob=100.0,anchor=3.0,flips=12,fp=0.5)
+_NEIGHBOURS = 24  # of each kind, true and false
+_ROUNDS, _FLIPS = 4, 16  # and the most bits that a word flips in one round
+_SLOPE = 0.95  # of the codes' cosine against the vectors'
+_ALL_WORDS = 50.0  # the error against all words counts as this many neighbours
+_ANCHOR = 1 / 32  # the price of a flip, for each bit in a code
 _AT_ONCE = 2048
 _MOST_EDGES = 256
 _BYTE_SIGNS = signs(np.arange(256, dtype=np.uint8)[:, None])
@@ -28,21 +32,21 @@ _BYTE_SIGNS = signs(np.arange(256, dtype=np.uint8)[:, None])
 
 def refine(vectors: Floats, starts: list[Codes], threads: int, progress: Progress) -> list[Codes]:
     """Better codes for unit vectors. Later codes are fitted to serve together with earlier ones."""
-    true = nearest(vectors, vectors, Q['true'] + 1, partial(progress, "neighbours"))
+    true = nearest(vectors, vectors, _NEIGHBOURS + 1, partial(progress, "neighbours"))
     codes = np.empty((len(vectors), 0), np.uint8)
     with ThreadPoolExecutor(threads) as pool:
         for start in starts:
             fixed, anchors = codes.shape[1], np.hstack([codes, start])
             codes = anchors.copy()
-            for step in range(Q['rounds']):
-                progress("extra bits" if fixed else "refining", step / Q['rounds'])
+            for step in range(_ROUNDS):
+                progress("extra bits" if fixed else "refining", step / _ROUNDS)
                 _sweep(vectors, codes, anchors, fixed, _edges(codes, true, pool))
     return np.hsplit(codes, np.cumsum([start.shape[1] for start in starts[:-1]]))
 
 
 def _edges(codes: Codes, true: Ints, pool: ThreadPoolExecutor) -> sparse.csr_array:
     """Links each word with its neighbours by cosine and by code, in both directions."""
-    search = partial(HammingIndex(codes).search, k=Q['false'] + 1)
+    search = partial(HammingIndex(codes).search, k=_NEIGHBOURS + 1)
     batches = (codes[start : start + _AT_ONCE] for start in range(0, len(codes), _AT_ONCE))
     both = np.hstack([true, np.concatenate([ids for _, ids in pool.map(search, batches)])])
     starts = np.arange(0, both.size + 1, both.shape[1])
@@ -55,18 +59,18 @@ def _sweep(
 ) -> None:
     # Codes of unrelated words should agree on half their bits, whatever such words' cosine is.
     usual = min(float(np.square(vectors.mean(axis=0)).sum()), 0.9)
-    scale = Q['slope'] * 8 * codes.shape[1] / (1 - usual)
+    scale = _SLOPE * 8 * codes.shape[1] / (1 - usual)
     # Frequent words count for more in the error against all words.
-    shares = (np.arange(len(codes), dtype=np.float32) + 1000) ** -Q['fp']
+    shares = (np.arange(len(codes), dtype=np.float32) + 1000) ** -0.5
     bits = signs(codes)
-    weighted = bits.T * (Q['glob'] * shares / shares.sum())
+    weighted = bits.T * (_ALL_WORDS * shares / shares.sum())
     gram, cross, total = weighted @ bits, weighted @ vectors, weighted.sum(axis=1)
     for first in range(0, len(codes), _AT_ONCE):
         some = slice(first, first + _AT_ONCE)
         pulls = scale * (vectors[some] @ cross.T - usual * total) - bits[some] @ gram
-        pulls += Q['anchor'] * 8 * codes.shape[1] / 256 * signs(anchors[some])
+        pulls += _ANCHOR * 8 * codes.shape[1] * signs(anchors[some])
         graph = (edges.indptr, edges.indices)
-        _descend(vectors, codes, first, 8 * fixed, *graph, pulls, gram, scale, usual, Q['flips'])
+        _descend(vectors, codes, first, 8 * fixed, *graph, pulls, gram, scale, usual)
 
 
 @compiled
@@ -81,7 +85,6 @@ def _descend(
     gram: Array,
     scale: float,
     usual: float,
-    flips: int,
 ) -> None:
     """Flip each word's most useful bit until none is left.
 
@@ -98,7 +101,7 @@ def _descend(
                 wanted = scale * (_dot(vectors[word], vectors[other]) - usual)
                 _add(pull, near[count], wanted - _dot(own, near[count]))
                 count += 1
-        for _ in range(flips):
+        for _ in range(_FLIPS):
             best, gain = -1, 0.0
             for bit in range(fixed, bits):
                 if -own[bit] * pull[bit] - count - gram[bit, bit] > gain:

@@ -51,7 +51,9 @@ class Plan(NamedTuple):
 
 
 @compiled
-def _learn_group(inputs: Array, count: int, outputs: Array, size: int, labels: int, gains: int) -> None:
+def _learn_group(
+    inputs: Array, count: int, outputs: Array, size: int, labels: int, gains: int
+) -> None:
     """One step of logistic regression for `count` input rows against six output rows.
 
     Everything is an address, and `size` is a row's bytes. `labels` is one vector. `gains` is a

@@ -62,11 +62,6 @@ class Teacher:
         words = (token.lstrip("▁Ġ") for token, _ in tokens)
         return [word for word in words if word.isalnum()]
 
-    def pieces(self, texts: Sequence[str]) -> list[int]:
-        """How many of its own tokens each text takes."""
-        encodings = self._tokenizer.encode_batch(list(texts), add_special_tokens=False)
-        return [len(encoding.ids) for encoding in encodings]
-
     def encode(self, texts: Sequence[str], progress: Progress = silent) -> Floats:
         """float16[texts, dim], of length one. A stopped run loses only its last few thousand."""
         self._cache.parent.mkdir(parents=True, exist_ok=True)

@@ -42,6 +42,8 @@ _SHORT_FOR = re.compile(
     re.I,
 )
 _MISTAKE = re.compile(r"(?:an? )?(?:\w+ )?mis(?:spelling|construction) of ", re.I)
+# A slur's definition would make it the neighbour of everyday words.
+_SLUR = re.compile(r"\s*\([^()]*\b(?:slur|offensive)\b")
 
 
 def clean(definition: str) -> str:
@@ -56,7 +58,7 @@ def clean(definition: str) -> str:
 def sense(word: str, wording: str, synonyms: tuple[str, ...] = ()) -> Entry | None:
     """The entry for a sense as a dictionary words it; None if it says nothing of use."""
     definition = clean(wording)
-    if not word or not definition or _MISTAKE.match(definition):
+    if not word or not definition or _MISTAKE.match(definition) or _SLUR.match(wording):
         return None
     form = _FORM.match(definition)
     if form and _NAMES_A_FORM.search(definition, 0, form.start(1)):

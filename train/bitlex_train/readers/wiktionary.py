@@ -10,7 +10,7 @@ from bitlex_train.readers.glossary import DEFINITION_NAMES, WORD_NAMES
 from bitlex_train.readers.records import json_values
 from bitlex_train.readers.senses import Entry, sense
 
-_MISTAKES = ("misspelling", "misconstruction")
+_LEFT_OUT = ("misspelling", "misconstruction", "offensive", "slur")
 _SHORTENINGS = ("abbreviation", "acronym", "clipping", "contraction", "ellipsis", "initialism")
 
 
@@ -55,7 +55,7 @@ def _wiktextract(record: Any) -> Iterator[Entry | None]:
         # A subsense repeats the glosses of the senses above it; its own comes last.
         gloss = _text((found.get("glosses") or [""])[-1])
         lemmas = _words(found, "form_of") or _words(found, "alt_of")
-        if any(tag in tags for tag in _MISTAKES):
+        if any(tag in tags for tag in _LEFT_OUT):
             continue
         if lemmas and not any(tag in tags for tag in _SHORTENINGS):
             yield Entry(word, "", lemma=lemmas[0]) if lemmas[0] != word else None

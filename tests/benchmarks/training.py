@@ -1,0 +1,148 @@
+"""The thesis's comparison on the 50M corpus, and training speed beside gensim.
+
+    python -m tests.benchmarks.training [speed] [scale] [quality]
+
+Vectors are kept in build/bench, and `quality` trains only those that are missing. Timings are
+always taken afresh.
+"""
+
+import os
+import subprocess
+import sys
+import time
+from itertools import islice
+
+from bitlex.tokenizer import Tokenizer
+from bitlex_export import pipeline
+from bitlex_train import evaluation
+from bitlex_train.readers.corpus import read_corpus
+from tests.needs import DATA, ROOT
+
+WORK = ROOT / "build" / "bench"
+CORPUS = WORK / "50M.txt"
+DICTIONARIES = ["--dictionary", *sorted((DATA / "dictionaries").glob("*"))]
+TUNED_ON = {"MEN-TR-3k", "SimVerb-3500"}
+
+GENSIM = """
+import sys, gensim
+model = gensim.models.Word2Vec(corpus_file=sys.argv[1], sg=1, vector_size=100, window=5,
+    negative=5, epochs=5, min_count=5, sample=1e-4, alpha=0.025, workers=2)
+model.wv.save_word2vec_format(sys.argv[3], binary=True)
+"""
+FASTTEXT = """
+import sys, fasttext, numpy
+from bitlex_train.vectors import Vectors, write_vectors
+model = fasttext.train_unsupervised(sys.argv[1], "skipgram", dim=100, ws=5, neg=5, epoch=5,
+    minCount=5, t=1e-4, thread=2)
+write_vectors(sys.argv[3], Vectors(model.words, numpy.stack([model[w] for w in model.words])))
+"""
+BITLEX = [sys.executable, "-m", "bitlex_app"]
+TRAIN = [*BITLEX, "train", CORPUS, "--threads=2"]
+PLAIN = ["--model=skipgram", "--dim=100", "--rate=0.025", "--no-add-outputs"]  # as GENSIM
+DICT2VEC = [*TRAIN, *DICTIONARIES, "--dim=100", "--no-add-definitions"]
+
+# name: (label, command, the thesis's W11)
+RUNS = {
+    "gensim": ("gensim skip-gram", [sys.executable, "-c", GENSIM, CORPUS], 0.453),
+    "fasttext": ("fastText", [sys.executable, "-c", FASTTEXT, CORPUS], 0.467),
+    "skipgram": ("bitlex skip-gram", [*TRAIN, *PLAIN], 0.453),
+    "retrofit": (
+        "bitlex skip-gram, retrofitted",
+        [*BITLEX, "retrofit", WORK / "skipgram.bin", *DICTIONARIES],
+        None,
+    ),
+    "thesis": ("dict2vec, `--preset thesis`", [*TRAIN, *DICTIONARIES, "--preset=thesis"], 0.564),
+    "dict2vec": ("dict2vec", DICT2VEC, 0.564),
+    "no-strong": ("dict2vec without strong pairs", [*DICT2VEC, "--strong-draws=0"], None),
+    "no-weak": ("dict2vec without weak pairs", [*DICT2VEC, "--weak-draws=0"], None),
+    "no-control": ("dict2vec without controlled negatives", [*DICT2VEC, "--no-controlled"], None),
+    "default": (
+        "dict2vec, defaults (256 dimensions, definitions added)",
+        [*TRAIN, *DICTIONARIES],
+        0.599,
+    ),
+}
+
+
+def prepare():
+    """Every trainer reads the same tokens, since the peers split at spaces only."""
+    if not CORPUS.exists():
+        WORK.mkdir(parents=True, exist_ok=True)
+        tokenize, draft = Tokenizer.default(), CORPUS.with_suffix(".part")
+        with draft.open("w") as file:
+            for chunk in read_corpus(sorted((DATA / "corpus").glob("*part[1-5]*"))):
+                file.writelines(" ".join(tokenize(line)) + "\n" for line in chunk.splitlines())
+        draft.replace(CORPUS)
+
+
+def measure(command):
+    """Seconds, and peak memory in MB, of a whole command."""
+    start = time.perf_counter()
+    process = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return time.perf_counter() - start, usage.ru_maxrss / 1e3
+
+
+def run(name):
+    return measure([*RUNS[name][1], "-o", WORK / f"{name}.bin"])
+
+
+def slice_of_corpus(name, lines, times=1):
+    with CORPUS.open() as file:
+        text = "".join(islice(file, lines))
+    with (WORK / name).open("w") as file:
+        file.writelines([text] * times)
+    return WORK / name
+
+
+def warm_up():
+    """numba compiles on the first run after an install, and that is not what is measured."""
+    measure([*BITLEX, "train", slice_of_corpus("small.txt", 200), *PLAIN, "-o", WORK / "x.bin"])
+
+
+def speed():
+    warm_up()
+    seconds = {name: run(name)[0] for name in ("gensim", "skipgram", "dict2vec")}
+    print("| Whole command | Seconds | Times gensim's speed |\n| --- | --- | --- |")
+    for name, own in seconds.items():
+        print(f"| {RUNS[name][0]} | {own:.0f} | {seconds['gensim'] / own:.2f} |", flush=True)
+    alone, _ = measure([*TRAIN, *PLAIN, "--threads=1", "-o", WORK / "x.bin"])
+    print(f"| bitlex skip-gram, one thread | {alone:.0f} | {seconds['gensim'] / alone:.2f} |")
+    print(f"\nTwo threads are {alone / seconds['skipgram']:.2f} times as fast as one.\n")
+
+
+def scale():
+    warm_up()
+    results = []
+    for times in (1, 10):
+        corpus = slice_of_corpus("repeated.txt", 100_000, times)
+        options = [*PLAIN, "--threads=2", "--epochs=2", f"--min-count={5 * times}"]
+        results.append(measure([*BITLEX, "train", corpus, *options, "-o", WORK / "x.bin"]))
+    print("| Corpus | Seconds | Peak memory, MB |\n| --- | --- | --- |")
+    for label, (seconds, memory) in zip(("Once", "Ten times over"), results, strict=True):
+        print(f"| {label} | {seconds:.1f} | {memory:.0f} |")
+    print()
+
+
+def quality():
+    print("| Vectors | W11 | Thesis | MEN | SimVerb | Other nine | Coverage |")
+    print("| --- | --- | --- | --- | --- | --- | --- |")
+    for name, (label, _, published) in RUNS.items():
+        if not (WORK / f"{name}.bin").exists():
+            run(name)
+        result = pipeline.evaluate(WORK / f"{name}.bin", DATA / "eval" / "wordsim")
+        sets, w11 = result["similarity"], result["w11"]
+        others = [sets[own] for own in evaluation.W11 - TUNED_ON]
+        nine = sum(s["score"] * s["scored"] for s in others) / sum(s["scored"] for s in others)
+        scores = (w11["score"], published, *(sets[own]["score"] for own in sorted(TUNED_ON)), nine)
+        cells = " | ".join(f"{score:.3f}" if score else "" for score in scores)
+        print(f"| {label} | {cells} | {w11['coverage']:.1%} |", flush=True)
+
+
+if __name__ == "__main__":
+    prepare()
+    for part in sys.argv[1:] or ["speed", "scale", "quality"]:
+        {"speed": speed, "scale": scale, "quality": quality}[part]()

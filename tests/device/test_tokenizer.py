@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bitlex import BitlexError
+from bitlex.kernel import text as kernel
+from bitlex.strings import Strings
+from bitlex.tokenizer import MAX_TEXT, Tokenizer, folded_bytes
+
+tokenize = Tokenizer.default()
+tricky = st.text("as' $é日\U0001f600\n\0") | st.text()
+
+# docs/format.md lists these as its test vectors.
+EXAMPLES = [
+    ("The Queen’s don’t 'quoted'", ["the", "queen", "don't", "quoted"]),
+    ("ＦＵＬＬ-width ﬁ Cafe\u0301", ["full", "width", "fi", "café"]),
+    ("co\u00adoperate New_York 3.5", ["cooperate", "new", "york", "3", "5"]),
+    ("हिन्दी भाषा, Привет", ["हिन्दी", "भाषा", "привет"]),
+    ("日本語 $5 👍🏽", ["日", "本", "語", "$", "5", "👍"]),
+    ("... !", []),
+]
+
+
+@pytest.mark.parametrize(("text", "tokens"), [*EXAMPLES, ("a\ud800b", ["a", "b"]), ("", [])])
+def test_text_splits_as_specified(text, tokens):
+    assert tokenize(text) == tokens
+
+
+def test_the_stored_ranges_decide_and_not_this_python():
+    ascii_only = Tokenizer(np.vstack([tokenize.ranges[tokenize.ranges[:, 0] < 128]]))
+    assert ascii_only("naïve") == ["na", "ve"]
+
+
+def test_an_overlong_text_is_refused():
+    with pytest.raises(BitlexError, match="10,000,000 characters"):
+        tokenize("a" * (MAX_TEXT + 1))
+
+
+@given(tricky)
+def test_splitting_in_c_matches_numpy(text):
+    folded = folded_bytes(text)
+    assert np.array_equal(tokenize.spans(folded), kernel.split_numpy(tokenize.ranges, folded))
+
+
+@given(st.lists(st.text("abé", max_size=3), min_size=1), st.text("abé ", max_size=30))
+def test_look_up_finds_the_first_row_with_the_key(words, text):
+    order = np.array(sorted(range(len(words)), key=words.__getitem__), np.uint32)
+    keys, folded = kernel.Keys(Strings.pack(words), order), folded_bytes(text)
+    expected = [words.index(token) if token in words else -1 for token in text.split()]
+    for find in (kernel.find, kernel.find_numpy):
+        assert find(keys, folded, tokenize.spans(folded)).tolist() == expected
+
+
+@given(st.lists(st.integers(0, 5), max_size=4), st.integers(1, 9), st.integers(0, 99))
+def test_pooling_adds_weighted_signs(sizes, width, seed):
+    random, bounds = np.random.default_rng(seed), np.cumsum([0, *sizes])
+    codes = random.integers(0, 256, (sum(sizes), width), np.uint8)
+    weights = random.integers(0, 256, sum(sizes), np.uint8)
+    terms = np.where(np.unpackbits(codes, axis=1), 1, -1) * weights[:, None].astype(int)
+    expected = [
+        terms[end - n : end].sum(axis=0).tolist() for n, end in zip(sizes, bounds[1:], strict=True)
+    ]
+    for pool in (kernel.pool, kernel.pool_numpy):
+        assert pool(codes, weights, bounds).tolist() == expected

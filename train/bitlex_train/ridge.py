@@ -1,0 +1,39 @@
+"""Least squares with a penalty, dense and sparse."""
+
+import numpy as np
+from scipy import sparse
+
+from bitlex.arrays import Floats
+
+
+def affine(inputs: Floats, targets: Floats, penalty: float = 1e-3) -> Floats:
+    """The affine map that best predicts the targets, with its bias as the last row."""
+    mean, target_mean = inputs.mean(axis=0), targets.mean(axis=0)
+    inputs = inputs - mean
+    slopes = solve(inputs.T @ inputs, inputs.T @ targets, penalty)
+    return np.vstack([slopes, target_mean - mean @ slopes]).astype(np.float32)
+
+
+def solve(gram: Floats, products: Floats, penalty: float) -> Floats:
+    """From the normal equations. The penalty is relative to the mean of their diagonal."""
+    ridge = np.eye(len(gram)) * (penalty * gram.diagonal().mean() + 1e-9)
+    return np.linalg.solve(gram + ridge, products).astype(np.float32)
+
+
+def sparse_solve(a: sparse.csr_array, targets: Floats, penalty: float, steps: int) -> Floats:
+    """By preconditioned conjugate gradients, for all the targets' columns at once."""
+    transposed = sparse.csr_array(a.T)
+    scale = (1 / (transposed.power(2).sum(axis=1) + penalty))[:, None].astype(np.float32)
+    residual = transposed @ targets
+    x, direction = np.zeros_like(residual), scale * residual
+    size = np.vdot(residual, direction)
+    for _ in range(steps):
+        if size < 1e-9:
+            break
+        bent = transposed @ (a @ direction) + penalty * direction
+        step = size / np.vdot(direction, bent)
+        x += step * direction
+        residual -= step * bent
+        size, before = np.vdot(residual, scale * residual), size
+        direction = scale * residual + size / before * direction
+    return x
