@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bitlex.errors import BitlexError
 from bitlex.lexicon import Lexicon
 from bitlex_export.table import TableContent
 from bitlex_train.frequency import zipf_counts
@@ -20,5 +21,8 @@ def task_table(lexicon: Lexicon, texts: Iterable[str], size: int | None) -> Lexi
         own = np.bincount(rows[rows >= 0], minlength=lexicon.count)
         general = zipf_counts(lexicon.count)
         likelihood = own / max(own.sum(), 1) + _GENERAL * general / general.sum()
-        content = content.within(size, np.argsort(-likelihood, kind="stable"))
+        try:
+            content = content.within(size, np.argsort(-likelihood, kind="stable"))
+        except BitlexError as error:
+            raise BitlexError(f"--max-size is too small: {error}") from error
     return Lexicon(content.open())

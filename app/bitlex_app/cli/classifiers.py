@@ -88,7 +88,7 @@ def _classify(args: Args) -> Iterator[Result]:
         result: Result = {"text": text, "predictions": list(map(asdict, answers))}
         if not answers:
             nearest = model.predict(text, threshold=0)
-            known = "no label is likely enough" if nearest else "no word is known"
+            known = "no label is likely enough" if nearest else "too few words are known"
             result["reason"] = known if text.strip() else "the text is empty"
         if args.explain:
             result["words"] = list(map(asdict, model.explain(text))) if answers else []

@@ -7,6 +7,7 @@ import numpy as np
 from bitlex.lexicon import Lexicon
 
 _LONGEST = 400  # characters taken from a task's text
+_LONE_EVERY = 8
 _GRAMMAR = (10, 300)  # the rows at which a text's frame may end, and its subject begin
 _SUBJECTS = (100, 30_000)  # the rows that take the subject's place
 
@@ -31,4 +32,7 @@ def background_texts(lexicon: Lexicon, texts: Sequence[str], count: int, seed: i
         limit = min(frame, rows[start:end].max(initial=0))  # the rarest word always goes
         mixed = (tokens[i] if rows[i] < limit else words[strangers[i]] for i in range(start, end))
         made.append(" ".join(mixed))
+    # Gibberish reaches the network as the odd short word that a guess has found in it.
+    for place in range(0, count, _LONE_EVERY):
+        made[place] = words[zipf(last / 30, last, 1)[0]]
     return made

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bitlex.arrays import Floats, Ints
+from bitlex.arrays import Array, Floats, Ints
 from bitlex.classifier.network import probabilities, softmax
 
-_OFF_TOPIC = 0.03  # the background's weight, where all of the task's own rows weigh 1
+_MADE_UP = 0.1  # the weight of all made-up rows, where all real ones weigh 1
 _MOST_REFUSED = 0.1  # of held-out rows
-_LOWEST, _HIGHEST = 0.1, 0.6  # the threshold, as a share of the way from an even guess to certainty
+# The threshold's bounds, as shares of the way from an even guess to certainty.
+_LOWEST, _HIGHEST = 0.1, 0.75
 
 
 class Calibration(NamedTuple):
@@ -28,14 +29,14 @@ class Calibration(NamedTuple):
         return logits
 
 
-def calibrate(logits: Floats, targets: Ints, usual_scale: float) -> Calibration:
-    """From [n, labels + 1] and [n], where the target `labels` marks a background row.
+def calibrate(logits: Floats, targets: Ints, real: Array, usual_scale: float) -> Calibration:
+    """From [n, labels + 1] and [n], where the target `labels` stands for the background.
 
-    With few rows the scale stays near the usual one.
+    `real` is False for the made-up rows. With few rows the scale stays near the usual one.
     """
     labels = logits.shape[1] - 1
     own = targets < labels
-    weights = np.where(own, 1, _OFF_TOPIC * max(own.sum(), 1) / max((~own).sum(), 1))
+    weights = np.where(real, 1, _MADE_UP * max(real.sum(), 1) / max((~real).sum(), 1))
 
     def loss(log_scale: float, shift: float) -> float:
         scaled = Calibration(usual_scale * 2**log_scale, shift, 0).logits(logits)
@@ -53,9 +54,10 @@ def calibrate(logits: Floats, targets: Ints, usual_scale: float) -> Calibration:
     return fitted._replace(threshold=round(min(max(tolerable, lowest), highest), 3))
 
 
-def surprise(logits: Floats, targets: Ints) -> Floats:
+def surprise(logits: Floats, targets: Ints, floor: float = 1e-4) -> Floats:
     """Each row's negative log likelihood, capped so that one mislabelled row cannot rule."""
-    return -np.log(softmax(logits)[np.arange(len(targets)), targets] + 1e-4)
+    likelihoods = softmax(logits)[np.arange(len(targets)), targets]
+    return -np.log(floor + (1 - floor) * likelihoods).clip(max=0)
 
 
 def minimum(function: Callable[[float], float], reach: float) -> float:

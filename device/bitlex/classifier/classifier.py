@@ -83,7 +83,7 @@ class Classifier:
     def predict(self, text: str, k: int = 1, threshold: float | None = None) -> list[Prediction]:
         """The k likeliest labels, best first, or [] for "no answer".
 
-        There is none if the best is below the threshold, or if no word of the text is known.
+        There is none if the best is below the threshold, or if too few of the words are known.
         """
         engine = self._engine
         if type(k) is not int or k < 0:  # the usual call has no time for the whole check

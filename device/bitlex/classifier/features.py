@@ -62,8 +62,9 @@ class Inputs(NamedTuple):
 
     @property
     def usable(self) -> bool:
-        """Whether the table or the task knows any of the text."""
-        return bool(len(self.features) or self.weights.any())
+        """The task knows some of the text, or the table most. Gibberish has chance words in it."""
+        known = int(np.count_nonzero(self.weights))
+        return len(self.features) > 0 or 2 * known > len(self.weights)
 
     def sums(self) -> Ints:
         return pool(self.codes, self.weights, np.array([0, len(self.weights)]))[0]

@@ -28,7 +28,7 @@ _BACKGROUND_ROWS = 100
 _CELLS = 2_000_000  # features times labels
 _RIDGE = 0.7
 _OWN_WORDS = 0.5  # the weight of shared features in the kernel, where the codes weigh 1
-_USUAL_SCALE = 12.0
+_USUAL_SCALE = 14.0
 
 
 def checked(label: str, texts: Iterable[str]) -> tuple[str, ...]:
@@ -64,7 +64,8 @@ def teach(lexicon: Lexicon, examples: Examples) -> Model:
 
     # What each row would score had it been left out.
     held_out = np.eye(labels + 1)[targets] - duals / inverse.diagonal()[:, None]
-    calibration = calibrate(held_out[len(joined) :], targets[len(joined) :], _USUAL_SCALE)
+    held_out, truth = held_out[len(joined) :], targets[len(joined) :]
+    calibration = calibrate(held_out, truth, truth < labels, _USUAL_SCALE)
 
     by_bit = duals.T @ (step * (2 * signs(planes[0]) + signs(planes[1])))
     embeddings = np.array([rarity * values @ duals[texts] for texts, values, rarity in columns])

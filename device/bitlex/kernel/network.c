@@ -60,13 +60,14 @@ static float exponential(float x) {
 
 /* The inputs become 16-bit integers, because compilers vectorise an integer dot product. */
 static void apply(const Layer *layer, const float *inputs, int16_t *levels, float *outputs) {
-    int32_t count = layer->inputs, top = INT32_MAX / 128 / count;
+    int32_t count = layer->inputs;
+    float top = 16e6f / (float)count; /* so that no sum passes 2^31 */
     Float largest = {1e-20f};
     for (int32_t i = 0; i < count; i++) {
         int32_t size = (Float){inputs[i]}.bits & 0x7FFFFFFF;
         largest.bits = size > largest.bits ? size : largest.bits;
     }
-    float step = largest.value / (float)(top < 32000 ? top : 32000), stretch = 1 / step;
+    float step = largest.value / (top < 32000 ? top : 32000), stretch = 1 / step;
     for (int32_t i = 0; i < count; i++)
         levels[i] = (int16_t)((int32_t)(inputs[i] * stretch + 32768.5f) - 32768);
 

@@ -1,5 +1,6 @@
 """Minibatch descent on a classifier's network, with its weights averaged over the run."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -21,17 +22,16 @@ class Descent:
     """Chosen once, on validation rows of seven data sets."""
 
     rate: float = 0.01
-    decay: float = 0.5
-    code_gain: float = 3.0  # the length of the codes' input while it is learnt from
-    feature_rate: float = 2.0
+    decay: float = 0.2
+    # The length of the codes' input in training, over the root of a round's steps.
+    code_gain: float = 40.0
+    feature_rate: float = 0.1  # times the fourth root of the rows: few say little about wording
     telling_power: float = 0.5  # how much faster a feature learns that is tied to few labels
-    history: float = 0.3  # where Adagrad's sums start
+    history: float = 0.1  # where Adagrad's sums start
     word_dropout: float = 0.1
     feature_dropout: float = 0.5
     unit_dropout: float = 0.3
-    # Some texts lose a whole branch, so that neither can lean on the other.
-    without_features: float = 0.2
-    without_codes: float = 0.15
+    without_features: float = 0.2  # of the texts, so that the codes learn to do without them
     background: float = 0.15  # made-up rows in a round, for each real one
 
 
@@ -61,7 +61,8 @@ class Learner:
         self._features, telling = rows.features.commonest(real, rows.targets, shape.features)
         count, outputs = len(telling), rows.labels + 1
         rates = (telling + 0.02) ** settings.telling_power
-        self._rates = (settings.feature_rate * rates / rates.mean()).astype(np.float32)
+        rates *= settings.feature_rate * len(real) ** 0.25 / rates.mean()
+        self._rates = rates.astype(np.float32)
         self._history = np.full(count, settings.history, np.float32)
 
         # A label with a hundredth of the rows gets a tenth of the weight.
@@ -70,6 +71,8 @@ class Learner:
         self._balance = (balance / balance[targets[targets < rows.labels]].mean()).astype("f4")
         self._balance[-1] = 1
 
+        self._passes = math.ceil(_LEAST_STEPS * _BATCH / (1 + settings.background) / len(real))
+        self._gain = settings.code_gain / math.sqrt(self._passes * len(real) / _BATCH)
         self._bits = bits = 8 * rows.words.codes.shape[1]
         width, units = bits + shape.rank, shape.units
         self._shapes = [(width, units), (1, units), (width + units, outputs), (1, outputs)]
@@ -89,8 +92,7 @@ class Learner:
     def round(self) -> None:
         """One pass over the rows, or several where they are few."""
         random, share = self._random, self._settings.background
-        passes = -(-int(_LEAST_STEPS * _BATCH / (1 + share)) // len(self._real))
-        real = np.tile(self._real, passes)
+        real = np.tile(self._real, self._passes)
         order = np.concatenate([real, random.choice(self._made_up, int(share * len(real)))])
         for batch in np.array_split(random.permutation(order), len(order) // _BATCH):
             self._step(batch)
@@ -107,8 +109,8 @@ class Learner:
 
     def network(self, calibration: Calibration) -> Network:
         dense = self._views(self._mean_flat.copy())
-        dense.hidden[: self._bits] *= self._settings.code_gain
-        dense.output[: self._bits] *= self._settings.code_gain
+        dense.hidden[: self._bits] *= self._gain
+        dense.output[: self._bits] *= self._gain
         hidden = dense.hidden.T, dense.hidden_biases[0]
         output = calibration.output(dense.output.T, dense.output_biases[0])
         return Network.quantise(self._features.hashes, self._mean_embeddings, hidden, output)
@@ -122,7 +124,7 @@ class Learner:
     ) -> tuple[Floats, Floats]:
         inputs = np.empty((len(batch), len(self._dense.hidden)), np.float32)
         steps.pool_words(self._rows.words, batch, word_dropout, self._random, inputs)
-        inputs[:, : self._bits] *= self._settings.code_gain
+        inputs[:, : self._bits] *= self._gain
         inputs[:, self._bits :], factors = steps.pool_features(
             self._features, embeddings, batch, feature_dropouts, self._random
         )
@@ -133,7 +135,6 @@ class Learner:
         lots = self._random.random(len(batch))
         dropouts = np.where(lots < settings.without_features, 1, settings.feature_dropout)
         inputs, factors = self._inputs(batch, self._embeddings, settings.word_dropout, dropouts)
-        inputs[lots > 1 - settings.without_codes, :bits] = 0
         units = inputs @ dense.hidden + dense.hidden_biases
         alive = (units > 0) & (self._random.random(units.shape, "f4") >= settings.unit_dropout)
         gates = alive * np.float32(1 / (1 - settings.unit_dropout))

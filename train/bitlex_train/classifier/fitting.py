@@ -20,9 +20,10 @@ from bitlex_train.progress import Progress, silent
 
 _UNITS = (0, 128)  # the hidden layers to try
 _RANK = 32
-_MOST_ROUNDS = 12
+_LEAST_ROUNDS, _MOST_ROUNDS = 3, 12
 _PATIENCE = 2  # rounds
-_WORTHWHILE = 0.99  # the share of the loss that a longer run or a larger model has to get below
+_WORTHWHILE = 0.995  # the share of the loss that a longer run has to get below
+_CLEARLY_BETTER = 0.98  # and a linear model, since a hidden layer seldom does harm
 _HELD_BACK = 1_000  # rows wanted, in as few folds as give them
 _MOST_HELD_BACK = 4_000
 _MOST_FOLDS = 5
@@ -84,7 +85,7 @@ def fit(
 
     trial = _best_trial(rows, shapes, held, learner, settings.threads, progress)
     truth = targets[np.concatenate(held)]
-    calibration = calibrate(trial.logits, truth, usual_scale=1)
+    calibration = calibrate(trial.logits, truth, np.concatenate(held) < count, usual_scale=1)
 
     final = learner(trial.shape, real[:0])
     for done in range(trial.rounds):
@@ -180,19 +181,22 @@ def _best_trial(
             for shape, results in started.items():
                 logits = np.concatenate(list(results))
                 loss = _loss(logits, truth)
-                if loss <= _WORTHWHILE * best[shape].loss:
+                if rounds <= _LEAST_ROUNDS or loss < _WORTHWHILE * best[shape].loss:
                     best[shape] = _Trial(loss, shape, rounds, logits)
                 elif rounds - best[shape].rounds >= _PATIENCE:
                     del running[shape]
-    return min(best.values(), key=lambda t: t.loss / (_WORTHWHILE if t.shape.units else 1))
+    return min(best.values(), key=lambda t: t.loss * (_CLEARLY_BETTER if t.shape.units else 1))
 
 
 def _loss(logits: Floats, truth: Ints) -> float:
-    """Of the choice among the labels, at its best scale: it is far less noisy than accuracy."""
+    """Of the choice among the labels, at its best scale. It is far less noisy than accuracy.
+
+    The high floor makes it follow accuracy, which goes on rising after the plain loss has turned.
+    """
     own = truth < logits.shape[1] - 1
     logits, truth = logits[own, :-1], truth[own]
 
     def scaled(log_scale: float) -> float:
-        return float(surprise(logits * 2**log_scale, truth).sum())
+        return float(surprise(logits * 2**log_scale, truth, floor=0.05).sum())
 
-    return max(scaled(minimum(scaled, 2)), 0)
+    return scaled(minimum(scaled, 2))

@@ -67,7 +67,7 @@ def read_rows(
     batches, done = [], 0
     for bags in lexicon.read_batches(texts):
         found, bounds = features.by_text(features.hashes(bags), bags.bounds)
-        sizes = np.diff(bags.bounds), np.diff(bounds)
+        sizes = [np.diff(bags.bounds), np.diff(bounds)]
         batches.append((bags.codes, bags.weights, bags.rows >= 0, found, *sizes))
         done += len(bounds) - 1
         progress("reading texts", done / len(texts))

@@ -1,0 +1,314 @@
+"""Classification on one thread, beside fastText, tf-idf and WordLlama.
+
+Usage: python -m tests.benchmarks.classification [SECTION...] [--table FILE] [--vectors FILE]
+
+Rivals' scores, never their times, are kept in build/rivals.json until rivals.py changes.
+"""
+
+import argparse
+import json
+import os
+import random
+import re
+import shutil
+import time
+import zlib
+from functools import cache
+from pathlib import Path
+
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # read on import
+os.environ["TOKENIZERS_PARALLELISM"] = "false"
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import accuracy_score, f1_score
+
+import bitlex
+import bitlex_assets
+from bitlex import Classifier
+from bitlex.codec import signs, unit
+from bitlex.table import lexicon_of
+from bitlex_export import pipeline
+from bitlex_train.classifier.evaluation import calibration_error
+from bitlex_train.readers.labelled import read_labelled
+from bitlex_train.readers.vectors import read_vectors
+from tests.benchmarks import rivals
+from tests.needs import DATA, ROOT
+
+SETS = ("banking77", "clinc150", "ag_news", "dbpedia14", "yelp_polarity", "sst2", "sms_spam")
+KEPT = ROOT / "build" / "rivals.json"
+FOLDER = Path(rivals.scratch.name)
+TABLE = FOLDER / "table.blx"
+KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+
+
+def path_of(name, part):
+    (path,) = (DATA / "classification" / name).glob(f"{part}.tsv*")
+    return path
+
+
+@cache
+def rows(name, part):
+    examples = read_labelled(path_of(name, part))
+    return examples.texts, examples.labels
+
+
+def some(texts_and_labels, places):
+    return tuple([column[place] for place in places] for column in texts_and_labels)
+
+
+def drawn(name, each, seed, labels=None):
+    """Places of `each` training rows for every label, or for these."""
+    column, draw = np.array(rows(name, "train")[1]), np.random.default_rng(seed)
+    groups = (np.flatnonzero(column == label) for label in labels or np.unique(column))
+    return [place for group in groups for place in draw.permutation(group)[:each]]
+
+
+def kept(key, compute):
+    key = f"{zlib.crc32(Path(rivals.__file__).read_bytes()):08x} {key}"
+    known = json.loads(KEPT.read_text()) if KEPT.exists() else {}
+    if key not in known:
+        known[key] = compute()
+        KEPT.parent.mkdir(exist_ok=True)
+        KEPT.write_text(json.dumps(known, indent=1))
+    return known[key]
+
+
+def scored(name, answers):
+    """Accuracy and macro-F1, in points."""
+    truths = rows(name, "test")[1]
+    f1 = f1_score(truths, answers, labels=sorted(set(truths)), average="macro", zero_division=0)
+    return [100 * accuracy_score(truths, answers), 100 * f1]
+
+
+def answers(model, texts, threshold=0):
+    return [found[0].label if found else "" for found in model.predict_many(texts, 1, threshold)]
+
+
+def share_right(model, texts, labels, threshold=0):
+    return 100 * accuracy_score(labels, answers(model, texts, threshold))
+
+
+@cache
+def fitted(name, standalone=False):
+    path, size = FOLDER / f"{name}-{standalone}.blx", 1_000_000 if standalone else None
+    options = {"table": TABLE, "standalone": standalone, "max_size": size, "threads": 1}
+    pipeline.fit(path_of(name, "train"), path, **options)
+    return path
+
+
+def fitted_and_taught(texts, labels):
+    source, path, examples = FOLDER / "few.json", FOLDER / "few.blx", {}
+    pairs = list(zip(texts, labels, strict=True))
+    source.write_text(json.dumps([{"text": text, "label": label} for text, label in pairs]))
+    pipeline.fit(source, path, table=TABLE, threads=1)
+    for text, label in pairs:
+        examples.setdefault(label, []).append(text)
+    return Classifier.load(path), Classifier.teach(bitlex.load(TABLE), examples)
+
+
+def show(title, header, lines, mean=False):
+    def cell(value):
+        numbers = [] if isinstance(value, str) else np.ravel(value)
+        return " / ".join(f"{number:.1f}" for number in numbers) or value
+
+    if mean:
+        columns = list(zip(*lines, strict=True))[1:]
+        lines = [*lines, ["Mean", *(np.mean(column, axis=0) for column in columns)]]
+    print(f"\n{title}\n")
+    for line in (header, ["---"] * len(header), *lines):
+        print("|", " | ".join(map(cell, line)), "|", flush=True)
+
+
+def full_rivals(name):
+    def compute():
+        train, texts = rows(name, "train"), rows(name, "test")[0]
+        order = np.random.default_rng(0).permutation(len(train[0]))
+        held = len(order) // 6
+        settings = rivals.tuned(rivals.GRID, some(train, order[held:]), some(train, order[:held]))
+        path = rivals.fasttext_file(*train)
+        model = rivals.train_fasttext(path, **settings)
+        whole = scored(name, rivals.fasttext_answers(model, texts))
+        size = rivals.quantise(model, path, 1_000_000)
+        return {
+            "settings": settings,
+            "fastText": whole,
+            "quantised": [scored(name, rivals.fasttext_answers(model, texts))[0], size / 1e3],
+            "tf-idf": scored(name, rivals.tf_idf(train, texts)),
+        }
+
+    return kept(f"full {name}", compute)
+
+
+def few_shot_rivals(name):
+    def compute():
+        whole, texts = rows(name, "train"), rows(name, "test")[0]
+        draws = [drawn(name, 10, seed) for seed in range(3)]
+        rest = np.random.default_rng(0).permutation(np.setdiff1d(range(len(whole[0])), draws[0]))
+        chosen = rivals.tuned(rivals.FEW_SHOT_GRID, some(whole, draws[0]), some(whole, rest[:2000]))
+
+        def plain(train, texts):
+            model = rivals.train_fasttext(rivals.fasttext_file(*train), **chosen)
+            return rivals.fasttext_answers(model, texts)
+
+        methods = (plain, rivals.pretrained_fasttext, rivals.wordllama_regression)
+        scores = [[scored(name, by(some(whole, draw), texts)) for by in methods] for draw in draws]
+        return np.mean(scores, axis=0).tolist()
+
+    return kept(f"few {name}", compute)
+
+
+def full(_):
+    lines = []
+    for name in SETS:
+        ours = scored(name, answers(Classifier.load(fitted(name)), rows(name, "test")[0]))
+        size, theirs = fitted(name).stat().st_size / 1e3, full_rivals(name)
+        lines.append([name, ours, size, theirs["fastText"], theirs["tf-idf"]])
+    show("All rows: accuracy / macro-F1", ["Data", "fit", "KB", "fastText", "tf-idf"], lines, True)
+
+
+def few(_):
+    lines = []
+    for name in SETS:
+        draws = (some(rows(name, "train"), drawn(name, 10, seed)) for seed in range(3))
+        texts = rows(name, "test")[0]
+        ours = [[scored(name, answers(m, texts)) for m in fitted_and_taught(*d)] for d in draws]
+        lines.append([name, *np.mean(ours, axis=0), *few_shot_rivals(name)])
+    header = ["Data", "fit", "teach", "fastText", "fastText, pretrained", "WordLlama"]
+    show("Ten rows for each label: accuracy / macro-F1", header, lines, True)
+
+
+def standalone(_):
+    lines = []
+    for name in SETS:
+        path = fitted(name, standalone=True)
+        ours = share_right(Classifier.load(path), *rows(name, "test")), path.stat().st_size / 1e3
+        lines.append([name, ours, full_rivals(name)["quantised"]])
+    show("One file: accuracy / KB", ["Data", "fit", "Quantised fastText"], lines, True)
+
+
+def with_typo(text, draw):
+    """One letter is missed, doubled, swapped with the next, or replaced by a neighbouring key."""
+    at = draw.choice([letter.start() for letter in re.finditer("[a-z]", text)])
+    letter, after = text[at], text[at + 1 : at + 2]
+    keys = next(row for row in KEYBOARD if letter in row)
+    beside = keys[max(keys.index(letter) - 1, 0) : keys.index(letter) + 2].replace(letter, "")
+    slips = [after, 2 * letter + after, draw.choice(beside) + after]
+    slips += [after + letter] * (after.isalpha() and after != letter)
+    return text[:at] + draw.choice(slips) + text[at + 2 :]
+
+
+def abstention(_):
+    test, off_topic = rows("clinc150", "test"), path_of("clinc150", "out_of_scope")
+    strangers = read_labelled(off_topic).texts
+
+    def figures(model):
+        own = some(test, [at for at, label in enumerate(test[1]) if label in model.labels])
+        refused = share_right(model, strangers, [""] * len(strangers), None)
+        return share_right(model, *own, None), refused
+
+    dozens = []
+    for seed in range(10):
+        labels = random.Random(seed).sample(sorted(set(test[1])), 12)
+        train = some(rows("clinc150", "train"), drawn("clinc150", 15, seed, labels))
+        dozens.append([figures(model) for model in fitted_and_taught(*train)])
+    by_fit, by_teach = np.mean(dozens, axis=0)
+    lines = [
+        ["fit, all of clinc150", *figures(Classifier.load(fitted("clinc150")))],
+        ["fit, 12 intents of 15 rows", *by_fit],
+        ["teach, 12 intents of 15 rows", *by_teach],
+    ]
+    show("At the default threshold", ["Model", "In scope, right", "Out of scope, refused"], lines)
+
+    lines = []
+    for name in ("banking77", "clinc150"):
+        (texts, labels), draw = rows(name, "test"), random.Random(0)
+        model = Classifier.load(fitted(name))
+        tops = [found[0].probability if found else 0 for found in model.predict_many(texts, 1, 0)]
+        right = np.array(answers(model, texts)) == labels
+        mistyped = share_right(model, [with_typo(text.lower(), draw) for text in texts], labels)
+        error = calibration_error(np.array(tops), right)
+        lines.append([name, f"{error:.3f}", 100 * right.mean(), mistyped])
+    show("Calibration and typos", ["Data", "Calibration error", "Accuracy", "With a typo"], lines)
+
+
+def backends(_):
+    path, texts, lines = fitted("clinc150"), rows("clinc150", "test")[0], []
+
+    def shares(backend):
+        found = Classifier.load(path, backend).predict_many(texts, 150, 0)
+        by_label = (sorted(answer, key=lambda one: one.label) for answer in found if answer)
+        return np.array([[one.probability for one in answer] for answer in by_label])
+
+    expected = shares("numpy")
+    for backend in ("onnx", "tflite"):
+        size = pipeline.export(path, path.with_suffix(f".{backend}"))["size"] / 1e3
+        found = shares(backend)
+        same = 100 * np.mean(found.argmax(axis=1) == expected.argmax(axis=1))
+        lines.append([backend, size, f"{same:.2f}", f"{np.abs(found - expected).max():.4f}"])
+    show("Against numpy, on clinc150", ["Graph", "KB", "Same label", "Largest difference"], lines)
+
+
+def seconds(function, *arguments, **options):
+    start = time.perf_counter()
+    result = function(*arguments, **options)
+    return time.perf_counter() - start, result
+
+
+def speed(_):
+    train, texts = rows("clinc150", "train"), rows("clinc150", "test")[0]
+    fitted_and_taught(*some(train, range(0, 300, 10)))  # numba compiles, or loads its cache
+    source, path = rivals.fasttext_file(*train), FOLDER / "timed.blx"
+    ours, _ = seconds(pipeline.fit, path_of("clinc150", "train"), path, table=TABLE, threads=1)
+    theirs, rival = seconds(rivals.train_fasttext, source, epoch=25, lr=0.5, wordNgrams=2)
+    lines = [["Fitting, s", ours, theirs, f"{ours / theirs:.2f}"]]
+
+    # fastText's own `predict("text")` raises under numpy 2. This is the call inside it.
+    model, lines_of = Classifier.load(path), [rivals.spaced(text) + "\n" for text in texts]
+    for name, summary in (("mean, first time", np.mean), ("mean", np.mean), ("median", np.median)):
+        ours = summary([seconds(model.predict, text)[0] for text in texts])
+        theirs = summary([seconds(rival.f.predict, s, 1, 0.0, "strict")[0] for s in lines_of])
+        lines.append([f"One text, µs, {name}", 1e6 * ours, 1e6 * theirs, f"{ours / theirs:.2f}"])
+    show("Speed on clinc150", ["", "bitlex", "fastText", "Ratio"], lines)
+
+
+def thesis(options):
+    """Logistic regression on the weighted mean of a text's words, each word in three forms."""
+    if not options.vectors:
+        print("\nThe comparison with floats needs --vectors: those that the table was made from.")
+        return
+    lexicon, source = lexicon_of(bitlex.load(TABLE)), read_vectors(options.vectors)
+    places = lexicon.vocabulary.rows(source.words)
+    floats = np.zeros((lexicon.count, source.matrix.shape[1]), np.float32)
+    floats[places[places >= 0]] = unit(source.matrix[places >= 0])
+    forms = (floats, signs(lexicon.codes), unit(lexicon.codec.decode(lexicon.codes)))
+
+    def bag(texts):
+        bags = lexicon.read(texts)
+        weights = (bags.weights * (bags.rows >= 0)).astype(np.float32)
+        return csr_matrix((weights, bags.rows.clip(0), bags.bounds), (len(texts), lexicon.count))
+
+    lines = []
+    for name in ("ag_news", "dbpedia14", "yelp_polarity"):
+        (train, labels), (test, truths) = rows(name, "train"), rows(name, "test")
+        train, test, regression = bag(train), bag(test), LogisticRegression(C=10, max_iter=300)
+        models = ((regression.fit(unit(train @ form), labels), form) for form in forms)
+        lines.append([name, *(100 * m.score(unit(test @ form), truths) for m, form in models)])
+    show("Words alone: accuracy", ["Data", "Floats", "Codes", "Reconstructed"], lines)
+
+
+def main():
+    sections = {s.__name__: s for s in (full, few, standalone, abstention, backends, speed, thesis)}
+    parser = argparse.ArgumentParser()
+    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)}")
+    parser.add_argument("--table", default=bitlex_assets.TABLE)
+    parser.add_argument("--vectors")
+    options = parser.parse_args()
+    shutil.copy(options.table, TABLE)
+    for name in options.sections or sections:
+        sections[name](options)
+
+
+if __name__ == "__main__":
+    main()
