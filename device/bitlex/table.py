@@ -227,4 +227,5 @@ def _terms(terms: Any) -> "list[Term]":
     if terms is None:
         return []
     code = isinstance(terms, np.ndarray) and terms.ndim == 1 and terms.dtype.kind in "fiu"
-    return [terms] if code or isinstance(terms, str) or not isinstance(terms, Iterable) else list(terms)
+    several = isinstance(terms, Iterable) and not isinstance(terms, str) and not code
+    return list(terms) if several else [terms]

@@ -45,11 +45,14 @@ def extended(lexicon: Lexicon, entries: Iterable[Entry]) -> tuple[TableContent, 
     extra = content.extra
     if extra is not None:  # a new word borrows the extra bits of the word nearest to it
         extra = np.vstack([extra, extra[HammingIndex(content.codes).search(added, 1)[1][:, 0]]])
+    # The report still holds for the earlier words, but more pairs can be scored now.
+    report = {k: v for k, v in (content.about.get("report") or {}).items() if k != "w11"} or None
     longer = replace(
         content,
         words=[*content.words, *words],
         codes=np.vstack([content.codes, added]),
         weights=np.concatenate([content.weights, rare]),
         extra=extra,
+        about=content.about | {"report": report},
     )
     return longer, skipped

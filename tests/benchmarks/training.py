@@ -49,7 +49,7 @@ RUNS = {
     "retrofit": (
         "bitlex skip-gram, retrofitted",
         [*BITLEX, "retrofit", WORK / "skipgram.bin", *DICTIONARIES],
-        None,
+        0.479,
     ),
     "thesis": ("dict2vec, `--preset thesis`", [*TRAIN, *DICTIONARIES, "--preset=thesis"], 0.564),
     "dict2vec": ("dict2vec", DICT2VEC, 0.564),

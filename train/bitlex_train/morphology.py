@@ -40,7 +40,7 @@ def endings(keys: Sequence[str], codes: Codes) -> list[list[str]]:
     for row, others in enumerate(HammingIndex(codes).search(codes, 6)[1].tolist()):
         for other in others:
             word, base = keys[row], keys[other]
-            stem = len(commonprefix([word, base]))
+            stem = len(commonprefix([word, base]))  # noqa: RUF071 (by character is what is wanted)
             ending, base_ending = word[stem:], base[stem:]
             if stem >= 3 and len(base_ending) <= min(len(ending), 3) and len(ending) <= 6:
                 rules[ending, base_ending] += ending.isalpha() and word.isalpha()

@@ -9,14 +9,13 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse import csr_array as Matrix  # noqa: N812
 
 from bitlex.errors import BitlexError
 from bitlex.tokenizer import fold
 from bitlex_train.definitions import Definitions
 from bitlex_train.nearest import nearest
 from bitlex_train.vectors import Vectors
-
-Matrix = sparse.csr_array
 
 _FORM_ODDS = 4  # a word and its own inflection: about a first sense's first word
 _RELIABLE = 40_000  # neighbours come from the most frequent words, whose vectors can be trusted

@@ -33,7 +33,7 @@ def add(
     run: Callable[[Args], Any],
     show: Callable[[Any], Iterable[str]],
 ) -> Parser:
-    """`run` returns what `--json` prints, or an iterator of such results; `show` makes lines of one.
+    """`run` returns what `--json` prints, or an iterator of such; `show` makes lines of one.
 
     `run` imports the desktop packages itself, so that queries need numpy alone.
     """

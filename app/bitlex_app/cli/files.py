@@ -8,6 +8,8 @@ from bitlex_app.cli.command import Args, Commands, Result, add, at_least, given
 from bitlex_app.cli.terminal import columns, size
 from bitlex_export import pipeline
 
+_DETAILS = ("semantic", "syntactic", "bitwise_rule", "stored_bits")
+
 
 def register(commands: Commands) -> None:
     export = add(commands, "export", "write a model or table for another tool", _export, _show_file)
@@ -65,8 +67,9 @@ def _show_scores(result: Result) -> Iterator[str]:
     for kind in ("similarity", "sentences", "analogies"):
         for name, scores in result[kind].items():
             rows.append((name, scores["score"], f"{scores['coverage']:.1%}"))
-            rows += [(f"  {key.replace('_', ' ')}", scores[key]) for key in scores
-                     if key in ("semantic", "syntactic", "bitwise_rule", "stored_bits")]  # fmt: skip
+            rows += [
+                (f"  {key.replace('_', ' ')}", scores[key]) for key in _DETAILS if key in scores
+            ]
     if w11 := result["w11"]:
         rows.append(("W11", w11["score"], f"{w11['coverage']:.1%}"))
     return columns(rows)

@@ -14,11 +14,13 @@ if TYPE_CHECKING:
     from bitlex_export.pipeline.distilling import distill
     from bitlex_export.pipeline.files import evaluate, export
     from bitlex_export.pipeline.tables import extend, plot, prune
+    from bitlex_export.pipeline.tour import demo
     from bitlex_export.pipeline.vectors import pairs, retrofit, train
 
 __all__ = [
     "binarize",
     "build",
+    "demo",
     "distill",
     "evaluate",
     "export",
@@ -38,6 +40,7 @@ _MODULES = {
     "distilling": ("distill",),
     "files": ("evaluate", "export"),
     "tables": ("extend", "plot", "prune"),
+    "tour": ("demo",),
     "vectors": ("pairs", "retrofit", "train"),
 }
 

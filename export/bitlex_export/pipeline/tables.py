@@ -31,7 +31,7 @@ def extend(glossaries: Paths, output: StrPath, *, table: StrPath | None = None) 
         warn(f"left out {len(skipped)} word(s) with no known word in their definitions, "
              f"the first {quoted(skipped[0])}")  # fmt: skip
     counts = {"added": len(content.words) - lexicon.count, "skipped": len(skipped)}
-    return save_table(_without_report(content), path) | counts
+    return save_table(content, path) | counts
 
 
 def prune(
@@ -62,7 +62,8 @@ def prune(
     rows = [row for row in wanted if row is not None and row >= 0]
     if (keep or corpus) and not rows:
         raise BitlexError("the table has none of the words to keep")
-    content = _without_report(TableContent.of(lexicon))
+    # The report was measured among words that may go.
+    content = replace(TableContent.of(lexicon), about=lexicon.about | {"report": None})
     if max_size:
         priority = np.array(list(dict.fromkeys([*rows, *range(lexicon.count)])))
         return save_table(content.within(max_size, priority), path)
@@ -92,8 +93,3 @@ def plot(
     with replacing(path) as file:
         figure.savefig(file, format=path.suffix[1:].lower())
     return {"path": str(path)}
-
-
-def _without_report(content: TableContent) -> TableContent:
-    """The report was measured on other words."""
-    return replace(content, about=content.about | {"report": None})

@@ -74,7 +74,8 @@ def test_dict2vec_definitions_are_a_word_and_its_tokens(file):
     ],
 )
 def test_a_sense_is_cleaned_or_read_as_a_form(file, wording, expected):
-    assert entries(file(nested("w", wording) + nested("teh", "Misspelling of the."))) == [expected]
+    left_out = nested("teh", "Misspelling of the.") + nested("x", "(slang, offensive) A person.")
+    assert entries(file(nested("w", wording) + left_out)) == [expected]
 
 
 def test_wiktextract_gives_glosses_synonyms_and_forms(file):

@@ -1,0 +1,162 @@
+"""What the codes keep of the floats, beside the published NLB, LSH and faiss.
+
+    python -m tests.benchmarks.codes [targets] [sizes] [scale]
+
+Our vectors are the "default" ones of the training benchmark. BITLEX_SPACY names the `vocab` folder
+of spaCy's en_core_web_lg, which conda-forge has as spacy-model-en_core_web_lg; reading it needs
+spaCy.
+"""
+
+import os
+import sys
+
+import faiss
+import numpy as np
+
+from bitlex import HammingIndex, neighbours
+from bitlex.codec import signs, unit
+from bitlex_train import evaluation, nlb
+from bitlex_train.nearest import nearest
+from bitlex_train.readers.judgements import read_analogies, read_similarity
+from bitlex_train.readers.vectors import read_vectors
+from bitlex_train.settings import Binarizing
+from bitlex_train.vectors import Vectors
+from tests.benchmarks import training
+from tests.needs import DATA
+
+SETS = {path.stem: read_similarity(path) for path in (DATA / "eval" / "wordsim").glob("*.txt")}
+SHOWN = ("MEN-TR-3k", "RW-STANFORD", "SimLex999", "SimVerb-3500", "WS-353-ALL")
+QUESTIONS = read_analogies(DATA / "eval" / "analogy" / "questions-words.txt")
+
+
+def ours(count):
+    if not (training.WORK / "default.bin").exists():
+        training.prepare()
+        training.run("default")
+    return read_vectors(training.WORK / "default.bin", count)
+
+
+def from_spacy(folder, count):
+    """Each row under the first of its keys."""
+    from spacy.vocab import Vocab
+
+    vocab, words = Vocab().from_disk(folder), {}
+    for key, at in vocab.vectors.key2row.items():
+        if at < 2 * count and vocab.strings[key].strip() and vocab.vectors.data[at].any():
+            words.setdefault(at, vocab.strings[key])
+    kept = sorted(words)[:count]
+    return Vectors([words[at] for at in kept], vocab.vectors.data[kept])
+
+
+def scores(words, matrix):
+    rows = evaluation.first_rows(words)
+    similarity = evaluation.by_cosine(lambda word: matrix[rows[word]] if word in rows else None)
+    return {name: evaluation.correlation(own, similarity) for name, own in SETS.items()}
+
+
+def w11(words, matrix):
+    return evaluation.w11(scores(words, matrix)).value
+
+
+def recall(vectors, codes):
+    index = HammingIndex(codes)
+    return evaluation.recall(vectors.matrix, lambda row, k: index.search(codes[row], k)[1][0])
+
+
+def binarize(vectors, **settings):
+    return nlb.binarize(vectors.matrix, Binarizing(**settings), os.cpu_count())
+
+
+def row(*cells):
+    text = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print("|", " | ".join(text), "|", flush=True)
+
+
+def heading(*cells):
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def targets():
+    heading("Vectors", "Codes", "Recall@10", "Rescored", "W11", "Reconstructed", "Finds itself")
+    sources = {"Ours": lambda: ours(100_000)}
+    if folder := os.environ.get("BITLEX_SPACY"):
+        sources["spaCy"] = lambda: from_spacy(folder, 100_000)
+    for name, read in sources.items():
+        vectors = read()
+        row(name, "floats", 1.0, "", w11(vectors.words, vectors.matrix), "", "")
+        for method, extra_bits in (("nlb-paper", 0), ("nlb", 256)):
+            target_row(
+                name, vectors, method, binarize(vectors, method=method, extra_bits=extra_bits)
+            )
+
+
+def target_row(name, vectors, method, made):
+    codes, index, rescored = made.codes, HammingIndex(made.codes), ""
+    if made.extra is not None:
+        rescored = evaluation.recall(
+            vectors.matrix, lambda at, k: neighbours.rescored(index, codes, made.extra, at, k)[0]
+        )
+    found = index.search(made.codec.encode(vectors.matrix), 1)[1][:, 0]
+    qualities = (w11(vectors.words, own) for own in (signs(codes), made.codec.decode(codes)))
+    itself = f"{np.mean(found == np.arange(len(codes))):.2%}"
+    row(name, f"`{method}`", recall(vectors, codes), rescored, *qualities, itself)
+
+
+def analogies(words, matrix, rule=evaluation.by_sum):
+    """Semantic / syntactic, among the 30,000 most frequent words as word2vec scores them."""
+    sections = evaluation.analogies(QUESTIONS, words[:30_000], matrix[:30_000], rule)
+    halves = ([s for name, s in sections.items() if name.startswith("gram") == g] for g in (0, 1))
+    return " / ".join(f"{100 * evaluation.mean(half).value:.0f}" for half in halves)
+
+
+def sizes():
+    vectors = ours(50_000)
+    words, floats = vectors.words, unit(vectors.matrix)
+    sets = ("MEN", "RW", "SimLex", "SimVerb", "WS353")
+    heading("Codes", "Bits", "Recall@10", "W11", *sets, "Analogies", "Bitwise rule")
+
+    def show(name, bits, found, matrix, bitwise=False):
+        own = scores(words, matrix)
+        rule = analogies(words, matrix, evaluation.by_bitwise_rule) if bitwise else ""
+        values = (evaluation.w11(own).value, *(own[name].value for name in SHOWN))
+        row(name, bits, found, *values, analogies(words, matrix), rule)
+
+    show("floats", 32 * floats.shape[1], 1.0, floats)
+    for bits in (64, 128, 256, 512):
+        for method in ("nlb", "nlb-paper", "lsh", "sign")[: 4 if bits == floats.shape[1] else 3]:
+            made = binarize(vectors, method=method, bits=bits)
+            show(
+                f"`{method}`", bits, recall(vectors, made.codes), signs(made.codes), "nlb" in method
+            )
+            if method == "nlb":
+                show("`nlb`, reconstructed", bits, "", made.codec.decode(made.codes))
+        quantiser = faiss.ProductQuantizer(floats.shape[1], bits // 8, 8)
+        quantiser.train(floats[:20_000])
+        decoded = quantiser.decode(quantiser.compute_codes(floats))
+        near = nearest(decoded[:30_000], decoded, 11)
+        show("faiss PQ", bits, evaluation.recall(floats, lambda at, _, n=near: n[at]), decoded)
+
+
+def scale():
+    """Whole commands on copies of real vectors with noise, in 300 dimensions."""
+    base, random = np.pad(ours(100_000).matrix, [(0, 0), (0, 44)]), np.random.default_rng(0)
+    heading("Vectors", "Seconds", "Peak memory, MB")
+    for copies in (2, 20):
+        path = training.WORK / "many.bin"
+        with path.open("wb") as file:
+            file.write(b"%d 300\n" % (copies * len(base)))
+            for copy in range(copies):
+                block = base + base.std() * random.standard_normal(base.shape, np.float32)
+                file.writelines(
+                    b"w%dx%d %b\n" % (copy, i, v.tobytes()) for i, v in enumerate(block)
+                )
+        command = [*training.BITLEX, "binarize", path, "-o", training.WORK / "many.blx"]
+        row(f"{copies * len(base):,}", *map(round, training.measure(command)))
+        path.unlink()
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ["targets", "sizes", "scale"]:
+        {"targets": targets, "sizes": sizes, "scale": scale}[part]()

@@ -1,0 +1,59 @@
+"""From a new process to a first answer, beside gensim: python -m tests.benchmarks.startup"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+import bitlex
+import bitlex_assets
+from bitlex_export import pipeline
+
+IMPORT = """
+import time
+a = time.perf_counter(); import numpy
+b = time.perf_counter(); import bitlex
+print(b - a, time.perf_counter() - b)
+"""
+FIRST = """
+import time, {module}
+def memory(key):
+    return next(int(line.split()[1]) for line in open("/proc/self/status") if key in line) * 1024
+before, start = memory("VmRSS"), time.perf_counter()
+{load}.most_similar("queen")
+print(time.perf_counter() - start, memory("VmHWM") - before)
+"""
+
+
+def median_of(code, runs):
+    lines = (subprocess.check_output([sys.executable, "-c", code]) for _ in range(runs))
+    return np.median([[float(number) for number in line.split()] for line in lines], axis=0)
+
+
+def main():
+    numpy_time, own_time = median_of(IMPORT, 21)
+    seconds, memory = median_of(FIRST.format(module="bitlex", load="bitlex.load()"), 21)
+    with tempfile.TemporaryDirectory() as folder:
+        path = pipeline.export(bitlex_assets.TABLE, Path(folder, "vectors.bin"))["path"]
+        load = f"gensim.models.KeyedVectors.load_word2vec_format({path!r}, binary=True)"
+        peer_seconds, _ = median_of(FIRST.format(module="gensim", load=load), 3)
+    print("| Measure | bitlex | Compared with | Ratio |\n| --- | --- | --- | --- |")
+    print(
+        f"| Open and first query | {1e3 * seconds:.1f} ms | gensim, {1e3 * peer_seconds:,.0f} ms "
+        f"| {peer_seconds / seconds:.0f} times as fast |"
+    )
+    print(
+        f"| `import bitlex` | {1e3 * own_time:.1f} ms | `import numpy`, {1e3 * numpy_time:.0f} ms "
+        f"| adds {own_time / numpy_time:.0%} |"
+    )
+    size = bitlex.info()["size"]
+    print(
+        f"| Memory for a first query | {memory / 1e6:.1f} MB | the file, {size / 1e6:.1f} MB "
+        f"| {memory / size:.2f} times |"
+    )
+
+
+if __name__ == "__main__":
+    main()
