@@ -10,6 +10,7 @@ from threading import Lock
 from typing import Any
 
 from bitlex.arrays import Floats
+from bitlex.classifier import litert_java
 from bitlex.classifier.features import Inputs
 from bitlex.errors import BitlexError
 
@@ -22,7 +23,8 @@ _UNSEALED = b"00000000"
 
 def installed_backends() -> list[str]:
     """The values of `backend=` that can run here."""
-    return [name for name in BACKENDS if name == "numpy" or any(map(find_spec, _PACKAGES[name]))]
+    found = (name for name, own in _PACKAGES.items() if _in_java(name) or any(map(find_spec, own)))
+    return ["numpy", *found]
 
 
 def blank_seal(fingerprint: str) -> str:
@@ -44,7 +46,8 @@ def sealed(graph: bytes, fingerprint: str) -> bytes | None:
 
 def open_graph(backend: str, model: Path, fingerprint: str) -> Graph:
     """The graph beside a model's file, if it was exported from that very model."""
-    _package(backend)
+    if not _in_java(backend):
+        _package(backend)
     path = model.with_suffix(f".{backend}")
     advice = f"write it with: {shlex.join(['bitlex', 'export', str(model), '-o', str(path)])}"
     try:
@@ -58,7 +61,13 @@ def open_graph(backend: str, model: Path, fingerprint: str) -> Graph:
 
 
 def start_graph(backend: str, graph: bytes) -> Graph:
+    if _in_java(backend):
+        return litert_java.start(graph)
     return (_start_onnx if backend == "onnx" else _start_tflite)(_package(backend), graph)
+
+
+def _in_java(backend: str) -> bool:
+    return backend == "tflite" and litert_java.interpreter_class() is not None
 
 
 def _package(backend: str) -> Any:

@@ -8,7 +8,7 @@ from bitlex.lexicon import Lexicon
 
 _LONGEST = 400  # characters taken from a task's text
 _LONE_EVERY = 8
-_GRAMMAR = (10, 300)  # the rows at which a text's frame may end, and its subject begin
+_GRAMMAR = (40, 500)  # the rows at which a text's frame may end, and its subject begin
 _SUBJECTS = (100, 30_000)  # the rows that take the subject's place
 
 

@@ -9,9 +9,9 @@ from bitlex.arrays import Array, Floats, Ints
 from bitlex.classifier.network import probabilities, softmax
 
 _MADE_UP = 0.1  # the weight of all made-up rows, where all real ones weigh 1
-_MOST_REFUSED = 0.1  # of held-out rows
+_REFUSED = 0.05  # of the right answers, where there are many
 # The threshold's bounds, as shares of the way from an even guess to certainty.
-_LOWEST, _HIGHEST = 0.1, 0.75
+_LOWEST, _HIGHEST = 0.1, 0.7
 
 
 class Calibration(NamedTuple):
@@ -48,9 +48,12 @@ def calibrate(logits: Floats, targets: Ints, real: Array, usual_scale: float) ->
         log_scale = minimum(lambda x: loss(x, shift), 3)  # noqa: B023
     fitted = Calibration(usual_scale * 2**log_scale, shift, 0)
 
-    tops = probabilities(fitted.logits(logits[own])).max(axis=1)
+    # The fewer the rows, the more a model misses the one held out, and the harsher that test is.
+    shares = probabilities(fitted.logits(logits[own]))
+    tops = shares.max(axis=1)[shares.argmax(axis=1) == targets[own]]
+    refused = _REFUSED + 1 / np.sqrt(len(shares) + 10)
     lowest, highest = (1 / labels + share * (1 - 1 / labels) for share in (_LOWEST, _HIGHEST))
-    tolerable = float(np.quantile(tops, _MOST_REFUSED)) if len(tops) else lowest
+    tolerable = float(np.quantile(tops, refused)) if len(tops) else lowest
     return fitted._replace(threshold=round(min(max(tolerable, lowest), highest), 3))
 
 

@@ -72,7 +72,7 @@ class Learner:
         self._balance[-1] = 1
 
         self._passes = math.ceil(_LEAST_STEPS * _BATCH / (1 + settings.background) / len(real))
-        self._gain = settings.code_gain / math.sqrt(self._passes * len(real) / _BATCH)
+        self._gain = max(settings.code_gain / math.sqrt(self._passes * len(real) / _BATCH), 2)
         self._bits = bits = 8 * rows.words.codes.shape[1]
         width, units = bits + shape.rank, shape.units
         self._shapes = [(width, units), (1, units), (width + units, outputs), (1, outputs)]
