@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 
 import bitlex
-from bitlex_app.cli import classifiers, files, queries, search, tables, training
+from bitlex_app.cli import app, classifiers, files, queries, search, tables, tour, training
 from bitlex_app.cli.command import Parser
 from bitlex_app.cli.terminal import ProgressBars, complain, prepare_streams, show_warning
 
-_GROUPS = (queries, search, classifiers, training, tables, files)
+_GROUPS = (tour, queries, search, classifiers, training, tables, files, app)
 _EXTRAS = {
     "train": "charset_normalizer llvmlite matplotlib mwparserfromhell numba openpyxl scipy "
     "threadpoolctl tqdm yaml",

@@ -1,0 +1,33 @@
+"""Starts the app. Kivy reads its settings on import, so they are made before the UI is imported."""
+
+import os
+import sys
+from pathlib import Path
+
+from bitlex import BitlexError
+
+
+def run(data: Path | None = None, size: tuple[int, int] | None = None) -> None:
+    """`data` stands in for the user's data folder; `size` is a desktop window's."""
+    android = "ANDROID_ARGUMENT" in os.environ  # python-for-android sets it
+    linux = sys.platform == "linux" and not android
+    if linux and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        raise BitlexError("the app needs a screen to open on, but DISPLAY is not set")
+    for unwanted in ("ARGS", "CONFIG", "FILELOG"):
+        os.environ.setdefault(f"KIVY_NO_{unwanted}", "1")
+    if not android:  # there, Kivy's log goes to logcat
+        os.environ.setdefault("KIVY_LOG_MODE", "PYTHON")
+    from kivy.config import Config
+
+    Config.set("kivy", "exit_on_escape", "0")
+    if not android:
+        width, height = size or (400, 760)
+        window = {"width": width, "height": height, "minimum_width": 320, "minimum_height": 320}
+        Config.setall("graphics", window)
+        Config.set("input", "mouse", "mouse,disable_multitouch")
+    if linux:  # or Kivy would take a laptop's touchpad for a touch screen
+        Config.remove_option("input", "%(name)s")
+
+    from bitlex_app.ui.app import BitlexApp
+
+    BitlexApp(data).run()

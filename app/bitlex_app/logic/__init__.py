@@ -1,0 +1,1 @@
+"""What the screens show and change, with no widget in sight. It needs `bitlex` alone."""

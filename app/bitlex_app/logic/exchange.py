@@ -1,0 +1,140 @@
+"""Files that come into the app, and the one that goes out."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import IO, NamedTuple
+
+import bitlex
+from bitlex_app.logic import lessons
+from bitlex_app.logic.folder import read_json
+from bitlex_app.logic.session import ENGLISH, STARTER, Session
+
+EXPORT_NAME = "bitlex-notes.json"
+
+_SUFFIXES = (".blx", ".json", ".onnx", ".tflite")
+
+
+class Document(NamedTuple):
+    """A file that the user has picked. On Android it has a name but no path."""
+
+    name: str
+    open: Callable[[], IO[bytes]]
+
+
+def export(session: Session, document: Document) -> str:
+    """Returns what to tell the user, as the other functions here do."""
+    notes, examples = session.notebook.texts(), session.lessons.examples
+    text = json.dumps({"notes": notes, "examples": examples}, ensure_ascii=False, indent=1)
+    with document.open() as file:
+        file.write(text.encode())
+    return f"Exported {_counts(len(notes), examples)} to {document.name}"
+
+
+def receive(session: Session, document: Document) -> str:
+    """Take in a table, a classifier, its graph, an index of notes, or an export."""
+    copy = session.folder.path / "imported" / ".incoming"
+    copy.parent.mkdir(exist_ok=True)
+    try:
+        with document.open() as source, copy.open("wb") as target:
+            shutil.copyfileobj(source, target)
+            target.flush()
+            os.fsync(target.fileno())
+        match Path(document.name).suffix.lower()[1:]:
+            case "json":
+                return _restore(session, copy)
+            case "onnx" | "tflite" as backend:
+                return _adopt_graph(session, copy, backend)
+            case _:
+                return _adopt(session, copy, Path(document.name).stem)
+    except (bitlex.BitlexError, ValueError, RecursionError) as error:
+        cause = str(error).removeprefix(f"{copy}: ")
+        raise bitlex.BitlexError(f"{document.name} was not imported: {cause}") from error
+    finally:
+        copy.unlink(missing_ok=True)
+
+
+def discard(session: Session, kind: str, name: str) -> str:
+    """Delete the app's copy of an imported "table" or "model"."""
+    if kind == "table" and session.settings.table == name:
+        session.choose_table(ENGLISH)
+    if kind == "model" and session.settings.model == name:
+        session.choose_model(STARTER)
+    for suffix in (".onnx", ".tflite", ".blx"):
+        session.imported(kind, name).with_suffix(suffix).unlink(missing_ok=True)
+    return f"Removed “{name}”"
+
+
+def typed_path(text: str) -> Path:
+    return Path.home() / text[2:] if text[:2] in ("~", "~/") else Path(text).absolute()
+
+
+def browse(text: str) -> list[tuple[str, Path]]:
+    """The folders, and the files that the app can read, beside a path that is being typed."""
+    path = typed_path(text)
+    try:
+        folder = path if path.is_dir() else path.parent
+        entries = [entry for entry in sorted(folder.iterdir()) if not entry.name.startswith(".")]
+        folders = [(f"{entry.name}/", entry) for entry in entries if entry.is_dir()]
+    except OSError:
+        return []
+    files = [(entry.name, entry) for entry in entries if entry.suffix.lower() in _SUFFIXES]
+    return [("../", folder.parent), *folders, *files]
+
+
+def _adopt(session: Session, copy: Path, stem: str) -> str:
+    kind = bitlex.info(copy)["kind"]  # it checks every section
+    if kind == "text index":
+        added = session.notebook.merge(bitlex.TextIndex.load(copy, session.table).values())
+        return f"Added {_counted(added, 'note')}"
+    stem = re.sub(r"[^\w -]", "", stem).strip()[:40] or "Imported"
+    taken = {name.casefold() for name in (*session.tables(), *session.models())}
+    names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
+    name = next(name for name in names if name.casefold() not in taken)
+    if kind == "table":
+        bitlex.load(copy).explain(stem)  # opens all that reading a text needs
+        copy.rename(session.imported("table", name))
+        session.choose_table(name)
+        return f"Now using the table “{name}”"
+    bitlex.Classifier.load(copy)  # a fitted one needs its table here first
+    copy.rename(session.imported("model", name))
+    session.choose_model(name)
+    return f"Classify now uses “{name}”"
+
+
+def _adopt_graph(session: Session, copy: Path, backend: str) -> str:
+    name = session.settings.model
+    if not (model := session.imported("model", name)).exists():
+        raise bitlex.BitlexError("import the classifier's .blx file first")
+    if (graph := model.with_suffix(f".{backend}")).exists():
+        raise bitlex.BitlexError(f"“{name}” has its {backend} graph already")
+    copy.rename(graph)
+    try:
+        session.choose_model(name, backend)
+    except bitlex.BitlexError:
+        graph.unlink()
+        raise
+    return f"“{name}” now runs on {backend}"
+
+
+def _restore(session: Session, copy: Path) -> str:
+    saved = read_json(copy)
+    notes = saved.get("notes")
+    if not isinstance(notes, list) or not all(isinstance(note, str) for note in notes):
+        raise bitlex.BitlexError("expected a file that this app exported")
+    examples = lessons.checked(saved.get("examples", {}))
+    session.lessons.merge(examples)
+    session.notebook.merge(notes)
+    return f"Read {_counts(len(notes), examples)}"
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _counts(notes: int, examples: dict[str, list[str]]) -> str:
+    return f"{_counted(notes, 'note')} and {_counted(sum(map(len, examples.values())), 'example')}"

@@ -1,0 +1,82 @@
+"""The examples that the user has taught, and the classifier that they make.
+
+Only the texts are stored, so they serve any table, and one label can wait for a second.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import bitlex
+from bitlex_app.logic.folder import Folder, read_json
+
+EXAMPLES = {
+    "food": ["order a pizza tonight", "we are out of milk and eggs", "book a table for lunch"],
+    "travel": ["check in for the flight", "find a hotel near the beach", "buy train tickets"],
+    "work": ["send the report to my manager", "move the team meeting", "finish the slides"],
+}
+
+_FILE = "examples.json"
+
+
+def checked(value: Any) -> dict[str, list[str]]:
+    """Examples as they come from a file."""
+    if not isinstance(value, dict) or not all(
+        label.strip() and isinstance(texts, list) and texts and all(map(_is_text, texts))
+        for label, texts in value.items()
+    ):
+        raise bitlex.BitlexError("expected a list of texts for each label")
+    return value
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and bool(value.strip())
+
+
+class Lessons:
+    def __init__(self, folder: Folder, table: bitlex.Table) -> None:
+        self._folder, self._table = folder, table
+        self.examples = folder.read(_FILE, lambda path: checked(read_json(path))) or {}
+        self._classifier: bitlex.Classifier | None = None
+
+    def classifier(self) -> "bitlex.Classifier | None":
+        """None until there are two labels."""
+        if self._classifier is None and len(self.examples) >= 2:
+            self._classifier = bitlex.Classifier.teach(self._table, self.examples)
+        return self._classifier
+
+    def listing(self) -> list[tuple[str, str]]:
+        """Labels and texts, the latest first."""
+        return [(label, text) for label, texts in self.examples.items() for text in texts][::-1]
+
+    def label_of(self, text: str) -> str | None:
+        return next((label for label, own in self.examples.items() if text.strip() in own), None)
+
+    def relabel(self, text: str, label: str | None) -> str | None:
+        """Teach a text, or with None forget it. Returns the label it had, which undoes that."""
+        before = self.label_of(text)
+        if label is not None:
+            self.merge({label: [text]})
+        elif before is not None:
+            rest = self.examples | {before: [t for t in self.examples[before] if t != text.strip()]}
+            self._keep({name: texts for name, texts in rest.items() if texts})
+        return before
+
+    def merge(self, new: Mapping[str, Sequence[str]]) -> None:
+        """A text has one label, so teaching it again corrects it. "Work" and "work" are one."""
+        labels = {label.casefold(): label for label in self.examples}
+        taught = {text: label for label, texts in self.examples.items() for text in texts}
+        for name, texts in new.items():
+            label = labels.setdefault(name.strip().casefold(), name.strip())
+            for text in map(str.strip, texts):
+                if not label or not self._table.explain(text):
+                    raise bitlex.BitlexError("An example needs a label and at least one word.")
+                taught.pop(text, None)
+                taught[text] = label
+        examples: dict[str, list[str]] = {}
+        for text, label in taught.items():
+            examples.setdefault(label, []).append(text)
+        self._keep(examples)
+
+    def _keep(self, examples: dict[str, list[str]]) -> None:
+        self._folder.write_json(_FILE, examples)
+        self.examples, self._classifier = examples, None

@@ -1,0 +1,105 @@
+"""The user's notes. Every change is on disk before its method returns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import bitlex
+from bitlex_app.logic.folder import Folder
+from bitlex_app.logic.words import remark
+
+EXAMPLES = (
+    "Buy oat milk, eggs and bread",
+    "Call the dentist about Thursday",
+    "Flight to Lisbon on Friday, gate closes at 9:40",
+    "Renew the car insurance before March",
+    "Gym locker code is 4471",
+    "Pay the electricity bill",
+    "Pasta for four: garlic, basil, tomatoes",
+    "Fix the leaking kitchen tap",
+)
+QUERIES = ("tooth doctor", "groceries", "airport")  # none shares a word with its example
+
+_FILE = "notes.blx"
+_HITS = 20
+
+
+class Note(NamedTuple):
+    id: int | str
+    preview: str
+
+
+class Listing(NamedTuple):
+    notes: list[Note]
+    total: int
+    remark: str = ""
+    suggestions: tuple[str, ...] = ()
+
+
+@dataclass
+class Draft:
+    """A note that is open for writing. A new one gets its id when it is first saved."""
+
+    id: int | str | None = None
+
+
+class Notebook:
+    def __init__(self, folder: Folder, table: bitlex.Table) -> None:
+        self._path = folder.path / _FILE
+        saved = folder.read(_FILE, lambda path: bitlex.TextIndex.load(path, table))
+        self._index = bitlex.TextIndex(table) if saved is None else saved
+
+    def listing(self, query: str) -> Listing:
+        """The notes that match, best first; without a query, all of them, newest first."""
+        index = self._index
+        if query.strip():
+            hits = index.search(query, _HITS)
+            notes = [Note(hit.id, _preview(hit.passage)) for hit in hits]
+            # A word that the best note spells out, or finishes, needs no explaining.
+            best = hits[0].passage.lower() if hits else ""
+            others = " ".join(word for word in query.split() if word.lower() not in best)
+            return Listing(notes, len(index), remark(index.table, others))
+        items = sorted(index.items(), key=lambda item: (isinstance(item[0], int), item[0]))
+        sample = len(items) <= 2 * len(EXAMPLES) and set(EXAMPLES[:3]) <= set(index.values())
+        notes = [Note(id, _preview(text)) for id, text in reversed(items)]
+        return Listing(notes, len(notes), suggestions=QUERIES if sample else ())
+
+    def text(self, id: int | str) -> str:
+        return self._index[id]
+
+    def texts(self) -> list[str]:
+        return list(self._index.values())
+
+    def write(self, draft: Draft, text: str) -> None:
+        """A blank text is not saved, so a note is only lost by `delete`, which can be undone."""
+        if not text.strip():
+            return
+        if draft.id is None:
+            (draft.id,) = self._index.add([text])
+        else:
+            self._index.update(draft.id, text)
+        self._index.save(self._path)
+
+    def merge(self, texts: Iterable[str]) -> int:
+        """Add the texts that are not notes yet, and count them."""
+        held = set(self._index.values())
+        new = self._index.add(text for text in dict.fromkeys(texts) if text not in held)
+        self._index.save(self._path)
+        return len(new)
+
+    def delete(self, draft: Draft) -> str | None:
+        """Returns the text for `restore`, or None if there was no such note."""
+        if draft.id is None or draft.id not in self._index:
+            return None
+        text = self._index[draft.id]
+        self._index.remove(draft.id)
+        self._index.save(self._path)
+        return text
+
+    def restore(self, id: int | str, text: str) -> None:
+        self._index.add([text], ids=[id])
+        self._index.save(self._path)
+
+
+def _preview(text: str) -> str:
+    return " ".join(text[:200].split())

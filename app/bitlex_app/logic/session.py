@@ -1,0 +1,123 @@
+"""All that the app has open. Each part is read when it is first needed, on the worker's thread."""
+
+from dataclasses import asdict, dataclass, fields, replace
+from functools import cached_property
+from pathlib import Path
+
+import bitlex
+import bitlex_assets
+from bitlex_app.logic.folder import Folder, read_json
+from bitlex_app.logic.lessons import Lessons
+from bitlex_app.logic.notebook import Notebook
+
+ENGLISH, STARTER, TAUGHT = "English", "Starter", "My labels"
+THEMES = ("System", "Light", "Dark")
+
+_FILE = "settings.json"
+
+
+@dataclass(frozen=True)
+class Settings:
+    theme: str = THEMES[0]
+    table: str = ENGLISH
+    model: str = STARTER
+    backend: str = "numpy"
+
+    @classmethod
+    def read(cls, path: Path) -> "Settings":
+        """What a newer version of the app has added is passed over."""
+        saved, names = read_json(path), [field.name for field in fields(cls)]
+        return cls(**{name: saved[name] for name in names if isinstance(saved.get(name), str)})
+
+
+class Session:
+    def __init__(self, path: Path) -> None:
+        self.folder = Folder(path)
+        self.settings = self.folder.read(_FILE, Settings.read) or Settings()
+
+    @cached_property
+    def table(self) -> bitlex.Table:
+        if (name := self.settings.table) != ENGLISH:
+            if table := self.folder.read(_imported("table", name), _checked_table):
+                return table
+            self._keep(table=ENGLISH)
+        return bitlex.load()
+
+    @cached_property
+    def notebook(self) -> Notebook:
+        return Notebook(self.folder, self.table)
+
+    @cached_property
+    def lessons(self) -> Lessons:
+        return Lessons(self.folder, self.table)
+
+    def classifier(self) -> "bitlex.Classifier | None":
+        """None where the user's own labels are chosen, and there are not two of them yet."""
+        fitted = None if self.settings.model == TAUGHT else self._fitted
+        return fitted or self.lessons.classifier()
+
+    def tables(self) -> list[str]:
+        return [ENGLISH, *self._names("table")]
+
+    def models(self) -> list[str]:
+        return [STARTER, TAUGHT, *self._names("model")]
+
+    def imported(self, kind: str, name: str) -> Path:
+        """Where an imported "table" or "model" is kept."""
+        return self.folder.path / _imported(kind, name)
+
+    def table_path(self) -> Path:
+        name = self.settings.table
+        return bitlex_assets.TABLE if name == ENGLISH else self.imported("table", name)
+
+    def model_path(self, name: str) -> Path:
+        return bitlex_assets.CLASSIFIER if name == STARTER else self.imported("model", name)
+
+    def choose_theme(self, name: str) -> None:
+        self._keep(theme=name)
+
+    def choose_table(self, name: str) -> None:
+        self._keep(table=name)
+        for part in ("table", "notebook", "lessons"):
+            vars(self).pop(part, None)
+
+    def choose_model(self, name: str, backend: str = "numpy") -> None:
+        """The choice stands only if the model opens."""
+        if name != TAUGHT:
+            self._fitted = self._open(name, backend)
+        elif backend != "numpy":
+            raise bitlex.BitlexError("Labels taught here run on the numpy back end alone.")
+        self._keep(model=name, backend=backend)
+
+    @cached_property
+    def _fitted(self) -> "bitlex.Classifier":
+        name, backend = self.settings.model, self.settings.backend
+        try:
+            return self._open(name, backend)
+        except bitlex.BitlexError as error:
+            self.folder.notices.append(f"{error}\n\nThe starter model is in use instead.")
+            self._keep(model=STARTER, backend="numpy")
+            return self._open(STARTER, "numpy")
+
+    def _open(self, name: str, backend: str) -> "bitlex.Classifier":
+        shared = name == STARTER and self.settings.table == ENGLISH  # no need to map it twice
+        table = self.table if shared else None
+        return bitlex.Classifier.load(self.model_path(name), backend, table=table)
+
+    def _names(self, kind: str) -> list[str]:
+        paths = self.folder.path.glob(_imported(kind, "*"))
+        return sorted(path.name.removesuffix(f".{kind}.blx") for path in paths)
+
+    def _keep(self, **changes: str) -> None:
+        self.settings = replace(self.settings, **changes)
+        self.folder.write_json(_FILE, asdict(self.settings))
+
+
+def _imported(kind: str, name: str) -> str:
+    return f"imported/{name}.{kind}.blx"  # in one folder, where a classifier finds its table
+
+
+def _checked_table(path: Path) -> bitlex.Table:
+    """Damage must show now, or it would be blamed on the notes that are read with the table."""
+    bitlex.info(path)
+    return bitlex.load(path)

@@ -1,0 +1,131 @@
+"""The Words, Analogy and Compare screens."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import bitlex
+
+EXAMPLES = ("coffee", "guitar", "volcano", "happy", "dentsit")
+ANALOGIES = (("man", "king", "woman"), ("france", "paris", "japan"), ("boy", "brother", "girl"))
+PAIRS = (
+    ("car", "truck"),
+    ("car", "banana"),
+    ("a cheap flight", "low airfare"),
+)
+
+_SHOWN = 30
+
+
+class Word(NamedTuple):
+    word: str
+    similarity: float
+    bits: bytes  # one for each bit: 0 or 1, plus 2 where it differs from the question's
+
+
+@dataclass(frozen=True)
+class Answer:
+    words: list[Word] = field(default_factory=list)
+    remark: str = ""  # how the text was read, or why there is no answer
+    completions: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    score: float | None = None
+    verdict: str = ""
+    bits: bytes = b""  # as in `Word`
+    differing: int = 0
+    remark: str = ""
+
+
+def neighbours(table: bitlex.Table, typed: str) -> Answer:
+    """First what was typed, then the words nearest to it."""
+    if not (text := typed.strip()):
+        return Answer()
+    completions = [word for word in table.complete(text, 7) if word != text.lower()]
+    if text not in table and completions:
+        text, note = completions[0], f"Showing “{completions[0]}”"
+    else:
+        note = "" if text in table else remark(table, text)
+    if (read := _read(table, text)) is None:
+        return Answer(remark=f"No meaning is known for “{_short(text)}”.")
+    name, code = read
+    found = table.most_similar(name if name in table else code, topn=_SHOWN)
+    itself = Word(_short(name), 1.0, _marked(code, code))
+    return Answer([itself, *_listed(table, found, code)], note, completions)
+
+
+def analogy(table: bitlex.Table, a: str, b: str, c: str) -> Answer:
+    """A is to B as C is to what?"""
+    texts, terms = [text.strip() for text in (a, b, c)], []
+    for text in filter(None, texts):
+        if (read := _read(table, text)) is None:
+            return Answer(remark=f"No meaning is known for “{_short(text)}”.")
+        terms.append(read[0] if read[0] in table else read[1])
+    if len(terms) < 3:
+        return Answer()
+    found = table.most_similar(terms[1:], terms[:1], topn=10)
+    return Answer(_listed(table, found, None), remark(table, *(t for t in texts if t not in table)))
+
+
+def compare(table: bitlex.Table, a: str, b: str) -> Comparison:
+    texts, codes = (a.strip(), b.strip()), []
+    for text in filter(None, texts):
+        if (read := _read(table, text)) is None:
+            return Comparison(remark=f"No meaning is known for “{_short(text)}”.")
+        codes.append(read[1])
+    if len(codes) < 2:
+        return Comparison()
+    phrases = [text for text in texts if text not in table]
+    score = (table.text_similarity(*texts) if phrases else None) or table.similarity(*codes)
+    steps = ((0.95, "Much the same"), (0.75, "Very close"), (0.6, "Related"), (0, "Unrelated"))
+    verdict = next(verdict for least, verdict in steps if score >= least)
+    bits = _marked(*codes)
+    return Comparison(score, verdict, bits, sum(bit > 1 for bit in bits), remark(table, *phrases))
+
+
+def remark(table: bitlex.Table, *texts: str, ignored: str = "No meaning is known for") -> str:
+    """Which words were guessed and which were not understood, in a sentence or two."""
+    tokens = {token.text: token for text in texts for token in table.explain(text)}.values()
+    guesses = [
+        f"“{token.text}” as "
+        + (f"“{' + '.join(token.sources)}”" if token.sources else "it is spelt")
+        for token in tokens
+        if token.status == "guessed"
+    ]
+    unknown = [f"“{_short(token.text)}”" for token in tokens if token.status == "ignored"]
+    parts = (("Read", guesses), (ignored, unknown))
+    return " ".join(f"{lead} {_some(items)}." for lead, items in parts if items)
+
+
+def _read(table: bitlex.Table, text: str) -> tuple[str, Any] | None:
+    """The text, or the word that it is a slip for, and its code."""
+    if text in table:
+        return text, table[text]
+    tokens = table.explain(text)
+    if len(tokens) == 1 and len(tokens[0].sources) == 1:
+        return tokens[0].sources[0], table[tokens[0].sources[0]]
+    code, usable = table.encode(text, return_mask=True)
+    return (text, code) if usable else None
+
+
+def _listed(table: bitlex.Table, found: list[tuple[str, float]], asked: Any) -> list[Word]:
+    codes = (table[word] for word, _ in found)
+    return [
+        Word(word, similarity, _marked(code, code if asked is None else asked))
+        for (word, similarity), code in zip(found, codes, strict=True)
+    ]
+
+
+def _marked(code: Any, other: Any) -> bytes:
+    return bytes(np.unpackbits(code) + 2 * np.unpackbits(code ^ other))
+
+
+def _some(items: list[str]) -> str:
+    return ", ".join(items[:3]) + (f" and {len(items) - 3} more" if len(items) > 3 else "")
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= 40 else text[:39] + "…"

@@ -1,0 +1,51 @@
+"""Notes that are found by meaning. Type to search; press Enter to keep what you typed."""
+
+from pathlib import Path
+
+from kivy.app import App
+from kivy.lang import Builder
+from kivy.uix.widget import Widget
+
+import bitlex
+
+LAYOUT = """
+BoxLayout:
+    orientation: "vertical"
+    TextInput:
+        hint_text: "Try: tooth doctor"
+        multiline: False
+        size_hint_y: None
+        height: "48dp"
+        on_text: found.text = app.search(self.text)
+        on_text_validate: app.keep(self.text); self.text = ""
+    Label:
+        id: found
+        text: app.search("")
+        text_size: self.size
+        padding: "16dp"
+        valign: "top"
+"""
+
+
+class NotesApp(App):
+    def build(self) -> Widget:
+        self.path = Path(self.user_data_dir) / "notes.blx"
+        if self.path.exists():
+            self.notes = bitlex.TextIndex.load(self.path, bitlex.load())
+        else:
+            self.notes = bitlex.TextIndex(bitlex.load())
+            self.notes.add(["buy oat milk", "call the dentist"])
+        return Builder.load_string(LAYOUT)
+
+    def search(self, query: str) -> str:
+        hits = [hit.text for hit in self.notes.search(query)]
+        return "\n\n".join(hits if query else list(self.notes.values())[-10:])
+
+    def keep(self, text: str) -> None:
+        if text.strip():
+            self.notes.add([text])
+            self.notes.save(self.path)
+
+
+if __name__ == "__main__":
+    NotesApp().run()

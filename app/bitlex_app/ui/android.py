@@ -1,0 +1,86 @@
+"""What the app asks of Android, through pyjnius. Elsewhere none of it is called."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import IO, Any
+
+from bitlex_app.logic.exchange import Document
+
+_REQUEST = 0xB17
+_RESULT_OK = -1
+_NIGHT_MASK, _NIGHT = 0x30, 0x20  # in Configuration.uiMode
+
+_listeners: list[Callable[..., None]] = []
+
+
+def _java(name: str) -> Any:
+    from jnius import autoclass
+
+    return autoclass(name)
+
+
+def _activity() -> Any:
+    return _java("org.kivy.android.PythonActivity").mActivity
+
+
+def prepare() -> None:
+    """Look LiteRT up now: only the main thread's class loader sees the app's own Java classes."""
+    import bitlex
+
+    bitlex.installed_backends()
+
+
+def is_dark() -> bool:
+    return bool(_activity().getResources().getConfiguration().uiMode & _NIGHT_MASK == _NIGHT)
+
+
+def keyboard_height(window_height: int) -> int:
+    """Kivy's own figure is always 0 on Android."""
+    visible = _java("android.graphics.Rect")()
+    _activity().getWindow().getDecorView().getWindowVisibleDisplayFrame(visible)
+    covered = window_height - visible.height()
+    return covered if covered > window_height / 6 else 0  # less than that is a system bar
+
+
+def pick(picked: Callable[[Document], None], save_as: str | None = None) -> None:
+    """Show the system's document picker, which needs no permission.
+
+    `picked` is called on Android's UI thread, unless the user cancels.
+    """
+    from android import activity
+
+    intents = _java("android.content.Intent")
+    intent = intents(intents.ACTION_CREATE_DOCUMENT if save_as else intents.ACTION_OPEN_DOCUMENT)
+    intent.addCategory(intents.CATEGORY_OPENABLE)
+    intent.setType("application/json" if save_as else "*/*")
+    if save_as:
+        intent.putExtra(intents.EXTRA_TITLE, save_as)
+
+    def answered(request: int, result: int, answer: Any) -> None:
+        if request == _REQUEST and result == _RESULT_OK and answer:
+            uri = answer.getData()
+            picked(Document(_name(uri), partial(_open, uri, writing=bool(save_as))))
+
+    for earlier in _listeners:  # unbinding from within a listener would upset Java's iterator
+        activity.unbind(on_activity_result=earlier)
+    _listeners[:] = [answered]
+    activity.bind(on_activity_result=answered)
+    _activity().startActivityForResult(intent, _REQUEST)
+
+
+def _name(uri: Any) -> str:
+    cursor = _activity().getContentResolver().query(uri, None, None, None, None)
+    if cursor is None:
+        return str(uri.getLastPathSegment())
+    try:
+        column = cursor.getColumnIndex("_display_name")  # OpenableColumns.DISPLAY_NAME
+        found = column >= 0 and cursor.moveToFirst() and cursor.getString(column)
+        return str(found or uri.getLastPathSegment())
+    finally:
+        cursor.close()
+
+
+def _open(uri: Any, *, writing: bool) -> IO[bytes]:
+    opened = _activity().getContentResolver().openFileDescriptor(uri, "wt" if writing else "r")
+    return os.fdopen(opened.detachFd(), "wb" if writing else "rb")

@@ -1,0 +1,132 @@
+"""The application: its data, its workers, and its life on a phone."""
+
+import logging
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from kivy.app import App
+from kivy.clock import Clock
+from kivy.core.window import Window
+from kivy.lang import Builder
+from kivy.metrics import dp
+from kivy.properties import BooleanProperty, NumericProperty, ObjectProperty
+from kivy.utils import platform
+
+from bitlex import BitlexError
+from bitlex_app.logic.session import Session
+from bitlex_app.logic.worker import Worker
+from bitlex_app.ui import android, pictures, rows  # noqa: F401  the layouts name their widgets
+from bitlex_app.ui.shell import TABS, Shell
+from bitlex_app.ui.theme import theme
+from bitlex_app.ui.widgets import Input, Scroller, Sheet
+
+_HERE = Path(__file__).parent
+_BACK = 27  # Android's back, and Escape
+
+
+class BitlexApp(App):
+    title = "bitlex"
+    icon = str(_HERE / "icon.png")
+
+    root = ObjectProperty(None, rebind=True)
+    wide = BooleanProperty(False)
+    keyboard = NumericProperty(0)  # how much of the window it covers
+
+    def __init__(self, data: Path | None = None) -> None:
+        super().__init__()
+        if data is None and platform == "linux":  # Kivy makes only the last folder of the path
+            Path(os.environ.get("XDG_CONFIG_HOME", "~/.config")).expanduser().mkdir(exist_ok=True)
+        self.session = Session(data or Path(self.user_data_dir))
+        self.worker = Worker(self._post, self.complain)
+        self.background = Worker(self._post, self.complain)  # so that a benchmark delays no save
+        self._input: Input | None = None
+
+    def build(self) -> Shell:
+        self.use_theme(self.session.settings.theme)
+        for name in ("widgets.kv", "shell.kv"):
+            Builder.load_file(str(_HERE / name))
+        Window.bind(size=self._resized, on_keyboard=self._key)
+        self._resized()
+        return Shell()
+
+    def on_start(self) -> None:
+        self.root.go(TABS[0])
+        self.worker.do(lambda: self.session.table.most_similar(self.session.table.words[0]))
+        if platform == "android":
+            android.prepare()
+            Clock.schedule_interval(self._measure_keyboard, 0.2)
+
+    def on_pause(self) -> bool:
+        """Android may kill a paused app without another word."""
+        self.root.screen.save()
+        self.worker.finish(seconds=3)
+        return True
+
+    def on_resume(self) -> None:
+        self.use_theme(self.session.settings.theme)
+
+    def on_stop(self) -> None:
+        self.root.screen.save()
+        self.worker.finish()
+
+    def open_settings(self, *_: object) -> bool:
+        """Kivy's own panel, on F1 and the menu key, is no part of this app."""
+        return False
+
+    def use_theme(self, name: str) -> None:
+        at_night = name == "System" and platform == "android" and android.is_dark()
+        theme.use(dark=name == "Dark" or at_night)
+        Window.clearcolor = theme.page
+
+    def complain(self, error: Exception) -> None:
+        if not isinstance(error, BitlexError | OSError):
+            logging.getLogger(__name__).error("unexpected error", exc_info=error)
+        self.tell("That did not work", str(error))
+
+    def tell(self, title: str, body: str) -> None:
+        """A message that stays until it is read. The same one is not shown twice at once."""
+        if not any(isinstance(sheet, Sheet) and sheet.body == body for sheet in Window.children):
+            self.stop_typing()
+            Sheet(title=title, body=body).offer([("OK", lambda: None)], chosen="OK")
+
+    def typing_in(self, field: Input, focused: bool) -> None:
+        if focused or field is self._input:
+            self._input = field if focused else None
+            self.on_keyboard()
+
+    def stop_typing(self) -> None:
+        if self._input:
+            self._input.focus = False
+
+    def on_keyboard(self, *_: object) -> None:
+        Clock.schedule_once(self._reveal_input, 0.05)  # once the layout has made room
+
+    def _reveal_input(self, _: float) -> None:
+        widget = self._input
+        while widget and widget.parent is not Window:
+            if isinstance(widget, Scroller) and widget.viewport_size[1] > widget.height:
+                widget.scroll_to(self._input, padding=0, animate=False)
+            widget = widget.parent
+
+    def _measure_keyboard(self, _: float) -> None:
+        covered = android.keyboard_height(Window.height) if self._input else 0
+        if self.keyboard and not covered:  # the user has put it away
+            self.stop_typing()
+        self.keyboard = covered
+
+    def _resized(self, *_: object) -> None:
+        self.wide = Window.width > Window.height and Window.width >= dp(480)
+        self.on_keyboard()
+
+    def _key(self, _: object, key: int, *rest: Any) -> bool:
+        return key == _BACK and self.root.back()
+
+    def _post(self, call: Callable[[], None]) -> None:
+        def run(_: float) -> None:
+            call()
+            while self.session.folder.notices:
+                self.tell("A file needs your attention", self.session.folder.notices.pop(0))
+
+        Clock.schedule_once(run)

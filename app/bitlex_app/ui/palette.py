@@ -1,0 +1,22 @@
+"""`text`, `muted` and `accent` have a contrast of 4.5 or more on `page`, `card` and `tint`."""
+
+from typing import NamedTuple
+
+
+class Palette(NamedTuple):
+    page: str
+    card: str
+    line: str
+    text: str
+    muted: str
+    accent: str
+    tint: str  # behind the accent
+    differ: str  # bits on which two codes disagree
+
+
+LIGHT = Palette(
+    "#f5f4f0", "#ffffff", "#dddcd8", "#1b1c22", "#5a5d69", "#4338ca", "#e4e2fb", "#e8590c"
+)
+DARK = Palette(
+    "#121318", "#1e2028", "#343744", "#ececf1", "#a6a9b8", "#aaa6ff", "#2c2a55", "#ffa15c"
+)

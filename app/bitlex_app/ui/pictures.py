@@ -1,0 +1,69 @@
+"""Widgets that draw: icons, bars and bits."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from kivy.graphics.texture import Texture
+from kivy.properties import ColorProperty, NumericProperty, ObjectProperty, StringProperty
+from kivy.uix.widget import Widget
+
+from bitlex_app.ui.icons import ICONS, SIDE
+from bitlex_app.ui.theme import theme
+
+
+def texture_of(pixels: Any) -> Texture:
+    """From uint8[rows, columns, 4], top row first."""
+    texture = Texture.create(size=pixels.shape[1::-1])
+    texture.mag_filter = "nearest"
+    data = pixels[::-1].tobytes()
+
+    def fill(texture: Texture) -> None:
+        texture.blit_buffer(data, colorfmt="rgba")
+
+    fill(texture)
+    texture.add_reload_observer(fill)  # Android may drop the GL context during a pause
+    return texture
+
+
+@cache
+def icon_texture(name: str) -> Texture:
+    pixels = np.full((SIDE * SIDE, 4), 255, np.uint8)
+    pixels[:, 3] = [255 * (mark == "#") for mark in ICONS.get(name, "." * SIDE * SIDE)]
+    return texture_of(pixels.reshape(SIDE, SIDE, 4))
+
+
+class Icon(Widget):
+    name = StringProperty()
+    color = ColorProperty()
+
+
+class Meter(Widget):
+    share = NumericProperty(0)
+
+
+class Bits(Widget):
+    """A code as a stripe, or as a grid of square cells. Bits that differ stand out."""
+
+    bits = ObjectProperty(b"")  # as `logic.words` marks them
+    columns = NumericProperty(0)  # 0 for a stripe
+    texture = ObjectProperty(None, allownone=True, rebind=True)
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.bind(bits=self._paint, columns=self._paint)
+        theme.bind(colours=self._paint)
+
+    def _paint(self, *_: object) -> None:
+        marks = np.frombuffer(self.bits, np.uint8)
+        one = (np.array(theme.tint) + theme.accent) / 2
+        colours = (255 * np.array([theme.tint, one, theme.differ, theme.differ])).astype(np.uint8)
+        if not len(marks):
+            self.texture = None
+        elif self.columns:
+            cells = np.pad(colours[marks], ((0, -len(marks) % self.columns), (0, 0)))
+            pixels = cells.reshape(-1, self.columns, 4).repeat(8, axis=0).repeat(8, axis=1)
+            pixels[7::8, :, 3] = pixels[:, 7::8, 3] = 0  # gaps between the cells
+            self.texture = texture_of(pixels)
+        else:
+            self.texture = texture_of(colours[marks][None])

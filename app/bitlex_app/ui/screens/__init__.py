@@ -1,0 +1,62 @@
+"""One module for each tab, with its layout in the .kv file of the same name."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from kivy.app import App
+from kivy.lang import Builder
+from kivy.properties import StringProperty
+from kivy.uix.boxlayout import BoxLayout
+
+from bitlex_app.ui.widgets import Sheet
+
+T = TypeVar("T")
+
+
+def load_layout(module_file: str) -> None:
+    Builder.load_file(str(Path(module_file).with_suffix(".kv")))
+
+
+class Screen(BoxLayout):
+    title = StringProperty()
+    action = StringProperty()  # the button beside the title, which calls `act`
+
+    def __init__(self, **options: Any) -> None:
+        self.app = App.get_running_app()
+        self.session, self.worker = self.app.session, self.app.worker
+        super().__init__(**options)
+
+    def refresh(self) -> None:
+        """Ask again for what it shows: when it comes into view, and when its input changes."""
+
+    def save(self) -> None:
+        """The app is about to pause or stop."""
+
+    def leave(self) -> None:
+        """Another screen takes its place."""
+
+    def back(self) -> bool:
+        """True if it had a step of its own to take back."""
+        return False
+
+    def shows(self, name: str) -> Callable[[object], None]:
+        """A function that puts a result into one of the screen's properties."""
+        return partial(setattr, self, name)
+
+    def change(self, job: Callable[[], T], done: Callable[[T], object] | None = None) -> None:
+        """Change the user's data, then show the outcome on whichever screen is in view."""
+        self.worker.do(job, done)
+        self.app.root.screen.refresh()
+
+    def pick(
+        self, title: str, names: Callable[[], list[str]], chosen: str, choose: Callable[[str], None]
+    ) -> None:
+        """Offer a choice. `names` and `choose` run on the worker."""
+
+        def offer(found: list[str]) -> None:
+            choices = [(name, partial(self.change, partial(choose, name))) for name in found]
+            Sheet(title=title).offer(choices, chosen)
+
+        self.worker.ask(Sheet, names, offer)

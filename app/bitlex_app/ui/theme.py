@@ -1,0 +1,27 @@
+"""The colours, light and dark. Layouts name them as `theme.accent` and follow any change."""
+
+from kivy.event import EventDispatcher
+from kivy.properties import ColorProperty, DictProperty
+
+from bitlex_app.ui.palette import DARK, LIGHT
+
+
+class Theme(EventDispatcher):
+    page = ColorProperty()
+    card = ColorProperty()
+    line = ColorProperty()
+    text = ColorProperty()
+    muted = ColorProperty()
+    accent = ColorProperty()
+    tint = ColorProperty()
+    differ = ColorProperty()
+    colours = DictProperty()  # all of them by name; it changes last
+
+    def use(self, *, dark: bool) -> None:
+        colours = (DARK if dark else LIGHT)._asdict()
+        for name, colour in colours.items():
+            setattr(self, name, colour)
+        self.colours = colours
+
+
+theme = Theme()

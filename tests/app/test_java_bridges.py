@@ -1,0 +1,143 @@
+"""The code that calls Java, against Python stand-ins that keep Java's documented rules.
+
+That checks our side of each call. It says nothing of pyjnius, or of a phone.
+"""
+
+import os
+import sys
+from types import SimpleNamespace
+from unittest.mock import MagicMock
+
+import numpy as np
+import pytest
+
+import bitlex
+from bitlex.classifier import litert_java
+from bitlex_app.logic import lessons
+from bitlex_app.ui import android
+
+
+class ByteBuffer:
+    def __init__(self, capacity):
+        self.data, self.native = bytearray(capacity), False
+        self.clear()
+
+    def order(self, order):
+        self.native = order == "native"
+
+    def clear(self):
+        self.position, self.limit = 0, len(self.data)
+
+    def rewind(self):
+        self.position = 0
+
+    def flip(self):
+        self.position, self.limit = 0, self.position
+
+    def remaining(self):
+        return self.limit - self.position
+
+    def put(self, content):
+        assert len(content) <= self.remaining()
+        self.data[self.position : self.position + len(content)] = content
+        self.position += len(content)
+
+    def get(self, target):
+        assert len(target) <= self.remaining()
+        target[:] = self.data[self.position : self.position + len(target)]
+
+
+class HashMap(dict):
+    put = dict.__setitem__
+
+
+class Interpreter:
+    """`org.tensorflow.lite.Interpreter`, on top of the real interpreter's Python API."""
+
+    def __init__(self, model):
+        assert model.native
+        runtime = pytest.importorskip("ai_edge_litert.interpreter")
+        self.inner = runtime.Interpreter(model_content=bytes(model.data))
+
+    def getInputIndex(self, name):  # noqa: N802
+        return [tensor["name"] for tensor in self.inner.get_input_details()].index(name)
+
+    def resizeInput(self, place, shape):  # noqa: N802
+        self.inner.resize_tensor_input(self.inner.get_input_details()[place]["index"], shape)
+
+    def runForMultipleInputsOutputs(self, inputs, outputs):  # noqa: N802
+        self.inner.allocate_tensors()
+        for tensor, buffer in zip(self.inner.get_input_details(), inputs, strict=True):
+            assert (buffer.native, buffer.position) == (True, 0)
+            array = np.frombuffer(buffer.data, tensor["dtype"]).reshape(tensor["shape"])
+            self.inner.set_tensor(tensor["index"], array)
+        self.inner.invoke()
+        outputs[0].put(self.inner.get_tensor(self.inner.get_output_details()[0]["index"]).tobytes())
+
+
+@pytest.fixture
+def java(monkeypatch):
+    classes = {
+        "java.nio.ByteBuffer": SimpleNamespace(allocateDirect=ByteBuffer),
+        "java.nio.ByteOrder": SimpleNamespace(nativeOrder=lambda: "native"),
+        "java.util.HashMap": HashMap,
+        "android.content.Intent": MagicMock(),
+        "org.kivy.android.PythonActivity": MagicMock(),
+    }
+    jnius = SimpleNamespace(autoclass=classes.__getitem__, JavaException=KeyError)
+    monkeypatch.setitem(sys.modules, "jnius", jnius)
+    monkeypatch.setenv("ANDROID_ARGUMENT", "app")
+    litert_java.interpreter_class.cache_clear()
+    yield classes
+    litert_java.interpreter_class.cache_clear()
+
+
+def test_an_app_built_without_litert_has_no_java_interpreter(java):
+    assert litert_java.interpreter_class() is None
+
+
+def test_litert_through_java_answers_as_numpy_does(java, tmp_path):
+    pytest.importorskip("ai_edge_litert")
+    from bitlex_export import pipeline
+
+    path, started = tmp_path / "model.blx", []
+    java["org.tensorflow.lite.Interpreter"] = lambda model: started.append(1) or Interpreter(model)
+    plain = bitlex.Classifier.teach(bitlex.load(), lessons.EXAMPLES)
+    plain.save(path)
+    pipeline.export(path, path.with_suffix(".tflite"))
+    started.clear()
+    model = bitlex.Classifier.load(path, "tflite")
+    assert started
+    for text in ("order a pizza for the team meeting", "airport"):  # the second has no feature
+        ours, expected = (each.predict(text, 3, 0.0) for each in (model, plain))
+        assert [each.label for each in ours] == [each.label for each in expected]
+        assert ours[0].probability == pytest.approx(expected[0].probability, abs=0.02)
+
+
+def test_the_document_picker_hands_over_one_file_and_nothing_when_cancelled(
+    java, monkeypatch, tmp_path
+):
+    listeners, picked = [], []
+    activity = SimpleNamespace(
+        bind=lambda on_activity_result: listeners.append(on_activity_result),
+        unbind=lambda on_activity_result: listeners.remove(on_activity_result),
+    )
+    monkeypatch.setitem(sys.modules, "android", SimpleNamespace(activity=activity))
+    monkeypatch.setattr(android, "_listeners", [])
+    main = java["org.kivy.android.PythonActivity"].mActivity
+    resolver = main.getContentResolver()
+    resolver.query().configure_mock(**{"getColumnIndex.return_value": 0})
+    resolver.query().getString.return_value = "mine.json"
+    resolver.openFileDescriptor().detachFd = lambda: os.open(
+        tmp_path / "out", os.O_CREAT | os.O_RDWR
+    )
+
+    for result in (0, -1):  # RESULT_CANCELED, RESULT_OK
+        android.pick(picked.append, save_as="notes.json")
+        (listener,) = listeners
+        listener(main.startActivityForResult.call_args.args[1], result, MagicMock())
+    (document,) = picked
+    with document.open() as file:
+        file.write(b"notes")
+    assert (document.name, (tmp_path / "out").read_bytes()) == ("mine.json", b"notes")
+    assert resolver.openFileDescriptor.call_args.args[1] == "wt"  # "w" may keep an old file's end

@@ -1,0 +1,172 @@
+"""The Kivy app beside an empty one, under Xvfb: first frame, memory, keystrokes and scrolling.
+
+Usage: python -m tests.benchmarks.app
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+STARTS, NOTES = 7, 10_000
+TYPED = {
+    "Words": ["guitar", "dentsit", "volcano", "happiness", "restaurant", "computer"],
+    "Compare": ["a cheap flight to the mountains", "where is the nearest bakery"],
+    "Notes": ["my card has not arrived", "cash machine fee", "exchnage rate"],
+    "Classify": ["wake me up at seven tomorrow", "is it going to rain in london"],
+}
+
+
+def megabytes():
+    status = Path("/proc/self/status").read_text()
+    return int(status.partition("VmRSS:")[2].split()[0]) * 1024 / 1e6
+
+
+def after_each_frame(script):
+    """Advance a generator whenever a frame has been drawn, and exit with what it returns."""
+    from kivy.core.window import Window
+
+    flip, steps = Window.flip, script(Window)
+
+    def flipped():
+        flip()
+        try:
+            next(steps)
+        except StopIteration as end:
+            print(json.dumps(end.value), flush=True)
+            os._exit(0)
+        Window.canvas.ask_update()
+
+    Window.flip = flipped
+
+
+def first_frame(window):
+    drawn = time.time()
+    for _ in range(20):  # so that the table has been opened and searched
+        yield
+    return {"drawn": drawn, "memory": megabytes()}
+
+
+def in_use(window):
+    from kivy.app import App
+    from kivy.clock import Clock
+
+    app, times = App.get_running_app(), {}
+    post, pressed, ready = app.worker._post, [], []
+    app.worker._post = lambda call: (ready.append(time.perf_counter()), post(call))
+
+    def settle():
+        yield
+        while app.worker.pending:
+            yield
+
+    def press(letter, _):
+        pressed.append(time.perf_counter())
+        window.dispatch("on_textinput", letter)
+
+    for tab, texts in TYPED.items():
+        app.root.go(tab)
+        ids = app.root.screen.ids
+        if tab == "Compare":
+            ids.a.text = "low airfare"
+        field = ids.b if tab == "Compare" else ids.field
+        field.focus()
+        for text in texts:
+            field.text = ""
+            yield from settle()
+            for letter in text:
+                Clock.schedule_once(partial(press, letter))  # at the start of the next frame
+                yield from settle()
+                spent = (ready[-1] - pressed[-1], time.perf_counter() - pressed[-1])
+                times.setdefault(tab, []).append([1000 * each for each in spent])
+            assert field.text == text
+        field.text = ""
+    app.root.go("About")
+    yield from settle()
+    memory = megabytes()
+
+    app.root.go("Notes")
+    yield from settle()
+    rows, frames = app.root.screen.ids.rows, []
+    for _ in range(120):
+        rows.scroll_y -= 24 / max(rows.viewport_size[1], 1)  # 1,440 dp a second, a brisk swipe
+        start = time.thread_time()
+        yield
+        frames.append(1000 * (time.thread_time() - start))
+    return {"keys": times, "memory": memory, "frames": frames}
+
+
+def child(program, script):
+    from kivy.config import Config
+
+    Config.setall("graphics", {"width": 400, "height": 760})
+    Config.remove_option("input", "%(name)s")
+    after_each_frame({"first_frame": first_frame, "in_use": in_use}[script])
+    if program == "empty":
+        from kivy.app import App
+
+        App().run()
+    else:
+        from bitlex_app.launch import run
+
+        run(Path(program))
+
+
+def measure(env, program, script):
+    start = time.time()
+    command = [sys.executable, "-m", "tests.benchmarks.app", str(program), script]
+    result = json.loads(subprocess.run(command, env=env, check=True, stdout=subprocess.PIPE).stdout)
+    return result | {"seconds": result.get("drawn", start) - start}
+
+
+def main():
+    import bitlex
+    from tests.app.window.driver import display
+    from tests.needs import DATA
+
+    with display() as screen, tempfile.TemporaryDirectory() as home:
+        env = os.environ | {"DISPLAY": screen, "KIVY_HOME": home, "KIVY_NO_ARGS": "1"}
+        env |= {"KIVY_LOG_MODE": "PYTHON", "KIVY_NO_FILELOG": "1"}
+        data = Path(home) / "data"
+        turns = [[measure(env, p, "first_frame") for p in ("empty", data)] for _ in range(STARTS)]
+        (bare, bare_memory), (ours, memory) = (
+            [statistics.median(run[key] for run in runs) for key in ("seconds", "memory")]
+            for runs in zip(*turns, strict=True)
+        )
+        uses = {"at the start": memory, "after every tab": measure(env, data, "in_use")["memory"]}
+        folder = DATA / "classification/banking77"
+        lines = [
+            (folder / f"{part}.tsv").read_text().splitlines()[1:] for part in ("train", "test")
+        ]
+        notes = bitlex.TextIndex()
+        notes.add(line.partition("\t")[2] for line in [*lines[0], *lines[1]][:NOTES])
+        notes.save(data / "notes.blx")
+        used = measure(env, data, "in_use")
+        uses[f"with {NOTES:,} notes too"] = used["memory"]
+
+    print("| | Empty app | bitlex | Difference |\n| --- | --- | --- | --- |")
+    print(f"| First frame | {bare:.2f} s | {ours:.2f} s | {ours / bare:.2f} times |")
+    for name, own in uses.items():
+        print(
+            f"| Memory {name} | {bare_memory:.0f} MB | {own:.0f} MB | {own - bare_memory:+.0f} MB |"
+        )
+    print("\n| From a keystroke, ms | Result ready, median | Slowest | On screen, median |")
+    print("| --- | --- | --- | --- |")
+    for tab, times in used["keys"].items():
+        ready, shown = zip(*times, strict=True)
+        cells = (statistics.median(ready), max(ready), statistics.median(shown))
+        print(f"| {tab} | {' | '.join(f'{cell:.1f}' for cell in cells)} |")
+    frames = used["frames"]
+    print(
+        f"\nScrolling {NOTES:,} notes takes {statistics.median(frames):.1f} ms of the UI thread a"
+    )
+    print(f"frame at the median, and {max(frames):.1f} ms at the most.")
+
+
+if __name__ == "__main__":
+    child(*sys.argv[1:]) if sys.argv[1:] else main()
