@@ -98,6 +98,12 @@ def fitted(name, standalone=False):
     return path
 
 
+@cache
+def table():
+    """Opened once, so that each unknown word is guessed once."""
+    return bitlex.load(TABLE)
+
+
 def fitted_and_taught(texts, labels):
     source, path, examples = FOLDER / "few.json", FOLDER / "few.blx", {}
     pairs = list(zip(texts, labels, strict=True))
@@ -105,7 +111,7 @@ def fitted_and_taught(texts, labels):
     pipeline.fit(source, path, table=TABLE, threads=1)
     for text, label in pairs:
         examples.setdefault(label, []).append(text)
-    return Classifier.load(path), Classifier.teach(bitlex.load(TABLE), examples)
+    return Classifier.load(path, table=table()), Classifier.teach(table(), examples)
 
 
 def show(title, header, lines, mean=False):
@@ -190,7 +196,9 @@ def standalone(_):
 
 def with_typo(text, draw):
     """One letter is missed, doubled, swapped with the next, or replaced by a neighbouring key."""
-    at = draw.choice([letter.start() for letter in re.finditer("[a-z]", text)])
+    if not (places := [letter.start() for letter in re.finditer("[a-z]", text)]):
+        return text
+    at = draw.choice(places)
     letter, after = text[at], text[at + 1 : at + 2]
     keys = next(row for row in KEYBOARD if letter in row)
     beside = keys[max(keys.index(letter) - 1, 0) : keys.index(letter) + 2].replace(letter, "")
@@ -221,6 +229,8 @@ def abstention(_):
     ]
     show("At the default threshold", ["Model", "In scope, right", "Out of scope, refused"], lines)
 
+
+def robustness(_):
     lines = []
     for name in ("banking77", "clinc150"):
         (texts, labels), draw = rows(name, "test"), random.Random(0)
@@ -278,7 +288,7 @@ def thesis(options):
     if not options.vectors:
         print("\nThe comparison with floats needs --vectors: those that the table was made from.")
         return
-    lexicon, source = lexicon_of(bitlex.load(TABLE)), read_vectors(options.vectors)
+    lexicon, source = lexicon_of(table()), read_vectors(options.vectors)
     places = lexicon.vocabulary.rows(source.words)
     floats = np.zeros((lexicon.count, source.matrix.shape[1]), np.float32)
     floats[places[places >= 0]] = unit(source.matrix[places >= 0])
@@ -299,7 +309,8 @@ def thesis(options):
 
 
 def main():
-    sections = {s.__name__: s for s in (full, few, standalone, abstention, backends, speed, thesis)}
+    functions = (full, few, standalone, abstention, robustness, backends, speed, thesis)
+    sections = {function.__name__: function for function in functions}
     parser = argparse.ArgumentParser()
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)}")
     parser.add_argument("--table", default=bitlex_assets.TABLE)

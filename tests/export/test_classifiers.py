@@ -14,7 +14,7 @@ from tests.device import small_tables
 from tests.device.classifier import example
 from tests.intents import OFF_TOPIC, TRAIN, UNSEEN, write_tsv
 
-TEXTS = [*UNSEEN.values(), *OFF_TOPIC, "my crad", "50", "pizza " * 3000]
+TEXTS = [*UNSEEN.values(), *OFF_TOPIC, "my crad", "50", "my pizza on my train " * 600]
 
 
 @pytest.fixture(scope="module")

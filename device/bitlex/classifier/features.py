@@ -9,7 +9,8 @@ from bitlex.arrays import Array, Codes, Ints
 from bitlex.kernel.text import pool
 from bitlex.lexicon import Bags
 
-STEM = 5  # bytes
+_LONG_TEXT = 2_000  # tokens
+_STEM = 5  # bytes
 _STEM_SEED = 1
 _TEXT_START = 1  # stands for the word before the first
 _MIXER = 0x9E3779B1
@@ -25,7 +26,7 @@ def hashes(bags: Bags) -> Array:
     for token, guess in bags.guesses.items():
         if len(guess.sources) == 1:
             meant[token] = crc32(guess.sources[0].encode())
-    stem[:] = [crc32(word[:STEM].translate(_ZEROED), _STEM_SEED) for word in words]
+    stem[:] = [crc32(word[:_STEM].translate(_ZEROED), _STEM_SEED) for word in words]
     pair[1:] = meant[:-1]
     starts = bags.bounds[:-1]
     pair[starts[starts < len(words)]] = _TEXT_START
@@ -71,4 +72,8 @@ class Inputs(NamedTuple):
 
     def feed(self) -> dict[str, Array]:
         """By the names and types of a graph's inputs."""
-        return self._replace(weights=self.weights / np.float32(255))._asdict()
+        codes, weights = self.codes, self.weights / np.float32(255)
+        if len(codes) > _LONG_TEXT:  # a graph spends kilobytes on each row, so equal rows merge
+            codes, places = np.unique(codes, axis=0, return_inverse=True)
+            weights = np.bincount(places.ravel(), weights).astype(np.float32)
+        return {"codes": codes, "weights": weights, "features": self.features}
