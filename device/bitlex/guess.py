@@ -33,6 +33,16 @@ class Guess(NamedTuple):
     weight: int  # lower than a known word's
 
 
+class NGrams(NamedTuple):
+    ids: Array  # uint32[n], ascending
+    codes: Codes
+    weights: Array  # uint8[n]
+
+    def strongest(self, most: int) -> "NGrams":
+        kept = np.sort(np.argsort(-self.weights.astype(int), kind="stable")[:most])
+        return NGrams(*(array[kept] for array in self))
+
+
 class _Reading(NamedTuple):
     cost: float  # the log rank of its words, plus a price for how it gets to them
     method: str
@@ -65,13 +75,12 @@ class Guesser:
         return self._cached(token) if 3 <= len(token) <= _LONGEST else None
 
     @cached_property
-    def ngrams(self) -> tuple[Array, Codes, Array] | None:
-        """Their ids in ascending order, their codes and their weights."""
+    def ngrams(self) -> NGrams | None:
         if "ngrams" not in self._part:
             return None
         ids = self._part.array("ngrams", np.uint32, None)
         codes = self._part.array("ngrams.codes", np.uint8, len(ids), self._codes.shape[1])
-        return ids, codes, self._part.array("ngrams.weights", np.uint8, len(ids))
+        return NGrams(ids, codes, self._part.array("ngrams.weights", np.uint8, len(ids)))
 
     def suggestions(self, token: str, most: int = 3) -> list[str]:
         """Words of the table that the token may stand for, likeliest first."""
@@ -111,7 +120,7 @@ class Guesser:
             yield _Reading(0.7 * _rarity(row) + 0.5 + 0.5 * added, "inflection", (row,))
 
     def _spellings(self, token: str) -> Iterator[_Reading]:
-        for meant, row in self._known(list(edits(token, self.alphabet))):
+        for meant, row in self._known(edits(token, self.alphabet)):
             yield _Reading(_rarity(row) + slip_cost(token, meant), "spelling", (row,))
 
     def _compounds(self, token: str) -> Iterator[_Reading]:
@@ -124,7 +133,7 @@ class Guesser:
                 yield _Reading(cost, "compound", (left, right))
 
     def _from_ngrams(self, token: str) -> Guess | None:
-        if not self.ngrams:
+        if not self.ngrams or not len(self.ngrams.ids):
             return None
         known, codes, weights = self.ngrams
         grams = list(ngrams(token))

@@ -1,7 +1,5 @@
 """The words that a typo may have been meant as, and how unlikely each slip is."""
 
-from collections.abc import Iterator
-
 # Costs are negative log odds, on the scale of a word's log rank.
 _LIKELY = 0.0  # a swap, a doubled letter, a missed letter, a neighbouring key
 _VOWEL = 1.0
@@ -18,16 +16,14 @@ _NEIGHBOURS = {
 }
 
 
-def edits(word: str, alphabet: str) -> Iterator[str]:
+def edits(word: str, alphabet: str) -> list[str]:
     """Every string one deletion, swap, replacement or insertion away, some more than once."""
-    for at in range(len(word) + 1):
-        head, tail = word[:at], word[at:]
-        rest = tail[1:]
-        if tail:
-            yield head + rest
-            yield head + rest[:1] + tail[0] + rest[1:]
-            yield from [head + letter + rest for letter in alphabet]
-        yield from [head + letter + tail for letter in alphabet]
+    cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+    gaps = [(head, tail[1:]) for head, tail in cuts[:-1]]
+    deletions = [head + tail for head, tail in gaps]
+    swaps = [head + tail[1] + tail[0] + tail[2:] for head, tail in cuts[:-2]]
+    filled = [f"{head}{letter}{tail}" for head, tail in gaps + cuts for letter in alphabet]
+    return deletions + swaps + filled
 
 
 def slip_cost(typed: str, meant: str) -> float:

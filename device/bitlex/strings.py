@@ -20,9 +20,14 @@ class Strings(Sequence[str]):
 
     @classmethod
     def pack(cls, strings: Iterable[str]) -> "Strings":
-        encoded = [string.encode(errors="replace") for string in strings]
-        offsets = np.cumsum([0, *map(len, encoded)]).astype(np.uint32)
-        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+        strings = list(strings)
+        joined = "".join(strings)
+        data = joined.encode(errors="replace")
+        plain = len(data) == len(joined)  # then a character is a byte, which saves most of the work
+        sizes = map(len, strings if plain else (own.encode(errors="replace") for own in strings))
+        offsets = np.zeros(len(strings) + 1, np.uint32)
+        np.fromiter(sizes, np.uint32, len(strings)).cumsum(out=offsets[1:])
+        return cls(np.frombuffer(data, np.uint8), offsets)
 
     @classmethod
     def read(cls, part: Part, name: str, count: int) -> "Strings":

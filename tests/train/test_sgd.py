@@ -1,11 +1,9 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import sparse
 
 from bitlex_train import sampling, sgd
-from bitlex_train.partners import Partners, are_partners
+from bitlex_train.partners import Partners, spared
 from bitlex_train.token_file import BREAK
 
 WORDS, RATE = 30, 0.1
@@ -32,27 +30,33 @@ def test_the_compiled_loop_matches_plain_numpy(dim, cbow):
     labels[:, 0] = 1
     pair_rows = np.pad(drawn[:, 5:], [(0, 0), (0, 3)], constant_values=-1)
     pair_gains = np.array([2, 2, 1, 0, 0, 0], np.float32)
-    avoided = np.zeros((WORDS, WORDS), bool) if cbow else random.random((WORDS, WORDS)) < 0.2
+    skips = np.zeros((0, 0, 0), bool) if cbow else random.random((12, 4, 6)) < 0.2
 
     expected = inputs.copy(), outputs.copy()
     for t in words:
         context = [other for other in range(*windows[t]) if other != t]
-        allowed = 1 if cbow else ~avoided[np.ix_(context, rows[t])] | (labels[t] == 1)
+        allowed = 1 if cbow else ~skips[t, : len(context)]
         plain_step(*expected, context, rows[t], labels[t], RATE * allowed, cbow)
         plain_step(*expected, [t], drawn[t, 5:], 1, RATE * pair_gains[:3])
 
     weights = sgd.Weights(inputs, outputs, np.arange(WORDS + 1), np.arange(WORDS, dtype=np.int32))
-    plan = sgd.Plan(words, windows, rows, labels, pair_rows, pair_gains)
-    avoid = Partners.of(sparse.csr_array(avoided))
-    sgd.learn(weights, plan, avoid, 2, cbow, RATE, sgd.new_scratch(2, dim))
+    plan = sgd.Plan(words, windows, rows, labels, skips, pair_rows, pair_gains)
+    sgd.learn(weights, plan, 2, cbow, RATE, sgd.new_scratch(2, dim))
     assert np.allclose([inputs, outputs], expected, atol=1e-3)
 
 
-@given(st.integers(0, 99), st.floats(0, 1))
-def test_partners_are_found_exactly(seed, density):
-    truth = np.random.default_rng(seed).random((6, 40)) < density
-    partners = Partners.of(sparse.csr_array(truth))
-    assert [[are_partners(partners, a, b) for b in range(40)] for a in range(6)] == truth.tolist()
+def test_no_partner_is_missed_and_few_others_are_taken_for_one():
+    random = np.random.default_rng(0)
+    truth = random.random((50, 3000)) < np.linspace(0, 0.3, 50)[:, None]
+    words, rows = random.integers(50, size=900), random.integers(3000, size=(900, 6))
+    at = np.arange(900)
+    windows = np.column_stack([(at - 1).clip(0), (at + 2).clip(max=900)])
+    found = spared(Partners.of(sparse.csr_array(truth)), words, windows, rows, 1)[1:-1]
+    contexts = np.column_stack([words[:-2], words[2:]])
+    expected = truth[contexts[:, :, None], rows[1:-1, None, 1:]]
+    assert not found[:, :, 0].any()
+    assert found[:, :, 1:][expected].all()
+    assert found[:, :, 1:][~expected].mean() < 0.015
 
 
 def test_draws_follow_the_weights():

@@ -17,7 +17,7 @@ from bitlex.guess import ngrams
 from bitlex_train import sampling, sgd
 from bitlex_train.corpus import Corpus
 from bitlex_train.pairs import Pairs
-from bitlex_train.partners import Partners
+from bitlex_train.partners import Partners, spared
 from bitlex_train.progress import Progress, silent
 from bitlex_train.settings import Training
 
@@ -45,8 +45,7 @@ class Trainer:
         self._noise = sampling.Urns.of(sparse.csr_array(counts[None] ** 0.75))
         self._paths = sampling.huffman_paths(counts) if settings.hierarchical else None
 
-        none = sparse.csr_array((size, size))
-        self._avoid = Partners.of(pairs.all if pairs and settings.controlled else none)
+        self._avoid = Partners.of(pairs.all) if pairs and settings.controlled else None
         self._draws: list[tuple[sampling.Urns, slice]] = []
         gains: list[float] = []
         if pairs:
@@ -110,10 +109,13 @@ class Trainer:
         pair_rows = np.full((len(words), len(self._pair_gains)), -1, np.int32)
         for urns, places in self._draws:
             sampling.draw(urns, words, next(seed), pair_rows[:, places])
-        plan = sgd.Plan(words, windows, rows, labels, pair_rows, self._pair_gains)
+        skipped = np.zeros((0, 0, 0), bool)
+        if self._avoid:
+            skipped = spared(self._avoid, words, windows, rows, settings.window)
+        plan = sgd.Plan(words, windows, rows, labels, skipped, pair_rows, self._pair_gains)
         scratch = sgd.new_scratch(settings.window, settings.dim)
         cbow = settings.model == "cbow"
-        sgd.learn(self.weights, plan, self._avoid, settings.window, cbow, rate, scratch)
+        sgd.learn(self.weights, plan, settings.window, cbow, rate, scratch)
 
     def _targets(self, words: Array, seed: int) -> tuple[Array, Array]:
         """The output rows that each word's window predicts, and the right answer for each."""

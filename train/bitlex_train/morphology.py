@@ -3,28 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 from os.path import commonprefix
-from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from bitlex.arrays import Array, Codes
+from bitlex.arrays import Codes
 from bitlex.codec import signs
-from bitlex.guess import ngram_id, ngrams
+from bitlex.guess import NGrams, ngram_id, ngrams
 from bitlex.hamming import HammingIndex
 from bitlex_train import ridge
 
 _STUDIED = 150_000  # words
-
-
-class NGrams(NamedTuple):
-    ids: Array  # uint32[n], ascending
-    codes: Codes
-    weights: Array  # uint8[n]
-
-    def strongest(self, most: int) -> "NGrams":
-        kept = np.sort(np.argsort(-self.weights.astype(int), kind="stable")[:most])
-        return NGrams(*(array[kept] for array in self))
 
 
 def alphabet(keys: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""Pairs of words, laid out for the training loop to draw from and to test against."""
+"""Controlled negative sampling: finds the negatives that are a word's own partners."""
 
 from typing import NamedTuple
 
@@ -7,53 +7,68 @@ from scipy import sparse
 
 from bitlex.arrays import Array
 from bitlex_train.jit import compiled
+from bitlex_train.simd import prefetch
 
 
 class Partners(NamedTuple):
-    """Word w's partners are `rows[starts[w]:starts[w + 1]]`, in ascending order."""
+    """A Bloom filter for each word: word w's is `cells[starts[w]:starts[w + 1]]`.
+
+    It never misses a pair. It takes about one other word in a hundred for a partner, which only
+    costs that negative sample.
+    """
 
     starts: Array  # int64[words + 1]
-    rows: Array  # int32
-    # A Bloom filter for each word, so that nearly every "no" costs one read.
-    filter_starts: Array  # int64[words + 1]
-    filters: Array  # uint64
+    cells: Array  # uint64
 
     @classmethod
     def of(cls, pairs: sparse.csr_array) -> "Partners":
-        pairs = pairs.sorted_indices()
-        starts, rows = pairs.indptr.astype(np.int64), pairs.indices.astype(np.int32)
-        filter_starts = np.concatenate([[0], np.cumsum(np.diff(starts) // 4 + 1)])
-        partners = cls(starts, rows, filter_starts, np.zeros(filter_starts[-1], np.uint64))
-        _fill_filters(partners)
+        starts = np.concatenate([[0], np.cumsum(np.diff(pairs.indptr) // 4 + 1)])
+        partners = cls(starts, np.zeros(starts[-1], np.uint64))
+        _fill(*partners, pairs.indptr, pairs.indices)
         return partners
 
 
 @compiled
-def _probe(first: int, last: int, other: int) -> tuple[int, np.uint64]:
-    """Which of a word's filter cells stands for `other`, and which two bits of it."""
-    hashed = np.uint64(other + 1) * np.uint64(0x9E3779B97F4A7C15)
-    cell = first + (np.int64(hashed >> np.uint64(40)) * (last - first) >> 24)
-    one, six_bits = np.uint64(1), np.uint64(63)
-    a, b = hashed >> np.uint64(34) & six_bits, hashed >> np.uint64(28) & six_bits
-    return cell, one << a | one << b
+def spared(partners: Partners, words: Array, windows: Array, rows: Array, reach: int) -> Array:
+    """bool[n, 2 * reach, places]: whether each context word is a partner of each negative.
+
+    The first place of `rows` is the token itself, and is never spared.
+    """
+    starts, cells = partners
+    found = np.zeros((len(words), 2 * reach, rows.shape[1]), np.bool_)
+    places, bits = np.empty(rows.shape[1], np.int64), np.empty(rows.shape[1], np.uint64)
+    for t in range(len(words)):
+        if t + reach + 2 < len(words):  # a small filter is one cache line
+            prefetch(cells.ctypes.data + 8 * starts[words[t + reach + 2]])
+        for j in range(1, rows.shape[1]):
+            places[j], bits[j] = _probe(rows[t, j])
+        for i in range(windows[t, 1] - windows[t, 0] - 1):
+            word = words[windows[t, 0] + i + (windows[t, 0] + i >= t)]
+            start, end = starts[word], starts[word + 1]
+            for j in range(1, rows.shape[1]):
+                found[t, i, j] = cells[_cell(start, end, places[j])] & bits[j] == bits[j]
+    return found
 
 
 @compiled
-def _fill_filters(partners: Partners) -> None:
-    starts, rows, filter_starts, filters = partners
+def _probe(word: int) -> tuple[int, np.uint64]:
+    """A word's place in any filter, out of 2²⁴, and its three bits in the cell there."""
+    hashed = np.uint64(word + 1) * np.uint64(0x9E3779B97F4A7C15)
+    hashed = (hashed ^ hashed >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = np.uint64(0)
+    for shift in (22, 28, 34):
+        bits |= np.uint64(1) << (hashed >> np.uint64(shift) & np.uint64(63))
+    return int(np.int64(hashed >> np.uint64(40))), bits
+
+
+@compiled
+def _cell(start: int, end: int, place: int) -> int:
+    return start + (place * (end - start) >> 24)
+
+
+@compiled
+def _fill(starts: Array, cells: Array, bounds: Array, others: Array) -> None:
     for word in range(len(starts) - 1):
-        for other in rows[starts[word] : starts[word + 1]]:
-            cell, bits = _probe(filter_starts[word], filter_starts[word + 1], other)
-            filters[cell] |= bits
-
-
-@compiled
-def are_partners(partners: Partners, word: int, other: int) -> bool:
-    cell, bits = _probe(partners.filter_starts[word], partners.filter_starts[word + 1], other)
-    low, high = partners.starts[word], partners.starts[word + 1]
-    if partners.filters[cell] & bits != bits:
-        return False
-    while high - low > 1:
-        middle = (low + high) >> 1
-        low, high = (middle, high) if partners.rows[middle] <= other else (low, middle)
-    return partners.rows[low] == other
+        for other in others[bounds[word] : bounds[word + 1]]:
+            place, bits = _probe(other)
+            cells[_cell(starts[word], starts[word + 1], place)] |= bits

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from bitlex.arrays import Array, Ints
 from bitlex_train.jit import compiled
+from bitlex_train.simd import prefetch
 from bitlex_train.token_file import BREAK
 
 _APART, _USES = 12, 8
@@ -64,13 +65,22 @@ def _random(counter: int) -> int:
 @compiled
 def draw(urns: Urns, which: Array, seed: int, out: Array) -> None:
     """Fill row i of `out` from urn `which[i]`, with replacement. An empty urn fills nothing."""
-    starts, cells = urns  # the sign of a difference picks the item, since a branch would miss
+    starts, cells = urns
+    # Two passes, so that each cell can be asked for well before it is read.
+    places, coins = np.empty(out.shape, np.int32), np.empty(out.shape, np.int32)
     for i in range(len(which)):
         first, size = starts[which[i]], starts[which[i] + 1] - starts[which[i]]
-        for j in range(out.shape[1] if size else 0):
+        for j in range(out.shape[1]):
             bits = _random(seed + i * out.shape[1] + j)
-            cell = first + ((bits >> 30) * size >> 32)
-            out[i, j] = cells[cell, (cells[cell, 1] - 1 - (bits & 0x3FFFFFFF)) >> 62 & 2]
+            places[i, j] = first + ((bits >> 30) * size >> 32) if size else -1
+            coins[i, j] = bits & 0x3FFFFFFF
+    for i in range(len(which)):
+        for j in range(out.shape[1]):
+            if places[i, j] >= 0:
+                if i + 8 < len(which):
+                    prefetch(cells.ctypes.data + 12 * places[i + 8, j])
+                cell = cells[places[i, j]]
+                out[i, j] = cell[(cell[1] - 1 - coins[i, j]) >> 62 & 2]  # the sign picks the item
 
 
 @compiled

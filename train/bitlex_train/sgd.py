@@ -12,7 +12,6 @@ import numpy as np
 
 from bitlex.arrays import Array
 from bitlex_train.jit import compiled
-from bitlex_train.partners import Partners, are_partners
 from bitlex_train.simd import (
     LANES,
     STEP,
@@ -46,6 +45,7 @@ class Plan(NamedTuple):
     windows: Array  # int32[n, 2]: each window's first token, and the one after its last
     rows: Array  # int32[n, places]: what the window predicts
     labels: Array  # float32[n, places]: 1 for yes, 0 for no
+    spared: Array  # bool[n, context words, places]: what one word skips; or empty
     pair_rows: Array  # int32[n, draws]: what the token itself predicts, from the dictionary
     pair_gains: Array  # float32[draws]
 
@@ -123,7 +123,6 @@ def _fetch(row: int, size: int) -> None:
 def learn(
     weights: Weights,
     plan: Plan,
-    avoid: Partners,
     reach: int,
     cbow: bool,
     rate: float,
@@ -131,7 +130,7 @@ def learn(
 ) -> None:
     """Learn a plan whose windows have at most `reach` words on each side.
 
-    No word is taught to reject its partners in `avoid`. `scratch` comes from `new_scratch`.
+    `scratch` comes from `new_scratch`.
     """
     inputs, outputs = np.int64(weights.inputs.ctypes.data), np.int64(weights.outputs.ctypes.data)
     size, starts, pieces = weights.inputs.strides[0], weights.piece_starts, weights.pieces
@@ -142,10 +141,11 @@ def learn(
     entered, mean = live + ring * size, live + 2 * ring * size
     mean_before, nowhere = mean + size, mean + 2 * size
     context, group = np.empty(ring, np.int64), np.empty(GROUP, np.int64)
-    alone, context_words = np.empty(1, np.int64), np.empty(ring, np.int32)
-    numbers = np.zeros((ring + 1, LANES), np.float32)
-    labels, gains = numbers[0], numbers[1:]
-    labels_at, gains_at = np.int64(labels.ctypes.data), np.int64(gains.ctypes.data)
+    alone = np.empty(1, np.int64)
+    numbers, spared = np.zeros((ring + 2, LANES), np.float32), plan.spared
+    labels, rates, gains = numbers[0], numbers[1], numbers[2:]
+    labels_at = np.int64(numbers.ctypes.data)
+    rates_at, gains_at = labels_at + STEP, labels_at + 2 * STEP
 
     for t in range(-reach, len(words) + reach + 1):
         if 0 <= t - reach - 1 < len(words):  # it leaves, and its pieces get what it has learnt
@@ -174,7 +174,6 @@ def learn(
         count = 0
         for other in range(windows[t, 0], windows[t, 1]):
             context[count] = live + (other & (ring - 1)) * size
-            context_words[count] = words[other]
             count += other != t
         learners, learning = context, count
         if cbow and count:
@@ -192,12 +191,12 @@ def learn(
                 row = rows[t, first + j]
                 group[j] = outputs + row * size if row >= 0 else nowhere
                 labels[j] = plan.labels[t, first + j]
-                for i in range(learning):
-                    gains[i, j] = rate if row >= 0 else 0.0
-                if len(avoid.rows) and row >= 0 and not labels[j]:
-                    for i in range(learning):
-                        if are_partners(avoid, context_words[i], row):
-                            gains[i, j] = 0.0
+                rates[j] = rate if row >= 0 else 0.0
+            for i in range(learning):
+                store(gains_at + i * STEP, load(rates_at))
+                for j in range(GROUP if len(spared) else 0):
+                    if spared[t, i, first + j]:
+                        gains[i, j] = 0.0
             _learn_group(learners, learning, group, size, labels_at, gains_at)
 
         if cbow and count:
