@@ -6,7 +6,7 @@ import bitlex
 from bitlex_app.logic.words import remark
 
 EXAMPLES = ("wake me up at seven", "will it rain tomorrow", "play some jazz")  # for the starter
-TAUGHT_EXAMPLES = ("pasta for dinner", "pack for the airport", "email the client")
+TAUGHT_EXAMPLES = ("pasta for dinner", "pack for the airport", "prepare for the meeting")
 
 _SHOWN = 3
 _NAMED = 6

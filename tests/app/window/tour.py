@@ -1,13 +1,4 @@
-"""A walk through every screen and state, for the layout test and for screenshots.
-
-Usage: python -m tests.app.window.tour FOLDER [WxH] [Light|Dark] [DENSITY]
-"""
-
-import sys
-import tempfile
-from pathlib import Path
-
-from tests.app.window.driver import User, display
+"""A walk through every screen and state, for the layout test and for screenshots."""
 
 
 def tour(user):
@@ -79,23 +70,3 @@ def tour(user):
     yield "about-more"
     user.ask("app.root.screen.export()")
     yield "files"
-
-
-def main(folder, size="360x720", theme="Light", density="1"):
-    pixels = "x".join(str(int(side) * int(density)) for side in size.split("x"))
-    program = ("-m", "bitlex_app", "app", "--size", pixels)
-    Path(folder).mkdir(parents=True, exist_ok=True)
-    with (
-        display() as screen,
-        tempfile.TemporaryDirectory() as home,
-        User(screen, Path(home), *program, KIVY_METRICS_DENSITY=density) as user,
-    ):
-        user.ask(f"app.use_theme({theme!r}), app.session.choose_theme({theme!r})")
-        for number, name in enumerate(tour(user)):
-            path = Path(folder).resolve() / f"{number:02}-{name}.png"
-            user.ask("app.stop_typing()")
-            Path(user.ask(f"Window.screenshot({str(path)!r})")).replace(path)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
