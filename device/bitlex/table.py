@@ -90,6 +90,8 @@ class Table:
         if not like and not unlike:
             raise BitlexError("most_similar needs at least one word")
         asked = [self._row(term) for term in (*like, *unlike) if isinstance(term, str)]
+        if like and unlike and len(asked) == len(like) + len(unlike):
+            asked += self._mere_forms(asked[: len(like)], asked[len(like) :])
         most = topn + len(asked)
         if unlike or len(like) > 1:
             codes = [self._code(term) for term in (*like, *unlike)]
@@ -202,6 +204,18 @@ class Table:
         if row is None:
             raise self._unknown(word)
         return row
+
+    def _mere_forms(self, like: list[int], unlike: list[int]) -> list[int]:
+        """Rows such as "kings", which answer no analogy unless it is about forms of one word."""
+        positive, negative = ([self.words[row] for row in rows] for rows in (like, unlike))
+        if {word[:1] for word in positive} & {word[:1] for word in negative}:
+            return []
+        forms = (
+            word.removesuffix(base) + ending
+            for ending, base in self._lexicon.guesser.endings[:1]  # the commonest: English -s
+            for word in positive
+        )
+        return [row for row in map(self._lexicon.vocabulary.row, forms) if row is not None]
 
     def _unknown(self, word: str) -> UnknownWordError:
         key = "".join(self._lexicon.tokenizer(word))

@@ -2,7 +2,7 @@
 
     python -m bitlex_export.bundled WORK_FOLDER WORDNET_FOLDER
 
-It leaves its results in the work folder, and reuses the vectors and teacher outputs found there.
+It leaves its results in the work folder, and does not redo a stage whose result is there.
 """
 
 import re
@@ -11,17 +11,20 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 import bitlex
 import bitlex_assets
+from bitlex.lexicon import Lexicon
 from bitlex.table import lexicon_of
 from bitlex.textfile import read_lines
 from bitlex_export import pipeline
 from bitlex_export.extension import extended
 from bitlex_export.pipeline.codes import save_table
 from bitlex_export.report import data_folder
+from bitlex_export.table import TableContent
 from bitlex_train import sidecar
 from bitlex_train.progress import Progress
 from bitlex_train.readers.dictionary import Entry, read_dictionary
@@ -29,13 +32,15 @@ from bitlex_train.readers.vectors import read_vectors
 from bitlex_train.vectors import Vectors, write_vectors
 
 SIZE = 8_000_000
-TRAINED_WORDS = 126_000  # dictionary words that the corpus lacks fill the rest
+TRAINED_WORDS = 126_000  # dictionary words that the corpus lacks come after them
 CREDIT = (
     "Wikipedia and Wiktionary contributors; the Open English Wordnet team; Princeton University's "
     "WordNet; all-MiniLM-L6-v2 by the sentence-transformers team"
 )
 _GLOSSARY = bitlex_assets.FOLDER / "glossary.tsv"
 _GLOSSARY_REPEATS = 60  # as text, so that it outweighs what "uber" or "thx" meant in 2015
+_REDEFINED = {"omg"}  # where even that does not, the definition alone gives the code
+_EVERYDAY = 20_000
 
 
 def make(work: Path, wordnet: Path, progress: Progress) -> None:
@@ -51,19 +56,22 @@ def make(work: Path, wordnet: Path, progress: Progress) -> None:
 
     entries = [list(read_dictionary(path)) for path in dictionaries]
     listings = Counter(word for own in entries for word in {entry.word.lower() for entry in own})
-    _choose_words(vectors, chosen, listings)
-    definitions = [entry.definition for own in entries[:2] for entry in own]
-    texts = [
-        corpus,
-        _text_file(work / "examples.txt", list(_examples(wordnet))),
-        _text_file(work / "definitions.txt", definitions),
-    ]
-    about = {"licence": "CC BY-SA 4.0", "credit": CREDIT}
-    options = {"corpus": texts, "vectors": chosen, "cache": work, "progress": progress}
-    pipeline.distill(distilled, **options, **about)  # type: ignore[arg-type]
+    if not distilled.exists():
+        _choose_words(vectors, chosen, listings)
+        definitions = [entry.definition for own in entries[:2] for entry in own]
+        texts = [
+            corpus,
+            _text_file(work / "examples.txt", list(_examples(wordnet))),
+            _text_file(work / "definitions.txt", definitions),
+        ]
+        about: dict[str, Any] = {"licence": "CC BY-SA 4.0", "credit": CREDIT}
+        pipeline.distill(
+            distilled, corpus=texts, vectors=chosen, cache=work, progress=progress, **about
+        )
 
     table = work / bitlex_assets.TABLE.name
-    content, _ = extended(lexicon_of(bitlex.load(distilled)), _commonest_first(entries, listings))
+    content = TableContent.of(lexicon_of(bitlex.load(distilled)))
+    content = _with_missing_words(content, _missing_words(entries, listings))
     content = replace(content, about=content.about | {"method": "dict2vec, distill, nlb"})
     save_table(content.within(SIZE), table)
     pipeline.fit(
@@ -89,16 +97,20 @@ def _choose_words(source: Path, target: Path, listings: Counter[str]) -> None:
     sidecar.write(target, words, counts[rows], tokenizer)
 
 
-def _commonest_first(entries: list[list[Entry]], listings: Counter[str]) -> list[Entry]:
-    """Nothing counts these words, but a commoner one is in more dictionaries, with more senses."""
-    single = [
-        entry
-        for own in entries
-        for entry in own
-        if entry.word.isalpha() and entry.word.islower() and listings[entry.word] > 1
-    ]
-    senses = Counter(entry.word for entry in single)
-    return sorted(single, key=lambda e: (-listings[e.word], -senses[e.word], len(e.word)))
+def _missing_words(entries: list[list[Entry]], listings: Counter[str]) -> list[Entry]:
+    """Senses of the words that three dictionaries agree on. Mere forms can be guessed."""
+    single = (entry for own in entries for entry in own if entry.word.isalpha())
+    common = [entry for entry in single if listings[entry.word] > 2 and not entry.lemma]
+    return [entry for entry in entries[-1] if entry.word in _REDEFINED] + common
+
+
+def _with_missing_words(content: TableContent, entries: list[Entry]) -> TableContent:
+    """Add them, but for those that would crowd out the neighbours of an everyday word."""
+    content = content.select(np.flatnonzero([word not in _REDEFINED for word in content.words]))
+    longer, _ = extended(Lexicon(content.open()), entries)
+    near = np.unique(bitlex.HammingIndex(longer.codes).search(longer.codes[:_EVERYDAY], 6)[1])
+    crowding = near[near >= len(content.words) + len(_REDEFINED)]
+    return longer.select(np.setdiff1d(np.arange(len(longer.words)), crowding))
 
 
 def _examples(wordnet: Path) -> Iterator[str]:

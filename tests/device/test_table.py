@@ -121,7 +121,11 @@ def test_the_bundled_table_knows_what_words_mean(english):
     assert bitlex.info()["size"] <= 8_000_000
     assert english.similarity("car", "truck") > english.similarity("car", "banana") + 0.1
     assert english.doesnt_match(["red", "green", "spoon", "blue"]) == "spoon"
-    assert "queen" in dict(english.most_similar(["king", "woman"], ["man"], topn=3))
+
+
+def test_a_plural_answers_only_an_analogy_about_forms(english):
+    assert english.most_similar(["king", "woman"], ["man"], topn=1)[0][0] == "queen"
+    assert english.most_similar(["mice", "dog"], ["mouse"], topn=1)[0][0] == "dogs"
 
 
 def test_a_reconstructed_vector_binarizes_back_to_its_word(english):

@@ -11,7 +11,7 @@ import bitlex_assets
 from bitlex_export import pipeline
 
 _NOTES = ["buy oat milk", "call the dentist", "renew my passport", "fix the bicycle brakes"]
-_TEXTS = ["I could murder a plate of noodles", "any thunder on the way?", "qwfp zxcv"]
+_TEXTS = ["I could murder a plate of noodles", "will there be sleet tonight", "qwfp zxcv"]
 _WRITERS = {"onnx": "onnx", "tflite": "ai_edge_litert"}  # the package that writes each graph
 
 
