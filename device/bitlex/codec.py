@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bitlex.arrays import Codes, Floats
+from bitlex.arrays import Codes, Floats, Ints
 from bitlex.blx import Part, Section, Sections
 from bitlex.errors import BitlexError
 
@@ -14,6 +14,18 @@ ARRAYS = ("encoder", "decoder")
 def signs(codes: Codes) -> Floats:
     """float32[..., bits]: +1 for a set bit and -1 for a clear one."""
     return np.unpackbits(codes, axis=-1).astype(np.float32) * 2 - 1
+
+
+def cut(sums: Ints) -> Codes:
+    """Codes for sums of weighted ±1 bits, int[n, bits].
+
+    At a threshold of zero the heavier of two words would win every bit. So the thresholds fan out
+    to half the sum's mean size on either side, which still leaves one word its own code.
+    """
+    bits = sums.shape[1]
+    fan = 2 * (37 * np.arange(bits) % 64) - 63
+    level = np.abs(sums).sum(axis=1, dtype=np.int64, keepdims=True) // bits
+    return np.packbits(sums > fan * level >> 7, axis=1) * sums.any(axis=1, keepdims=True)
 
 
 def unit(vectors: Floats) -> Floats:

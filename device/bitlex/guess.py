@@ -14,6 +14,7 @@ import numpy as np
 
 from bitlex.arrays import Array, Codes
 from bitlex.blx import Part
+from bitlex.codec import cut
 from bitlex.kernel.text import pool
 from bitlex.spelling import edits, slip_cost
 from bitlex.vocabulary import Vocabulary
@@ -154,6 +155,6 @@ def _rarity(row: int) -> float:
 
 
 def _blend(codes: Codes, weights: Array) -> Codes:
-    code = np.packbits(pool(codes, weights, np.array([0, len(codes)]))[0] > 0)
+    code = cut(pool(codes, weights, np.array([0, len(codes)])))[0]
     code.flags.writeable = False  # it is cached
     return code

@@ -12,7 +12,7 @@ from bitlex import blx, neighbours
 from bitlex.arguments import as_count, as_text, as_texts
 from bitlex.arrays import Array, Codes, Floats
 from bitlex.atomic import StrPath
-from bitlex.codec import signs
+from bitlex.codec import cut, signs
 from bitlex.errors import BitlexError, UnknownWordError, quoted
 from bitlex.hamming import HammingIndex, distances
 from bitlex.lexicon import Lexicon
@@ -159,14 +159,14 @@ class Table:
     def encode(
         self, texts: str | Iterable[str], *, return_mask: bool = False
     ) -> "Codes | tuple[Codes, Array]":
-        """One code for each text: the weighted majority of its words' bits.
+        """One code for each text: a weighted blend of its words' codes.
 
         A text with no usable word is an error. With `return_mask` its code is zeros instead, and
         a second array says which texts were usable.
         """
         batch = [texts] if isinstance(texts, str) else as_texts(texts)
         pooled = (bags.sums() for bags in self._lexicon.read_batches(batch))
-        parts = [(np.packbits(sums > 0, axis=1), sums.any(axis=1)) for sums in pooled]
+        parts = [(cut(sums), sums.any(axis=1)) for sums in pooled]
         codes, usable = map(np.concatenate, zip(*parts, strict=True))
         if not return_mask and not usable.all():
             raise BitlexError(

@@ -29,9 +29,9 @@ def test_queries_print_what_the_library_answers(run):
 
 @pytest.mark.parametrize("rule", ["sum", "bitwise"])
 def test_an_analogy_leaves_out_its_own_words(run, rule):
-    words = run("analogy", "france", "paris", "italy", "--rule", rule).out.split()
-    assert "rome" in words
-    assert not {"france", "paris", "italy"} & set(words)
+    words = run("analogy", "good", "better", "bad", "--rule", rule).out.split()
+    assert "worse" in words
+    assert not {"good", "better", "bad"} & set(words)
 
 
 def test_a_guess_is_shown_as_one(run):

@@ -49,10 +49,18 @@ def test_an_analogy_ranks_by_cosine_with_the_uncut_sum(tmp_path):
 
 def test_a_text_is_the_weighted_majority_of_its_words(tiny):
     assert tiny.encode(["the truck", "car spoon van"]).tolist() == [[0b11100000], [0b11010000]]
+    # "truck van" sums to 10 10 0 0 -10 -10 -10 -10. Bits 2 and 3 have the thresholds -3 and 1.
+    assert tiny.encode("truck van").tolist() == [0b11100000]
     # "the truck" sums to 6 6 4 -6 -4 -4 -6 -6, whose product with "car" is 30.
     assert tiny.text_similarity("the truck", "car") == pytest.approx(
         (1 + 30 / (228 * 8) ** 0.5) / 2
     )
+
+
+def test_the_lighter_of_two_words_still_shows_in_the_code(english):
+    assert np.array_equal(english.encode("banana"), english["banana"])
+    code = english.encode("banana bread")
+    assert min(english.similarity(code, word) for word in ("banana", "bread")) > 0.65
 
 
 def test_a_text_without_a_usable_word_has_no_answer(tiny):

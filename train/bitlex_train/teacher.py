@@ -53,7 +53,9 @@ class Teacher:
         if unknown := set(self._inputs) - {"input_ids", "attention_mask", "token_type_ids"}:
             raise BitlexError(f"{name}: expected a text encoder, found the input {min(unknown)}")
         with model.open("rb") as file:
-            self._cache = cache / f"{hashlib.file_digest(file, 'sha256').hexdigest()[:16]}.sqlite"
+            digest = hashlib.file_digest(file, "sha256")
+        digest.update((folder / "tokenizer.json").read_bytes() + bytes([self._first_token]))
+        self._cache = cache / f"{digest.hexdigest()[:16]}.sqlite"
         self._threads = threads
 
     def vocabulary(self) -> list[str]:
