@@ -55,4 +55,4 @@ def read(store: Store, text: str) -> Query | None:
 
 def importance(store: Store, weights: Ints, held: Ints) -> Floats:
     """The table knows which words say little; the index knows which of the rest are rare in it."""
-    return np.sqrt(weights, dtype=np.float32) * np.log((len(store) + 2) / (held + 1))
+    return weights.astype(np.float32) ** 0.25 * np.log((len(store) + 2) / (held + 1))

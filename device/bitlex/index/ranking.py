@@ -14,7 +14,7 @@ from bitlex.index.store import Store
 from bitlex.kernel import hamming
 from bitlex.lexicon import Lexicon
 
-_COSINE, _RECALL, _PRECISION, _ORDER = 1.3, 1.0, 0.45, 0.15  # parts of the score
+_COSINE, _RECALL, _PRECISION, _ORDER = 1.3, 1.0, 0.45, 0.3  # parts of the score
 _SYNONYM = 0.9  # the most that another word can match
 _COMPLETION = 0.75  # the similarity of a prefix to a word that it starts
 _MAIN_WORD = 0.6  # of the greatest weight in the query
