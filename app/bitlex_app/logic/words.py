@@ -8,7 +8,7 @@ import numpy as np
 import bitlex
 
 EXAMPLES = ("coffee", "guitar", "volcano", "happy", "dentsit")
-ANALOGIES = (("man", "king", "woman"), ("france", "paris", "japan"), ("spain", "spanish", "italy"))
+ANALOGIES = (("man", "king", "woman"), ("dog", "puppy", "cat"), ("spain", "spanish", "italy"))
 PAIRS = (
     ("car", "truck"),
     ("car", "banana"),

@@ -37,7 +37,7 @@ def test_the_answer_says_how_the_text_was_read(table, typed, first, remark):
 
 def test_each_example_shows_what_it_is_there_to_show(table, session):
     solved = [words.analogy(table, *each).words[0].word for each in words.ANALOGIES]
-    assert solved == ["queen", "tokyo", "italian"]
+    assert solved == ["queen", "kitten", "italian"]
     verdicts = [words.compare(table, *pair).verdict for pair in words.PAIRS]
     assert [verdict == "Unrelated" for verdict in verdicts] == [False, True, False]
 
