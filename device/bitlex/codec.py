@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bitlex.arrays import Codes, Floats, Ints
+from bitlex.arrays import Array, Codes, Floats, Ints
 from bitlex.blx import Part, Section, Sections
 from bitlex.errors import BitlexError
 
@@ -28,7 +28,7 @@ def cut(sums: Ints) -> Codes:
     return np.packbits(sums > fan * level >> 7, axis=1) * sums.any(axis=1, keepdims=True)
 
 
-def unit(vectors: Floats) -> Floats:
+def unit(vectors: Array) -> Floats:
     """The rows scaled to length one, however large or tiny they are. Zero rows stay zero."""
     largest = np.abs(vectors).max(axis=-1, keepdims=True, initial=0)
     vectors = (vectors / np.where(largest > 0, largest, 1)).astype(np.float32, copy=False)

@@ -1,7 +1,7 @@
 """Pictures of a table: a word's bit stripes, and quality against size."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -24,14 +24,14 @@ def stripes(table: Table, word: str, count: int = 50) -> Figure:
         axes.imshow(bits, cmap="binary", aspect="auto", interpolation="nearest")
         # parse_math: a word with dollar signs is still a word.
         axes.set_yticks(range(len(words)), map(printable, words), fontsize=7, parse_math=False)
-        axes.set_title(f"The {count} {name} words to “{printable(word)}”", parse_math=False)
+        axes.set_title(f"“{printable(word)}”: the {count} {name} words", parse_math=False)
     axes.set_xlabel("bit (black is 1)")
     return figure
 
 
 def quality_against_size(tables: Sequence[dict[str, Any]]) -> Figure:
     """From what `bitlex.info` says of each table. One line for each method."""
-    measures = {"Recall@10 of the floats' neighbours": lambda report: report["recall"]}
+    measures: dict[str, Callable[[Any], float]] = {"Recall@10": lambda report: report["recall"]}
     if all("w11" in table["report"] for table in tables):
         measures["W11 word similarity"] = lambda report: report["w11"]["bits"]
     methods = defaultdict(list)

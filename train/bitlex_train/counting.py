@@ -16,7 +16,7 @@ class WordCounter:
         self._size = 0
         self._letters = np.zeros(1, np.uint8)
         self._offsets = np.zeros(1, np.int64)
-        self._counts = np.zeros(1, np.int64)
+        self._counts: Ints = np.zeros(1, np.int64)
         self._slots = np.full(2, -1, np.int32)
 
     def __len__(self) -> int:
@@ -105,7 +105,7 @@ def _count(
             if same == length:
                 break
             slot = (slot + 1) & mask
-        word = np.int64(slots[slot])
+        word = int(slots[slot])
         if word < 0:
             word = size
             slots[slot] = word

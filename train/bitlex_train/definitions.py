@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from bitlex.arrays import Ints
+from bitlex.arrays import Floats, Ints
 from bitlex.tokenizer import Tokenizer, fold
 from bitlex_train import stop_words
 from bitlex_train.counting import WordCounter
@@ -107,6 +107,6 @@ class Definitions:
         words = {counter.word(index).decode(): index for index in range(len(counter))}
         return words, np.concatenate(senses), np.concatenate(tokens)
 
-    def _matrix(self, values: Ints, rows: Ints, columns: Ints) -> sparse.csr_array:
+    def _matrix(self, values: Floats, rows: Ints, columns: Ints) -> sparse.csr_array:
         shape = (len(self.words), len(self.words))
         return sparse.csr_array((values.astype(np.float32), (rows, columns)), shape=shape)

@@ -50,9 +50,9 @@ def distil(
     """
     usable = np.diff(has.indptr) > 0
     has, alone, guesses = has[usable], _centred(alone), weights.astype(np.float32) / 255
-    vectors = guesses[:, None] * alone
+    vectors: Floats = guesses[:, None] * alone
     if has.nnz:
-        targets = said[usable].astype(np.float32)
+        targets: Floats = said[usable].astype(np.float32)
         if len(targets) >= _ENOUGH:
             targets = _centred(targets)
             features = alone if given is None else np.hstack([alone, unit(given)])

@@ -62,7 +62,8 @@ class Training:
             raise BitlexError(f"--preset must be one of {', '.join(PRESETS)}, found {preset!r}")
         if unknown := given.keys() - {setting.name for setting in fields(cls)}:
             raise BitlexError(f"there is no setting {min(unknown)!r}")
-        chosen = {"model": "dict2vec" if has_pairs else "skipgram"} | PRESETS.get(preset or "", {})
+        chosen: dict[str, Any] = {"model": "dict2vec" if has_pairs else "skipgram"}
+        chosen |= PRESETS.get(preset or "", {})
         if given.get("hierarchical"):
             chosen |= {"add_outputs": False}
         settings = cls(**chosen | given)

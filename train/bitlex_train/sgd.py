@@ -15,6 +15,7 @@ from bitlex_train.jit import compiled
 from bitlex_train.simd import (
     LANES,
     STEP,
+    Address,
     add_halves,
     add_pairs,
     load,
@@ -52,11 +53,11 @@ class Plan(NamedTuple):
 
 @compiled
 def _learn_group(
-    inputs: Array, count: int, outputs: Array, size: int, labels: int, gains: int
+    inputs: Array, count: int, outputs: Array, size: int, labels: Address, gains: Address
 ) -> None:
     """One step of logistic regression for `count` input rows against six output rows.
 
-    Everything is an address, and `size` is a row's bytes. `labels` is one vector. `gains` is a
+    `inputs` and `outputs` hold addresses, and `size` is a row's bytes. `labels` is one vector. `gains` is a
     vector of learning rates for each input, which the gradients overwrite.
     """
     a, b, c, d, e, f = outputs[0], outputs[1], outputs[2], outputs[3], outputs[4], outputs[5]
@@ -100,77 +101,84 @@ def _learn_group(
 
 
 @compiled
-def _add(target: int, source: int, factor: float, size: int) -> None:
+def _add(target: Address, source: Address, factor: float, size: int) -> None:
     scale = splat(factor)
     for at in range(0, size, STEP):
         store(target + at, load(target + at) + scale * load(source + at))
 
 
 @compiled
-def _set(target: int, source: int, factor: float, size: int) -> None:
+def _set(target: Address, source: Address, factor: float, size: int) -> None:
     scale = splat(factor)
     for at in range(0, size, STEP):
         store(target + at, scale * load(source + at))
 
 
 @compiled
-def _fetch(row: int, size: int) -> None:
-    for at in range(row & -64, row + size, 64):
-        prefetch(at)
+def _fetch(matrix: Address, rows: Array, size: int) -> None:
+    for row in rows:
+        if row >= 0:
+            for at in range((matrix + row * size) & -64, matrix + (row + 1) * size, 64):
+                prefetch(at)
+
+
+@compiled
+def _enter(inputs: Address, pieces: Array, live: Address, before: Address, size: int) -> None:
+    """Make a word's input from its pieces, and keep a copy."""
+    _set(live, inputs + pieces[0] * size, 1 / len(pieces), size)
+    for piece in pieces[1:]:
+        _add(live, inputs + piece * size, 1 / len(pieces), size)
+    _set(before, live, 1.0, size)
+
+
+@compiled
+def _leave(inputs: Address, pieces: Array, live: Address, before: Address, size: int) -> None:
+    """Give each piece what the word has learnt since it entered."""
+    _add(live, before, -1.0, size)
+    for piece in pieces:
+        _add(inputs + piece * size, live, 1.0, size)
 
 
 @compiled
 def learn(
-    weights: Weights,
-    plan: Plan,
-    reach: int,
-    cbow: bool,
-    rate: float,
-    scratch: Array,
+    weights: Weights, plan: Plan, reach: int, cbow: bool, rate: float, scratch: Array
 ) -> None:
     """Learn a plan whose windows have at most `reach` words on each side.
 
-    `scratch` comes from `new_scratch`.
+    While a word is within reach, its input lives in a ring in `scratch` (see `new_scratch`).
     """
     inputs, outputs = np.int64(weights.inputs.ctypes.data), np.int64(weights.outputs.ctypes.data)
     size, starts, pieces = weights.inputs.strides[0], weights.piece_starts, weights.pieces
-    words, windows, rows, pair_rows = plan.words, plan.windows, plan.rows, plan.pair_rows
-    # While a word is within reach its input lives in a ring, beside a copy from when it came in.
+    words, windows, rows, answers, spared, pair_rows, pair_gains = plan
     ring = (len(scratch) - 3) // 2
     live = np.int64(scratch.ctypes.data)
-    entered, mean = live + ring * size, live + 2 * ring * size
+    before, mean = live + ring * size, live + 2 * ring * size
     mean_before, nowhere = mean + size, mean + 2 * size
-    context, group = np.empty(ring, np.int64), np.empty(GROUP, np.int64)
-    alone = np.empty(1, np.int64)
-    numbers, spared = np.zeros((ring + 2, LANES), np.float32), plan.spared
+    context, alone = np.empty(ring, np.int64), np.empty(1, np.int64)
+    group, numbers = np.empty(GROUP, np.int64), np.zeros((ring + 2, LANES), np.float32)
     labels, rates, gains = numbers[0], numbers[1], numbers[2:]
     labels_at = np.int64(numbers.ctypes.data)
     rates_at, gains_at = labels_at + STEP, labels_at + 2 * STEP
 
     for t in range(-reach, len(words) + reach + 1):
-        if 0 <= t - reach - 1 < len(words):  # it leaves, and its pieces get what it has learnt
+        if t > reach:
             word, slot = words[t - reach - 1], ((t - reach - 1) & (ring - 1)) * size
-            _add(live + slot, entered + slot, -1.0, size)
-            for piece in range(starts[word], starts[word + 1]):
-                _add(inputs + pieces[piece] * size, live + slot, 1.0, size)
+            _leave(
+                inputs, pieces[starts[word] : starts[word + 1]], live + slot, before + slot, size
+            )
         if t + reach < len(words):
             word, slot = words[t + reach], ((t + reach) & (ring - 1)) * size
-            share = 1 / (starts[word + 1] - starts[word])
-            _set(live + slot, inputs + word * size, share, size)
-            for piece in range(starts[word] + 1, starts[word + 1]):
-                _add(live + slot, inputs + pieces[piece] * size, share, size)
-            _set(entered + slot, live + slot, 1.0, size)
+            _enter(
+                inputs, pieces[starts[word] : starts[word + 1]], live + slot, before + slot, size
+            )
         if not 0 <= t < len(words):
             continue
-
         if t + reach + _AHEAD < len(words):
             word = words[t + reach + _AHEAD]
-            for piece in range(starts[word], starts[word + 1]):
-                _fetch(inputs + pieces[piece] * size, size)
-            for place in range(rows.shape[1]):
-                if rows[t + _AHEAD, place] >= 0:
-                    _fetch(outputs + rows[t + _AHEAD, place] * size, size)
+            _fetch(inputs, pieces[starts[word] : starts[word + 1]], size)
+            _fetch(outputs, rows[t + _AHEAD], size)
 
+        # The context words, or for CBOW their mean, learn the window's plan.
         count = 0
         for other in range(windows[t, 0], windows[t, 1]):
             context[count] = live + (other & (ring - 1)) * size
@@ -183,39 +191,34 @@ def learn(
             _set(mean_before, mean, 1.0, size)
             alone[0] = mean
             learners, learning = alone, 1
-
         for first in range(0, rows.shape[1] if count else 0, GROUP):
             if first and rows[t, first : first + GROUP].max() < 0:
                 break
             for j in range(GROUP):
                 row = rows[t, first + j]
                 group[j] = outputs + row * size if row >= 0 else nowhere
-                labels[j] = plan.labels[t, first + j]
-                rates[j] = rate if row >= 0 else 0.0
+                labels[j], rates[j] = answers[t, first + j], rate if row >= 0 else 0.0
             for i in range(learning):
                 store(gains_at + i * STEP, load(rates_at))
                 for j in range(GROUP if len(spared) else 0):
                     if spared[t, i, first + j]:
                         gains[i, j] = 0.0
             _learn_group(learners, learning, group, size, labels_at, gains_at)
-
         if cbow and count:
             _add(mean, mean_before, -1.0, size)
             for i in range(count):
                 _add(context[i], mean, 1.0, size)
 
+        # The word itself learns its partners from the dictionary.
         if t + _AHEAD < len(words):
-            for place in range(pair_rows.shape[1]):
-                if pair_rows[t + _AHEAD, place] >= 0:
-                    _fetch(outputs + pair_rows[t + _AHEAD, place] * size, size)
+            _fetch(outputs, pair_rows[t + _AHEAD], size)
         alone[0] = live + (t & (ring - 1)) * size
         for first in range(0, pair_rows.shape[1], GROUP):
             drawn = False
             for j in range(GROUP):
                 row = pair_rows[t, first + j]
                 group[j] = outputs + row * size if row >= 0 else nowhere
-                labels[j] = 1.0
-                gains[0, j] = rate * plan.pair_gains[first + j] if row >= 0 else 0.0
+                labels[j], gains[0, j] = 1.0, rate * pair_gains[first + j] if row >= 0 else 0.0
                 drawn |= row >= 0
             if drawn:
                 _learn_group(alone, 1, group, size, labels_at, gains_at)

@@ -26,7 +26,7 @@ class _Vector(types.Type):  # type: ignore[misc]
         super().__init__(name="float32x8")
 
 
-Vector = Any
+Address = Any  # an int64
 _vector, _address = _Vector(), types.int64
 register_model(_Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
 
