@@ -22,7 +22,7 @@ lint: $(VENV)/.dev
 # Needs the data folder and Debian's wordnet-base. See assets/bitlex_assets/MODEL_CARD.md.
 model: $(VENV)/.dev
 	$(BIN)/python -m bitlex_export.bundled build/model $(WORDNET)
-	cp build/model/english-*.blx build/model/starter.blx assets/bitlex_assets/
+	cp build/model/english-*.blx build/model/starter.* assets/bitlex_assets/
 
 bench: $(VENV)/.dev $(VENV)/.peers $(VENV)/.app
 	set -e; for name in $(BENCHMARKS); do $(BIN)/python -m tests.benchmarks.$$name; done

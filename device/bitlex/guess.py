@@ -15,8 +15,8 @@ import numpy as np
 from bitlex.arrays import Array, Codes
 from bitlex.blx import Part
 from bitlex.codec import cut
-from bitlex.kernel.text import pool
-from bitlex.spelling import edits, slip_cost
+from bitlex.kernel.text import near, pool
+from bitlex.spelling import slip_cost
 from bitlex.vocabulary import Vocabulary
 
 ARRAYS = ("ngrams", "ngrams.codes", "ngrams.weights")
@@ -102,11 +102,8 @@ class Guesser:
         weights = self._weights[rows]
         weight = max(1, round(_STRENGTH[best.method] * int(weights.max())))
         sources = tuple(self._vocabulary.words[row] for row in rows)
-        return Guess(best.method, sources, _blend(self._codes[rows], weights), weight)
-
-    def _known(self, keys: list[str]) -> Iterator[tuple[str, int]]:
-        rows = self._vocabulary.rows(keys)
-        return ((keys[i], int(rows[i])) for i in np.flatnonzero(rows >= 0))
+        code = self._codes[rows[0]] if len(rows) == 1 else _blend(self._codes[rows], weights)
+        return Guess(best.method, sources, code, weight)
 
     def _inflections(self, token: str) -> Iterator[_Reading]:
         bases = [
@@ -116,12 +113,15 @@ class Guesser:
         ]
         if "'" in token:
             bases.append(max(token.split("'"), key=len))
-        for base, row in self._known(bases):
-            added = len(token) - len(base)
-            yield _Reading(0.7 * _rarity(row) + 0.5 + 0.5 * added, "inflection", (row,))
+        for base, row in zip(bases, self._vocabulary.rows(bases).tolist(), strict=True):
+            if row >= 0:
+                added = len(token) - len(base)
+                yield _Reading(0.7 * _rarity(row) + 0.5 + 0.5 * added, "inflection", (row,))
 
     def _spellings(self, token: str) -> Iterator[_Reading]:
-        for meant, row in self._known(edits(token, self.alphabet)):
+        keys = self._vocabulary.keys
+        for row in near(keys, token, self.alphabet):
+            meant = keys.strings[row]
             yield _Reading(_rarity(row) + slip_cost(token, meant), "spelling", (row,))
 
     def _compounds(self, token: str) -> Iterator[_Reading]:

@@ -1,4 +1,4 @@
-"""The words that a typo may have been meant as, and how unlikely each slip is."""
+"""How unlikely each slip of the finger is."""
 
 # Costs are negative log odds, on the scale of a word's log rank.
 _LIKELY = 0.0  # a swap, a doubled letter, a missed letter, a neighbouring key
@@ -14,16 +14,6 @@ _NEIGHBOURS = {
     for b, (v, u) in _KEYS.items()
     if abs(y - v) <= 1 and abs(x - u) < 1.1
 }
-
-
-def edits(word: str, alphabet: str) -> list[str]:
-    """Every string one deletion, swap, replacement or insertion away, some more than once."""
-    cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
-    gaps = [(head, tail[1:]) for head, tail in cuts[:-1]]
-    deletions = [head + tail for head, tail in gaps]
-    swaps = [head + tail[1] + tail[0] + tail[2:] for head, tail in cuts[:-2]]
-    filled = [f"{head}{letter}{tail}" for head, tail in gaps + cuts for letter in alphabet]
-    return deletions + swaps + filled
 
 
 def slip_cost(typed: str, meant: str) -> float:

@@ -36,7 +36,7 @@ class Vocabulary:
     def rows(self, keys: Sequence[str]) -> Ints:
         """The first row of each folded word, or -1."""
         packed = Strings.pack(keys)
-        spans = np.column_stack([packed.offsets[:-1], packed.offsets[1:]]).astype(np.int32)
+        spans = packed.offsets.repeat(2)[1:-1].view(np.int32).reshape(-1, 2)
         return kernel.find(self.keys, packed.data.tobytes(), spans)
 
     def starting_with(self, prefix: str) -> Ints:

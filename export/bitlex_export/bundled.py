@@ -74,14 +74,17 @@ def make(work: Path, wordnet: Path, progress: Progress) -> None:
     content = _with_missing_words(content, _missing_words(entries, listings))
     content = replace(content, about=content.about | {"method": "dict2vec, distill, nlb"})
     save_table(content.within(SIZE), table)
+    starter = work / bitlex_assets.CLASSIFIER.name
     pipeline.fit(
         data_folder() / "classification" / "clinc150" / "train.tsv",
-        work / bitlex_assets.CLASSIFIER.name,
+        starter,
         table=table,
         licence="CC BY 3.0",
         credit="CLINC150, by Larson and others (2019) at Clinc, written by crowd workers",
         progress=progress,
     )
+    for suffix in (".onnx", ".tflite"):
+        pipeline.export(starter, starter.with_suffix(suffix))
 
 
 def _choose_words(source: Path, target: Path, listings: Counter[str]) -> None:

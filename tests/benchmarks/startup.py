@@ -1,5 +1,6 @@
 """From a new process to a first answer, beside gensim: python -m tests.benchmarks.startup"""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -33,6 +34,7 @@ def median_of(code, runs):
 
 
 def main():
+    compileall.compile_dir(Path(bitlex.__file__).parent, quiet=1)  # as pip does on installing
     numpy_time, own_time = median_of(IMPORT, 21)
     seconds, memory = median_of(FIRST.format(module="bitlex", load="bitlex.load()"), 21)
     with tempfile.TemporaryDirectory() as folder:

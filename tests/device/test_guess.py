@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import bitlex
-from bitlex.spelling import edits, slip_cost
+from bitlex.kernel.text import edits
+from bitlex.spelling import slip_cost
 from tests.device.small_tables import table as small_table
 
 
@@ -59,7 +60,7 @@ def test_a_table_has_only_its_own_endings(tmp_path):
 
 def test_edits_are_all_the_strings_one_slip_away():
     expected = {"a", "b", "ba", "ab", "aa", "bb", "aab", "bab", "abb", "aba"}
-    assert set(edits("ab", "ab")) == expected
+    assert edits("ab", "ab") == expected
 
 
 def test_a_neighbouring_key_is_likelier_than_a_far_one():

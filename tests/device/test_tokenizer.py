@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -43,10 +45,23 @@ def test_splitting_in_c_matches_numpy(text):
     assert np.array_equal(tokenize.spans(folded), kernel.split_numpy(tokenize.ranges, folded))
 
 
+def keys_of(words):
+    order = np.array(sorted(range(len(words)), key=words.__getitem__), np.uint32)
+    return kernel.Keys(Strings.pack(words), order)
+
+
+@given(st.text("abé日\U00010428", max_size=4), st.integers(0, 9))
+def test_near_spellings_in_c_match_numpy(typed, seed):
+    every = ["".join(word) for size in range(5) for word in product("abé日\U00010428", repeat=size)]
+    keys = keys_of(list(np.random.default_rng(seed).choice(every, 600)))
+    assert kernel.near(keys, typed, "aé\U00010428") == kernel.near_numpy(
+        keys, typed, "aé\U00010428"
+    )
+
+
 @given(st.lists(st.text("abé", max_size=3), min_size=1), st.text("abé ", max_size=30))
 def test_look_up_finds_the_first_row_with_the_key(words, text):
-    order = np.array(sorted(range(len(words)), key=words.__getitem__), np.uint32)
-    keys, folded = kernel.Keys(Strings.pack(words), order), folded_bytes(text)
+    keys, folded = keys_of(words), folded_bytes(text)
     expected = [words.index(token) if token in words else -1 for token in text.split()]
     for find in (kernel.find, kernel.find_numpy):
         assert find(keys, folded, tokenize.spans(folded)).tolist() == expected

@@ -1,10 +1,12 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
 from bitlex import BitlexError, HammingIndex, neighbours
 from bitlex.codec import unit
 from bitlex_train import evaluation, nlb
-from bitlex_train.nearest import nearest
+from bitlex_train.nearest import near_graph, nearest
 from bitlex_train.settings import Binarizing
 from tests.train.topics import clustered
 
@@ -29,6 +31,12 @@ def test_nearest_matches_a_full_sort():
     vectors = clustered(5000, 8)
     cosines = unit(vectors[:20]) @ unit(vectors).T
     assert np.array_equal(nearest(vectors[:20], vectors, 7), np.argsort(-cosines, axis=1)[:, :7])
+
+
+def test_the_quick_graph_has_nearly_all_the_true_neighbours():
+    with ThreadPoolExecutor(2) as pool:
+        quick = near_graph(unit(VECTORS), 10, pool, lambda done: None)
+    assert np.mean(quick == nearest(VECTORS, VECTORS, 10)) > 0.98
 
 
 def test_the_default_keeps_more_neighbours_than_the_published_method_and_lsh(made):

@@ -17,7 +17,7 @@ from bitlex.arrays import Array, Codes, Floats, Ints
 from bitlex.codec import signs
 from bitlex.hamming import HammingIndex
 from bitlex_train.jit import compiled
-from bitlex_train.nearest import nearest
+from bitlex_train.nearest import dot, near_graph
 from bitlex_train.progress import Progress
 
 _NEIGHBOURS = 24  # of each kind, true and false
@@ -32,9 +32,9 @@ _BYTE_SIGNS = signs(np.arange(256, dtype=np.uint8)[:, None])
 
 def refine(vectors: Floats, starts: list[Codes], threads: int, progress: Progress) -> list[Codes]:
     """Better codes for unit vectors. Later codes are fitted to serve together with earlier ones."""
-    true = nearest(vectors, vectors, _NEIGHBOURS + 1, partial(progress, "neighbours"))
     codes = np.empty((len(vectors), 0), np.uint8)
     with ThreadPoolExecutor(threads) as pool:
+        true = near_graph(vectors, _NEIGHBOURS + 1, pool, partial(progress, "neighbours"))
         for start in starts:
             fixed, anchors = codes.shape[1], np.hstack([codes, start])
             codes = anchors.copy()
@@ -98,8 +98,8 @@ def _descend(
         for other in others[starts[word] : starts[word + 1]]:
             if other != word and count < _MOST_EDGES:
                 _unpack(codes[other], near[count])
-                wanted = scale * (_dot(vectors[word], vectors[other]) - usual)
-                _add(pull, near[count], wanted - _dot(own, near[count]))
+                wanted = scale * (dot(vectors[word], vectors[other]) - usual)
+                _add(pull, near[count], wanted - dot(own, near[count]))
                 count += 1
         for _ in range(_FLIPS):
             best, gain = -1, 0.0
@@ -120,14 +120,6 @@ def _unpack(code: Array, out: Array) -> None:
     for byte in range(len(code)):
         for bit in range(8):
             out[8 * byte + bit] = _BYTE_SIGNS[code[byte], bit]
-
-
-@compiled
-def _dot(a: Array, b: Array) -> float:
-    total = np.float32(0)
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return float(total)
 
 
 @compiled

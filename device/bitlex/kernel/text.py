@@ -34,12 +34,19 @@ class Keys(ctypes.Structure):
         """Where in `order` the rows with this key start, or would."""
         return bisect_left(self.order.data, key, key=self.strings.raw)
 
+    def row(self, key: bytes) -> int:
+        """The first row with this key, or -1."""
+        place = self.place(key)
+        found = place < len(self.order) and self.strings.raw(self.order[place]) == key
+        return int(self.order[place]) if found else -1
+
 
 @cache
 def _native() -> ctypes.CDLL | None:
     if native := library():
         native.bitlex_split.argtypes = (c_void_p, c_int64, c_char_p, c_int32, c_void_p)
         native.bitlex_find.argtypes = (ctypes.POINTER(Keys), c_char_p, c_void_p, c_int64, c_void_p)
+        native.bitlex_near.argtypes = (ctypes.POINTER(Keys), c_char_p, c_char_p, c_void_p, c_void_p)
         native.bitlex_pool.argtypes = (c_void_p, c_int32, c_void_p, c_void_p, c_int64, c_void_p)
     return native
 
@@ -76,13 +83,32 @@ def find(keys: Keys, text: bytes, spans: Ints) -> Ints:
 
 
 def find_numpy(keys: Keys, text: bytes, spans: Ints) -> Ints:
-    @cache
-    def row_of(key: bytes) -> int:
-        place = keys.place(key)
-        found = place < len(keys.order) and keys.strings.raw(keys.order[place]) == key
-        return int(keys.order[place]) if found else -1
-
+    row_of = cache(keys.row)
     return np.array([row_of(text[start:end]) for start, end in spans.tolist()], np.int32)
+
+
+def near(keys: Keys, word: str, alphabet: str) -> set[int]:
+    """The first rows of the keys that are one edit away from a token."""
+    if not (native := _native()):
+        return near_numpy(keys, word, alphabet)
+    typed, letters = word.encode(), alphabet.encode(errors="replace")
+    edit = ctypes.create_string_buffer(len(typed) + 4)
+    rows = (c_int32 * (2 * (len(word) + 1) * (len(alphabet) + 1)))()
+    return set(rows[: native.bitlex_near(keys, typed, letters, edit, rows)])
+
+
+def near_numpy(keys: Keys, word: str, alphabet: str) -> set[int]:
+    return {keys.row(edit.encode(errors="replace")) for edit in edits(word, alphabet)} - {-1}
+
+
+def edits(word: str, alphabet: str) -> set[str]:
+    """Every string one deletion, swap, replacement or insertion away."""
+    cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+    gaps = [(head, tail[1:]) for head, tail in cuts[:-1]]
+    deletions = {head + tail for head, tail in gaps}
+    swaps = {head + tail[1] + tail[0] + tail[2:] for head, tail in cuts[:-2]}
+    filled = {head + letter + tail for head, tail in gaps + cuts for letter in alphabet}
+    return deletions | swaps | filled
 
 
 def pool(codes: Codes, weights: Array, bounds: Ints) -> Ints:
