@@ -23,7 +23,15 @@ DEFAULT = "Xenova/all-MiniLM-L6-v2"
 # The int8 copy comes first: it is nearly twice as fast, and its outputs have a cosine of 0.99.
 _MODELS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _POOLING = "1_Pooling/config.json"
-_LONGEST = 128  # of the teacher's own tokens
+_UNPADDED = {
+    "padding": None,
+    "truncation": {
+        "direction": "Right",
+        "max_length": 128,
+        "strategy": "LongestFirst",
+        "stride": 0,
+    },
+}
 _BATCH = 48
 _AT_ONCE = 4096  # texts between writes to the cache
 
@@ -40,15 +48,17 @@ class Teacher:
         options.intra_op_num_threads = 1  # a batch for each thread scales better
         try:
             self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
-            self._tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+            rules = json.loads((folder / "tokenizer.json").read_bytes())
+            self._vocab = rules["model"]["vocab"]  # ids by token, or [token, score] by id
+            tokenizer = tokenizers.Tokenizer.from_str(json.dumps(rules | _UNPADDED))
+            # From version 1, a tokenizer has to be compiled before it encodes.
+            self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
             pooling = (
                 json.loads((folder / _POOLING).read_text()) if (folder / _POOLING).exists() else {}
             )
         except Exception as error:  # both libraries raise bare exceptions
             raise BitlexError(f"{name}: cannot load the teacher: {error}") from error
         self._first_token = bool(pooling.get("pooling_mode_cls_token"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_LONGEST)
         self._inputs = [node.name for node in self._session.get_inputs()]
         if unknown := set(self._inputs) - {"input_ids", "attention_mask", "token_type_ids"}:
             raise BitlexError(f"{name}: expected a text encoder, found the input {min(unknown)}")
@@ -60,8 +70,9 @@ class Teacher:
 
     def vocabulary(self) -> list[str]:
         """The whole words among its own tokens, in its own order."""
-        tokens = sorted(self._tokenizer.get_vocab().items(), key=lambda item: item[1])
-        words = (token.lstrip("▁Ġ") for token, _ in tokens)
+        vocab = self._vocab
+        tokens = sorted(vocab, key=vocab.__getitem__) if isinstance(vocab, dict) else dict(vocab)
+        words = (token.lstrip("▁Ġ") for token in tokens)  # the marks of a word's start
         return [word for word in words if word.isalnum()]
 
     def encode(self, texts: Sequence[str], progress: Progress = silent) -> Floats:
@@ -91,7 +102,7 @@ class Teacher:
 
     def _run(self, texts: list[str]) -> Floats:
         """Texts of one length go together, so nothing is padded."""
-        ids = [encoding.ids for encoding in self._tokenizer.encode_batch(texts)]
+        ids = [list(self._tokenizer.encode(text).ids) for text in texts]
         lengths = np.array([len(own) for own in ids])
         alike = (np.flatnonzero(lengths == length) for length in np.unique(lengths))
         batches = [rows[at : at + _BATCH] for rows in alike for at in range(0, len(rows), _BATCH)]
