@@ -11,7 +11,7 @@ from bitlex_export import pipeline
 from bitlex_train.readers.vectors import read_vectors
 from tests.train import topics
 
-QUICK = {"dim": 16, "sample": 0, "threads": 1, "epochs": 3}
+QUICK = {"dim": 16, "threads": 1, "epochs": 3}
 
 
 @pytest.fixture

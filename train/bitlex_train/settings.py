@@ -1,6 +1,6 @@
 """The settings of training and binarizing. Light to import, since the command line reads them."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from bitlex.errors import BitlexError
@@ -21,6 +21,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "add_outputs": False,
     }
 }
+_NEVER_THINNED = 500  # occurrences
 _OF_PAIRS = (
     *("strong_draws", "weak_draws", "strong_weight", "weak_weight"),
     *("uniform_draws", "controlled", "neighbours"),
@@ -83,6 +84,10 @@ class Training:
             if name in given and not met:
                 raise BitlexError(f"--{name.replace('_', '-')} needs {option}")
         return settings
+
+    def sparing(self, tokens: int) -> "Training":
+        """For a small corpus, where the usual thinning would leave little to learn from."""
+        return replace(self, sample=min(max(self.sample, _NEVER_THINNED / tokens), 1))
 
     def __post_init__(self) -> None:
         if self.model not in MODELS:

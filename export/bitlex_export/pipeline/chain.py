@@ -40,6 +40,8 @@ def build(
 
     with staged(Path(output)) as folder:
         vectors, table, model = folder / "vectors.bin", folder / "table.blx", folder / "model.blx"
+        for stale in folder.glob("model.*"):  # from a run that failed at its last step
+            stale.unlink()
         report = {
             "vectors": train(corpus, vectors, **settings, **shared),
             "table": binarize(vectors, table, **coding, **shared),

@@ -1,28 +1,21 @@
 """`pairs`, `train` and `retrofit`."""
 
-from collections.abc import Iterator
 from dataclasses import asdict, replace
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from bitlex.atomic import StrPath, replacing
 from bitlex.errors import BitlexError, warn
-from bitlex.textfile import read_lines
 from bitlex.tokenizer import Tokenizer
+from bitlex_export.pipeline.dictionaries import Dictionaries
 from bitlex_export.pipeline.preflight import Paths, check_output, listed, using_threads
 from bitlex_train import retrofitting, sidecar
 from bitlex_train.checkpoint import Checkpoint
 from bitlex_train.corpus import Corpus, tokenised
-from bitlex_train.definitions import Definitions
 from bitlex_train.dict2vec import Trainer
 from bitlex_train.pairs import Pairs
 from bitlex_train.progress import Progress, silent
 from bitlex_train.readers.corpus import read_corpus
-from bitlex_train.readers.dictionary import Entry, read_dictionary
-from bitlex_train.readers.pairs import pair_files, read_pairs
 from bitlex_train.readers.vectors import read_vectors
 from bitlex_train.settings import Training
 from bitlex_train.vectors import Vectors, write_vectors
@@ -44,12 +37,13 @@ def pairs(
         raise BitlexError("--neighbours and --vectors need each other")
     inputs = [*listed(dictionaries), stop_words, vectors]
     paths = [check_output(Path(output, name), inputs) for name in ("strong.txt", "weak.txt")]
-    found = _Dictionaries(listed(dictionaries), stop_words, progress).pairs(inherit=False)
+    sources = Dictionaries(listed(dictionaries), stop_words, progress)
+    found = sources.pairs(inherit=False)
     if vectors:
         found = found.extended(read_vectors(vectors, progress=progress), neighbours)
     lists = [[f"{a} {b}\n" for a, b in kind if " " not in a + b] for kind in found.listed()]
     if not any(lists):
-        raise BitlexError(f"{_names(listed(dictionaries))}: the definitions give no pairs")
+        raise BitlexError(f"{sources.name}: the definitions give no pairs")
     with replacing(paths[0]) as strong, replacing(paths[1]) as weak:
         for file, lines in zip((strong, weak), lists, strict=True):
             file.write("".join(lines).encode(errors="replace"))
@@ -80,7 +74,8 @@ def train(
         raise BitlexError(f"--model {chosen.model} uses --dictionary only for --add-definitions")
     path = check_output(output, [*corpus, *dictionaries, stop_words, vectors], *_SUFFIXES)
 
-    sources = _Dictionaries(dictionaries, stop_words, progress)
+    sources = Dictionaries(dictionaries, stop_words, progress)
+    guide = read_vectors(vectors, progress=progress) if vectors else None
     more = sources.definitions.text() if chosen.add_definitions else ()
     with (
         using_threads(threads) as threads,
@@ -88,17 +83,15 @@ def train(
             read_corpus(corpus, progress), chosen.min_count, path.parent, threads, more
         ) as text,
     ):
+        if "sample" not in settings:
+            chosen = chosen.sparing(int(text.counts.sum()))
         found = None
         if chosen.model == "dict2vec":
             found = sources.pairs_among(text.words, text.own)
         checkpoint = Checkpoint(path, chosen, text, found)
         del sources, more
         if found and chosen.neighbours:
-            guide = (
-                read_vectors(vectors)
-                if vectors
-                else _first_pass(text, chosen, found, threads, progress)
-            )
+            guide = guide or _first_pass(text, chosen, found, threads, progress)
             found = found.extended(guide, chosen.neighbours)
         trainer = Trainer(text, chosen, found)
         if resume and not checkpoint.restore(trainer):
@@ -135,57 +128,13 @@ def retrofit(
     """Pull any vectors towards their partners in dictionaries or pair files."""
     path = check_output(output, [vectors, *listed(dictionaries), stop_words], *_SUFFIXES)
     source = read_vectors(vectors, progress=progress)
-    found = _Dictionaries(listed(dictionaries), stop_words, progress).pairs_among(source.words)
+    found = Dictionaries(listed(dictionaries), stop_words, progress).pairs_among(source.words)
     moved = retrofitting.retrofit(source.matrix, found, iterations)
     write_vectors(path, Vectors(source.words, moved))
     if known := sidecar.read(vectors, source.words):
         sidecar.write(path, source.words, *known)
     strong, weak = found.counts()
     return {"path": str(path), "words": len(moved), "strong_pairs": strong, "weak_pairs": weak}
-
-
-class _Dictionaries:
-    """What `--dictionary` names: definitions, ready-made pairs, or both."""
-
-    def __init__(
-        self, paths: list[StrPath], stop_words: StrPath | None, progress: Progress
-    ) -> None:
-        self._paths = paths
-        ready = [pair_files(path) for path in paths]
-        self._ready = [[files[kind] for files in ready if files] for kind in (0, 1)]
-        worded = [path for path, files in zip(paths, ready, strict=True) if not files]
-        stop = (
-            [word for line in read_lines(stop_words) for word in line.split()]
-            if stop_words
-            else None
-        )
-        self.definitions = Definitions(_entries(worded, progress), stop)
-
-    def pairs(self, inherit: bool = True) -> Pairs:
-        found = Pairs.from_definitions(self.definitions)
-        if inherit:
-            found = found.inherited(self.definitions.lemmas)
-        if self._ready[0]:
-            lists = (chain.from_iterable(map(read_pairs, filter(None, own))) for own in self._ready)
-            found = found.merged(Pairs.from_lists(*lists))
-        return found
-
-    def pairs_among(self, words: list[str], own: np.ndarray | None = None) -> Pairs:
-        """`own` marks the words that came from the corpus, and not just from the definitions."""
-        found = self.pairs().among(words)
-        paired = np.diff(found.all.indptr) > 0
-        if not (paired if own is None else paired & own).any():
-            raise BitlexError(
-                f"{_names(self._paths)}: no word of it makes a pair with the vocabulary; "
-                "check that both are in one language, or lower --min-count"
-            )
-        return found
-
-
-def _entries(paths: list[StrPath], progress: Progress) -> Iterator[Entry]:
-    for done, path in enumerate(paths):
-        progress("dictionaries", done / len(paths))
-        yield from read_dictionary(path)
 
 
 def _first_pass(
@@ -196,7 +145,3 @@ def _first_pass(
     trainer = Trainer(text, quick, found)
     trainer.run_epoch(threads, lambda _, done: progress("first pass", done))
     return Vectors(text.words, trainer.vectors())
-
-
-def _names(paths: list[StrPath]) -> str:
-    return ", ".join(map(str, paths))
