@@ -57,8 +57,8 @@ def _learn_group(
 ) -> None:
     """One step of logistic regression for `count` input rows against six output rows.
 
-    `inputs` and `outputs` hold addresses, and `size` is a row's bytes. `labels` is one vector. `gains` is a
-    vector of learning rates for each input, which the gradients overwrite.
+    `inputs` and `outputs` hold addresses, and `size` is a row's bytes. `labels` is one vector.
+    `gains` is a vector of learning rates for each input, which the gradients overwrite.
     """
     a, b, c, d, e, f = outputs[0], outputs[1], outputs[2], outputs[3], outputs[4], outputs[5]
     zero = splat(0.0)
