@@ -37,15 +37,14 @@ def ours(count):
 
 
 def from_spacy(folder, count):
-    """Each row under the first of its keys."""
+    """Its keys are in order of frequency and its rows are not. A row goes by its first key."""
     from spacy.vocab import Vocab
 
     vocab, words = Vocab().from_disk(folder), {}
     for key, at in vocab.vectors.key2row.items():
-        if at < 2 * count and vocab.strings[key].strip() and vocab.vectors.data[at].any():
+        if len(words) < count and vocab.strings[key].strip() and vocab.vectors.data[at].any():
             words.setdefault(at, vocab.strings[key])
-    kept = sorted(words)[:count]
-    return Vectors([words[at] for at in kept], vocab.vectors.data[kept])
+    return Vectors(list(words.values()), vocab.vectors.data[list(words)])
 
 
 def scores(words, matrix):
