@@ -52,7 +52,7 @@ def test_extra_bits_find_more_neighbours(made):
 
 def test_a_words_own_vector_finds_it_first(made):
     _, found = HammingIndex(made.codes).search(made.codec.encode(VECTORS), 1)
-    assert np.mean(found[:, 0] == np.arange(len(VECTORS))) > 0.97
+    assert np.mean(found[:, 0] == np.arange(len(VECTORS))) > 0.99
 
 
 @pytest.mark.parametrize("method", ["nlb", "nlb-paper", "lsh"])

@@ -11,9 +11,10 @@ import numpy as np
 from bitlex.arrays import Codes, Floats
 from bitlex.codec import Codec, signs, unit
 from bitlex.errors import BitlexError, warn
+from bitlex.hamming import HammingIndex
 from bitlex_train import ridge
 from bitlex_train.progress import Progress, silent
-from bitlex_train.refinement import refine
+from bitlex_train.refinement import centred, refine
 from bitlex_train.settings import Binarizing
 
 # Only this many of the most frequent words are fitted. The rest just pass through the encoder,
@@ -56,11 +57,19 @@ def binarize(
         _codec(ridge.affine(head, signs(codes)) if len(head) > 4 * head.shape[1] else start.encoder)
         for codes, start in zip(fitted, starts, strict=True)
     ]
+    _keep_findable(fitted[0], _encode(codecs[0], head))
     codes, *extra = (
         np.concatenate([codes, _encode(codec, vectors[_FITTED:])])
         for codes, codec in zip(fitted, codecs, strict=True)
     )
     return Binarized(codes, codecs[0]._replace(decoder=_decoder(fitted[0], head)), *extra)
+
+
+def _keep_findable(codes: Codes, encoded: Codes) -> None:
+    """Give a word the encoder's code if its own has moved so far that its vector finds another."""
+    first = HammingIndex(codes).search(encoded, 1)[1][:, 0]
+    lost = first != np.arange(len(codes))
+    codes[lost] = encoded[lost]
 
 
 def _published(
@@ -131,7 +140,7 @@ def _decoder(codes: Codes, vectors: Floats) -> Floats:
     Least squares alone shrinks the weak directions most, and they are what tells near words apart.
     A slight tilt towards them scores better still.
     """
-    bits = signs(codes)
+    bits, vectors = signs(codes), centred(vectors)
     gram = bits.T @ bits
     variances, axes = np.linalg.eigh(vectors.T @ vectors)
     slopes = ridge.solve(gram, bits.T @ vectors @ axes, 1e-3)

@@ -14,7 +14,7 @@ import numpy as np
 from scipy import sparse
 
 from bitlex.arrays import Array, Codes, Floats, Ints
-from bitlex.codec import signs
+from bitlex.codec import signs, unit
 from bitlex.hamming import HammingIndex
 from bitlex_train.jit import compiled
 from bitlex_train.nearest import dot, near_graph
@@ -35,6 +35,7 @@ def refine(vectors: Floats, starts: list[Codes], threads: int, progress: Progres
     codes = np.empty((len(vectors), 0), np.uint8)
     with ThreadPoolExecutor(threads) as pool:
         true = near_graph(vectors, _NEIGHBOURS + 1, pool, partial(progress, "neighbours"))
+        vectors = centred(vectors)
         for start in starts:
             fixed, anchors = codes.shape[1], np.hstack([codes, start])
             codes = anchors.copy()
@@ -42,6 +43,14 @@ def refine(vectors: Floats, starts: list[Codes], threads: int, progress: Progres
                 progress("extra bits" if fixed else "refining", step / _ROUNDS)
                 _sweep(vectors, codes, anchors, fixed, _edges(codes, true, pool))
     return np.hsplit(codes, np.cumsum([start.shape[1] for start in starts[:-1]]))
+
+
+def centred(vectors: Floats) -> Floats:
+    """Without the direction that all share, which no bit should be spent on.
+
+    The mean of a handful is mostly what they are, so then little of it goes.
+    """
+    return unit(vectors - vectors.sum(axis=0) / (len(vectors) + 20))
 
 
 def _edges(codes: Codes, true: Ints, pool: ThreadPoolExecutor) -> sparse.csr_array:
@@ -57,20 +66,18 @@ def _edges(codes: Codes, true: Ints, pool: ThreadPoolExecutor) -> sparse.csr_arr
 def _sweep(
     vectors: Floats, codes: Codes, anchors: Codes, fixed: int, edges: sparse.csr_array
 ) -> None:
-    # Codes of unrelated words should agree on half their bits, whatever such words' cosine is.
-    usual = min(float(np.square(vectors.mean(axis=0)).sum()), 0.9)
-    scale = _SLOPE * 8 * codes.shape[1] / (1 - usual)
+    scale = _SLOPE * 8 * codes.shape[1]
     # Frequent words count for more in the error against all words.
     shares = (np.arange(len(codes), dtype=np.float32) + 1000) ** -0.5
     bits = signs(codes)
     weighted = bits.T * (_ALL_WORDS * shares / shares.sum())
-    gram, cross, total = weighted @ bits, weighted @ vectors, weighted.sum(axis=1)
+    gram, cross = weighted @ bits, weighted @ vectors
     for first in range(0, len(codes), _AT_ONCE):
         some = slice(first, first + _AT_ONCE)
-        pulls = scale * (vectors[some] @ cross.T - usual * total) - bits[some] @ gram
+        pulls = scale * (vectors[some] @ cross.T) - bits[some] @ gram
         pulls += _ANCHOR * 8 * codes.shape[1] * signs(anchors[some])
         graph = (edges.indptr, edges.indices)
-        _descend(vectors, codes, first, 8 * fixed, *graph, pulls, gram, scale, usual)
+        _descend(vectors, codes, first, 8 * fixed, *graph, pulls, gram, scale)
 
 
 @compiled
@@ -84,7 +91,6 @@ def _descend(
     pulls: Array,
     gram: Array,
     scale: float,
-    usual: float,
 ) -> None:
     """Flip each word's most useful bit until none is left.
 
@@ -98,7 +104,7 @@ def _descend(
         for other in others[starts[word] : starts[word + 1]]:
             if other != word and count < _MOST_EDGES:
                 _unpack(codes[other], near[count])
-                wanted = scale * (dot(vectors[word], vectors[other]) - usual)
+                wanted = scale * dot(vectors[word], vectors[other])
                 _add(pull, near[count], wanted - dot(own, near[count]))
                 count += 1
         for _ in range(_FLIPS):
