@@ -35,7 +35,13 @@ def engine():
 def test_it_knows_unseen_words_and_refuses_unrelated_text(engine):
     assert all(top(engine, text) == [label] for label, text in UNSEEN.items())
     assert all(top(engine, text, engine.model.threshold) == [label] for text, label in ROWS)
-    assert not any(top(engine, text, engine.model.threshold) for text in OFF_TOPIC[:2])
+    # Eight rows a label refuse only about half, but all rank below every text that is on topic.
+    assert sum(not top(engine, text, engine.model.threshold) for text in OFF_TOPIC) >= 4
+    off, on = (
+        [engine.predict(text, 1, 0)[0].probability for text in texts]
+        for texts in (OFF_TOPIC, UNSEEN.values())
+    )
+    assert max(off) < min(on)
 
 
 def test_the_seed_decides_the_model_and_neither_row_order_nor_threads_do(engine):

@@ -13,8 +13,9 @@ from bitlex.codec import Codec, signs, unit
 from bitlex.errors import BitlexError, warn
 from bitlex.hamming import HammingIndex
 from bitlex_train import ridge
+from bitlex_train.levelling import levelling
 from bitlex_train.progress import Progress, silent
-from bitlex_train.refinement import centred, refine
+from bitlex_train.refinement import refine
 from bitlex_train.settings import Binarizing
 
 # Only this many of the most frequent words are fitted. The rest just pass through the encoder,
@@ -43,15 +44,17 @@ def binarize(
         return Binarized(_encode(codec, vectors), codec)
 
     head = unit(vectors[:_FITTED])
+    level = levelling(head, flatten=method == "nlb" and settings.flatten)
+    levelled = unit(head @ level[:-1] + level[-1])
     if method != "nlb":
         planes = random.standard_normal((dim, bits)) if method == "lsh" else _axes(dim, bits)
         codec = _codec(np.vstack([planes, np.zeros(bits)]))
         codes = _encode(codec, vectors)
-        return Binarized(codes, codec._replace(decoder=_decoder(codes[:_FITTED], head)))
+        return Binarized(codes, codec._replace(decoder=_decoder(codes[:_FITTED], levelled)))
 
     widths = [width for width in (bits, settings.extra_bits) if width]
-    starts = [_codec(_orthogonal(head[:_ROTATED], width, random, progress)) for width in widths]
-    fitted = refine(head, [_encode(start, head) for start in starts], threads, progress)
+    starts = [_codec(level @ _orthogonal(levelled[:_ROTATED], n, random, progress)) for n in widths]
+    fitted = refine(head, levelled, [_encode(start, head) for start in starts], threads, progress)
     # The codes have moved, so each half of the autoencoder is fitted to where they are now.
     codecs = [
         _codec(ridge.affine(head, signs(codes)) if len(head) > 4 * head.shape[1] else start.encoder)
@@ -62,14 +65,16 @@ def binarize(
         np.concatenate([codes, _encode(codec, vectors[_FITTED:])])
         for codes, codec in zip(fitted, codecs, strict=True)
     )
-    return Binarized(codes, codecs[0]._replace(decoder=_decoder(fitted[0], head)), *extra)
+    return Binarized(codes, codecs[0]._replace(decoder=_decoder(fitted[0], levelled)), *extra)
 
 
 def _keep_findable(codes: Codes, encoded: Codes) -> None:
     """Give a word the encoder's code if its own has moved so far that its vector finds another."""
-    first = HammingIndex(codes).search(encoded, 1)[1][:, 0]
-    lost = first != np.arange(len(codes))
-    codes[lost] = encoded[lost]
+    for _ in range(3):  # a code that goes back may come between another word and its own
+        lost = HammingIndex(codes).search(encoded, 1)[1][:, 0] != np.arange(len(codes))
+        codes[lost] = encoded[lost]
+        if lost.mean() < 0.002:
+            break
 
 
 def _published(
@@ -110,14 +115,13 @@ def _orthogonal(x: Floats, bits: int, random: np.random.Generator, progress: Pro
     Then the best W for given codes is a Procrustes problem, and the two can be solved in turn
     (iterative quantisation), with no rate to tune.
     """
-    steps, mean = 30, x.mean(axis=0)
-    x = x - mean
+    steps = 30
     axes = np.linalg.eigh(x.T @ x)[1][:, ::-1][:, :bits]
     w = axes @ _polar(random.standard_normal((axes.shape[1], bits), np.float32))
     for step in range(steps):
         w = _polar(x.T @ np.copysign(np.float32(1), x @ w) / len(x) + 1e-3 * w)
         progress("autoencoder", step / steps)
-    return np.vstack([w, -mean @ w])
+    return w
 
 
 def _polar(matrix: Floats) -> Floats:
@@ -140,7 +144,7 @@ def _decoder(codes: Codes, vectors: Floats) -> Floats:
     Least squares alone shrinks the weak directions most, and they are what tells near words apart.
     A slight tilt towards them scores better still.
     """
-    bits, vectors = signs(codes), centred(vectors)
+    bits = signs(codes)
     gram = bits.T @ bits
     variances, axes = np.linalg.eigh(vectors.T @ vectors)
     slopes = ridge.solve(gram, bits.T @ vectors @ axes, 1e-3)

@@ -14,7 +14,7 @@ import numpy as np
 from scipy import sparse
 
 from bitlex.arrays import Array, Codes, Floats, Ints
-from bitlex.codec import signs, unit
+from bitlex.codec import signs
 from bitlex.hamming import HammingIndex
 from bitlex_train.jit import compiled
 from bitlex_train.nearest import dot, near_graph
@@ -30,12 +30,17 @@ _MOST_EDGES = 256
 _BYTE_SIGNS = signs(np.arange(256, dtype=np.uint8)[:, None])
 
 
-def refine(vectors: Floats, starts: list[Codes], threads: int, progress: Progress) -> list[Codes]:
-    """Better codes for unit vectors. Later codes are fitted to serve together with earlier ones."""
+def refine(
+    given: Floats, vectors: Floats, starts: list[Codes], threads: int, progress: Progress
+) -> list[Codes]:
+    """Better codes for unit vectors. Later codes are fitted to serve together with earlier ones.
+
+    The true neighbours are those of the `given` vectors, and the cosines those of `vectors`, which
+    are centred.
+    """
     codes = np.empty((len(vectors), 0), np.uint8)
     with ThreadPoolExecutor(threads) as pool:
-        true = near_graph(vectors, _NEIGHBOURS + 1, pool, partial(progress, "neighbours"))
-        vectors = centred(vectors)
+        true = near_graph(given, _NEIGHBOURS + 1, pool, partial(progress, "neighbours"))
         for start in starts:
             fixed, anchors = codes.shape[1], np.hstack([codes, start])
             codes = anchors.copy()
@@ -43,14 +48,6 @@ def refine(vectors: Floats, starts: list[Codes], threads: int, progress: Progres
                 progress("extra bits" if fixed else "refining", step / _ROUNDS)
                 _sweep(vectors, codes, anchors, fixed, _edges(codes, true, pool))
     return np.hsplit(codes, np.cumsum([start.shape[1] for start in starts[:-1]]))
-
-
-def centred(vectors: Floats) -> Floats:
-    """Without the direction that all share, which no bit should be spent on.
-
-    The mean of a handful is mostly what they are, so then little of it goes.
-    """
-    return unit(vectors - vectors.sum(axis=0) / (len(vectors) + 20))
 
 
 def _edges(codes: Codes, true: Ints, pool: ThreadPoolExecutor) -> sparse.csr_array:

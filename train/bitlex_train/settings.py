@@ -109,6 +109,7 @@ class Binarizing:
     licence: str | None = None
     credit: str | None = None
     seed: int = 1
+    flatten: bool = True  # see levelling.py
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:

@@ -39,7 +39,8 @@ def distill(
     **settings: Any,
 ) -> dict[str, Any]:
     """Make a table whose pooled codes follow a teacher. `settings` are those of `binarize`."""
-    chosen, corpus = Binarizing(**settings), listed(corpus)
+    # The fit has already given each direction the strength that sentences need.
+    chosen, corpus = Binarizing(**settings, flatten=False), listed(corpus)
     if sentences and not corpus:
         raise BitlexError("--sentences needs --corpus")
     path = check_output(output, [*corpus, vectors], ".blx")

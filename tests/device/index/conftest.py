@@ -1,3 +1,6 @@
+from dataclasses import replace
+from string import ascii_lowercase
+
 import numpy as np
 import pytest
 
@@ -29,7 +32,7 @@ def write_table(path, seed):
     weights = np.array([10 if word in COMMON else 200 for word in words], np.uint8)
     about = {"licence": "CC0-1.0", "credit": "a test"}
     content = TableContent(words, np.packbits(bits, axis=1), weights, Tokenizer.default(), about)
-    blx.write(path, content.with_guessing().sections())
+    blx.write(path, replace(content, alphabet=ascii_lowercase, endings=[["s", ""]]).sections())
     return bitlex.load(path)
 
 
