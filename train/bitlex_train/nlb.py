@@ -152,7 +152,12 @@ def _decoder(codes: Codes, vectors: Floats) -> Floats:
     wanted = variances.clip(0) * (variances.clip(0) + floor) ** -0.2
     wanted *= len(vectors) / wanted.sum()
     stretch = np.sqrt(wanted / (np.sum(slopes * (gram @ slopes), axis=0) + floor))
-    return np.vstack([slopes * stretch @ axes.T, np.zeros(len(axes), np.float32)])
+    matrix = slopes * stretch @ axes.T
+    if len(matrix) <= len(axes) < len(vectors):
+        # An orthogonal decoder keeps every similarity that the bits were tuned for.
+        orthogonal = _polar(matrix)
+        matrix = 0.8 * orthogonal * np.linalg.norm(matrix) / len(matrix) ** 0.5 + 0.2 * matrix
+    return np.vstack([matrix, np.zeros(len(axes), np.float32)])
 
 
 def _codec(encoder: Floats) -> Codec:
