@@ -6,11 +6,12 @@ Vectors are kept in build/bench, and `quality` trains only those that are missin
 always taken afresh.
 """
 
-import os
+import re
 import subprocess
 import sys
 import time
 from itertools import islice
+from pathlib import Path
 
 from bitlex.tokenizer import Tokenizer
 from bitlex_export import pipeline
@@ -79,11 +80,14 @@ def measure(command):
     """Seconds, and peak memory in MB, of a whole command."""
     start = time.perf_counter()
     process = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
+    peak = 0
+    while process.poll() is None:  # rusage would count the peak of this process as the child's
+        status = Path(f"/proc/{process.pid}/status").read_text()
+        peak = max([peak, *map(int, re.findall(r"VmHWM:\s*(\d+)", status))])
+        time.sleep(0.05)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return time.perf_counter() - start, usage.ru_maxrss / 1e3
+    return time.perf_counter() - start, peak * 1024 / 1e6
 
 
 def run(name):
