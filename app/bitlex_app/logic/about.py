@@ -24,8 +24,10 @@ class Timings(NamedTuple):
 
 
 def facts(session: Session) -> Facts:
-    words, _ = len(session.table), session.classifier()  # a damaged file changes the settings
-    settings = session.settings
+    words = len(session.table)
+    if session.settings.model != TAUGHT:
+        session.classifier()
+    settings = session.settings  # only now, because opening a damaged file changes them
     table = bitlex.info(session.table_path())
     rows = [
         ("Words", f"{words:,} of {table['bits']} bits"),

@@ -1,43 +1,49 @@
 """Files that come into the app, and the one that goes out."""
 
-import json
 import os
 import re
 import shutil
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import IO, NamedTuple
 
 import bitlex
 from bitlex_app.logic import lessons
-from bitlex_app.logic.folder import read_json
-from bitlex_app.logic.session import ENGLISH, STARTER, Session
+from bitlex_app.logic.folder import FAULTS, IMPORTED, as_json, read_json, replacing, unmap
+from bitlex_app.logic.session import Session
 
 EXPORT_NAME = "bitlex-notes.json"
 
 _SUFFIXES = (".blx", ".json", ".onnx", ".tflite")
+_HIDDEN = re.compile(r"^\.|[\ud800-\udfff]")  # Kivy cannot draw a name that is not Unicode
 
 
 class Document(NamedTuple):
     """A file that the user has picked. On Android it has a name but no path."""
 
     name: str
-    open: Callable[[], IO[bytes]]
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+
+    @classmethod
+    def at(cls, path: Path, *, writing: bool = False) -> "Document":
+        return cls(path.name, partial(replacing, path) if writing else lambda: path.open("rb"))
 
 
 def export(session: Session, document: Document) -> str:
     """Returns what to tell the user, as the other functions here do."""
     notes, examples = session.notebook.texts(), session.lessons.examples
-    text = json.dumps({"notes": notes, "examples": examples}, ensure_ascii=False, indent=1)
+    content = as_json({"notes": notes, "examples": examples})
     with document.open() as file:
-        file.write(text.encode())
+        file.write(content)
     return f"Exported {_counts(len(notes), examples)} to {document.name}"
 
 
 def receive(session: Session, document: Document) -> str:
     """Take in a table, a classifier, its graph, an index of notes, or an export."""
-    copy = session.folder.path / "imported" / ".incoming"
+    copy = session.folder.path / IMPORTED / ".incoming"
     copy.parent.mkdir(exist_ok=True)
     try:
         with document.open() as source, copy.open("wb") as target:
@@ -51,19 +57,18 @@ def receive(session: Session, document: Document) -> str:
                 return _adopt_graph(session, copy, backend)
             case _:
                 return _adopt(session, copy, Path(document.name).stem)
-    except (bitlex.BitlexError, ValueError, RecursionError) as error:
+    except FAULTS as error:  # not chained, because its traceback keeps the copy mapped
         cause = str(error).removeprefix(f"{copy}: ")
-        raise bitlex.BitlexError(f"{document.name} was not imported: {cause}") from error
     finally:
+        unmap()
         copy.unlink(missing_ok=True)
+    raise bitlex.BitlexError(f"{document.name} was not imported: {cause}")
 
 
 def discard(session: Session, kind: str, name: str) -> str:
     """Delete the app's copy of an imported "table" or "model"."""
-    if kind == "table" and session.settings.table == name:
-        session.choose_table(ENGLISH)
-    if kind == "model" and session.settings.model == name:
-        session.choose_model(STARTER)
+    session.let_go(kind, name)
+    unmap()
     for suffix in (".onnx", ".tflite", ".blx"):
         session.imported(kind, name).with_suffix(suffix).unlink(missing_ok=True)
     return f"Removed “{name}”"
@@ -73,15 +78,19 @@ def typed_path(text: str) -> Path:
     return Path.home() / text[2:] if text[:2] in ("~", "~/") else Path(text).absolute()
 
 
+def is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112  pathlib raises on a forbidden or overlong path
+
+
 def browse(text: str) -> list[tuple[str, Path]]:
     """The folders, and the files that the app can read, beside a path that is being typed."""
     path = typed_path(text)
+    folder = path if is_folder(path) else path.parent
     try:
-        folder = path if path.is_dir() else path.parent
-        entries = [entry for entry in sorted(folder.iterdir()) if not entry.name.startswith(".")]
-        folders = [(f"{entry.name}/", entry) for entry in entries if entry.is_dir()]
-    except OSError:
+        entries = [e for e in sorted(folder.iterdir()) if not _HIDDEN.search(e.name)]
+    except (OSError, ValueError):
         return []
+    folders = [(f"{entry.name}/", entry) for entry in entries if is_folder(entry)]
     files = [(entry.name, entry) for entry in entries if entry.suffix.lower() in _SUFFIXES]
     return [("../", folder.parent), *folders, *files]
 
@@ -97,10 +106,12 @@ def _adopt(session: Session, copy: Path, stem: str) -> str:
     name = next(name for name in names if name.casefold() not in taken)
     if kind == "table":
         bitlex.load(copy).explain(stem)  # opens all that reading a text needs
+        unmap()
         copy.rename(session.imported("table", name))
         session.choose_table(name)
         return f"Now using the table “{name}”"
     bitlex.Classifier.load(copy)  # a fitted one needs its table here first
+    unmap()
     copy.rename(session.imported("model", name))
     session.choose_model(name)
     return f"Classify now uses “{name}”"
@@ -127,8 +138,9 @@ def _restore(session: Session, copy: Path) -> str:
     if not isinstance(notes, list) or not all(isinstance(note, str) for note in notes):
         raise bitlex.BitlexError("expected a file that this app exported")
     examples = lessons.checked(saved.get("examples", {}))
-    session.lessons.merge(examples)
+    merged = session.lessons.merged(examples)  # either half may be refused, so neither is kept yet
     session.notebook.merge(notes)
+    session.lessons.keep(merged)
     return f"Read {_counts(len(notes), examples)}"
 
 

@@ -7,15 +7,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import bitlex
-from bitlex_app.logic.folder import Folder, read_json
+from bitlex_app.logic.folder import LESSONS, Folder, read_json
 
 EXAMPLES = {
     "food": ["order a pizza tonight", "we are out of milk and eggs", "book a table for lunch"],
     "travel": ["check in for the flight", "find a hotel near the beach", "buy train tickets"],
     "work": ["send the report to my manager", "move the team meeting", "finish the slides"],
 }
-
-_FILE = "examples.json"
 
 
 def checked(value: Any) -> dict[str, list[str]]:
@@ -35,7 +33,8 @@ def _is_text(value: object) -> bool:
 class Lessons:
     def __init__(self, folder: Folder, table: bitlex.Table) -> None:
         self._folder, self._table = folder, table
-        self.examples = folder.read(_FILE, lambda path: checked(read_json(path))) or {}
+        saved = folder.read(LESSONS, lambda path: checked(read_json(path).get("examples")))
+        self.examples = saved or {}
         self._classifier: bitlex.Classifier | None = None
 
     def classifier(self) -> "bitlex.Classifier | None":
@@ -58,10 +57,13 @@ class Lessons:
             self.merge({label: [text]})
         elif before is not None:
             rest = self.examples | {before: [t for t in self.examples[before] if t != text.strip()]}
-            self._keep({name: texts for name, texts in rest.items() if texts})
+            self.keep({name: texts for name, texts in rest.items() if texts})
         return before
 
     def merge(self, new: Mapping[str, Sequence[str]]) -> None:
+        self.keep(self.merged(new))
+
+    def merged(self, new: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
         """A text has one label, so teaching it again corrects it. "Work" and "work" are one."""
         labels = {label.casefold(): label for label in self.examples}
         taught = {text: label for label, texts in self.examples.items() for text in texts}
@@ -75,8 +77,8 @@ class Lessons:
         examples: dict[str, list[str]] = {}
         for text, label in taught.items():
             examples.setdefault(label, []).append(text)
-        self._keep(examples)
+        return examples
 
-    def _keep(self, examples: dict[str, list[str]]) -> None:
-        self._folder.write_json(_FILE, examples)
+    def keep(self, examples: dict[str, list[str]]) -> None:
+        self._folder.write_json(LESSONS, {"examples": examples})
         self.examples, self._classifier = examples, None

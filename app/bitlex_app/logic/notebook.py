@@ -1,11 +1,11 @@
-"""The user's notes. Every change is on disk before its method returns."""
+"""The user's notes. A change is on disk before its method returns, or else waits for `save`."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import bitlex
-from bitlex_app.logic.folder import Folder
+from bitlex_app.logic.folder import NOTES, Folder
 from bitlex_app.logic.words import remark
 
 EXAMPLES = (
@@ -20,7 +20,6 @@ EXAMPLES = (
 )
 QUERIES = ("tooth doctor", "groceries", "airport")  # none shares a word with its example
 
-_FILE = "notes.blx"
 _HITS = 20
 
 
@@ -45,9 +44,10 @@ class Draft:
 
 class Notebook:
     def __init__(self, folder: Folder, table: bitlex.Table) -> None:
-        self._path = folder.path / _FILE
-        saved = folder.read(_FILE, lambda path: bitlex.TextIndex.load(path, table))
+        self._path = folder.path / NOTES
+        saved = folder.read(NOTES, lambda path: bitlex.TextIndex.load(path, table))
         self._index = bitlex.TextIndex(table) if saved is None else saved
+        self._unsaved = False
 
     def listing(self, query: str) -> Listing:
         """The notes that match, best first; without a query, all of them, newest first."""
@@ -59,7 +59,7 @@ class Notebook:
             best = hits[0].passage.lower() if hits else ""
             others = " ".join(word for word in query.split() if word.lower() not in best)
             return Listing(notes, len(index), remark(index.table, others))
-        items = sorted(index.items(), key=lambda item: (isinstance(item[0], int), item[0]))
+        items = self._oldest_first()
         sample = len(items) <= 2 * len(EXAMPLES) and set(EXAMPLES[:3]) <= set(index.values())
         notes = [Note(id, _preview(text)) for id, text in reversed(items)]
         return Listing(notes, len(notes), suggestions=QUERIES if sample else ())
@@ -68,7 +68,7 @@ class Notebook:
         return self._index[id]
 
     def texts(self) -> list[str]:
-        return list(self._index.values())
+        return [text for _, text in self._oldest_first()]
 
     def write(self, draft: Draft, text: str) -> None:
         """A blank text is not saved, so a note is only lost by `delete`, which can be undone."""
@@ -78,13 +78,13 @@ class Notebook:
             (draft.id,) = self._index.add([text])
         else:
             self._index.update(draft.id, text)
-        self._index.save(self._path)
+        self._changed()
 
     def merge(self, texts: Iterable[str]) -> int:
         """Add the texts that are not notes yet, and count them."""
         held = set(self._index.values())
         new = self._index.add(text for text in dict.fromkeys(texts) if text not in held)
-        self._index.save(self._path)
+        self._changed()
         return len(new)
 
     def delete(self, draft: Draft) -> str | None:
@@ -93,12 +93,26 @@ class Notebook:
             return None
         text = self._index[draft.id]
         self._index.remove(draft.id)
-        self._index.save(self._path)
+        self._changed()
         return text
 
     def restore(self, id: int | str, text: str) -> None:
         self._index.add([text], ids=[id])
-        self._index.save(self._path)
+        self._changed()
+
+    def save(self) -> None:
+        """Try again to write a change that could not be written, as on a full disk."""
+        if self._unsaved:
+            self._index.save(self._path)
+            self._unsaved = False
+
+    def _changed(self) -> None:
+        self._unsaved = True
+        self.save()
+
+    def _oldest_first(self) -> list[tuple[int | str, str]]:
+        """By id, since a restored note is last in the index's own order."""
+        return sorted(self._index.items(), key=lambda item: (isinstance(item[0], int), item[0]))
 
 
 def _preview(text: str) -> str:

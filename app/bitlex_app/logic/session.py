@@ -6,14 +6,12 @@ from pathlib import Path
 
 import bitlex
 import bitlex_assets
-from bitlex_app.logic.folder import Folder, read_json
+from bitlex_app.logic.folder import IMPORTED, SETTINGS, Folder, read_json
 from bitlex_app.logic.lessons import Lessons
 from bitlex_app.logic.notebook import Notebook
 
 ENGLISH, STARTER, TAUGHT = "English", "Starter", "My labels"
 THEMES = ("System", "Light", "Dark")
-
-_FILE = "settings.json"
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ class Settings:
 class Session:
     def __init__(self, path: Path) -> None:
         self.folder = Folder(path)
-        self.settings = self.folder.read(_FILE, Settings.read) or Settings()
+        self.settings = self.folder.read(SETTINGS, Settings.read) or Settings()
 
     @cached_property
     def table(self) -> bitlex.Table:
@@ -77,6 +75,7 @@ class Session:
         self._keep(theme=name)
 
     def choose_table(self, name: str) -> None:
+        self.save()
         self._keep(table=name)
         for part in ("table", "notebook", "lessons"):
             vars(self).pop(part, None)
@@ -88,6 +87,18 @@ class Session:
         elif backend != "numpy":
             raise bitlex.BitlexError("Labels taught here run on the numpy back end alone.")
         self._keep(model=name, backend=backend)
+
+    def let_go(self, kind: str, name: str) -> None:
+        """Stop using an imported "table" or "model"."""
+        if (kind, name) == ("table", self.settings.table):
+            self.choose_table(ENGLISH)
+        if (kind, name) == ("model", self.settings.model):
+            self.choose_model(STARTER)
+        vars(self).pop("_fitted", None)  # it may hold either, even when it is not in use
+
+    def save(self) -> None:
+        if "notebook" in vars(self):
+            self.notebook.save()
 
     @cached_property
     def _fitted(self) -> "bitlex.Classifier":
@@ -110,11 +121,11 @@ class Session:
 
     def _keep(self, **changes: str) -> None:
         self.settings = replace(self.settings, **changes)
-        self.folder.write_json(_FILE, asdict(self.settings))
+        self.folder.write_json(SETTINGS, asdict(self.settings))
 
 
 def _imported(kind: str, name: str) -> str:
-    return f"imported/{name}.{kind}.blx"  # in one folder, where a classifier finds its table
+    return f"{IMPORTED}/{name}.{kind}.blx"  # in one folder, where a classifier finds its table
 
 
 def _checked_table(path: Path) -> bitlex.Table:

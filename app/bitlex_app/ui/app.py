@@ -60,16 +60,14 @@ class BitlexApp(App):
 
     def on_pause(self) -> bool:
         """Android may kill a paused app without another word."""
-        self.root.screen.save()
-        self.worker.finish(seconds=3)
+        self._save(seconds=3)
         return True
 
     def on_resume(self) -> None:
         self.use_theme(self.session.settings.theme)
 
     def on_stop(self) -> None:
-        self.root.screen.save()
-        self.worker.finish()
+        self._save()
 
     def open_settings(self, *_: object) -> bool:
         """Kivy's own panel, on F1 and the menu key, is no part of this app."""
@@ -102,6 +100,11 @@ class BitlexApp(App):
 
     def on_keyboard(self, *_: object) -> None:
         Clock.schedule_once(self._reveal_input, 0.05)  # once the layout has made room
+
+    def _save(self, seconds: float | None = None) -> None:
+        self.root.screen.save()
+        self.worker.do(self.session.save)
+        self.worker.finish(seconds)
 
     def _reveal_input(self, _: float) -> None:
         widget = self._input

@@ -1,6 +1,8 @@
 import json
+import os
 import shutil
-from functools import partial
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -8,12 +10,11 @@ import bitlex
 from bitlex import BitlexError, blx
 from bitlex_app.logic import exchange, lessons
 from bitlex_app.logic.notebook import Draft
-from bitlex_app.logic.session import ENGLISH, STARTER, TAUGHT, Session
+from bitlex_app.logic.session import ENGLISH, STARTER, TAUGHT, Session, Settings
 from tests.device.small_tables import sections
 
-
-def document(path, mode="rb"):
-    return exchange.Document(path.name, partial(path.open, mode))
+RELEASED = Path(__file__).with_name("version-1")  # as the first release wrote it; never change it
+document = exchange.Document.at
 
 
 def previews(session, query=""):
@@ -24,6 +25,72 @@ def previews(session, query=""):
 def small_table(tmp_path):
     blx.write(tmp_path / "Small.blx", sections(["milk", "dentist", "pizza", "flight", "report"]))
     return tmp_path / "Small.blx"
+
+
+@pytest.fixture
+def full_disk(monkeypatch):
+    def fail(_):
+        raise OSError(28, "No space left on device")
+
+    def fill():
+        monkeypatch.setattr(os, "fsync", fail)
+        return monkeypatch.undo
+
+    return fill
+
+
+@pytest.mark.parametrize("source", ["folder", "export.json"])
+def test_what_the_first_release_wrote_opens_whole(restart, tmp_path, source):
+    if source == "folder":
+        shutil.copytree(RELEASED / source, tmp_path / "data")
+        session = restart()
+        assert session.settings == Settings("Dark", "Small", "Errands", "numpy")
+        assert (session.tables(), session.models()[2:]) == ([ENGLISH, "Small"], ["Errands"])
+        assert session.classifier().predict("pizza", threshold=0.0)[0].label == "food"
+        assert [note.id for note in session.notebook.listing("").notes] == [3, 2, 0]
+    else:
+        session = restart()
+        exchange.receive(session, document(RELEASED / source))
+    assert session.notebook.texts() == ["buy milk", "call the dentist\nat 9", "café ☕ [b]"]
+    assert previews(session, "dentist")[0] == "call the dentist at 9"
+    assert session.lessons.examples == {"food": ["pizza", "milk"], "voyagé": ["flight"]}
+    assert session.folder.notices == []
+
+
+def test_a_file_of_a_later_version_is_refused_and_left_alone(session, restart):
+    path = session.folder.path / "examples.json"
+    path.write_text('{"version": 2}')
+    with pytest.raises(BitlexError, match="expected version 1, found 2; update the app"):
+        restart().lessons.relabel("pizza", "food")
+    assert path.read_text() == '{"version": 2}'
+
+
+def test_notes_that_cannot_be_opened_just_now_are_not_called_damaged(session):
+    (session.folder.path / "notes.blx").mkdir()  # any error of the system's will do
+    with pytest.raises(BitlexError, match="cannot read"):
+        session.notebook.texts()
+    assert not list(session.folder.path.glob("*.damaged-*"))
+
+
+def test_a_full_disk_loses_neither_a_note_nor_an_old_export(session, restart, tmp_path, full_disk):
+    (tmp_path / "out.json").write_text("old")
+    make_room = full_disk()
+    with pytest.raises(BitlexError, match="No space"):
+        session.notebook.write(Draft(), "buy milk")
+    with pytest.raises(OSError, match="No space"):
+        exchange.export(session, document(tmp_path / "out.json", writing=True))
+    assert [path.read_text() for path in tmp_path.glob("*out*")] == ["old"]
+    make_room()
+    session.save()
+    assert previews(restart()) == ["buy milk"]
+
+
+def test_browsing_survives_any_path_and_any_name(tmp_path):
+    (tmp_path / "a.blx").touch()
+    with suppress(OSError):  # some systems allow no such name
+        (tmp_path / "\udcff.blx").touch()
+    assert [name for name, _ in exchange.browse(f"{tmp_path}/{'x' * 300}")] == ["../", "a.blx"]
+    assert exchange.browse("/a\0b/c") == []
 
 
 def test_every_change_is_there_after_a_restart(session, restart):
@@ -83,8 +150,9 @@ def test_an_export_restores_everything_once(session, restart, tmp_path):
     notes, path = ["=1+1 [b]é🦷[/b]\nsecond line"], tmp_path / "out.json"
     session.notebook.merge(notes)
     session.lessons.merge(lessons.EXAMPLES)
-    assert "1 note and 9 examples" in exchange.export(session, document(path, "wb"))
-    assert json.loads(path.read_bytes()) == {"notes": notes, "examples": lessons.EXAMPLES}
+    assert "1 note and 9 examples" in exchange.export(session, document(path, writing=True))
+    expected = {"version": 1, "notes": notes, "examples": lessons.EXAMPLES}
+    assert json.loads(path.read_bytes()) == expected
     session.folder.close()
     shutil.rmtree(session.folder.path)
     session = restart()
@@ -120,7 +188,9 @@ def test_a_classifier_runs_on_a_back_end_once_its_graph_is_imported(session, res
         [*lessons.EXAMPLES],
     )
 
-    session.imported("model", "Starter 2").unlink()
+    exchange.discard(session, "model", "Starter 2")
+    assert list(session.folder.path.glob("imported/*")) == []
+    session.folder.write_json("settings.json", {"model": "Starter 2"})
     session = restart()
     assert session.classifier().labels == bitlex.Classifier.load().labels
     assert "starter model is in use" in session.folder.notices[0]
@@ -133,6 +203,10 @@ def test_a_classifier_runs_on_a_back_end_once_its_graph_is_imported(session, res
         ("cut.json", b'{"notes": ["a"', "line 1"),
         ("other.json", b'{"notes": [1]}', "a file that this app exported"),
         ("labels.json", b'{"notes": ["a"], "examples": {"x": "y"}}', "list of texts"),
+        ("half.json", b'{"notes": ["a"], "examples": {"\\ud83e": ["y"]}}', "surrogates"),
+        ("wordless.json", b'{"notes": ["a"], "examples": {"x": ["?"]}}', "one word"),
+        ("later.json", b'{"version": 2, "notes": ["a"]}', "update the app"),
+        ("cut.blx", b"\x89BLX\r\n\x1a\n half", "damaged"),
         ("model.tflite", b"TFL3", ".blx file first"),
     ],
 )

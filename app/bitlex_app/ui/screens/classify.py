@@ -24,9 +24,7 @@ class ExampleRow(BoxLayout):
 
 class ClassifyScreen(Screen):
     settings = ObjectProperty(Settings(), rebind=True)
-    verdict = ObjectProperty(
-        None, allownone=True, rebind=True
-    )  # None while there is no model to ask
+    verdict = ObjectProperty(None, allownone=True, rebind=True)  # None without a model to ask
 
     def refresh(self) -> None:
         text = self.ids.field.text

@@ -29,7 +29,7 @@ class FilesScreen(Screen):
         self.worker.ask(FilesScreen, partial(exchange.browse, self.ids.field.text), self._show)
 
     def visit(self, path: Path) -> None:
-        if path.is_dir():
+        if exchange.is_folder(path):
             self.ids.field.text = f"{str(path).rstrip(os.sep)}{os.sep}{self._save_as or ''}"
         else:
             self.ids.field.text = str(path)
@@ -37,9 +37,9 @@ class FilesScreen(Screen):
 
     def act(self) -> None:
         path = exchange.typed_path(self.ids.field.text)
-        if path.is_dir():
+        if exchange.is_folder(path):
             self.visit(path)
-        elif self._save_as and path.exists():
+        elif self._save_as and os.path.lexists(path):
             choices: list[Choice] = [
                 ("Replace it", partial(self._choose, path)),
                 ("Keep it", lambda: None),
@@ -50,8 +50,7 @@ class FilesScreen(Screen):
 
     def _choose(self, path: Path) -> None:
         self.app.root.back()
-        mode = "wb" if self._save_as else "rb"
-        self._picked(exchange.Document(path.name, lambda: path.open(mode)))
+        self._picked(exchange.Document.at(path, writing=bool(self._save_as)))
 
     def _show(self, entries: list[tuple[str, Path]]) -> None:
         self.ids.rows.show([{"text": name, "path": path, "screen": self} for name, path in entries])

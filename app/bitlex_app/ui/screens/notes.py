@@ -72,10 +72,11 @@ class EditorScreen(Screen):
 
     def __init__(self, notes: NotesScreen, draft: notebook.Draft, text: str) -> None:
         self._notes, self._draft = notes, draft
-        self._original = self._saved = text
+        self._original = text
         self.save_soon = Clock.create_trigger(lambda _: self.save(), 0.5)
         super().__init__(title="Edit note" if text else "New note")
         self.ids.input.text = text
+        self._saved = self.ids.input.text  # the field changes line ends, which is no edit
 
     def refresh(self) -> None:
         if not self._original:  # after the tap that opened it, which takes any focus away
