@@ -19,17 +19,27 @@ def serialise(model: Model) -> bytes:
     builder = _Builder()
     output = lay_out(builder, model.network)
     builder.tensors[output].name = OUTPUT
-    graph = schema.SubGraphT(builder.tensors, builder.inputs, [output], builder.operators, "main")
-    file = schema.ModelT(
+    graph = _table(
+        schema.SubGraphT,
+        name="main",
+        tensors=builder.tensors,
+        inputs=builder.inputs,
+        outputs=[output],
+        operators=builder.operators,
+    )
+    file = _table(
+        schema.ModelT,
         version=_SCHEMA_VERSION,
         description="bitlex",
         subgraphs=[graph],
         operatorCodes=[
-            schema.OperatorCodeT(deprecatedBuiltinCode=code, builtinCode=code, version=version)
+            _table(
+                schema.OperatorCodeT, deprecatedBuiltinCode=code, builtinCode=code, version=version
+            )
             for code, version in builder.codes
         ],
         metadata=[
-            schema.MetadataT(name, builder.buffer(text.encode()))
+            _table(schema.MetadataT, name=name, buffer=builder.buffer(text.encode()))
             for name, text in metadata(model).items()
         ],
         buffers=builder.buffers,
@@ -37,6 +47,13 @@ def serialise(model: Model) -> bytes:
     packer = flatbuffers.Builder()
     packer.Finish(file.Pack(packer), file_identifier=b"TFL3")
     return bytes(packer.Output())
+
+
+def _table(kind: Any, **fields: Any) -> Any:
+    """One of the schema's objects. In ai-edge-litert 2.0 their constructors take no arguments."""
+    table = kind()
+    vars(table).update(fields)
+    return table
 
 
 class _AlignedBuffer(schema.BufferT):  # type: ignore[misc]
@@ -59,7 +76,7 @@ class _Builder:
         self._types: list[type[np.generic]] = []
 
     def buffer(self, data: bytes) -> int:
-        self.buffers.append(_AlignedBuffer(np.frombuffer(data, np.uint8)))
+        self.buffers.append(_table(_AlignedBuffer, data=np.frombuffer(data, np.uint8)))
         return len(self.buffers) - 1
 
     def input(self, name: str, dtype: type[np.generic], *row: int) -> int:
@@ -109,14 +126,15 @@ class _Builder:
         return list(self.tensors[node].shapeSignature)
 
     def _tensor(self, name: str, dtype: type[np.generic], shape: list[int]) -> int:
-        tensor = schema.TensorT(
+        tensor = _table(
+            schema.TensorT,
             name=name,
             type=getattr(schema.TensorType, dtype.__name__.upper()),
             shape=[abs(length) for length in shape],
             shapeSignature=shape,
         )
         if dtype is np.int8:
-            tensor.quantization = schema.QuantizationParametersT(scale=[1.0], zeroPoint=[0])
+            tensor.quantization = _table(schema.QuantizationParametersT, scale=[1.0], zeroPoint=[0])
         self.tensors.append(tensor)
         self._types.append(dtype)
         return len(self.tensors) - 1
@@ -135,9 +153,10 @@ class _Builder:
         if code not in self.codes:
             self.codes.append(code)
         output = self._tensor(f"{name.lower()}_{len(self.tensors)}", dtype, shape)
-        operator = schema.OperatorT(self.codes.index(code), inputs, [output])
+        place = self.codes.index(code)
+        operator = _table(schema.OperatorT, opcodeIndex=place, inputs=inputs, outputs=[output])
         for table, fields in options.items():
             operator.builtinOptionsType = getattr(schema.BuiltinOptions, f"{table}Options")
-            operator.builtinOptions = getattr(schema, f"{table}OptionsT")(**fields)
+            operator.builtinOptions = _table(getattr(schema, f"{table}OptionsT"), **fields)
         self.operators.append(operator)
         return output
