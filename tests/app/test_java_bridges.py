@@ -1,6 +1,6 @@
 """The code that calls Java, against Python stand-ins that keep Java's documented rules.
 
-That checks our side of each call. It says nothing of pyjnius, or of a phone.
+That checks our side of each call. tests/android/java.py puts a real pyjnius between the two.
 """
 
 import os
@@ -51,23 +51,28 @@ class HashMap(dict):
     put = dict.__setitem__
 
 
+class Options:
+    xnnpack = True
+
+    def setUseXNNPACK(self, use):  # noqa: N802
+        self.xnnpack = use
+
+
 class Interpreter:
     """`org.tensorflow.lite.Interpreter`, on top of the real interpreter's Python API."""
 
-    def __init__(self, model):
-        assert model.native
+    def __init__(self, model, options):
+        assert (model.native, options.xnnpack) == (True, False)
         runtime = pytest.importorskip("ai_edge_litert.interpreter")
         self.inner = runtime.Interpreter(model_content=bytes(model.data))
-
-    def getInputIndex(self, name):  # noqa: N802
-        return [tensor["name"] for tensor in self.inner.get_input_details()].index(name)
 
     def resizeInput(self, place, shape):  # noqa: N802
         self.inner.resize_tensor_input(self.inner.get_input_details()[place]["index"], shape)
 
     def runForMultipleInputsOutputs(self, inputs, outputs):  # noqa: N802
         self.inner.allocate_tensors()
-        for tensor, buffer in zip(self.inner.get_input_details(), inputs, strict=True):
+        for tensor, buffer in zip(self.inner.get_input_details(), inputs, strict=False):
+            assert buffer.data, "Java cannot fill an empty tensor, which has no memory"
             assert (buffer.native, buffer.position) == (True, 0)
             array = np.frombuffer(buffer.data, tensor["dtype"]).reshape(tensor["shape"])
             self.inner.set_tensor(tensor["index"], array)
@@ -87,27 +92,31 @@ def java(monkeypatch):
     jnius = SimpleNamespace(autoclass=classes.__getitem__, JavaException=KeyError)
     monkeypatch.setitem(sys.modules, "jnius", jnius)
     monkeypatch.setenv("ANDROID_ARGUMENT", "app")
-    litert_java.interpreter_class.cache_clear()
+    litert_java.classes.cache_clear()
     yield classes
-    litert_java.interpreter_class.cache_clear()
+    litert_java.classes.cache_clear()
 
 
-def test_an_app_built_without_litert_has_no_java_interpreter(java):
-    assert litert_java.interpreter_class() is None
+@pytest.mark.parametrize("pyjnius", [True, False])
+def test_an_app_built_without_litert_has_no_java_interpreter(java, monkeypatch, pyjnius):
+    if not pyjnius:
+        monkeypatch.setitem(sys.modules, "jnius", None)
+    assert litert_java.classes() is None
 
 
 def test_litert_through_java_answers_as_numpy_does(java, tmp_path):
     pytest.importorskip("ai_edge_litert")
     from bitlex_export import pipeline
 
-    path, started = tmp_path / "model.blx", []
-    java["org.tensorflow.lite.Interpreter"] = lambda model: started.append(1) or Interpreter(model)
+    path, started = tmp_path / "model.blx", MagicMock(wraps=Interpreter)
     plain = bitlex.Classifier.teach(bitlex.load(), lessons.EXAMPLES)
     plain.save(path)
     pipeline.export(path, path.with_suffix(".tflite"))
-    started.clear()
+    java["org.tensorflow.lite.Interpreter"] = started
+    java["org.tensorflow.lite.Interpreter$Options"] = Options
+    litert_java.classes.cache_clear()
     model = bitlex.Classifier.load(path, "tflite")
-    assert started
+    assert started.called
     for text in ("order a pizza for the team meeting", "airport"):  # the second has no feature
         ours, expected = (each.predict(text, 3, 0.0) for each in (model, plain))
         assert [each.label for each in ours] == [each.label for each in expected]

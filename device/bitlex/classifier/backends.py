@@ -23,7 +23,7 @@ _UNSEALED = b"00000000"
 
 def installed_backends() -> list[str]:
     """The values of `backend=` that can run here."""
-    found = (name for name, own in _PACKAGES.items() if _in_java(name) or any(map(find_spec, own)))
+    found = (name for name, own in _PACKAGES.items() if _java(name) or any(map(find_spec, own)))
     return ["numpy", *found]
 
 
@@ -46,7 +46,7 @@ def sealed(graph: bytes, fingerprint: str) -> bytes | None:
 
 def open_graph(backend: str, model: Path, fingerprint: str) -> Graph:
     """The graph beside a model's file, if it was exported from that very model."""
-    if not _in_java(backend):
+    if not _java(backend):
         _package(backend)
     path = model.with_suffix(f".{backend}")
     advice = f"write it with: {shlex.join(['bitlex', 'export', str(model), '-o', str(path)])}"
@@ -61,13 +61,13 @@ def open_graph(backend: str, model: Path, fingerprint: str) -> Graph:
 
 
 def start_graph(backend: str, graph: bytes) -> Graph:
-    if _in_java(backend):
-        return litert_java.start(graph)
+    if java := _java(backend):
+        return litert_java.start(java, graph)
     return (_start_onnx if backend == "onnx" else _start_tflite)(_package(backend), graph)
 
 
-def _in_java(backend: str) -> bool:
-    return backend == "tflite" and litert_java.interpreter_class() is not None
+def _java(backend: str) -> tuple[Any, Any] | None:
+    return litert_java.classes() if backend == "tflite" else None
 
 
 def _package(backend: str) -> Any:

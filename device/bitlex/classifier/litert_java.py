@@ -11,25 +11,29 @@ import numpy as np
 from bitlex.arrays import Floats
 from bitlex.classifier.features import Inputs
 
+_INTERPRETER = "org.tensorflow.lite.Interpreter"
+
 
 @cache
-def interpreter_class() -> Any:
-    """None unless this is an Android app that was built with LiteRT.
+def classes() -> tuple[Any, Any] | None:
+    """The interpreter and its options, if this is an Android app that was built with LiteRT.
 
     The first call must be on the main thread, whose class loader alone sees an app's classes.
     """
     if "ANDROID_ARGUMENT" not in os.environ:  # python-for-android sets it
         return None
-    from jnius import JavaException, autoclass
-
     try:
-        return autoclass("org.tensorflow.lite.Interpreter")
+        from jnius import JavaException, autoclass
+    except ImportError:
+        return None
+    try:
+        return autoclass(_INTERPRETER), autoclass(f"{_INTERPRETER}$Options")
     except JavaException:
         return None
 
 
-def start(graph: bytes) -> Callable[[Inputs], Floats]:
-    """After the look-up above, only Java's own types cross the bridge, so any thread will do."""
+def start(java: tuple[Any, Any], graph: bytes) -> Callable[[Inputs], Floats]:
+    """Besides those classes, only Java's own types cross the bridge, so any thread will do."""
     from jnius import autoclass
 
     buffers, order = autoclass("java.nio.ByteBuffer"), autoclass("java.nio.ByteOrder").nativeOrder()
@@ -37,25 +41,30 @@ def start(graph: bytes) -> Callable[[Inputs], Floats]:
     def direct(content: bytes) -> Any:
         buffer = buffers.allocateDirect(len(content))
         buffer.order(order)
-        if content:
-            buffer.put(content)
+        buffer.put(content)
         buffer.rewind()
         return buffer
 
-    interpreter = interpreter_class()(direct(graph))
-    names = sorted(Inputs._fields, key=interpreter.getInputIndex)
-    output = direct(bytes(len(graph)))  # room enough: the graph holds a bias for each label
+    new_interpreter, new_options = java
+    options = new_options()
+    options.setUseXNNPACK(False)  # it would prepare its weights again for each length of text
+    interpreter = new_interpreter(direct(graph), options)
+    output = buffers.allocateDirect(len(graph))  # room enough: the graph has a bias for each label
     outputs = autoclass("java.util.HashMap")()
     outputs.put(0, output)
     lock = Lock()  # an interpreter holds one call's tensors
 
     def run(inputs: Inputs) -> Floats:
-        arrays = [*map(inputs.feed().__getitem__, names)]
+        feed = inputs.feed()
+        arrays = [feed[name] for name in Inputs._fields]  # the graph's order too
+        # Java refuses to fill an empty tensor, but lets the last inputs be left out. Only the
+        # features can be empty, because a text without a token is never classified.
+        filled = [direct(array.tobytes()) for array in arrays if array.size]
         with lock:
             for place, array in enumerate(arrays):
                 interpreter.resizeInput(place, list(array.shape))
             output.clear()
-            interpreter.runForMultipleInputsOutputs([direct(a.tobytes()) for a in arrays], outputs)
+            interpreter.runForMultipleInputsOutputs(filled, outputs)
             output.flip()
             result = bytearray(output.remaining())
             output.get(result)
