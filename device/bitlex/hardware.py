@@ -60,6 +60,6 @@ def _values(text: str, key: str) -> list[str]:
 
 def _read(path: str) -> str:
     try:
-        return Path(path).read_text(errors="replace")
+        return Path(path).read_text("utf-8", "replace")
     except OSError:  # another system, or Android's sandbox
         return ""

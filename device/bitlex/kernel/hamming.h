@@ -14,6 +14,9 @@
 #ifdef __GNUC__
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16") /* lets a small array live in registers */
+#elif defined(_MSC_VER)
+#define ALWAYS_INLINE static __forceinline
+#define UNROLLED
 #else
 #define ALWAYS_INLINE static inline
 #define UNROLLED
@@ -74,6 +77,8 @@ ALWAYS_INLINE uint64_t load_word(const uint8_t *bytes) {
     uint64_t word;
     __builtin_memcpy(&word, bytes, 8);
     return word;
+#elif defined(_MSC_VER) && defined(_WIN64)
+    return *(const __unaligned uint64_t *)bytes; /* MSVC has no strict aliasing */
 #else
     return load_bytes(bytes, 8);
 #endif

@@ -11,4 +11,9 @@
 #define EXPORT __attribute__((visibility("default")))
 #endif
 
+/* MSVC knows the C99 keyword only under /std:c11, which setuptools does not pass. */
+#if defined(_MSC_VER) && !defined(__STDC_VERSION__)
+#define restrict __restrict
+#endif
+
 #endif
