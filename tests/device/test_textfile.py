@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tarfile
 import threading
+import warnings
 import zipfile
 
 import pytest
@@ -118,20 +119,76 @@ def test_stray_bytes_in_utf8_are_read_with_a_warning(lines_of):
         assert lines_of("мир\n".encode() + b"caf\xe9\n") == ["мир", "café"]
 
 
-RUSSIAN = "Я потерял свою карту и хочу заказать новую.\nКогда придёт перевод на мой счёт?\n"
+PAGES = [
+    ("cp1250", "Zgubiłem kartę i chcę zamówić nową.\nKiedy przyjdą pieniądze?"),
+    ("cp1250", "Ztratil jsem kartu a potřebuji ještě jednu.\nKdy přijdou peníze na účet?"),
+    ("cp1250", "Elvesztettem a kártyámat, új kellene.\nMikor jön meg az első tőke a hűtőre?"),
+    ("cp1250", "Izgubio sam karticu, hoću novu.\nKada će novac stići na račun?"),
+    ("iso8859_2", "Proszę o nową kartę, bo stara się złamała.\nIle pieniędzy mogę dziś wziąć?"),
+    ("mac_roman", "J'ai perdu ma carte à la gare.\nOù est le café? Très bien, déjà vu."),
+    ("mac_roman", "Ich möchte eine neue Karte für März.\nSchöne Grüße"),
+    ("mac_roman", "I don’t see it, and it’s “lost”"),
+    ("mac_roman", "La información del tamaño, la versión y la sección"),
+    ("cp850", "Ich möchte eine neue Karte für März.\nSchöne Grüße"),
+    ("cp1254", "Kartımı kaybettim, değiştirmek istiyorum.\nParam hesabıma ne zaman düşecek?"),
+    ("cp1257", "Pamečiau kortelę ir noriu naujos.\nKada pinigai įkris į sąskaitą, ačiū?"),
+    ("cp1251", "Я потерял свою карту и хочу заказать новую.\nКогда придёт перевод?"),
+    ("cp1251", "text,label\nпривет,hello"),
+    ("koi8_r", "Я потерял свою карту и хочу заказать новую.\nКогда придёт перевод?"),
+    ("cp1253", "Έχασα την κάρτα μου και θέλω μια καινούργια."),
+    ("cp1255", "איבדתי את הכרטיס שלי ואני רוצה להזמין אחד חדש"),
+    ("cp1256", "لقد فقدت بطاقتي وأريد أن أطلب بطاقة جديدة من البنك"),
+]
+JAPANESE = "カードをなくしたので、新しいものを注文したいです。\n振り込みはいつ口座に届きますか。"
+
+
+@pytest.mark.parametrize(("page", "text"), PAGES, ids=[page for page, _ in PAGES])
+def test_another_code_page_is_guessed_with_one_warning(lines_of, monkeypatch, page, text):
+    monkeypatch.setitem(sys.modules, "charset_normalizer", None)  # as on a phone
+    with pytest.warns(BitlexWarning, match="which is a guess") as caught:
+        assert lines_of(text.encode(page)) == text.split("\n")
+    assert len(caught) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Où est le café? Très bien, déjà vu, la crème brûlée à Noël, un cœur",
+        "Ich möchte für März 20 m² – schöne Grüße, Übung, „so“",
+        "¿Cuándo llega mi tarjeta, señor? ¡Aún no está aquí! 1º día",
+        "Não recebi o cartão, você já viu as informações?",
+        "Perché è così? Però non c’è più, città",
+        "Jeg må købe æbler på lørdag, så kære venner",
+        "I don’t know… “it” costs £5 or €€€ — 20°C, ½ off, Acme™ ±3, 5‰, note†",
+    ],
+)
+def test_western_languages_stay_windows_1252_without_a_warning(lines_of, text):
+    assert lines_of(text.encode("cp1252")) == [text]
+
+
+def test_names_from_many_languages_do_not_change_the_page(lines_of):
+    text = "Søren, Müller, São Paulo, señor, crème, Þór, façade, Tromsø, Niccolò"
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        assert lines_of(text.encode("cp1252")) == [text]
+
+
+def test_too_little_to_go_by_is_a_warning_and_not_a_silent_misread(lines_of):
+    with pytest.warns(BitlexWarning, match='Windows-1252, which is a guess; if "kuæa" is wrong'):
+        lines_of("kuća".encode("cp1250"))
 
 
 @pytest.mark.desktop
-def test_another_code_page_is_guessed_with_a_warning(lines_of):
+def test_an_east_asian_encoding_is_guessed_with_a_warning(lines_of):
     pytest.importorskip("charset_normalizer")
-    with pytest.warns(BitlexWarning, match="cp1251, which is a guess"):
-        assert lines_of(RUSSIAN.encode("cp1251")) == RUSSIAN.splitlines()
+    with pytest.warns(BitlexWarning, match="cp932, which is a guess"):
+        assert lines_of(JAPANESE.encode("cp932")) == JAPANESE.split("\n")
 
 
-def test_another_code_page_is_refused_where_nothing_can_guess_it(lines_of, monkeypatch):
+def test_an_encoding_is_refused_where_nothing_can_guess_it(lines_of, monkeypatch):
     monkeypatch.setitem(sys.modules, "charset_normalizer", None)
     with pytest.raises(BitlexError, match="save the file as UTF-8"):
-        lines_of(RUSSIAN.encode("cp1251"))
+        lines_of(JAPANESE.encode("cp932"))
 
 
 @pytest.mark.parametrize(
@@ -144,6 +201,7 @@ def test_another_code_page_is_refused_where_nothing_can_guess_it(lines_of, monke
         (b"%PDF-1.7\n1 0 obj", "a PDF document"),
         (b"\x89PNG\r\n\x1a\n", "a PNG image"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF", "a JPEG image"),
+        (b"version https://git-lfs.github.com/spec/v1\noid sha256:0", "a Git LFS pointer"),
         (bytes(range(256)), "binary data"),
         (zipped({"word/document.xml": "<w/>"}), "a Word document"),
         (TEXT.encode("utf-16")[:-1], "UTF-16.*cut short"),
@@ -235,7 +293,7 @@ def test_no_decompressor_is_imported_until_it_is_needed():
 
 
 def cells(text):
-    return [row.cells for row in split_rows(text.split("\n"))]
+    return [row.cells for row in split_rows(text.split("\n"), "a.csv")]
 
 
 @given(
@@ -266,12 +324,24 @@ def test_stray_quotes_in_tab_separated_text_are_text(rows):
 
 
 def test_a_row_knows_the_line_on_which_it_starts():
-    rows = split_rows(["sep=;", 'a;"one', 'two"', "", ";", "b;c,d"])
+    rows = split_rows(["sep=;", 'a;"one', 'two"', "", ";", "b;c,d"], "a.csv")
     assert [(row.line, row.cells) for row in rows] == [(2, ["a", "one\ntwo"]), (6, ["b", "c,d"])]
 
 
 def test_quotes_may_be_escaped_with_a_backslash():
     assert cells('a,"say \\"hi\\", Al"\nb,c') == [["a", 'say "hi", Al'], ["b", "c"]]
+
+
+def test_a_table_may_come_from_markdown():
+    assert cells("```csv\na,b\nc,d\n```") == [["a", "b"], ["c", "d"]]
+    assert cells("a|b\n---|:--:\nc|d") == [["a", "b"], ["c", "d"]]
+
+
+@pytest.mark.parametrize("first", ["a", '"a"'])
+def test_empty_columns_at_the_end_do_not_count_towards_the_limit(first):
+    assert cells(f"{first},b" + "," * 16_382) == [["a", "b"]]
+    with pytest.raises(BitlexError, match=r"a\.csv, line 1: wider than the limit of 1,000"):
+        cells(first + ",b" * 1000)
 
 
 def test_text_with_no_separator_is_one_column():

@@ -3,9 +3,11 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import chain
 
-from bitlex.errors import BitlexError, warn
+from bitlex.errors import BitlexError, quoted, warn
+from bitlex.textfile.codepages import MULTIBYTE, WESTERN, guess
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -14,14 +16,9 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A)])
-# The code pages of Windows for other scripts: fewer choices, better guesses.
-_LIKELY = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "cp950", "gb18030"]
 _ESCAPED = re.compile("[\udc80-\udcff]")
 # In Windows-1252, ß or É before a closing quote is valid UTF-8 for a rare letter.
 _PLAUSIBLE = re.compile("[^\0-\x7f\u0240-\u027f\u07c0-\u07ff\udc80-\udcff]")
-_NOT_ASCII = bytes(range(0x80, 0x100))
-# The five bytes that Windows-1252 leaves undefined keep their number, as they do on Windows.
-_WINDOWS = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
 
 
 def wide_encoding(head: bytes) -> str | None:
@@ -46,8 +43,14 @@ def is_binary(head: bytes) -> bool:
     return controls > 2 + len(head) // 50
 
 
-def from_windows(data: bytes) -> str:
-    return codecs.charmap_decode(data, "strict", _WINDOWS)[0]
+def from_page(data: bytes, page: str = WESTERN) -> str:
+    return codecs.charmap_decode(data, "strict", _characters(page))[0]
+
+
+@cache
+def _characters(page: str) -> str:
+    """Bytes that a page leaves undefined keep their number, as they do on Windows."""
+    return "".join(bytes([byte]).decode(page, "ignore") or chr(byte) for byte in range(256))
 
 
 class Decoder:
@@ -56,8 +59,9 @@ class Decoder:
     def __init__(self, name: str, head: bytes) -> None:
         self._name = name
         self._is_utf8 = head.startswith(codecs.BOM_UTF8)  # beyond doubt
-        self._warned = False
-        self.encoding = wide_encoding(head) or "utf-8"
+        self._wide = wide_encoding(head)
+        self.encoding = self._wide or "utf-8"
+        self.warned = False
         self._decoder = codecs.getincrementaldecoder(self.encoding)()
 
     def decode(self, blocks: Iterable[bytes]) -> Iterator[str]:
@@ -67,7 +71,7 @@ class Decoder:
                 text = self._decoder.decode(block, final=not block)
                 self._is_utf8 |= self.encoding == "utf-8" and not text.isascii()
             except UnicodeError as error:
-                if self.encoding not in ("utf-8", "cp1252"):
+                if self._wide:
                     raise BitlexError(
                         f"{self._name}: expected {self.encoding.upper()} text throughout, "
                         "found it damaged or cut short"
@@ -82,40 +86,37 @@ class Decoder:
         right = len(_PLAUSIBLE.findall(text))
         # Other encodings spell valid UTF-8 by chance, East Asian ones in up to a third of bytes.
         if wrong > right and self.encoding == "utf-8" and not self._is_utf8:
-            self.encoding = self._legacy_encoding(data)
-        if self.encoding not in ("utf-8", "cp1252"):
+            self.encoding = self._guessed(data)
+        if self.encoding in MULTIBYTE:
             self._decoder = codecs.getincrementaldecoder(self.encoding)("replace")
             return self._decoder.decode(data, final)
-        if self.encoding == "cp1252" and wrong > 10 * right:
+        page = WESTERN if self.encoding == "utf-8" else self.encoding
+        if self.encoding == page and wrong > (10 * right if page == WESTERN else right):
             self._decoder.reset()
-            return from_windows(data)
-        if not self._warned:
-            self._warned = True
-            warn(f"{self._name}: some bytes are not UTF-8; they were read as Windows-1252")
+            return from_page(data, page)
+        self._warn(f"some bytes are not UTF-8; they were read as {_shown(page)}")
         self._decoder.setstate((data[used:], 0))
-        return _ESCAPED.sub(lambda byte: _WINDOWS[ord(byte[0]) - 0xDC00], text)
+        return _ESCAPED.sub(lambda byte: _characters(page)[ord(byte[0]) - 0xDC00], text)
 
-    def _legacy_encoding(self, data: bytes) -> str:
-        """Western text has an accent here and there; other scripts have whole words of them."""
-        high = len(data) - len(data.translate(None, _NOT_ASCII))
-        in_words = sum(map(len, re.findall(rb"[\x80-\xff]{3,}", data)))
-        if high < 16 or 2 * in_words < high:
-            return "cp1252"
-        encoding = _guess(data[: data.rfind(b"\n") + 1] or data)
+    def _guessed(self, data: bytes) -> str:
+        encoding, doubtful = guess(data)
         if encoding is None:
             raise BitlexError(
                 f"{self._name}: expected UTF-8, UTF-16 or Windows-1252 text, "
                 "found another encoding; save the file as UTF-8"
             )
-        warn(f"{self._name}: read as {encoding}, which is a guess; save the file as UTF-8")
+        if doubtful:
+            self._warn(
+                f"not UTF-8, so read as {_shown(encoding)}, which is a guess; "
+                f"if {quoted(doubtful, 30)} is wrong, save the file as UTF-8"
+            )
         return encoding
 
+    def _warn(self, message: str) -> None:
+        if not self.warned:
+            self.warned = True
+            warn(f"{self._name}: {message}")
 
-def _guess(data: bytes) -> str | None:
-    try:
-        from charset_normalizer import from_bytes
-    except ImportError:
-        return None
-    worded = b"\n".join(re.findall(rb"[\x80-\xff][^\n]*", data))
-    best = from_bytes(worded, cp_isolation=_LIKELY).best()
-    return best.encoding if best else None
+
+def _shown(encoding: str) -> str:
+    return encoding.replace("cp125", "Windows-125")

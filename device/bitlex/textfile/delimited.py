@@ -7,14 +7,19 @@ if a matching one closes that cell; any other quote is text.
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
+from bitlex.errors import BitlexError
 from bitlex.textfile.source import Source
 
+MAX_COLUMNS = 1000
 _SEPARATORS = "\t;|,"  # the one that is rarer in prose wins a tie
 _SAMPLE = 500  # lines
+_SAMPLE_SIZE = 2_000_000  # characters
 _LONGEST_CELL = 10_000  # lines
+# What a table brings along from Markdown: the fence around it, and the rule under its header.
+_MARKDOWN = re.compile(r"```\w*\s*|\|?(?: *:?-{2,}+:? *\|)++(?: *:?-{2,}+:?)? *")
 _INSIDE_QUOTES = re.compile(r'(?:[^"]++|"")*+')
 _BACKSLASHED = re.compile(r'(?:[^"\\]++|\\.)*+')
 
@@ -30,12 +35,13 @@ class Row(NamedTuple):
 
 def read_rows(source: Source) -> Iterator[Row]:
     """The rows that hold anything. Where no separator is found, each line is one cell."""
-    return split_rows(source.lines())
+    return split_rows(source.lines(), source.name)
 
 
-def split_rows(lines: Iterable[str]) -> Iterator[Row]:
+def split_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
+    """`name` is the file's, for messages."""
     numbered = enumerate((line.lstrip("\ufeff") for line in lines), 1)  # of files that were joined
-    sample = list(islice(numbered, _SAMPLE))
+    sample = _sample(numbered)
     if sample and (declared := re.fullmatch(r'"?sep=([\t;|,])"?[\t;|,]*', sample[0][1])):
         sample = sample[1:]  # Excel's way to name the separator
         separator = declared[1]
@@ -47,7 +53,24 @@ def split_rows(lines: Iterable[str]) -> Iterator[Row]:
     width = _usual_width([len(row.cells) for row in trial])
     # Many programs write tabs with no quoting at all; then a cell in quotes is a quotation.
     quotations = separator == "\t" and trial.bare_quotes > trial.quoted_cells
-    return iter(_Splitter(chain(sample, numbered), separator, width, quotations))
+    for row in _Splitter(chain(sample, numbered), separator, width, quotations):
+        check_width(f"{name}, line {row.line}", len(row.cells))
+        yield row
+
+
+def check_width(where: str, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise BitlexError(f"{where}: wider than the limit of {MAX_COLUMNS:,} columns")
+
+
+def _sample(numbered: Iterator[tuple[int, str]]) -> list[tuple[int, str]]:
+    sample, size = [], 0
+    for number, line in numbered:
+        sample.append((number, line))
+        size += len(line)
+        if len(sample) == _SAMPLE or size > _SAMPLE_SIZE:
+            break
+    return sample
 
 
 def _usual_width(widths: list[int]) -> int:
@@ -86,7 +109,13 @@ class _Splitter:
     def __iter__(self) -> Iterator[Row]:
         while taken := self._take():
             number, line = taken
-            cells = self._cells(line) if '"' in line else line.split(self._separator)
+            if _MARKDOWN.fullmatch(line):
+                continue
+            cells = self._cells(line) if '"' in line else line.split(self._separator, MAX_COLUMNS)
+            # Excel writes every column that ever had a style. The last cell is the line's rest.
+            if len(cells) > MAX_COLUMNS and not cells[-1].strip(self._separator + '"'):
+                while cells and not cells[-1].strip(self._separator + '"'):
+                    cells.pop()
             if any(map(str.strip, cells)):
                 yield Row(number, cells, self._separator)
 
@@ -94,8 +123,11 @@ class _Splitter:
         return self._ahead.popleft() if self._ahead else next(self._lines, None)
 
     def _cells(self, line: str) -> list[str]:
-        cells, at = [], 0
+        cells: list[str] = []
+        at = 0
         while at <= len(line):
+            if len(cells) == MAX_COLUMNS:
+                return [*cells, line[at:]]
             opening = self._opening.match(line, at)
             if opening and (quoted := self._quoted(line, opening.end())):
                 cell, line, end = quoted

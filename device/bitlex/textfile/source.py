@@ -1,6 +1,7 @@
 """One unpacked file, as bytes, text or lines."""
 
 import io
+import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import BinaryIO
@@ -11,6 +12,7 @@ from bitlex.textfile.decoding import Decoder, is_binary, wide_encoding
 MAX_LINE = 16_000_000  # characters
 MAX_WHOLE = 500_000_000  # bytes
 BLOCK = 1 << 20
+HEAD = 1 << 16  # bytes that can be seen before a source is read
 
 SPREADSHEET = "an Excel workbook"
 NUMPY = "a NumPy array"
@@ -30,6 +32,7 @@ _SIGNATURES = {
     b"\x28\xb5\x2f\xfd": "a Zstandard archive; unpack it first",
     b"PAR1\x15": "a Parquet file; save it as CSV or JSON Lines",
     b"SQLite format 3\0": "an SQLite database",
+    b"version https://git-lfs": "a Git LFS pointer; fetch the file itself with `git lfs pull`",
     b"\x7fELF": "a program",
     b"\x80\x04\x95": "a Python pickle, which is unsafe to load",
     b"\x80\x05\x95": "a Python pickle, which is unsafe to load",
@@ -67,6 +70,16 @@ class Source:
         """The encoding of the text read so far."""
         return self._decoder.encoding
 
+    @property
+    def warned(self) -> bool:
+        """Whether the user has been told of a doubt about the encoding."""
+        return self._decoder.warned
+
+    @property
+    def file_name(self) -> str:
+        """The last part of the name in lower case, without a compression suffix."""
+        return re.sub(r"\.(gz|bz2|xz)$", "", re.split(r"[/\\]", self.name)[-1].lower())
+
     @cached_property
     def start(self) -> str:
         """The first text, to tell formats apart. It does not use the source up."""
@@ -74,8 +87,20 @@ class Source:
         return text.replace("\r\n", "\n").replace("\r", "\n").lstrip()
 
     @property
+    def first_lines(self) -> list[str]:
+        """The lines of `start` that hold anything, without one that it cuts short."""
+        lines = self.start.split("\n")
+        whole = lines if len(self.head) < HEAD else lines[:-1] or lines
+        return [line for line in whole if line.strip()]
+
+    @property
+    def is_markup(self) -> bool:
+        """HTML or XML, which is what a failed download and some `.xls` exports hold."""
+        return re.match(r"<(\?xml|!doctype|html|table|mediawiki)\b", self.start, re.I) is not None
+
+    @property
     def blank(self) -> bool:
-        return self.kind is None and not self.start and len(self.head) < 4096
+        return self.kind is None and not self.start and len(self.head) < HEAD
 
     def blocks(self) -> Iterator[bytes]:
         return iter(lambda: self.stream.read(BLOCK), b"")
@@ -112,10 +137,10 @@ class Source:
     def text(self) -> str:
         return "".join(self._decoded(iter([] if self.kind else [self.read()])))
 
-    def _decoded(self, blocks: Iterator[bytes]) -> Iterator[str]:
+    def _decoded(self, blocks: Iterator[bytes], translate: bool = True) -> Iterator[str]:
         if self.kind:
             raise BitlexError(f"{self.name}: expected text, found {self.kind}")
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        newlines = io.IncrementalNewlineDecoder(None, translate)
         for index, text in enumerate(self._decoder.decode(filter(None, blocks))):
             text = text if index else text.lstrip("\ufeff")
             if text := newlines.decode(text.removesuffix("\x1a")):  # DOS's end of file
@@ -123,10 +148,13 @@ class Source:
         if text := newlines.decode("", final=True):
             yield text
 
-    def lines(self) -> Iterator[str]:
-        """Every line without its end, the empty ones too, so that they can be numbered."""
+    def lines(self, *, keep_cr: bool = False) -> Iterator[str]:
+        """Every line without its end, the empty ones too, so that they can be numbered.
+
+        With `keep_cr` only a line feed ends a line, and a carriage return is text.
+        """
         rest, count = "", 0
-        for chunk in self.chunks():
+        for chunk in self._decoded(self.blocks(), translate=not keep_cr):
             lines = chunk.split("\n")
             lines[0] = rest + lines[0]
             if len(lines[0]) > MAX_LINE:

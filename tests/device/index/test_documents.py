@@ -1,4 +1,5 @@
 import gzip
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -29,6 +30,20 @@ def test_markdown_is_one_note_unless_lines_are_asked_for():
     assert list(read("a.md", "# Plan\ngo\n", unit="line").values()) == ["# Plan", "go"]
 
 
+def test_the_only_file_of_an_archive_is_read_as_it_would_be_unpacked():
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        archive.writestr("a.txt", "one\ntwo")
+    assert list(read_documents(["a.zip"]).values()) == ["one", "two"]
+    with zipfile.ZipFile("a.zip", "a") as archive:
+        archive.writestr("b.txt", "three")
+    assert list(read_documents(["a.zip"]).values()) == ["one\ntwo", "three"]
+
+
+def test_full_rows_above_a_header_are_not_dropped_silently():
+    with pytest.warns(BitlexWarning, match="took line 2 for the header"):
+        assert read("a.csv", "Exported,May\nid,text\n7,eggs\n") == {"a.csv:3": "eggs"}
+
+
 def test_each_text_file_in_a_folder_is_a_note():
     Path("docs/deep").mkdir(parents=True)
     Path("docs/deep/a.txt").write_text("one\ntwo")
@@ -50,6 +65,17 @@ def test_each_text_file_in_a_folder_is_a_note():
         ("home,eggs\nwork,tea\n", {}, {"a.csv:1": "home\neggs", "a.csv:2": "work\ntea"}),
         ("home,eggs\nwork,\n", {"text_column": "2"}, {"a.csv:1": "eggs"}),
         ("key,was\n007,eggs\n", {"id_column": "Key"}, {"007": "eggs"}),
+        ("Export\n\nid,Note:\n7,eggs\n", {}, {"a.csv:4": "eggs"}),
+        ("Notes,\nid,text\n7,eggs\n", {"id_column": "id"}, {"7": "eggs"}),
+        ("Notes\nid,text\n7,eggs\n8,tea", {}, {"a.csv:3": "eggs", "a.csv:4": "tea"}),
+        ("text,n\neggs,1\ntext,n\ntea,2\n", {}, {"a.csv:2": "eggs", "a.csv:4": "tea"}),
+        ("title,more,by\nShop,get a few eggs,Al\n", {}, {"a.csv:2": "Shop\nget a few eggs"}),
+        ("note,eggs\nnote,tea\n", {}, {"a.csv:1": "note\neggs", "a.csv:2": "note\ntea"}),
+        ("Nr,Was\n7,eggs\n", {}, {"a.csv:2": "7\neggs"}),
+        ("a, b\nc, d, e\n", {}, {"a.csv:1": "a, b", "a.csv:2": "c, d, e"}),
+        ("id,text\n7,eggs\0\n,\0\n", {"id_column": "id"}, {"7": "eggs"}),
+        ("# Exported\n# in May\nnote\neggs\n", {}, {"a.csv:4": "eggs"}),
+        ("id,text\n", {}, {}),
         ("was,wo\neggs,home\n", {"text_column": "was"}, {"a.csv:2": "eggs"}),
     ],
 )
@@ -65,6 +91,7 @@ def test_each_row_of_a_table_is_a_note(content, options, expected):
         ("a.csv", "id,text\n1,x\n,y\n", {"id_column": "id"}, "line 3: expected an id"),
         ("a.csv", "id,text\n1,x\n", {"id_column": "id", "unit": "file"}, "--by row"),
         ("a.json", '["x"]', {}, "found JSON"),
+        ("a.html", "<!DOCTYPE html>\n<p>x", {}, "found HTML"),
         ("a.txt", "", {}, "empty"),
     ],
 )  # fmt: skip

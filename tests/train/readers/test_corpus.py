@@ -6,7 +6,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from bitlex.errors import BitlexError
+from bitlex.errors import BitlexError, BitlexWarning
 from bitlex_train.readers.corpus import read_corpus
 from tests.needs import data
 
@@ -65,6 +65,29 @@ def test_wikiextractor_output_loses_its_tags(file):
     assert paragraphs(file(text)) == ["Tea", "Tea & milk."]
 
 
+def test_wikiextractor_redirects_formulas_and_lists_are_removed(file):
+    redirect = '<doc id="2" title="Chai">\nChai\n\n\n\n</doc>\n'
+    article = '<doc id="1" title="Tea">\n<h1>Tea</h1>\n<li>Hot formula_1.</li>\n</doc>\n'
+    found = paragraphs(file((redirect * 20 + article) * 4000))  # so chunks end inside documents
+    assert found == ["Tea", "Hot ."] * 4000
+
+
+@pytest.mark.parametrize(
+    "text", ['["caf\\u00e9", "tea"]', '{"content": "café"}\n{"content": null}\n{"content": "tea"}']
+)
+def test_json_may_be_plain_strings_or_use_another_usual_key(file, text):
+    assert paragraphs(file(text, "a.json")) == ["café", "tea"]
+
+
+def test_a_web_page_is_not_silently_a_corpus(file):
+    with pytest.warns(BitlexWarning, match="HTML or XML"):
+        paragraphs(file("<!DOCTYPE html>\n<p>Not found</p>"))
+
+
+def test_an_endless_character_reference_is_no_crash(file):
+    assert paragraphs(file(json.dumps({"text": "&#" + "9" * 5000 + ";"}))) == ["\ufffd"]
+
+
 def test_wikiextractor_json_gives_each_title_once(file):
     documents = [
         {"id": "1", "title": "Tea", "text": "Tea\n\nA drink."},
@@ -85,11 +108,13 @@ def test_a_dump_gives_the_prose_of_its_articles(file):
         "{{Infobox|name=x}}\n'''Tea''' is a [[drink]] of [[Leaf|leaves]].<ref>A {{cite}}</ref>\n"
         "[[Datei:a.jpg|thumb|A cup]]<!-- note -->\n== Uses ==\n{|\n|cell\n|}\n"
         "* Hot&nbsp;or [http://example.org cold]<math>x^2</math>\n[[Category:Tea]]\n[[de:Tee]]"
+        "[[Bild:b.JPG|thumb|A pot]]"
     )
     pages = [
         page("Tea", markup),
         page("Chai", "#REDIRECT [[Tea]]"),
         page("Tee", "moved", extra='<redirect title="Tea"/>'),
+        page("Q1", "{}").replace("<comment>", "<model>wikibase-item</model><comment>"),
         page("Talk:Tea", "chatter", namespace=1),
     ]
     expected = ["Tea", "Tea is a drink of leaves.", "Uses", "Hot\xa0or cold"]

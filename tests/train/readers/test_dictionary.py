@@ -1,4 +1,5 @@
 import json
+import shutil
 import tarfile
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import yaml
 
 from bitlex.errors import BitlexError, BitlexWarning
 from bitlex_train.readers.dictionary import Entry, read_dictionary
-from bitlex_train.readers.pairs import pair_files, read_pairs
+from bitlex_train.readers.pairs import PairFile, pair_files, read_pairs
 from tests.needs import data
 
 GLOSSARY = [Entry("cat", "a small, furry animal"), Entry("ice cream", "a frozen sweet food")]
@@ -33,6 +34,16 @@ def nested(word, wording):
         "Terms\n\nMeaning;TERM;By\na small, furry animal;cat;Al\na frozen sweet food;ice cream;",
         "cat: a small, furry animal\nice cream: a frozen sweet food",
         "cat - a small, furry animal\nice cream - a frozen sweet food",
+        "cat=a small, furry animal\nice cream=a frozen sweet food",
+        "# Terms\n- **cat**: a small, furry animal\n- **ice cream:** a frozen sweet food",
+        "Acronym,Meaning (EN)\ncat,a small, furry animal\nice cream,a frozen sweet food",
+        "Term\tWhat\ncat\ta small, furry animal\nice cream\ta frozen sweet food",
+        "|Word|Gloss|\n|--|--|\n|cat|a small, furry animal|\n|ice cream|a frozen sweet food|",
+        "noun\tcat\ta small, furry animal\nnoun\tice cream\ta frozen sweet food",
+        json.dumps([entry[:2] for entry in GLOSSARY]),
+        "\n".join(json.dumps(entry[:2]) for entry in GLOSSARY),
+        json.dumps({e.word: {"pos": "n", "definition": e.definition} for e in GLOSSARY}),
+        json.dumps({"v": 1, "terms": [{"term": e.word, "def": e.definition} for e in GLOSSARY]}),
         '{"cat": "a small, furry animal", "ice cream": ["a frozen sweet food"]}',
         json.dumps([{"Term": e.word, "Definition": e.definition} for e in GLOSSARY], indent=1),
     ],
@@ -49,6 +60,17 @@ def test_a_glossary_may_be_a_workbook(file, workbook, header):
 def test_rows_with_no_definition_are_counted(file):
     with pytest.warns(BitlexWarning, match="skipped 1 row.*line 3"):
         assert entries(file("word,definition\ncat,a pet\ndog,\n")) == [Entry("cat", "a pet")]
+
+
+def test_a_whole_dictionary_in_one_object_may_define_word_and_meaning(file):
+    words = ["word", "meaning", *(f"w{index}" for index in range(40))]
+    found = entries(file(json.dumps(dict.fromkeys(words, "a thing"))))
+    assert found == [Entry(word, "a thing") for word in words]
+
+
+def test_sentences_are_not_silently_taken_for_dict2vec_definitions(file):
+    with pytest.warns(BitlexWarning, match="found no separator"):
+        entries(file("Cat\nA small animal.\n\nDog\nIt barks.\n"))
 
 
 def test_dict2vec_definitions_are_a_word_and_its_tokens(file):
@@ -96,6 +118,15 @@ def test_wiktextract_gives_glosses_synonyms_and_forms(file):
         Entry("cat", "A man."),
         Entry("Katzen", "", lemma="Katze"),
     ]
+
+
+def test_wiktextract_in_several_languages_gets_a_warning(file):
+    records = [
+        {"title": "Die", "redirect": "die", "pos": "hard-redirect"},
+        *({"word": "die", "lang_code": c, "senses": [{"glosses": ["x"]}]} for c in ("en", "de")),
+    ]
+    with pytest.warns(BitlexWarning, match="mixes the words of 2 languages"):
+        entries(file("\n".join(map(json.dumps, records))))
 
 
 def test_real_wiktextract_entries_are_read():
@@ -172,6 +203,9 @@ def test_real_wiktionary_entries_are_read():
         ("a", "00000001-n:\n  members: [a\n  x: : y", r"line \d: not valid YAML"),
         ("a", "00000001-n:\n  members: " + "[" * 50, "nested past the limit of 20"),
         ("a", "<?xml version='1.0'?><LexicalResource/>", "found markup"),
+        ("index.noun", "auto n 1 0 1 0 00000010\n", "only comes with them"),
+        ("a", '[{"de": "Hund", "en": "dog"}, {"de": "Tee", "en": "tea"}]', 'expected a "word"'),
+        ("a", "00000001-n:\n  members: ", "expected members"),
         ("a", "%PDF-1.4", "a PDF document"),
         ("a", "cat\ndog\n", "found none"),
         ("a.csv", "cat\nice cream\n", "line 1: expected a word and its definition"),
@@ -183,20 +217,24 @@ def test_a_broken_dictionary_is_refused_with_the_cause(file, name, text, message
         entries(file(text, name))
 
 
-def test_a_folder_of_pairs_is_recognised_and_read(file):
-    strong = file("car auto\r\n\r\nbig huge \r\n", "p/strong-pairs-K5.txt")
-    weak = file("", "p/weak.txt")
-    assert pair_files(strong.parent) == (strong, weak)
-    assert list(read_pairs(strong)) == [("car", "auto"), ("big", "huge")]
-    assert list(read_pairs(weak)) == []
+def test_a_folder_or_archive_of_pairs_is_recognised_and_read(file, tmp_path):
+    file("car auto\r\n\r\nbig huge \r\n", "p/strong-pairs-K5.txt")
+    file("About these pairs", "p/README")
+    for text, expected in [("", []), ("car road", [("car", "road")])]:
+        folder = file(text, "p/weak.txt").parent
+        for path in (folder, shutil.make_archive(tmp_path / "z", "zip", folder)):
+            strong, weak = (list(read_pairs(found)) for found in pair_files(path))
+            assert (strong, weak) == ([("car", "auto"), ("big", "huge")], expected)
 
 
 def test_a_lone_pair_file_is_strong_unless_its_name_says_weak(file):
-    assert pair_files(path := file("a b\nc d\n", "mine")) == (path, None)
-    assert pair_files(path := file("a b\nc d\n", "my-weak-pairs")) == (None, path)
+    assert pair_files(path := file("a b\nc d\n", "mine")) == (PairFile(path), None)
+    assert pair_files(path := file("a b\nc d\n", "my-weak-pairs")) == (None, PairFile(path))
 
 
-@pytest.mark.parametrize("text", ["cat\tpet\n", "cat small animal\ndog pet\n", "cat,a pet\n"])
+@pytest.mark.parametrize(
+    "text", ["cat\tpet\n", "cat small animal\ndog pet\n", "cat,a pet\n", "a b\nc d e"]
+)
 def test_a_dictionary_is_no_pair_file(file, text):
     path = file(text)
     assert pair_files(path) is None
@@ -206,4 +244,4 @@ def test_a_dictionary_is_no_pair_file(file, text):
 
 def test_a_line_that_is_no_pair_is_refused(file):
     with pytest.raises(BitlexError, match='line 2: expected two words, found "c d e"'):
-        list(read_pairs(file("a b\nc d e\n")))
+        list(read_pairs(PairFile(file("a b\nc d e\n"))))

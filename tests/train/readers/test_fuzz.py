@@ -1,17 +1,21 @@
-"""Damaged files give a result or a BitlexError. BITLEX_FUZZ multiplies the number of rounds."""
+"""Damaged files give a sound result or a BitlexError. BITLEX_FUZZ multiplies the rounds."""
 
+import bz2
 import gzip
 import io
+import lzma
 import os
 import random
 import tarfile
 import warnings
+import zipfile
 from contextlib import suppress
 
 import numpy as np
 import pytest
 
 from bitlex.errors import BitlexError, BitlexWarning
+from bitlex.index.documents import read_documents
 from bitlex_train.readers.corpus import read_corpus
 from bitlex_train.readers.dictionary import read_dictionary
 from bitlex_train.readers.judgements import is_analogy_file, read_analogies, read_similarity
@@ -20,15 +24,50 @@ from bitlex_train.readers.pairs import pair_files, read_pairs
 from bitlex_train.readers.vectors import read_vectors
 
 ROUNDS = 30 * int(os.environ.get("BITLEX_FUZZ", "1"))
+
+
+def vectors(path):
+    found = read_vectors(path)
+    assert len(set(found.words)) == len(found.matrix)
+    assert np.isfinite(found.matrix).all()
+    assert found.matrix.any(axis=1).all()
+    return found.words
+
+
+def labelled(path, *columns):
+    found = read_labelled(path, *columns)
+    assert len(found.texts) == len(found.labels) > 0
+    return found.texts + found.labels
+
+
+def dictionary(path):
+    found = list(read_dictionary(path))
+    return [text for e in found for text in (e.word, e.lemma or e.definition or "-", *e.synonyms)]
+
+
+def pairs(path):
+    files = filter(None, pair_files(path) or ())
+    return [word for file in files for pair in read_pairs(file) for word in pair]
+
+
+def analogies(path):
+    is_analogy_file(path)
+    return [word for section in read_analogies(path).values() for four in section for word in four]
+
+
+# Each gives texts, none of which may be empty or unfit to write.
 READERS = [
-    read_vectors,
-    read_labelled,
-    lambda path: read_labelled(path, "text", "2"),
-    lambda path: list(read_dictionary(path)),
-    lambda path: "".join(read_corpus([path])).encode(),
-    lambda path: (pair_files(path), list(read_pairs(path))),
-    read_similarity,
-    lambda path: (is_analogy_file(path), read_analogies(path)),
+    vectors,
+    labelled,
+    lambda path: labelled(path, "text", "2"),
+    dictionary,
+    pairs,
+    lambda path: list(read_corpus([path])),
+    lambda path: [text for *texts, _ in read_similarity(path) for text in texts],
+    analogies,
+    lambda path: read_documents([path]).values(),
+    lambda path: read_documents([path], "row").values(),
+    lambda path: read_documents([path], None, "text", "1").values(),
 ]
 SPLINTERS = [
     *(bytes([byte]) for byte in b'\0\t\n\r ",;:|#-0[]{}<>&\\\xc3\xff'),
@@ -58,7 +97,29 @@ def tar():
     return buffer.getvalue()[:2560]
 
 
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def unzipped(content):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
 SEEDS = {
+    "bzip2": bz2.compress(b"__label__a one two\n"),
+    "xz": lzma.compress(b"cat: a pet\n"),
+    "zip": zipped({"strong.txt": "a b\n", "weak.txt": "c d\n"}),
+    "code page": "text;label\nproszę o nową kartę;żółć\n".encode("cp1250") + b"\xef\xf0\xe8\xe2;b",
+    "glossary": b'# A\n- **cat**: plural of "pet"\ndog - (old) <i>barks</i> &amp; bites\n',
+    "glossary table": b"Term|Meaning\n--|--\ncat|a pet\n",
+    "json glossary": b'[{"terms": [{"term": "a", "def": ["b"]}]},["c","d"],{"e": {"gloss": "f"}}]',
+    "json corpus": b'{"title": "A", "text": "b &lt;i&gt;"}\n{"text": null}\n',
+    "wikiextractor": b'<doc id="1" title="A">\nA\n\nb formula_1 &amp; c\n</doc>\n',
     "text vectors": "2 3\ncafé 0.5 1 -2e3\n. . . 1.5 2 3\n".encode(),
     "binary vectors": b"2 2\na " + np.float32([1, 2]).tobytes() + b"\nb " + bytes(range(8)),
     "npz": npz(),
@@ -75,8 +136,8 @@ SEEDS = {
     b'{"word": "d", "etymologies": [{"partsOfSpeech": [{"senses": [{"sense": "(e) f"}]}]}]}\n',
     "wordnet": b'00000010 06 n 01 a 0 001 @ 00000020 n 0000 | b; "c"\n00000020 06 n 01 d 0 000 | e',
     "yaml": b"00000001-n:\n  definition:\n  - a\n  members: [b, c]\n  similar:\n  - 00000001-n\n",
-    "dump": b"<mediawiki><page><title>A</title><ns>0</ns><text>[[b|c]] {{d}}</text></page>"
-    b"</mediawiki>",
+    "dump": b"<mediawiki><page><title>A</title><ns>0</ns><revision><text>[[b|c]] {{d}}</text>"
+    b"</revision></page></mediawiki>",
     "analogies": b": s\na b c d\n",
 }
 
@@ -98,16 +159,24 @@ def damaged(content, rng):
     return content
 
 
-@pytest.mark.parametrize("name", [*SEEDS, "xlsx"])
+def damaged_inside(content, rng):
+    """An archive's checksums would stop most damage before it reaches the parser."""
+    members = unzipped(content)
+    name = rng.choice([name for name in members if not name.startswith(("docProps", "xl/theme"))])
+    return zipped(members | {name: damaged(members[name], rng)})
+
+
+@pytest.mark.parametrize("name", [*SEEDS, "xlsx", "inside xlsx", "inside npz"])
 def test_a_damaged_file_raises_nothing_but_a_bitlex_error(file, workbook, name):
-    seed = SEEDS.get(name) or workbook([("text", "label"), ("one two", "a")])
+    seed = SEEDS.get(name.removeprefix("inside ")) or workbook([("text", "label"), ("one two", 1)])
+    damage = damaged_inside if name.startswith("inside") else damaged
     file("a\nb\n", "words.txt")
     rng, results = random.Random(name), 0
     warnings.simplefilter("ignore", BitlexWarning)
-    for content in [seed, *(damaged(seed, rng) for _ in range(ROUNDS))]:
+    for content in [seed, *(damage(seed, rng) for _ in range(ROUNDS))]:
         path = file(content)
         for read in READERS:
             with suppress(BitlexError):
-                read(path)
+                assert all(text.encode() for text in read(path)), content
                 results += 1
     assert 0 < results < len(READERS) * ROUNDS  # both outcomes were reached

@@ -60,6 +60,8 @@ SHAPES = {
     "records": json.dumps(RECORDS, indent=2),
     "lines": "\n".join(map(json.dumps, RECORDS)),
     "lines in a fence": "```json\n// exported\n" + "\n".join(map(json.dumps, RECORDS)) + "\n```",
+    "tokens": json.dumps([{"tokens": t.split(), "label": k} for t, k in PAIRS]),
+    "Markdown": "| text | label |\n|---|---|\n" + "".join(f"| {t} | {k} |\n" for t, k in PAIRS),
     "pairs": json.dumps(PAIRS),
     "wrapped": json.dumps({"version": 1, "data": RECORDS}),
     "nested": json.dumps([{"data": {"text": t}, "labels": [k]} for t, k in PAIRS]),
@@ -100,6 +102,51 @@ def test_test_data_in_a_folder_is_never_mixed_in(file, tmp_path):
         read_labelled(file(table(PAIRS), "flat/test.csv").parent)
 
 
+def test_splits_are_known_by_part_of_a_folders_name(file, tmp_path):
+    for index, (text, label) in enumerate(PAIRS):
+        file(text, f"set/news-Train/{label}/{index}")
+        file("held out", f"set/news-Test/{label}/{index}")
+    with pytest.warns(BitlexWarning, match='read the folder "news-Train"'):
+        assert read_labelled(tmp_path / "set") == EXAMPLES
+
+
+def test_a_folder_that_only_wraps_sets_of_examples_is_no_label(file, tmp_path):
+    for name in ("a.txt", "b.txt"):
+        file(SHAPES["fastText"], f"set/data/{name}")
+    assert read_labelled(tmp_path / "set") == Examples(TEXTS * 2, LABELS * 2)
+
+
+def test_no_file_in_a_labels_folder_is_dropped_silently(file, tmp_path):
+    for name, text in {"a/notice.txt": "one", "a/2": "two", "b/3": "three", "b/4": ""}.items():
+        file(text, f"set/{name}")
+    with pytest.warns(BitlexWarning, match="skipped 1 row"):
+        assert read_labelled(tmp_path / "set") == Examples(["two", "one", "three"], list("aab"))
+
+
+def test_a_row_of_totals_is_no_example(file):
+    with pytest.warns(BitlexWarning, match="line 4: left out a row of totals"):
+        assert read_labelled(file("text,label\na,1\nb,1\nTotal,2\n")).labels == ["1", "1"]
+
+
+def test_a_column_chosen_by_content_among_others_is_named(file):
+    rows = [("text", "agent", "source"), *((text, label, "web") for text, label in PAIRS)]
+    with pytest.warns(BitlexWarning, match='took "text" for the text and "agent" for the label'):
+        assert read_labelled(file(table(rows))) == EXAMPLES
+
+
+@pytest.mark.parametrize("both", ["card, food", "card|food", "['card', 'food']"])
+def test_labels_joined_in_one_cell_get_a_warning(file, both):
+    with pytest.warns(BitlexWarning, match="multi-label data is not supported"):
+        read_labelled(file(table([*TABLES["header"], ("Pay for lunch", both)])))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("end", ["\r\n", "\r", "\n\n"])
+def test_encoding_and_line_ends_change_no_example(file, encoding, end):
+    for content in (table(TABLES["header"], ";"), SHAPES["lines"], SHAPES["fastText"]):
+        assert read_labelled(file(end.join(content.splitlines()).encode(encoding))) == EXAMPLES
+
+
 def test_quoted_newlines_and_stray_quotes_stay_in_their_text(file):
     assert read_labelled(file('text,label\n"one,\ntwo",a\n')).texts == ["one,\ntwo"]
     found = read_labelled(file('label\ttext\na\t"one\nb\ttwo\na\tthree"\n'))
@@ -118,8 +165,10 @@ def test_a_cell_after_the_label_is_not_taken_for_the_label(file):
 
 
 def test_a_header_with_unknown_names_is_taken_with_a_warning(file):
-    with pytest.warns(BitlexWarning, match="took line 1 for the header"):
-        assert read_labelled(file(table([("Anfrage", "Thema"), *PAIRS]))) == EXAMPLES
+    rows = [("Anfrage", "Thema", "Stand"), *((*pair, "ok") for pair in PAIRS)]
+    for width in (2, 3):
+        with pytest.warns(BitlexWarning, match="took line 1 for the header"):
+            assert read_labelled(file(table(row[:width] for row in rows))) == EXAMPLES
 
 
 @pytest.mark.parametrize("label", ["question", "text", "only once"])
@@ -157,9 +206,9 @@ def test_labels_come_back_as_typed(file, workbook):
 
 
 def test_spellings_of_a_label_are_merged_with_a_warning(file):
-    path = file("text,label\na,Spam\nb,spam\nc,spam \nd,spam\ne,ham\n")
+    path = file("text,label\na,Spam\nb,spam\nc,spam \nd,spam\ne,ham\nf,ham.\n")
     with pytest.warns(BitlexWarning, match='"spam", "Spam", "spam "'):
-        assert read_labelled(path).labels == ["spam", "spam", "spam", "spam", "ham"]
+        assert read_labelled(path).labels == ["spam", "spam", "spam", "spam", "ham", "ham"]
 
 
 def test_rows_with_no_text_or_no_label_are_counted(file):
@@ -194,6 +243,7 @@ BROKEN = [
     ("text,label\nsome words,\n", 'the column "label" is empty'),
     ("\n".join(TEXTS), "found one column"),
     ("[]", "found none"),
+    ("<html>\n<td>a, b</td>", "found HTML or XML"),
     ("%PDF-1.4", "expected labelled texts, found a PDF document"),
     ("text,label\na," + "x" * 501, "limit of 500 characters"),
     ("text,label\n" + "".join(f"a,k{i}\n" for i in range(10_001)), "limit of 10,000"),
@@ -228,6 +278,8 @@ ORIGINALS = {
     "sst2/stsa.binary.train": lambda text: split_at(text, " "),
     "yelp_polarity/test.tsv": lambda text: split_at(text, "\t")[1:],
 }
+# Of joined columns, of other splits, and of text that its publisher garbled.
+WARNED = ("ag_news/test.csv.xz", "clinc150/data_full.json.xz", "sms_spam/spam.csv")
 
 
 @pytest.mark.parametrize("name", ORIGINALS)
@@ -241,4 +293,4 @@ def test_published_files_agree_with_a_parser_written_for_each(name):
         warnings.simplefilter("always")
         found = read_labelled(path)
     assert list(zip(found.texts, found.labels, strict=True)) == expected
-    assert len(caught) == (name in ("ag_news/test.csv.xz", "clinc150/data_full.json.xz"))
+    assert len(caught) == (name in WARNED)

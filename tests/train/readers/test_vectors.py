@@ -58,6 +58,9 @@ FORMATS = {
     "binary with no newlines": binary(between=b""),
     "binary in gzip": gzip.compress(binary()),
     "zip with a read-me": zipped(README="Some words", vectors=ROWS),
+    "zip with fastText's model": zipped(model=b"\xba\x16\x4f\x2f\x0c\0\0\0", vectors=ROWS),
+    "CR": ("3 2\n" + ROWS).replace("\n", "\r"),
+    "UTF-8 with a mark": ("3 2\n" + ROWS).encode("utf-8-sig"),
     "npz": saved(np.savez, a=MATRIX, b=np.array(WORDS)),
     "npz of bytes": saved(np.savez_compressed, z=MATRIX, w=np.char.encode(WORDS, "utf-8")),
     "npz by columns": saved(np.savez, a=np.asfortranarray(MATRIX, ">f8"), b=np.array(WORDS)),
@@ -121,6 +124,57 @@ def test_a_key_cut_inside_a_character_costs_one_warning(file, other):
         assert (len(caught), words[0], words[2]) == (1, other, "c")
 
 
+@pytest.mark.parametrize("between", [b"", b"\n"])
+def test_a_binary_key_may_hold_spaces(file, between):
+    keys = ["New York", "a b", ". . .", "a cat", "Île de France", "route 66"] * 2000
+    keys = [f"{index}{key}" for index, key in enumerate(keys)]
+    matrix = np.random.default_rng(0).standard_normal((len(keys), 25), np.float32)
+    check(read_vectors(file(binary(keys, matrix, between))), keys, matrix)
+
+
+def test_a_key_may_end_in_a_version_number(file):
+    assert read_vectors(file("web 2.0 0.1234 -0.5678\nb 1 2\nc 3 4\n")).words[0] == "web 2.0"
+
+
+def test_the_row_that_glove_adds_after_its_count_is_left_out_as_in_gensim(file):
+    with pytest.warns(BitlexWarning, match='left out "<unk>" on line 5'):
+        check(read_vectors(file(f"3 2\n{ROWS}<unk> 1 2\n")))
+
+
+def test_numbered_words_in_a_list_are_not_taken_for_counts(file):
+    words = ["item 1", "item 2", "item 3"]
+    check(read_vectors(file(saved(np.save, MATRIX), "v.npy"), words=file("\n".join(words))), words)
+
+
+KEYS = st.text(
+    st.sampled_from("ab1.-#\"',:{[\xa0\x85\u2028\u3000\x0c\x01\r\ufeffé中😀"),
+    min_size=1,
+    max_size=5,
+).filter(lambda key: key[0] not in "\r\ufeff")
+
+
+@given(
+    st.lists(KEYS, min_size=1, max_size=6, unique=True),
+    st.integers(1, 12),
+    st.sampled_from([1e-20, 1e-3, 1, 1e12]),
+    st.sampled_from(["binary", "text", "no header"]),
+)
+@settings(max_examples=150)
+def test_whatever_gensim_writes_and_reads_is_read_the_same(
+    tmp_path_factory, keys, dim, scale, form
+):
+    models = pytest.importorskip("gensim.models")
+    keys = ["the", *keys] + ["end\n"] * (form == "binary")
+    written, path = models.KeyedVectors(dim), tmp_path_factory.getbasetemp() / "differential"
+    written.add_vectors(keys, np.random.default_rng(dim).standard_normal((len(keys), dim)) * scale)
+    options = {"binary": form == "binary"}
+    written.save_word2vec_format(path, write_header=form != "no header", **options)
+    theirs = models.KeyedVectors.load_word2vec_format(
+        path, no_header=form == "no header", **options
+    )
+    check(read_vectors(path), theirs.index_to_key, theirs.vectors)
+
+
 def test_the_first_of_a_repeated_key_wins_with_one_warning(file):
     with pytest.warns(BitlexWarning, match='2 row.*repeated; the first is "a" on line 3') as caught:
         check(read_vectors(file("3 2\na 1 2\na 3 4\na 5 6\n")), ["a"], [[1, 2]])
@@ -140,6 +194,7 @@ BROKEN = [
     (ROWS + "paris 0.5\n", 'line 4: expected 2 numbers after "paris", found 1'),
     ("paris 0.5\n" + ROWS, 'line 1: expected 2 numbers after "paris", found 1'),
     (ROWS + "paris 0.5 1 2\n", 'line 4: expected 2 numbers after "paris", found 3'),
+    (ROWS + "paris 0.5 1.5 rome 2.5 3.5\n", "line 4: expected one key and 2 numbers, found 6"),
     (ROWS + "paris 0.5 1,5\n", 'line 4: expected a number after "paris", found "1,5"'),
     (ROWS + "paris 0.5 nan\n", 'line 4: expected finite .* after "paris", found nan'),
     (ROWS + "paris -inf 1\n", "line 4: .* found -inf"),
@@ -149,6 +204,7 @@ BROKEN = [
     ("0 2\n", "found none"),
     ("Dear reader,\nthis is a letter.\n", "line 1: expected a word and its numbers"),
     (binary(header=b"4 2\n"), "expected 4 rows, as the header says, found 3"),
+    (binary(header=b"3 1\n"), "row 2: expected a key"),
     (binary(header=b"2 2\n"), "expected 2 rows, as the header says, found 3"),
     (binary(header=b"999999999999 2\n"), "found room for at most"),
     (gzip.compress(binary(header=b"999999999999 2\n")), "found 3"),
@@ -157,7 +213,7 @@ BROKEN = [
     (b"\xba\x16\x4f\x2f\x0c\0\0\0", r"fastText's own model; .* input\.vec"),
     (b"%PDF-1.4", "expected word vectors, found a PDF document"),
     (saved(np.savez, a=MATRIX, b=np.array(WORDS, object)), "pickled objects"),
-    (zipped(small=ROWS, large=ROWS), "found large, small; name the one"),
+    (zipped(small=ROWS, large=ROWS), "found large, small; unpack it and name the one"),
 ]
 
 

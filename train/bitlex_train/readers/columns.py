@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex.textfile import Row
+from bitlex.textfile.headers import TITLE_ROWS, is_name, plain_name
 
 # A name in an earlier pattern wins. Two columns that match the same one are ambiguous.
 _TEXT = (
@@ -22,7 +23,6 @@ _LABEL = (
     "type|emotion|rating|stars|output|y",
 )
 _AUTOMATIC = r"(v|col|column|field|var|unnamed|x|c) ?\d+"
-_TITLE_ROWS = 20
 _SAMPLE = 2000  # rows, spread over the file, since it may be sorted by label
 
 
@@ -39,6 +39,7 @@ class _Column(NamedTuple):
     length: float  # mean characters
     words: float  # mean
     lettered: bool
+    constant: bool  # below its first cell, which may be a name
     serial: bool  # ids, dates or amounts
 
 
@@ -46,7 +47,7 @@ def find_layout(
     name: str, rows: list[Row], text_column: str | None, label_column: str | None, *, headed: bool
 ) -> Layout:
     """`headed` says that the first row is known to be a header, as JSON's keys are."""
-    wanted = [_plain(c) for c in (text_column, label_column) if c and not c.isdecimal()]
+    wanted = [plain_name(c) for c in (text_column, label_column) if c and not c.isdecimal()]
     start = 1 if headed else _named_header(rows, wanted)
     header = rows[start - 1].cells if start else []
     if start == len(rows):
@@ -57,7 +58,7 @@ def find_layout(
     width = _width(header, sample)
     regular = [row for row in sample if not row.separator or len(row.cells) <= width] or sample
     table = [[row.cell(at).strip() for row in regular] for at in range(width)]
-    names = [_plain(cell) for cell in header]
+    names = [plain_name(cell) for cell in header]
     columns = [_describe(cells) for cells in table]
     shown = header or next((row.cells for row in rows if len(row.cells) > 1), rows[0].cells)
 
@@ -68,6 +69,7 @@ def find_layout(
     elif text_column is None:
         texts = [at for at in texts if [at] != labels]
     free = [at for at in range(width) if at not in texts + labels and columns[at].filled]
+    by_content = bool(header) and not (texts and labels) and not (text_column or label_column)
     texts = texts or _text_like(columns, free)
     labels = labels or _label_like(columns, [at for at in free if at not in texts])
 
@@ -84,6 +86,13 @@ def find_layout(
         layout = layout._replace(start=_unnamed_header(name, rows, layout, columns[texts[-1]]))
     if titled and layout.start:
         raise _ambiguous(name, shown)
+    unused = [at for at in _full(columns, [*free, *texts]) if at not in texts + labels]
+    if by_content and any(not columns[at].serial for at in unused):
+        text, label = (quoted(Row(0, header).cell(at), 30) for at in (texts[0], labels[0]))
+        warn(
+            f"{name}: took {text} for the text and {label} for the label; "
+            "--text-column and --label-column choose others"
+        )
     if titled:  # class number, title, body: how many public sets come
         warn(f"{name}: joined columns 2 and 3 as the text; --text-column picks one of them")
     return layout
@@ -91,16 +100,10 @@ def find_layout(
 
 def names_both(keys: list[str], asked: list[str]) -> bool:
     """Whether some keys name a text and a label, or else the columns that the user asked for."""
-    names = [_plain(key) for key in keys]
+    names = [plain_name(key) for key in keys]
     if asked:
-        return all(_plain(name) in names for name in asked)
+        return all(plain_name(name) in names for name in asked)
     return all(any(_is_known(name, kind) for name in names) for kind in (_TEXT, _LABEL))
-
-
-def _plain(name: str) -> str:
-    """One name for "Review_Text", "reviewText" and "Review text (raw):"."""
-    name = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|(?<=.)\([^()]*\)", " ", name[:200])
-    return " ".join(re.findall(r"[^\W_]+", name.casefold()))
 
 
 def _is_known(name: str, patterns: tuple[str, ...]) -> bool:
@@ -110,8 +113,8 @@ def _is_known(name: str, patterns: tuple[str, ...]) -> bool:
 def _named_header(rows: list[Row], wanted: list[str]) -> int:
     """The index after a row that has well-known or asked-for names, or 0 if there is none."""
     best, best_score = 0, 0
-    for index, row in enumerate(rows[:_TITLE_ROWS]):
-        names = [_plain(cell) for cell in row.cells]
+    for index, row in enumerate(rows[:TITLE_ROWS]):
+        names = [plain_name(cell) for cell in row.cells]
         if sum(bool(cell.strip()) for cell in row.cells) < 2:
             continue
         asked = bool(wanted) and all(name in names for name in wanted)
@@ -124,7 +127,7 @@ def _named_header(rows: list[Row], wanted: list[str]) -> int:
             known = [at for at, name in enumerate(names) if _is_known(name, _TEXT + _LABEL)]
             again = any(other.cell(at) == row.cells[at] for at in known for other in below)
             first = not any(_same_shape(above, row) for above in rows[:index])
-            score = first and not again and all(map(_is_name, row.cells))
+            score = first and not again and all(map(is_name, row.cells))
         if score > best_score:
             best, best_score = index + 1, score
     above = rows[: max(best - 1, 0)]
@@ -139,10 +142,6 @@ def _same_shape(a: Row, b: Row) -> bool:
     return [bool(cell.strip()) for cell in a.cells] == [bool(cell.strip()) for cell in b.cells]
 
 
-def _is_name(cell: str) -> bool:
-    return len(cell) <= 40 and len(cell.split()) <= 3 and not cell.rstrip().endswith((".", "!"))
-
-
 def _unnamed_header(name: str, rows: list[Row], layout: Layout, text: _Column) -> int:
     """The index after a first row whose label no other row has, and whose text is a mere name."""
     at = layout.texts[-1]
@@ -151,7 +150,7 @@ def _unnamed_header(name: str, rows: list[Row], layout: Layout, text: _Column) -
     labels = Counter(row.cell(layout.label).strip().casefold() for row in rows[index + 1 :])
     label = first.cell(layout.label).strip().casefold()
     overfull = len(first.cells) > layout.width
-    if not labels or label in labels or overfull or not all(map(_is_name, first.cells)):
+    if not labels or label in labels or overfull or not all(map(is_name, first.cells)):
         return 0
     numbered = not any(map(str.isalpha, "".join(labels))) and any(map(str.isalpha, label))
     terse = len(first.cell(at).split()) <= text.words / 2 and 2 * len(labels) <= labels.total()
@@ -184,6 +183,7 @@ def _describe(cells: list[str]) -> _Column:
         length=sum(map(len, filled)) / count,
         words=sum(len(cell.split()) for cell in filled) / count,
         lettered=lettered,
+        constant=len(set(filled[len(filled) > 2 :])) < 2,
         serial=(coded + 1 >= count > 1 and distinct > 0.9) or 2 * dated > count,
     )
 
@@ -192,7 +192,9 @@ def _asked(name: str, column: str | None, names: list[str], shown: list[str]) ->
     if column is None:
         return []
     exact = [at for at, cell in enumerate(shown) if names and cell.strip() == column.strip()]
-    if found := exact or [at for at, cell in enumerate(names) if cell and cell == _plain(column)]:
+    if found := exact or [
+        at for at, cell in enumerate(names) if cell and cell == plain_name(column)
+    ]:
         return found
     if re.fullmatch(r"[0-9]{1,6}", column) and 1 <= int(column) <= len(shown):
         return [int(column) - 1]
@@ -230,7 +232,7 @@ def _label_like(columns: list[_Column], free: list[int]) -> list[int]:
     free = _full(columns, free)
     free = [at for at in free if columns[at].distinct < 0.95 or columns[at].filled < 30]
     free = [at for at in free if not columns[at].serial] or free
-    varied = [at for at in free if columns[at].distinct * columns[at].filled > 1.5] or free
+    varied = [at for at in free if not columns[at].constant] or free
     return [at for at in varied if columns[at].distinct < 0.95] or varied
 
 

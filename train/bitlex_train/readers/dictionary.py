@@ -1,19 +1,23 @@
 """Dictionaries of any known format, as one entry for each sense."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex.textfile import Source
 from bitlex_train.readers.glossary import glossary_entries
-from bitlex_train.readers.records import data_sources, file_name, is_json, is_workbook
+from bitlex_train.readers.glossary_json import json_glossary
+from bitlex_train.readers.json_values import is_json, json_values
+from bitlex_train.readers.members import data_sources
 from bitlex_train.readers.senses import Entry
-from bitlex_train.readers.wiktionary import json_entries
+from bitlex_train.readers.wiktionary import is_wiktionary, wiktionary_entries
 from bitlex_train.readers.wordnet import WordNet
+from bitlex_train.readers.workbook import is_workbook
 
 __all__ = ["Entry", "read_dictionary"]
 
-_TABLES = (".csv", ".tsv", ".txt", ".xlsx")
+_TABLES = (".csv", ".tsv", ".tab", ".txt", ".xlsx")
 
 
 def read_dictionary(path: StrPath) -> Iterator[Entry]:
@@ -33,10 +37,10 @@ def _entries(path: StrPath) -> Iterator[Entry]:
         if wordnet.take(source):
             continue
         if is_json(source):
-            yield from json_entries(source)
+            yield from _json_entries(source)
         elif _is_stray(source):
             unknown.append(source.name)
-        elif source.start.startswith(("<?xml", "<!DOCTYPE", "<html", "<mediawiki")):
+        elif source.is_markup:
             raise BitlexError(
                 f"{source.name}: expected WordNet, Wiktextract or a glossary, "
                 f"found markup: {quoted(source.start)}"
@@ -48,7 +52,22 @@ def _entries(path: StrPath) -> Iterator[Entry]:
     yield from wordnet.entries()
 
 
+def _json_entries(source: Source) -> Iterator[Entry]:
+    records = (
+        (line, record)
+        for line, value in json_values(source)
+        for record in (value if isinstance(value, list) and not _is_pair(value) else [value])
+    )
+    first = list(islice(records, 1))
+    read = wiktionary_entries if first and is_wiktionary(first[0][1]) else json_glossary
+    return read(source.name, chain(first, records))
+
+
+def _is_pair(items: list[object]) -> bool:
+    return len(items) == 2 and isinstance(items[0], str)
+
+
 def _is_stray(source: Source) -> bool:
     """Any text reads as `word token token`, so among other files a glossary needs its suffix."""
     readable = source.kind is None or is_workbook(source)
-    return bool(source.relative) and not (readable and file_name(source).endswith(_TABLES))
+    return bool(source.relative) and not (readable and source.file_name.endswith(_TABLES))

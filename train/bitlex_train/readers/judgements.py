@@ -22,7 +22,7 @@ def read_similarity(path: StrPath) -> list[tuple[str, str, float]]:
 
 
 def _pairs(source: Source) -> Iterator[tuple[str, str, float]]:
-    rows = _rows(list(source.lines()))
+    rows = _rows(source)
     start = next((i for i, row in enumerate(rows[:10]) if _is_scored(row)), 0)
     if not rows:
         return
@@ -41,10 +41,10 @@ def _pairs(source: Source) -> Iterator[tuple[str, str, float]]:
         yield a, b, score
 
 
-def _rows(lines: list[str]) -> list[Row]:
+def _rows(source: Source) -> list[Row]:
     # "# word1 word2 score" is a comment, but "#tag" may be a word.
-    lines = ["" if re.match(r"#+(\s|$)", line) else line for line in lines]
-    rows = list(split_rows(lines))
+    lines = ["" if re.match(r"#+(\s|$)", line) else line for line in source.lines()]
+    rows = list(split_rows(lines, source.name))
     if 2 * sum(len(row.cells) > 2 for row in rows) >= len(rows):
         return rows
     return [Row(number, line.split(), " ") for number, line in enumerate(lines, 1) if line.strip()]
@@ -120,8 +120,7 @@ def is_analogy_file(path: StrPath) -> bool:
     source = next(sources(path))
     if source.kind:
         return False
-    lines = [line.strip() for line in source.start.split("\n")[:50]]
-    lines = [line for line in lines if line and not line.startswith("# ")]
+    lines = [line.strip() for line in source.first_lines[:50] if not line.startswith("# ")]
     if lines and lines[0].startswith(":"):
         return True
     analogies = [_analogy(line) for line in lines if not line.startswith(":")]

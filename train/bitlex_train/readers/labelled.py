@@ -3,29 +3,26 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bitlex.arguments import MAX_TEXT
 from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError, quoted, warn
-from bitlex.textfile import Row, Source, read_rows
+from bitlex.textfile import Row, Source, read_rows, sources
 from bitlex_train.readers.columns import Layout, find_layout
+from bitlex_train.readers.json_values import is_json
+from bitlex_train.readers.labelled_folders import HELD_OUT, by_folder, is_folder_tree
 from bitlex_train.readers.labelled_json import SEVERAL, json_table
-from bitlex_train.readers.records import (
-    data_sources,
-    file_name,
-    is_json,
-    is_workbook,
-    workbook_rows,
-)
+from bitlex_train.readers.members import is_data
+from bitlex_train.readers.workbook import is_workbook, workbook_rows
 
 MAX_LABELS = 10_000
 MAX_LABEL = 500  # characters
 _TAG = re.compile(r"(?<!\S)__label__(\S*)")
+_TOTAL = re.compile(r"(grand )?(total|sum|summe|gesamt):?", re.I)
 _NUMBERED = re.compile(r"\s*([-+]?\d+)(?: +|$)([^\t]*)")
-_TABLES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx")
-_HELD_OUT = re.compile(r"(?<![a-z])(test|dev|val|valid|validation)(?![a-z])")
 
 
 @dataclass(frozen=True)
@@ -56,6 +53,11 @@ def read_labelled(
                 f"{where}: expected a label within the limit of {MAX_LABEL} characters, "
                 f"found {quoted(label)}"
             )
+        if len(text) > MAX_TEXT:
+            raise BitlexError(
+                f"{where}: expected a text within the limit of {MAX_TEXT:,} characters, "
+                f"found {len(text):,}"
+            )
         text, label = text.replace("\0", ""), label.replace("\0", "")  # fixed-width padding
         if text.strip() and label.strip():
             texts.append(text.strip())
@@ -66,14 +68,31 @@ def read_labelled(
         raise BitlexError(f"{path}: expected texts with labels, found none")
     if skipped:
         warn(f"skipped {len(skipped)} row(s) with no text or no label; the first is {skipped[0]}")
-    return Examples(texts, _one_spelling(path, labels))
+    labels = _one_spelling(path, labels)
+    _warn_of_lists(path, labels)
+    return Examples(texts, labels)
+
+
+def _warn_of_lists(path: StrPath, labels: list[str]) -> None:
+    """A table has no form for several labels, so people join them in one cell."""
+    parts = {
+        label: [part.strip(" []'\"") for part in re.split("[,;|]", label)]
+        for label in dict.fromkeys(labels)
+    }
+    single = {own[0] for own in parts.values() if len(own) == 1}
+    if lists := [label for label, own in parts.items() if len(own) > 1 and single >= set(own)]:
+        warn(
+            f"{path}: multi-label data is not supported, so {quoted(lists[0])} and any like it "
+            "are labels of their own"
+        )
 
 
 def _one_spelling(path: StrPath, labels: list[str]) -> list[str]:
-    """Labels that differ only in case, spacing or Unicode form take the commonest spelling."""
+    """Labels that differ only in case, spacing, Unicode form or a full stop take one spelling."""
     groups: dict[str, list[str]] = {}
     for label, _ in Counter(labels).most_common():
         key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+        key = re.sub(r"[\u200b\ufeff]|(?<=\w)\.$", "", key)
         groups.setdefault(key, []).append(label)
     if len(groups) > MAX_LABELS:
         raise BitlexError(
@@ -89,17 +108,17 @@ def _one_spelling(path: StrPath, labels: list[str]) -> list[str]:
 
 def _examples(path: StrPath, text: str | None, label: str | None) -> Iterator[_Example]:
     members = []
-    for source in data_sources(path):
+    for source in sources(path):
         # Held whole first, so that a file past a limit is refused before its rows fill memory.
         members.append(source if source.kind and not is_workbook(source) else source.kept())
-    tables = [source for source in members if file_name(source).endswith(_TABLES)]
-    documents = [source for source in members if "/" in source.relative]
-    if len(documents) > max(2 * len(tables), 1):
+    if is_folder_tree(members):
         _refuse_columns(str(path), "a folder for each label", text, label)
-        yield from _folders(path, members)
+        for source, folder in by_folder(path, members):
+            yield _Example(source.name, "" if source.kind else source.text(), folder)
         return
-    names = [file_name(source) for source in members]
-    if len(names) > 1 and any(map(_HELD_OUT.search, (s.relative.lower() for s in members))):
+    members = list(filter(is_data, members))
+    names = [source.file_name for source in members]
+    if len(names) > 1 and any(HELD_OUT.search(source.relative) for source in members):
         raise BitlexError(
             f"{path}: expected one set of examples, found {', '.join(names[:10])}; "
             "name the file to read"
@@ -113,35 +132,15 @@ def _refuse_columns(name: str, found: str, *columns: str | None) -> None:
         raise BitlexError(f"{name}: --text-column and --label-column expect a table, found {found}")
 
 
-def _folders(path: StrPath, members: list[Source]) -> Iterator[_Example]:
-    placed = [(source.relative.split("/")[:-1], source) for source in members]
-    depth = _label_depth(folders for folders, _ in placed)
-    splits = {folders[depth] for folders, _ in placed if len(folders) > depth + 1}
-    if "train" in splits and any(map(_HELD_OUT.fullmatch, splits)):
-        warn(f'{path}: read the folder "train", and left out the rest')
-        placed = [(f, source) for f, source in placed if f[depth : depth + 1] == ["train"]]
-        depth = _label_depth(folders for folders, _ in placed)
-    for folders, source in placed:
-        label = unicodedata.normalize("NFC", "".join(folders[depth : depth + 1]))  # macOS's names
-        yield _Example(source.name, "" if source.kind else source.text(), label)
-
-
-def _label_depth(folders: Iterable[list[str]]) -> int:
-    """How many folders wrap the labels' own: the level at which the paths part."""
-    paths = [path for path in folders if path]
-    last = max(map(len, paths)) - 1
-    parted = (i for i in range(last) if len({"".join(path[i : i + 1]) for path in paths}) > 1)
-    return next(parted, last)
-
-
 def _file(source: Source, text: str | None, label: str | None) -> Iterator[_Example]:
     headed, unit = False, "line"
-    lines = [line for line in source.start.split("\n")[:200] if line.strip()]
+    lines = source.first_lines[:200]
     tagged = sum(bool(re.search(r"(?<!\S)__label__[^\s,;]+([,;]?\s|$)", s)) for s in lines)
     if is_workbook(source):
         rows, unit = workbook_rows(source), "row"
-    elif source.kind:
-        raise BitlexError(f"{source.name}: expected labelled texts, found {source.kind}")
+    elif source.kind or (source.is_markup and not tagged):
+        found = source.kind or "HTML or XML; save it as CSV or .xlsx"
+        raise BitlexError(f"{source.name}: expected labelled texts, found {found}")
     elif is_json(source):
         rows, headed, unit = json_table(source, [name for name in (text, label) if name])
     elif 2 * tagged >= len(lines) > 0:
@@ -185,6 +184,8 @@ def _table(place: str, rows: list[Row], layout: Layout) -> Iterator[_Example]:
     header = rows[layout.start - 1].cells if layout.start else None
     data = [row for row in rows[layout.start :] if row.cells != header]  # joined files repeat it
     known = {row.cell(layout.label) for row in data if len(row.cells) <= layout.width}
+    if _is_total(data, layout):
+        warn(f"{place} {data.pop().line}: left out a row of totals")
     mended = []
     for row in data:
         where = f"{place} {row.line}"
@@ -201,6 +202,14 @@ def _table(place: str, rows: list[Row], layout: Layout) -> Iterator[_Example]:
             f"{len(mended)} row(s) have more cells than the table has columns, and the text "
             f"was taken to hold the separator; the first is {mended[0]}"
         )
+
+
+def _is_total(rows: list[Row], layout: Layout) -> bool:
+    """Whether the last row is a spreadsheet's sum, whose number would pass for one more label."""
+    if len(rows) < 2 or not _TOTAL.fullmatch(rows[-1].cell(0).strip()):
+        return False
+    *labels, last = (row.cell(layout.label) for row in rows)
+    return last not in labels and not any(map(str.isalpha, last))
 
 
 def _rejoined(where: str, row: Row, layout: Layout, known: set[str]) -> Row:

@@ -5,11 +5,12 @@ from typing import Any
 
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex.textfile import Row, Source
+from bitlex.textfile.delimited import check_width
 from bitlex_train.readers.columns import names_both
-from bitlex_train.readers.records import MAX_COLUMNS, json_values
+from bitlex_train.readers.json_values import encodable, json_values
 
 SEVERAL = "\uffff"  # not a character; joins the items of a list that stands in one cell
-_MAX_DEPTH = 10
+MAX_DEPTH = 10
 
 
 def json_table(source: Source, asked: list[str]) -> tuple[list[Row], bool, str]:
@@ -20,6 +21,7 @@ def json_table(source: Source, asked: list[str]) -> tuple[list[Row], bool, str]:
         unit = "record"
         records = list(enumerate(_unwrapped(source.name, records[0][1], asked, 0), 1))
     if all(isinstance(record, list) for _, record in records):
+        check_width(source.name, max((len(record) for _, record in records), default=0))
         return [Row(n, [_cell(value) for value in record]) for n, record in records], False, unit
     flat = []
     for number, record in records:
@@ -30,16 +32,15 @@ def json_table(source: Source, asked: list[str]) -> tuple[list[Row], bool, str]:
             )
         flat.append((number, dict(_fields(record or {}, "", 0))))
     keys = list(dict.fromkeys(key for _, fields in flat for key in fields))
-    if len(keys) > MAX_COLUMNS:
-        raise BitlexError(f"{source.name}: more keys than the limit of {MAX_COLUMNS:,} columns")
+    check_width(source.name, len(keys))
     rows = [Row(number, [fields.get(key, "") for key in keys]) for number, fields in flat]
     return ([Row(0, keys), *rows] if keys else []), True, unit
 
 
 def _unwrapped(name: str, value: Any, asked: list[str], depth: int) -> list[Any]:
     """The records in a document."""
-    if depth > _MAX_DEPTH:
-        raise BitlexError(f"{name}: nested past the limit of {_MAX_DEPTH} levels")
+    if depth > MAX_DEPTH:
+        raise BitlexError(f"{name}: nested past the limit of {MAX_DEPTH} levels")
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
     tables = [key for key, item in value.items() if _holds_records(item)]
@@ -76,8 +77,10 @@ def _holds_records(value: Any) -> bool:
 
 def _fields(record: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, str]]:
     for key, value in record.items():
-        if isinstance(value, dict) and depth < _MAX_DEPTH:
+        if isinstance(value, dict) and depth < MAX_DEPTH:
             yield from _fields(value, f"{prefix}{key}.", depth + 1)
+        elif key.lower() in ("tokens", "words"):  # one text, where other lists hold many
+            yield prefix + key, _cell(value).replace(SEVERAL, " ")
         else:
             yield prefix + key, _cell(value)
 
@@ -89,4 +92,4 @@ def _cell(value: Any) -> str:
         return str(value).lower()
     if not isinstance(value, str):
         return ""
-    return value.replace(SEVERAL, " ").encode(errors="replace").decode()  # lone surrogates
+    return encodable(value.replace(SEVERAL, " "))

@@ -1,6 +1,5 @@
 """The articles of a MediaWiki XML dump, as plain text."""
 
-import html
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -12,8 +11,11 @@ from mwparserfromhell import nodes
 from bitlex.errors import BitlexError
 from bitlex.textfile import Source
 from bitlex.textfile.source import MAX_LINE
+from bitlex_train.readers.entities import unescaped
 
-_FIELDS = {"title", "ns", "text", "namespace"}
+MAX_DEPTH = 20
+# By their parents, since a revision's other slots have a model and a text too.
+_FIELDS = {("page", "title"), ("page", "ns"), ("revision", "model"), ("revision", "text")}
 _NOT_PROSE = re.compile(
     "categorytree|ce|chem|gallery|graph|hiero|imagemap|includeonly|inputbox|mapframe|math|pre|ref|"
     "references|score|source|syntaxhighlight|table|templatedata|templatestyles|timeline",
@@ -25,6 +27,8 @@ _COMMENTS_AND_NOTES = re.compile(r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*(?<!/)>[^<]*</r
 _LEFTOVERS = re.compile(
     r"'{2,}|__[A-Z]+__|</?[A-Za-z][^<>\n]*>|^[ \t]*(?:\{\||[|!]).*|\[\[|\]\]|\{\{|\}\}", re.M
 )
+# A dump does not list a namespace's older names, such as Bild for Datei.
+_PICTURE = re.compile(r"\.(jpe?g|png|svg|gif|tiff?|webp|og[agv]|webm)$", re.I)
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z]+)*|simple")
 
 
@@ -42,6 +46,7 @@ class _Dump:
         self.namespaces = {"file", "image", "category", "media"}  # valid in every language
         self._name = name
         self._started = False
+        self._open: list[str] = []
         self._page: dict[str, str] = {}
         self._text: list[str] = []
         self._length = 0
@@ -69,6 +74,9 @@ class _Dump:
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         self._text, self._length = [], 0
+        self._open.append(tag)
+        if len(self._open) > MAX_DEPTH:
+            self._fail(f"found it nested past the limit of {MAX_DEPTH} levels")
         if tag == "page":
             self._page = {}
         elif tag == "redirect":
@@ -81,9 +89,10 @@ class _Dump:
             self._fail(f"found a page longer than the limit of {MAX_LINE:,} characters")
 
     def _end(self, tag: str) -> None:
+        self._open.pop()
         if tag == "namespace" and self._text:
             self.namespaces.add("".join(self._text).strip().lower())
-        elif tag in _FIELDS:
+        elif (*self._open[-1:], tag) in _FIELDS:
             self._page[tag] = "".join(self._text).strip()
         elif tag == "page" and self._is_article():
             self._articles.append((self._page.get("title", ""), self._page["text"]))
@@ -93,12 +102,13 @@ class _Dump:
         prefix, colon, _ = page.get("title", "").partition(":")
         by_title = "other" if colon and prefix.lower() in self.namespaces else "0"  # before 2012
         redirect = "redirect" in page or re.match(r"#\w+:? *\[\[", page.get("text", ""))
-        return page.get("ns", by_title) == "0" and "text" in page and not redirect
+        worded = "text" in page and page.get("model", "wikitext") == "wikitext"
+        return page.get("ns", by_title) == "0" and worded and not redirect
 
 
 def _plain(markup: str, namespaces: set[str]) -> str:
     code = mwparserfromhell.parse(_COMMENTS_AND_NOTES.sub("", markup), skip_style_tags=True)
-    text = html.unescape(_LEFTOVERS.sub("", "".join(_prose(code, namespaces))))
+    text = unescaped(_LEFTOVERS.sub("", "".join(_prose(code, namespaces))))
     return "".join(f"{line}\n" for line in map(str.strip, text.split("\n")) if line)
 
 
@@ -108,9 +118,11 @@ def _prose(code: Any, namespaces: set[str]) -> Iterator[str]:
         if isinstance(node, nodes.Text | nodes.HTMLEntity):
             yield str(node)
         elif isinstance(node, nodes.Wikilink):
-            prefix, colon, _ = str(node.title).strip().partition(":")
+            prefix, colon, rest = str(node.title).strip().partition(":")
             translation = _LANGUAGE.fullmatch(prefix) and not node.text
-            if not (colon and (prefix.lower() in namespaces or translation)):
+            if not (
+                colon and (prefix.lower() in namespaces or translation or _PICTURE.search(rest))
+            ):
                 yield from _prose(node.text or node.title, namespaces)
         elif isinstance(node, nodes.Heading | nodes.ExternalLink):
             yield from _prose(node.title, namespaces)

@@ -14,7 +14,7 @@ from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError
 from bitlex.textfile import Source, sources
 from bitlex.textfile.source import BLOCK, NUMPY
-from bitlex_train.readers.records import is_json, json_values
+from bitlex_train.readers.json_values import encodable, is_json, json_values
 from bitlex_train.readers.vector_rows import MAX_KEY, Batch, check_dim
 
 _LIST_NAMES = ("words", "vocab", "vocabulary", "keys", "tokens")
@@ -91,7 +91,7 @@ def _cut_short(source: Source, header: Header) -> BitlexError:
     return BitlexError(f"{source.name}: expected {shape} values, as the header says, found fewer")
 
 
-def array_words(source: Source, header: Header) -> list[str]:
+def _array_words(source: Source, header: Header) -> list[str]:
     if not header.is_words or header.dtype.itemsize > 4 * MAX_KEY:
         raise BitlexError(
             f"{source.name}: expected a list of words within the limit of {MAX_KEY:,} characters, "
@@ -110,14 +110,16 @@ def array_words(source: Source, header: Header) -> list[str]:
 def listed_words(source: Source) -> list[str]:
     """One word to a line, with or without a count; a JSON list; or JSON's {word: row}."""
     if source.kind == NUMPY:
-        return array_words(source, read_header(source))
+        return _array_words(source, read_header(source))
     if is_json(source):
         return _json_words(source)
     lines = list(source.lines())
     while lines and not lines[-1]:
         lines.pop()
     if all(re.search(r".[ \t]\d+$", line) for line in lines):
-        return [line.rstrip("0123456789")[:-1] for line in lines]
+        words = [line.rstrip("0123456789")[:-1] for line in lines]
+        if 2 * len(set(words)) > len(words):  # not "item 1", "item 2"
+            return words
     return [line.strip(" \t") or line for line in lines]
 
 
@@ -130,7 +132,7 @@ def _json_words(source: Source) -> list[str]:
         raise BitlexError(
             f"{source.name}: expected a list of words, or an object that numbers them from 0"
         )
-    return [word.encode(errors="replace").decode() for word in value]
+    return list(map(encodable, value))
 
 
 def read_words(path: StrPath) -> list[str]:

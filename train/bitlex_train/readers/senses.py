@@ -1,8 +1,9 @@
 """One sense of a word, and what a dictionary's wording says about it."""
 
-import html
 import re
 from typing import NamedTuple
+
+from bitlex_train.readers.entities import unescaped
 
 
 class Entry(NamedTuple):
@@ -50,7 +51,7 @@ def clean(definition: str) -> str:
     """A definition without HTML, and without leading labels such as "(dated)"."""
     if "<" in definition:
         definition = _TAG.sub("", _BREAK.sub(" ", _FORMULA.sub(" ", definition)))
-    definition = " ".join(html.unescape(definition).split())
+    definition = " ".join(unescaped(definition).split())
     labels = _LABELS.match(definition)
     return definition[labels.end() :] if labels else definition
 

@@ -18,11 +18,22 @@ class Batch(NamedTuple):
     places: list[int] | range  # the line or row of each, for messages
 
 
-def check_dim(where: str, dim: int) -> None:
+def check_dim(where: str, dim: int, *, at_least: bool = False) -> None:
     if not 1 <= dim <= MAX_DIM:
         raise BitlexError(
-            f"{where}: expected from 1 to the limit of {MAX_DIM:,} dimensions, found {dim:,}"
+            f"{where}: expected from 1 to the limit of {MAX_DIM:,} dimensions, "
+            f"found {dim:,}{' or more' if at_least else ''}"
         )
+
+
+def miscount(name: str, count: int, found: str) -> BitlexError:
+    return BitlexError(
+        f"{name}, line 1: expected {count:,} rows, as the header says, found {found}"
+    )
+
+
+def warn_of_keys(name: str) -> None:
+    warn(f"{name}: some keys are not UTF-8; they were read as Windows-1252")
 
 
 class Collector:

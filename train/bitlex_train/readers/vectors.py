@@ -9,9 +9,10 @@ from bitlex.textfile import Source
 from bitlex.textfile.source import FASTTEXT, NUMPY
 from bitlex_train.progress import Progress, silent
 from bitlex_train.readers import npy
-from bitlex_train.readers.records import data_sources, file_name
+from bitlex_train.readers.members import data_sources
+from bitlex_train.readers.vector_binary import binary_batches, is_word2vec_binary
 from bitlex_train.readers.vector_rows import Batch, Collector
-from bitlex_train.readers.word2vec import binary_batches, is_word2vec_binary, text_batches
+from bitlex_train.readers.vector_text import text_batches
 from bitlex_train.vectors import Vectors
 
 
@@ -42,16 +43,18 @@ def _from_members(
     """An archive or folder. A first pass finds what it holds, since the words may come last."""
     if not (Path(path).is_file() or Path(path).is_dir()):
         raise BitlexError(f"{path}: expected one file of vectors in a pipe, found an archive")
-    matrices, lists, others = [], [], []
+    matrices, lists, models, others = [], [], [], []
     for source in data_sources(path):
-        if source.kind != NUMPY:
+        if source.kind == FASTTEXT:
+            models.append(source.relative)
+        elif source.kind != NUMPY:
             others.append(source.relative)
         elif (header := npy.read_header(source)).is_matrix:
             matrices.append(source.relative)
         elif header.is_words:
             lists.append(source.relative)
     found = data_sources(path)
-    source = _member(found, _only(path, "one file of vectors", matrices or others))
+    source = _member(found, _only(path, "one file of vectors", matrices or others or models))
     if not matrices:
         return _from_keyed(source, limit, words, progress)
     if words is None and (lists or others):
@@ -65,7 +68,10 @@ def _from_members(
 def _only(path: StrPath, expected: str, names: list[str]) -> str:
     if len(names) != 1:
         found = ", ".join(names[:10]) or "none"
-        raise BitlexError(f"{path}: expected {expected} in it, found {found}; name the one to read")
+        advice = "name" if Path(path).is_dir() else "unpack it and name"
+        raise BitlexError(
+            f"{path}: expected {expected} in it, found {found}; {advice} the one to read"
+        )
     return names[0]
 
 
@@ -87,7 +93,7 @@ def _from_keyed(
     source: Source, limit: int | None, words: StrPath | None, progress: Progress
 ) -> Vectors:
     if source.kind == FASTTEXT:
-        vec = Path(file_name(source)).with_suffix(".vec")
+        vec = Path(source.file_name).stem + ".vec"
         raise BitlexError(
             f"{source.name}: expected word vectors, found fastText's own model; "
             f"use the .vec file that comes with it, {vec}"

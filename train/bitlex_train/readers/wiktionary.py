@@ -1,49 +1,62 @@
-"""Dictionaries in JSON: Wiktextract's, nested senses, and plain words with definitions."""
+"""Wiktionary as JSON: Wiktextract's records, or senses nested under etymologies."""
 
 import reprlib
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from bitlex.errors import BitlexError, printable
-from bitlex.textfile import Source
-from bitlex_train.readers.glossary import DEFINITION_NAMES, WORD_NAMES
-from bitlex_train.readers.records import json_values
+from bitlex.errors import BitlexError, printable, quoted, warn
+from bitlex_train.readers.json_values import encodable
 from bitlex_train.readers.senses import Entry, sense
 
 _LEFT_OUT = ("misspelling", "misconstruction", "offensive", "slur")
 _SHORTENINGS = ("abbreviation", "acronym", "clipping", "contraction", "ellipsis", "initialism")
 
 
-def json_entries(source: Source) -> Iterator[Entry]:
-    for line, value in json_values(source):
-        for record in value if isinstance(value, list) else [value]:
-            try:
-                yield from filter(None, _entries(record))
-            except (AttributeError, KeyError, TypeError) as error:
-                raise BitlexError(
-                    f'{source.name}, line {line}: expected a "word" with "senses", "etymologies" '
-                    f'or a "definition", found {printable(reprlib.repr(record))}'
-                ) from error
+def is_wiktionary(record: Any) -> bool:
+    if not isinstance(record, dict):
+        return False
+    parts = record.get("senses") or record.get("etymologies")
+    if isinstance(parts, list):
+        return "word" in record and isinstance(parts[0], dict) and "definition" not in parts[0]
+    return {"word", "lang_code", "pos"} <= record.keys() or (
+        _is_redirect(record) and len(record) < 5
+    )
+
+
+def wiktionary_entries(name: str, records: Iterable[tuple[int, Any]]) -> Iterator[Entry]:
+    """`records` come with their lines."""
+    languages: Counter[str] = Counter()
+    for line, record in records:
+        try:
+            languages[record.get("lang_code")] += 1
+            yield from filter(None, _entries(record))
+        except (AttributeError, LookupError, TypeError) as error:
+            raise BitlexError(
+                f'{name}, line {line}: expected a "word" with "senses" or "etymologies", '
+                f"found {printable(reprlib.repr(record))}"
+            ) from error
+    # "mul" marks symbols and names that every language uses.
+    codes = [code for code, _ in languages.most_common() if code and code != "mul"]
+    if len(codes) > 1:
+        warn(
+            f"{name}: mixes the words of {len(codes):,} languages, most of them "
+            f'{quoted(str(codes[0]))}; keep the lines of one "lang_code" for better pairs'
+        )
+
+
+def _is_redirect(record: Any) -> bool:
+    return "redirect" in record and "title" in record
 
 
 def _entries(record: Any) -> Iterator[Entry | None]:
-    if "word" in record and "etymologies" in record:
+    if "etymologies" in record:
         for etymology in record["etymologies"] or ():
             for part in etymology.get("partsOfSpeech") or ():
                 for found in part.get("senses") or ():
                     yield sense(_text(record["word"]), _text(found["sense"]))
-    elif "word" in record and ("senses" in record or "lang_code" in record):
+    elif not _is_redirect(record):
         yield from _wiktextract(record)
-    elif not ("redirect" in record and "title" in record):  # Wiktextract's redirects
-        fields = {key.strip().lower(): value for key, value in record.items()}
-        word = next((fields[name] for name in WORD_NAMES if name in fields), None)
-        wording = next((name for name in DEFINITION_NAMES if name in fields), None)
-        if bool(word) != bool(wording) and len(fields) < 5:
-            raise KeyError("definition")
-        # Without those names, the object maps each word to its definitions.
-        for key, value in [(word, fields[wording])] if word and wording else record.items():
-            for definition in value if isinstance(value, list) else [value or ""]:
-                yield sense(_text(key), _text(definition))
 
 
 def _wiktextract(record: Any) -> Iterator[Entry | None]:
@@ -54,10 +67,10 @@ def _wiktextract(record: Any) -> Iterator[Entry | None]:
         tags = found.get("tags") or ()
         # A subsense repeats the glosses of the senses above it; its own comes last.
         gloss = _text((found.get("glosses") or [""])[-1])
-        lemmas = _words(found, "form_of") or _words(found, "alt_of")
+        lemmas = _words(found, "form_of") or _words(found, "alt_of") or _words(record, "form_of")
         if any(tag in tags for tag in _LEFT_OUT):
             continue
-        if lemmas and not any(tag in tags for tag in _SHORTENINGS):
+        if word and lemmas and not any(tag in tags for tag in _SHORTENINGS):
             yield Entry(word, "", lemma=lemmas[0]) if lemmas[0] != word else None
             continue
         synonyms = dict.fromkeys(w for w in (*_words(found, "synonyms"), *shared) if w != word)
@@ -71,5 +84,4 @@ def _words(record: Any, relation: str) -> list[str]:
 
 
 def _text(value: Any) -> str:
-    text: str = value.strip()
-    return text if text.isascii() else text.encode(errors="replace").decode()  # lone surrogates
+    return encodable(value.strip())

@@ -6,20 +6,19 @@ from typing import Any, NamedTuple
 
 from bitlex.errors import BitlexError, quoted
 from bitlex.textfile import Source
-from bitlex_train.readers.records import file_name
 from bitlex_train.readers.senses import Entry, clean
 
 _DATA_LINE = re.compile(r"^\d{8} \d\d [nvasr] [0-9a-f]{2} ", re.M)
 _YAML_KEY = re.compile(r"""^["']?\w*-?\d{8}-[nvasr]["']?:""", re.M)
 _COMPANION = re.compile(
-    r"(index\.\w+|cntlist(\.rev)?|lexnames|\w+\.vrb|verb\.framestext|log\.grind.*"
+    r"(index\.(noun|verb|adj|adv|sense)|cntlist(\.rev)?|lexnames|\w+\.vrb|verb\.framestext|log\.grind.*"
     r"|entries-\w+\.yaml|frames\.yaml)"
 )
 _LINKS = {"@", "@i", "&"}  # hypernym, instance hypernym, similar to
 _YAML_LINKS = ("hypernym", "instance_hypernym", "similar")
 _EXAMPLES = re.compile(r'(?:^|[;:,.)]|\be\.g\.,?)\s*"')
 _POSITION = re.compile(r"\((?:a|p|ip)\)$")  # where an adjective may stand
-_MAX_DEPTH = 20
+MAX_DEPTH = 20
 
 
 class _Synset(NamedTuple):
@@ -46,10 +45,15 @@ class WordNet:
             self._synsets.update(_database(source))
         elif _YAML_KEY.search(source.start, 0, 8192):
             self._synsets.update(_yaml(source))
-        elif file_name(source).endswith(".exc"):
+        elif source.file_name.endswith(".exc"):
             self._forms += _exceptions(source)
-        else:
-            return bool(source.relative and _COMPANION.fullmatch(file_name(source)))
+        elif not _COMPANION.fullmatch(source.file_name):
+            return False
+        elif not source.relative:
+            raise BitlexError(
+                f"{source.name}: expected WordNet's synsets, found a file that only comes with "
+                "them; name the folder"
+            )
         return True
 
     def entries(self) -> Iterator[Entry]:
@@ -105,7 +109,7 @@ def _yaml(source: Source) -> Iterator[tuple[str, _Synset]]:
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
         for line, key, fields in _records(source.name, loader(source.text())):
-            if not fields.get("members"):
+            if not all(fields.get("members") or [""]):
                 raise BitlexError(
                     f"{source.name}, line {line}: expected members in the synset {quoted(key)}, "
                     "found none"
@@ -115,8 +119,14 @@ def _yaml(source: Source) -> Iterator[tuple[str, _Synset]]:
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         where = f", line {mark.line + 1}" if mark else ""
-        cause = getattr(error, "problem", None) or getattr(error, "reason", "")
+        cause = str(getattr(error, "problem", None) or getattr(error, "reason", ""))
+        if "nesting" in cause:  # libyaml looks ahead, and may reach its own limit first
+            raise _too_deep(f"{source.name}{where}") from error
         raise BitlexError(f"{source.name}{where}: not valid YAML: {cause}") from error
+
+
+def _too_deep(where: str) -> BitlexError:
+    return BitlexError(f"{where}: nested past the limit of {MAX_DEPTH} levels")
 
 
 def _records(name: str, parser: Any) -> Iterator[tuple[int, str, dict[str, list[str]]]]:
@@ -142,8 +152,8 @@ def _records(name: str, parser: Any) -> Iterator[tuple[int, str, dict[str, list[
                 field = None if depth == 2 else field
         elif kind is yaml.SequenceStartEvent or kind is yaml.MappingStartEvent:
             depth += 1
-            if depth > _MAX_DEPTH:
-                raise BitlexError(f"{name}, line {line}: nested past the limit of {_MAX_DEPTH}")
+            if depth > MAX_DEPTH:
+                raise _too_deep(f"{name}, line {line}")
         elif kind is yaml.SequenceEndEvent or kind is yaml.MappingEndEvent:
             depth -= 1
             field = None if depth <= 2 else field

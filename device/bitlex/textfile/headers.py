@@ -1,0 +1,16 @@
+"""What the readers of tables know about the names of columns."""
+
+import re
+
+TITLE_ROWS = 20  # a header is looked for in this many rows
+
+
+def plain_name(name: str) -> str:
+    """One name for "Review_Text", "reviewText" and "Review text (raw):"."""
+    name = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|(?<=.)[(（][^()]*[)）]", " ", name[:200])
+    return " ".join(re.findall(r"[^\W_]+", name.casefold()))
+
+
+def is_name(cell: str) -> bool:
+    """Whether a cell is short enough to name a column, and no sentence."""
+    return len(cell) <= 40 and len(cell.split()) <= 3 and not cell.rstrip().endswith((".", "!"))

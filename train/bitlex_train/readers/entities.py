@@ -1,0 +1,10 @@
+"""HTML's character references."""
+
+import html
+import re
+
+_OVERLONG = re.compile(r"&#\d{20,};?")  # html.unescape raises on thousands of digits
+
+
+def unescaped(text: str) -> str:
+    return html.unescape(_OVERLONG.sub("\ufffd", text)) if "&" in text else text
