@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from bitlex.classifier.engine import Influence, Prediction
     from bitlex.index import Hit, TextIndex
 
-__version__ = "0.1.0"
+__version__ = "1.0.0"
 
 __all__ = [
     "BitlexError",

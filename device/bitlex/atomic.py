@@ -1,36 +1,87 @@
 """Writes that leave either the old file or the new one, never a part."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from glob import escape
 from pathlib import Path
 from typing import BinaryIO
 
+from bitlex.arguments import as_path
 from bitlex.errors import BitlexError
 
 StrPath = str | os.PathLike[str]
 
+_ABANDONED = 3600  # seconds after which no writer is coming back to a draft
+
 
 @contextmanager
-def replacing(path: StrPath) -> Iterator[BinaryIO]:
-    """A file to write, which takes the place of `path` once it is whole and on disk."""
-    target = Path(path).resolve()  # write through a link, not over it
-    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
+def replacing(path: StrPath, beside: Mapping[Path, bytes] | None = None) -> Iterator[BinaryIO]:
+    """A file to write, which takes the place of `path` once it is whole and on disk.
+
+    The files in `beside` belong with it, so none is replaced until all are on disk.
+    """
+    with ExitStack() as drafts:
+        for other, content in (beside or {}).items():
+            file = drafts.enter_context(_draft(other))
+            file.write(content)
+            _sync(file)
+        yield drafts.enter_context(_draft(path))
+
+
+@contextmanager
+def writing(path: StrPath) -> Iterator[None]:
+    """Work towards `path`, in which the system's errors become ours."""
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        with suppress(OSError):  # a private file stays private
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
-        _sync_folder(target.parent)
+        yield
     except OSError as error:
         raise BitlexError(f"{path}: cannot write: {error.strerror or error}") from error
-    finally:
+
+
+def refuse_input(output: StrPath, source: StrPath | None) -> None:
+    """An output may not replace a file that it is made from, under any name."""
+    with suppress(OSError):
+        if source and as_path(output).samefile(source):
+            raise BitlexError(f"{output}: the output is also an input; choose another name")
+
+
+@contextmanager
+def _draft(path: StrPath) -> Iterator[BinaryIO]:
+    target = Path(os.path.realpath(as_path(path)))  # write through a link, not over it
+    prefix = f".{target.name[:50]}."
+    draft = target.parent / f"{prefix}{os.urandom(4).hex()}.tmp"
+    with writing(path), ExitStack() as cleanup:
+        if target.exists() and not target.is_file():
+            raise BitlexError(f"{path}: expected the name of a file, found a folder or a device")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        _remove_abandoned(target.parent, prefix)
+        cleanup.callback(_remove, draft)
+        with draft.open("xb") as file:
+            with suppress(OSError):  # a private file stays private
+                draft.chmod(target.stat().st_mode)
+            yield file
+            _sync(file)
+        draft.replace(target)
+        _sync_folder(target.parent)
+
+
+def _remove(draft: Path) -> None:
+    with suppress(OSError):
+        draft.unlink()
+
+
+def _remove_abandoned(folder: Path, prefix: str) -> None:
+    """Phones kill apps often, and each kill during a save leaves a draft."""
+    for draft in folder.glob(f"{escape(prefix)}{'[0-9a-f]' * 8}.tmp"):
         with suppress(OSError):
-            draft.unlink()
+            if time.time() - draft.stat().st_mtime > _ABANDONED:
+                draft.unlink()
+
+
+def _sync(file: BinaryIO) -> None:
+    file.flush()
+    os.fsync(file.fileno())
 
 
 def _sync_folder(folder: Path) -> None:

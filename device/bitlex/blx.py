@@ -5,8 +5,8 @@ Sections are grouped into parts. The part `table` is the JSON section "table" an
 """
 
 import json
+import math
 import mmap
-import os
 import struct
 import zlib
 from collections.abc import Collection, Iterator, Mapping
@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from bitlex.arguments import as_path
 from bitlex.arrays import Array
 from bitlex.atomic import StrPath, replacing
 from bitlex.errors import BitlexError, quoted
@@ -28,6 +29,7 @@ _ENTRY = struct.Struct("<32s4sIIIQQ")  # the fields of _Entry
 _CHECKSUM = struct.Struct("<I")  # of the header and the entries
 _ALIGNMENT = 64
 _REQUIRED = 1
+_NUMBERS = ("u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f2", "f4", "f8")
 
 T = TypeVar("T")
 
@@ -91,7 +93,7 @@ class File:
     """An open `.blx` file. Only its directory is read at once."""
 
     def __init__(self, data: bytes | mmap.mmap, path: Path | None = None) -> None:
-        self.path = path
+        self.path = path and path.absolute()  # the program may change its folder later
         self.name = str(path or "(in memory)")
         self.size = len(data)
         self._data = memoryview(data)
@@ -104,16 +106,15 @@ class File:
     @classmethod
     def open(cls, path: StrPath, *, mapped: bool = True) -> "File":
         """Map a file, or read it whole if the program is going to write it again."""
-        if not isinstance(path, str | os.PathLike):
-            raise BitlexError(f"expected the path of a .blx file, found {type(path).__name__}")
+        path = as_path(path)
         try:
-            with Path(path).open("rb") as file:
+            with path.open("rb") as file:
                 start = file.read(len(MAGIC))
                 if start != MAGIC:
-                    return cls(start, Path(path))  # raises, without reading a large stranger
+                    return cls(start, path)  # raises, without reading a large stranger
                 if mapped and file.seekable():
-                    return cls(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), Path(path))
-                return cls(start + file.read(), Path(path))
+                    return cls(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), path)
+                return cls(start + file.read(), path)
         except OSError as error:
             raise BitlexError(f"{path}: cannot read: {error.strerror or error}") from error
 
@@ -138,30 +139,25 @@ class File:
             part, _, array = section.partition(".")
             if part == name and array and array not in known:
                 self.refuse_if_required(section)
-        return Part(self, name)
+        return Part(self, name, known)
 
     def content(self, name: str) -> "Array | dict[str, Any]":
         """A section, checked against its CRC on first use. Arrays are read-only views."""
-        entry = self.entries.get(name)
-        if entry is None:
-            raise self.damaged(f"section {quoted(name)} is missing")
-        data = self._data[entry.offset : entry.offset + entry.size]
-        if name not in self._verified:
-            if zlib.crc32(data) != entry.crc:
-                raise self.damaged(f"section {quoted(name)} fails its checksum")
-            self._verified.add(name)
+        data, entry = self._checked(name), self.entries[name]
         try:
             if entry.type == "json":
-                return dict(json.loads(bytes(data)))
+                return {**json.loads(bytes(data), parse_float=_finite, parse_constant=_finite)}
+            if entry.type not in _NUMBERS:
+                raise TypeError(f"its type is {quoted(entry.type)}")
             array = np.frombuffer(data, np.dtype("<" + entry.type))
             return array.reshape(-1, entry.columns) if entry.columns else array
-        except (ValueError, TypeError, RecursionError, SyntaxError) as error:
+        except (ValueError, TypeError, RecursionError) as error:
             raise self.damaged(f"section {quoted(name)} cannot be read: {error}") from error
 
     def verify(self) -> None:
         """Check every section now, and not on first use."""
         for name in self.entries:
-            self.content(name)
+            self._checked(name)
 
     def damaged(self, cause: str) -> BitlexError:
         return BitlexError(f"{self.name}: the file is damaged: {cause}")
@@ -172,6 +168,17 @@ class File:
                 f"{self.name}: it needs section {quoted(name)}, which this version of bitlex "
                 "does not know; upgrade bitlex"
             )
+
+    def _checked(self, name: str) -> memoryview:
+        entry = self.entries.get(name)
+        if entry is None:
+            raise self.damaged(f"section {quoted(name)} is missing")
+        data = self._data[entry.offset : entry.offset + entry.size]
+        if name not in self._verified:
+            if zlib.crc32(data) != entry.crc:
+                raise self.damaged(f"section {quoted(name)} fails its checksum")
+            self._verified.add(name)
+        return data
 
     def _read_directory(self) -> Iterator[_Entry]:
         data = self._data
@@ -202,15 +209,22 @@ def _unpad(field: bytes) -> str:
     return field.rstrip(b"\0").decode("latin-1")
 
 
+def _finite(number: str) -> float:
+    if not math.isfinite(value := float(number)):
+        raise ValueError(f"it holds {value}")
+    return value
+
+
 class Part:
     """The JSON fields and arrays of one table, classifier or text index, checked as they are read.
 
     The C kernels trust the types and shapes that are checked here.
     """
 
-    def __init__(self, file: File, name: str) -> None:
+    def __init__(self, file: File, name: str, known: Collection[str]) -> None:
         self.file = file
         self.name = name
+        self._known = {name, *(f"{name}.{array}" for array in known)}
         fields = file.content(name)
         if not isinstance(fields, dict):
             raise file.damaged(f"section {quoted(name)} is not JSON")
@@ -221,7 +235,9 @@ class Part:
 
     def field(self, name: str, kind: type[T]) -> T:
         value = self.fields.get(name)
-        if not isinstance(value, kind):
+        if kind is float and type(value) is int and abs(value) < 2**53:
+            value = float(value)  # other languages write 1.0 as 1
+        if type(value) is not kind:
             raise self.file.damaged(f"expected a {kind.__name__} as {self.name}'s {quoted(name)}")
         return value
 
@@ -240,9 +256,9 @@ class Part:
         return array
 
     def sections(self) -> Sections:
-        """The whole part, ready to be written into another file."""
+        """All that this reader knows of the part, ready to be written into another file."""
         return {
             name: Section(self.file.content(name), bool(entry.flags & _REQUIRED))
             for name, entry in self.file.entries.items()
-            if name.partition(".")[0] == self.name
+            if name in self._known
         }

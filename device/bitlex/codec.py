@@ -51,6 +51,8 @@ class Codec(NamedTuple):
         encoder = part.array("encoder", np.float16, None, bits)
         decoder = part.array("decoder", np.float16, bits + 1, len(encoder) - 1)
         bound = part.field("bound", float)
+        if not (np.isfinite(encoder).all() and np.isfinite(decoder).all()):
+            raise part.file.damaged("its encoder or decoder holds NaN or infinity")
         return cls(encoder.astype(np.float32), decoder.astype(np.float32), bound)
 
     def sections(self) -> Sections:

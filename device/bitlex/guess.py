@@ -69,6 +69,10 @@ class Guesser:
         self._vocabulary, self._codes, self._weights = vocabulary, codes, weights
         self.alphabet = part.field("alphabet", str)
         self.endings: list[list[str]] = part.field("endings", list)  # [inflected, base]
+        if not all(
+            type(rule) is list and [*map(type, rule)] == [str, str] for rule in self.endings
+        ):
+            raise part.file.damaged("expected pairs of texts as its endings")
         self._part = part
         self._cached = lru_cache(maxsize=1 << 14)(self._guess)
 

@@ -1,9 +1,8 @@
 """Exact nearest-neighbour search among binary codes."""
 
-import operator
-
 import numpy as np
 
+from bitlex.arguments import as_count
 from bitlex.arrays import Codes, Ints
 from bitlex.errors import BitlexError
 from bitlex.kernel import hamming as kernel
@@ -22,7 +21,9 @@ class HammingIndex:
         return len(self._rows.codes)
 
     def __repr__(self) -> str:
-        return f"<HammingIndex: {len(self)} codes of {8 * self._rows.codes.shape[1]} bits>"
+        return (
+            f"<bitlex.HammingIndex of {len(self):,} codes of {8 * self._rows.codes.shape[1]} bits>"
+        )
 
     def search(self, queries: Codes, k: int = 10) -> tuple[Ints, Ints]:
         """The k nearest codes to each query, nearest first, ties by lower id.
@@ -37,13 +38,7 @@ class HammingIndex:
                 f"expected queries of shape ({width},) or (n, {width}) for codes of "
                 f"{8 * width} bits, found shape {queries.shape}"
             )
-        try:
-            k = operator.index(k)
-        except TypeError:
-            raise BitlexError(f"expected a whole number for k, found {k!r}") from None
-        if k < 0:
-            raise BitlexError(f"expected k to be 0 or more, found {k}")
-        return kernel.search(self._rows, queries.reshape(-1, width), min(k, count))
+        return kernel.search(self._rows, queries.reshape(-1, width), min(as_count("k", k), count))
 
 
 def distances(codes: Codes, code: Codes) -> Ints:

@@ -13,7 +13,7 @@ from bitlex import blx, codec, guess, vocabulary
 from bitlex.arrays import Array, Codes, Ints
 from bitlex.errors import BitlexError, quoted
 from bitlex.kernel import text as kernel
-from bitlex.tokenizer import ALGORITHM, Tokenizer, folded_bytes
+from bitlex.tokenizer import ALGORITHM, Tokenizer, ascends, folded_bytes
 
 _ARRAYS = ("codes", "weights", "ranges", "extra", *vocabulary.ARRAYS, *codec.ARRAYS, *guess.ARRAYS)
 _BATCH_BYTES = 1 << 16  # of text at a time, so that a batch's arrays stay in the cache
@@ -55,6 +55,11 @@ class Lexicon:
         if self.count < 1 or self.bits < 8 or self.bits % 8:
             raise file.damaged(f"it claims {self.count} words of {self.bits} bits")
 
+    @property
+    def credit(self) -> dict[str, Any]:
+        """What every file made from this table carries."""
+        return {key: self.about[key] for key in ("licence", "credit") if key in self.about}
+
     @cached_property
     def codes(self) -> Codes:
         return self.part.array("codes", np.uint8, self.count, self.bits // 8)
@@ -69,13 +74,16 @@ class Lexicon:
     @cached_property
     def weights(self) -> Array:
         """uint8[count]: how much each word says about a text, from 1 to 255."""
-        return self.part.array("weights", np.uint8, self.count)
+        weights = self.part.array("weights", np.uint8, self.count)
+        if not weights.all():
+            raise self.part.file.damaged("a word's weight is zero")
+        return weights
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
         ranges = self.part.array("ranges", np.uint32, None, 2)
-        if not len(ranges) or ranges[0, 0] != 0:
-            raise self.part.file.damaged("its character ranges do not start at zero")
+        if not ascends(ranges):
+            raise self.part.file.damaged("its character ranges do not ascend from zero")
         return Tokenizer(ranges)
 
     @cached_property

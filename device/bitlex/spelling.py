@@ -1,6 +1,7 @@
 """How unlikely each slip of the finger is."""
 
 # Costs are negative log odds, on the scale of a word's log rank.
+_NO_SLIP = -20.0  # ahead of any other word, however common
 _LIKELY = 0.0  # a swap, a doubled letter, a missed letter, a neighbouring key
 _VOWEL = 1.0
 _UNLIKELY = 3.0
@@ -17,7 +18,9 @@ _NEIGHBOURS = {
 
 
 def slip_cost(typed: str, meant: str) -> float:
-    """How unlikely it is that `meant` comes out as `typed`, which is one edit away."""
+    """How unlikely it is that `meant` comes out as `typed`, which is at most one edit away."""
+    if typed == meant:
+        return _NO_SLIP
     pairs = enumerate(zip(typed, meant, strict=False))
     at = next((i for i, (a, b) in pairs if a != b), min(len(typed), len(meant)))
     if len(typed) < len(meant):

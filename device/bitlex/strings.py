@@ -8,6 +8,7 @@ import numpy as np
 
 from bitlex.arrays import Array
 from bitlex.blx import Part, Section, Sections
+from bitlex.errors import BitlexError
 
 
 class Strings(Sequence[str]):
@@ -23,6 +24,8 @@ class Strings(Sequence[str]):
         strings = list(strings)
         joined = "".join(strings)
         data = joined.encode(errors="replace")
+        if len(data) >= 1 << 32:
+            raise BitlexError(f"a file may hold 4 GB of text, found {len(data) / 1e9:.1f} GB")
         plain = len(data) == len(joined)  # then a character is a byte, which saves most of the work
         sizes = map(len, strings if plain else (own.encode(errors="replace") for own in strings))
         offsets = np.zeros(len(strings) + 1, np.uint32)
@@ -33,7 +36,7 @@ class Strings(Sequence[str]):
     def read(cls, part: Part, name: str, count: int) -> "Strings":
         data = part.array(name, np.uint8, None)
         offsets = part.array(f"{name}.offsets", np.uint32, count + 1)
-        if offsets[-1] != len(data) or (offsets[1:] < offsets[:-1]).any():
+        if count < 0 or offsets[-1] != len(data) or (offsets[1:] < offsets[:-1]).any():
             raise part.file.damaged(f"the offsets of its {name} are out of order")
         return cls(data, offsets)
 

@@ -40,6 +40,8 @@ class Table:
     """Words and their codes. Get one from `bitlex.load`; threads may share it."""
 
     def __init__(self, lexicon: Lexicon) -> None:
+        if not isinstance(lexicon, Lexicon):
+            raise BitlexError("a table is opened with bitlex.load(path)")
         self._lexicon = lexicon
 
     @property
@@ -164,7 +166,7 @@ class Table:
         A text with no usable word is an error. With `return_mask` its code is zeros instead, and
         a second array says which texts were usable.
         """
-        batch = [texts] if isinstance(texts, str) else as_texts(texts)
+        batch = as_texts([texts] if isinstance(texts, str) else texts)
         pooled = (bags.sums() for bags in self._lexicon.read_batches(batch))
         parts = [(cut(sums), sums.any(axis=1)) for sums in pooled]
         codes, usable = map(np.concatenate, zip(*parts, strict=True))

@@ -7,12 +7,10 @@ import numpy as np
 
 from bitlex.arguments import as_text
 from bitlex.arrays import Array, Ints
-from bitlex.errors import BitlexError
 from bitlex.kernel import text as kernel
 from bitlex.kernel.text import ALONE, LETTER, SEPARATOR
 
 ALGORITHM = "words-1"
-MAX_TEXT = 10_000_000  # characters
 
 _APOSTROPHES = "\u00b4\u02bc\u2018\u2019"
 # Soft hyphen, joiners, direction marks, variation selectors, byte order mark.
@@ -35,9 +33,9 @@ def fold(text: str) -> str:
 
 def folded_bytes(text: str) -> bytes:
     """A user's text as the kernels take it."""
-    if len(as_text(text)) > MAX_TEXT:
-        raise BitlexError(f"a text may have {MAX_TEXT:,} characters, found {len(text):,}")
-    return fold(text).encode(errors="replace")
+    if as_text(text).isascii():
+        return text.lower().encode()
+    return as_text(fold(text)).encode(errors="replace")  # one character may fold to eighteen
 
 
 class Tokenizer:
@@ -65,6 +63,11 @@ class Tokenizer:
     def __call__(self, text: str) -> list[str]:
         folded = folded_bytes(text)
         return [folded[start:end].decode() for start, end in self.spans(folded).tolist()]
+
+
+def ascends(ranges: Array) -> bool:
+    """Whether stored ranges can be searched: they start at zero, and rise."""
+    return bool(len(ranges) and ranges[0, 0] == 0 and (ranges[1:, 0] > ranges[:-1, 0]).all())
 
 
 def _class_of(character: str) -> int:

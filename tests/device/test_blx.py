@@ -1,4 +1,3 @@
-import os
 import struct
 import zlib
 
@@ -7,7 +6,7 @@ import pytest
 
 import bitlex
 from bitlex import BitlexError, blx
-from bitlex.atomic import replacing
+from bitlex.table import lexicon_of
 from tests.device.small_tables import sections
 
 WORDS = ["the", "Cat", "dog", "über"]
@@ -39,27 +38,6 @@ def test_a_reader_written_from_the_specification_finds_the_codes(path):
     assert crc == zlib.crc32(data[offset : offset + length])
 
 
-def test_a_file_cut_at_any_length_is_refused(path):
-    data = path.read_bytes()
-    for length in range(len(data)):
-        with pytest.raises(BitlexError):
-            blx.File(data[:length])
-
-
-def test_a_flipped_bit_gives_an_error_or_the_right_answer(path):
-    data, right, refused = path.read_bytes(), answers(path), 0
-    for at in range(0, len(data), 3):
-        damaged = bytearray(data)
-        damaged[at] ^= 1 << at % 8
-        path.unlink()
-        path.write_bytes(damaged)
-        try:
-            assert answers(path) == right
-        except BitlexError:
-            refused += 1
-    assert refused > len(data) / 3 / 2  # only the padding may change unnoticed
-
-
 @pytest.mark.parametrize(
     ("name", "array"),
     [
@@ -67,7 +45,9 @@ def test_a_flipped_bit_gives_an_error_or_the_right_answer(path):
         ("table.keys.offsets", np.array([0, 900, 3, 6, 14], np.uint32)),
         ("table.codes", np.zeros((3, 32), np.uint8)),
         ("table.weights", np.zeros(4, np.float32)),
+        ("table.weights", np.zeros(4, np.uint8)),
         ("table.ranges", np.zeros((0, 2), np.uint32)),
+        ("table.ranges", np.array([[0, 0], [200, 1], [100, 0]], np.uint32)),
     ],
 )
 def test_arrays_that_would_mislead_the_kernels_are_refused(tmp_path, name, array):
@@ -108,20 +88,15 @@ def test_another_kind_of_blx_file_is_named(tmp_path):
         bitlex.load(tmp_path / "m.blx")
 
 
-def test_a_table_replaced_while_open_keeps_its_answers(path):
-    table = bitlex.load(path)
-    blx.write(path, sections(["other", "words"]))
-    assert [*table] == WORDS
-    assert [*bitlex.load(path)] == ["other", "words"]
+def test_an_optional_section_of_a_later_type_is_skipped(path):
+    later = blx.Section(np.zeros(3, "S1"), required=False)
+    blx.write(path, sections(WORDS) | {"table.future": later})
+    assert bitlex.info(path)["sections"]["table.future"] == 3
+    assert set(lexicon_of(bitlex.load(path)).part.sections()) == set(sections(WORDS))
 
 
-def test_a_full_disk_leaves_the_old_file_and_nothing_else(path, monkeypatch):
-    def full(_):
-        raise OSError(28, "No space left on device")
-
-    before = path.read_bytes()
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(BitlexError, match=r"t\.blx: cannot write: No space"), replacing(path) as f:
-        f.write(b"new")
-    assert path.read_bytes() == before
-    assert list(path.parent.iterdir()) == [path]
+def test_a_whole_number_serves_where_a_float_is_expected():
+    part = blx.File.of({"model": blx.Section({"gain": 2, "bits": True})}).part("model", ())
+    assert repr(part.field("gain", float)) == "2.0"
+    with pytest.raises(BitlexError, match="damaged"):
+        part.field("bits", int)

@@ -132,7 +132,10 @@ def test_threads_share_an_index():
         (lambda: HammingIndex(CODES).search(np.zeros(4, np.uint8)), r"16 bits, found shape \(4,\)"),
         (lambda: HammingIndex(CODES).search(CODES[None]), r"found shape \(1, 5, 2\)"),
         (lambda: HammingIndex(CODES).search(ZERO, -1), "0 or more, found -1"),
-        (lambda: HammingIndex(CODES).search(ZERO, 2.5), "whole number for k, found 2.5"),
+        (
+            lambda: HammingIndex(CODES).search(ZERO, 2.5),
+            "k must be a whole number, 0 or more, found 2.5",
+        ),
         (lambda: distances(CODES, CODES), r"shape \(2,\), found shape \(5, 2\)"),
         (lambda: kernels.forced("sse9").__enter__(), 'numpy\\), found "sse9"'),
     ],

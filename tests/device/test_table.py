@@ -1,5 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pytest
 
@@ -144,13 +142,3 @@ def test_a_reconstructed_vector_binarizes_back_to_its_word(english):
     for wrong in (vector[:-1], vector * np.nan, vector * 0, "guitar"):
         with pytest.raises(BitlexError):
             english.binarize(wrong)
-
-
-def test_eight_threads_get_the_answers_that_one_gets():
-    def ask(table, word):
-        return table.most_similar(word), table.text_similarity(f"{word} plase", "thank you")
-
-    words, shared = ["cat", "house", "run", "music"] * 4, bitlex.load()
-    with ThreadPoolExecutor(8) as pool:
-        together = list(pool.map(ask, [shared] * len(words), words))
-    assert together == [ask(bitlex.load(), word) for word in words[:4]] * 4

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bitlex import BitlexError
+from bitlex.arguments import MAX_TEXT
 from bitlex.kernel import text as kernel
 from bitlex.strings import Strings
-from bitlex.tokenizer import MAX_TEXT, Tokenizer, folded_bytes
+from bitlex.tokenizer import Tokenizer, folded_bytes
 
 tokenize = Tokenizer.default()
 tricky = st.text("as' $é日\U0001f600\n\0") | st.text()
@@ -35,7 +36,7 @@ def test_the_stored_ranges_decide_and_not_this_python():
 
 
 def test_an_overlong_text_is_refused():
-    with pytest.raises(BitlexError, match="10,000,000 characters"):
+    with pytest.raises(BitlexError, match="5,000,000 characters"):
         tokenize("a" * (MAX_TEXT + 1))
 
 

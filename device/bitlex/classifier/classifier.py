@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from numbers import Real
+from pathlib import Path
 from threading import Lock
 
 import bitlex_assets
 from bitlex import blx
 from bitlex.arguments import as_count, as_text, as_texts
-from bitlex.atomic import StrPath
+from bitlex.atomic import StrPath, refuse_input
 from bitlex.classifier import teaching
 from bitlex.classifier.backends import BACKENDS, open_graph
 from bitlex.classifier.engine import Engine, Influence, Prediction
@@ -22,10 +23,13 @@ class Classifier:
     """Labels for texts. Get one from `load` or `teach`; threads may share it."""
 
     def __init__(self, engine: Engine, backend: str = "numpy", *, standalone: bool = False) -> None:
+        if not isinstance(engine, Engine):
+            raise BitlexError("a classifier comes from Classifier.load(path) or Classifier.teach")
         self._engine = engine
         self._backend = backend
         self._standalone = standalone
         self._learning = Lock()
+        self._saving = Lock()
 
     @classmethod
     def load(
@@ -45,8 +49,8 @@ class Classifier:
         if model.network.bits != lexicon.bits:
             raise file.damaged(f"expected {lexicon.bits} bits, found {model.network.bits}")
         graph = None
-        if backend != "numpy" and file.path:
-            graph = open_graph(backend, file.path, model.fingerprint)
+        if backend != "numpy":
+            graph = open_graph(backend, Path(file.name), model.fingerprint)
         return cls(Engine(model, lexicon, graph), backend, standalone="table" in file.entries)
 
     @classmethod
@@ -125,8 +129,12 @@ class Classifier:
             self._relearn({name: kept for name, kept in examples.items() if kept})
 
     def save(self, path: StrPath) -> None:
-        engine = self._engine
-        blx.write(path, engine.model.sections(engine.lexicon if self._standalone else None))
+        """Write the whole classifier. If that fails or is killed, the old file stays as it was."""
+        with self._saving:  # so that an older state cannot land after a newer one
+            engine = self._engine
+            if not self._standalone:
+                refuse_input(path, engine.lexicon.part.file.path)
+            blx.write(path, engine.model.sections(engine.lexicon if self._standalone else None))
 
     def _lessons(self) -> Examples:
         if not (examples := self._engine.model.examples):

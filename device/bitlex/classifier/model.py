@@ -12,6 +12,7 @@ from bitlex.lexicon import Lexicon
 from bitlex.strings import Strings
 
 _ARRAYS = (*network.ARRAYS, "texts", "texts.offsets")
+_TRAINING = ("examples", "known_words", "rounds", "held_back", "accuracy")
 
 Examples = dict[str, tuple[str, ...]]  # texts by label
 
@@ -30,14 +31,19 @@ class Model:
     def read(cls, file: blx.File) -> "Model":
         part = file.part("model", _ARRAYS)
         labels = tuple(part.field("labels", list))
-        if len(labels) < 2 or not all(isinstance(label, str) for label in labels):
-            raise file.damaged("expected the names of two labels or more")
+        if not all(isinstance(label, str) for label in labels) or len(set(labels)) < max(
+            len(labels), 2
+        ):
+            raise file.damaged("expected two or more distinct labels")
+        about = part.field("about", dict)
+        if not all(isinstance(about.get(source, {}), dict) for source in ("table", "data")):
+            raise file.damaged("expected the licence and credit of its table and its data")
         return cls(
             labels,
             part.field("threshold", float),
             Network.read(part, part.field("bits", int), len(labels)),
             part.field("table", str),
-            part.field("about", dict),
+            about,
             part.field("training", dict),
             _read_examples(part, labels) if "texts" in part else None,
         )
@@ -78,10 +84,6 @@ def open_model(path: StrPath) -> blx.File:
     return blx.File.open(path, mapped=False) if "model.texts" in file.entries else file
 
 
-def table_credit(lexicon: Lexicon) -> dict[str, Any]:
-    return {key: lexicon.about[key] for key in ("licence", "credit") if key in lexicon.about}
-
-
 def describe(file: blx.File) -> dict[str, Any]:
     """What `bitlex info` says of a classifier. The table need not be at hand."""
     model = Model.read(file)
@@ -103,7 +105,7 @@ def describe(file: blx.File) -> dict[str, Any]:
         "fingerprint": model.fingerprint,
         "table": model.table,
         "standalone": "table" in file.entries,
-        **model.training,
+        **{key: model.training[key] for key in _TRAINING if key in model.training},
         **taught,
         **credits,
     }

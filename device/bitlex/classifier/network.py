@@ -18,6 +18,8 @@ ARRAYS = (
     *(layer + end for layer in ("hidden", "output") for end in ("", ".scales", ".biases")),
 )
 
+_FLOAT_ROOM = 1e30
+
 
 class Layer(NamedTuple):
     weights: Array  # int8[outputs, inputs]
@@ -35,8 +37,6 @@ class Layer(NamedTuple):
         weights = part.array(name, np.int8, outputs, inputs)
         scales = part.array(f"{name}.scales", np.float32, len(weights))
         biases = part.array(f"{name}.biases", np.float32, len(weights))
-        if not (np.isfinite(scales).all() and np.isfinite(biases).all()):
-            raise part.file.damaged(f"its {name} layer holds NaN or infinity")
         return cls(weights, scales, biases)
 
     def sections(self, name: str) -> Sections:
@@ -92,7 +92,14 @@ class Network(NamedTuple):
         width = bits + embeddings.shape[1]
         hidden = Layer.read(part, "hidden", None, width)
         output = Layer.read(part, "output", labels + 1, width + len(hidden.weights))
-        return cls(features, embeddings, part.field("gain", float), hidden, output)
+        gain = part.field("gain", float)
+        reach = 1 + 128 * abs(gain) * len(features)  # no text can make a larger number
+        for weights, scales, biases in (hidden, output):
+            scale, bias = (float(np.abs(own).max(initial=0)) for own in (scales, biases))
+            reach += reach * 128 * weights.shape[1] * scale + bias
+        if not reach < _FLOAT_ROOM:
+            raise part.file.damaged("its network holds NaN, or numbers that could overflow")
+        return cls(features, embeddings, gain, hidden, output)
 
     def sections(self) -> Sections:
         return {

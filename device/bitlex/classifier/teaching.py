@@ -8,12 +8,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from bitlex.arguments import as_texts
+from bitlex.arguments import as_storable
 from bitlex.arrays import Array, Floats, Ints
 from bitlex.classifier import features
 from bitlex.classifier.background import background_texts
 from bitlex.classifier.calibration import calibrate
-from bitlex.classifier.model import Examples, Model, table_credit
+from bitlex.classifier.model import Examples, Model
 from bitlex.classifier.network import Network
 from bitlex.codec import signs, unit
 from bitlex.errors import BitlexError, quoted
@@ -35,7 +35,7 @@ def checked(label: str, texts: Iterable[str]) -> tuple[str, ...]:
     """One label's examples, as a caller gave them."""
     if not isinstance(label, str) or not label.strip():
         raise BitlexError(f"expected a label's name, found {label!r}")
-    kept = tuple(as_texts(texts))
+    kept = tuple(as_storable(texts))
     if not kept or not all(map(str.strip, kept)):
         found = "an empty text" if kept else "none"
         raise BitlexError(f"expected examples of {quoted(label)}, found {found}")
@@ -72,7 +72,7 @@ def teach(lexicon: Lexicon, examples: Examples) -> Model:
     weights = np.hstack([by_bit, np.eye(labels + 1)])
     output = calibration.output(weights, duals.sum(axis=0))
     network = Network.quantise(known, embeddings, (weights[:0], np.zeros(0)), output)
-    about = {"table": table_credit(lexicon)}
+    about = {"table": lexicon.credit}
     return Model(
         tuple(examples), calibration.threshold, network, lexicon.fingerprint, about, {}, examples
     )

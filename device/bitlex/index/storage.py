@@ -1,4 +1,4 @@
-"""The `index` part of a `.blx` file. docs/notes.md lists its sections."""
+"""The `index` part of a `.blx` file. docs/format.md lists its sections."""
 
 from typing import Any, NamedTuple, TypeAlias
 
@@ -30,7 +30,7 @@ def sections(notes: Notes, encoded: Encoded, lexicon: Lexicon) -> blx.Sections:
         "notes": len(notes.ids),
         "next_id": notes.next_id,
         "table": lexicon.fingerprint,
-        "about": {key: lexicon.about[key] for key in ("licence", "credit") if key in lexicon.about},
+        "about": lexicon.credit,
         "encoding": _ENCODING,
         "bits": lexicon.bits,
         "words": len(encoded.words),
@@ -108,5 +108,5 @@ def describe(file: blx.File) -> dict[str, Any]:
         "words": part.field("words", int),
         "bits": part.field("bits", int),
         "table": part.field("table", str),
-        **part.field("about", dict),
+        **{key: part.field("about", dict).get(key) for key in ("licence", "credit")},
     }

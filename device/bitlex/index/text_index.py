@@ -10,16 +10,15 @@ from itertools import chain
 import numpy as np
 
 from bitlex import blx
-from bitlex.arguments import as_count, as_text, as_texts
+from bitlex.arguments import as_count, as_storable, as_text
 from bitlex.arrays import Floats, Ints
-from bitlex.atomic import StrPath
+from bitlex.atomic import StrPath, refuse_input
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex.index import candidates, duplicates, query, ranking, storage
 from bitlex.index.storage import Id
 from bitlex.index.store import Store
 from bitlex.locate import find_table
 from bitlex.table import Table, lexicon_of, load
-from bitlex.tokenizer import MAX_TEXT
 
 # Of each kind. More are tried where the passages of a few long notes crowd the others out.
 _CANDIDATES = (40, 400, 4000)
@@ -43,8 +42,8 @@ class TextIndex(Mapping[Id, str]):
     """Texts to search by meaning. It reads like a dict from id to text; threads may share it."""
 
     def __init__(self, table: Table | None = None) -> None:
-        self.table = load() if table is None else table
-        self._store = Store(lexicon_of(self.table))
+        self._table = load() if table is None else table
+        self._store = Store(lexicon_of(self._table))
         self._texts: dict[Id, str] = {}
         self._numbers: dict[Id, int] = {}  # in the store, in the order of `_texts`
         self._ids: list[Id] = []  # by number
@@ -71,11 +70,17 @@ class TextIndex(Mapping[Id, str]):
 
     def save(self, path: StrPath) -> None:
         """Write the whole index. If that fails or is killed, the old file stays as it was."""
+        lexicon = lexicon_of(self._table)
+        refuse_input(path, lexicon.part.file.path)
         with self._saving:  # so that an older state cannot land after a newer one
             with self._lock:
                 notes = storage.Notes(list(self._texts), list(self._texts.values()), self._next_id)
                 encoded = self._store.select(list(self._numbers.values()))
-            blx.write(path, storage.sections(notes, encoded, lexicon_of(self.table)))
+            blx.write(path, storage.sections(notes, encoded, lexicon))
+
+    @property
+    def table(self) -> Table:
+        return self._table
 
     def __len__(self) -> int:
         return len(self._texts)
@@ -101,7 +106,7 @@ class TextIndex(Mapping[Id, str]):
 
     def add(self, texts: Iterable[str], ids: Iterable[Id] | None = None) -> list[Id]:
         """Add all of the texts, or none. Without `ids` they get numbers that were never used."""
-        texts = [_storable(text) for text in as_texts(texts)]
+        texts = as_storable(texts)
         given = None if ids is None else _as_ids(ids)
         with self._lock:
             new = [*range(self._next_id, self._next_id + len(texts))] if given is None else given
@@ -120,7 +125,7 @@ class TextIndex(Mapping[Id, str]):
 
     def update(self, id: Id, text: str) -> None:
         """Give an id another text. It keeps its place in the order."""
-        texts = [_storable(as_text(text))]
+        texts = as_storable([text])
         with self._lock:
             id = self._known(id)
             old = self._numbers[id]
@@ -225,14 +230,3 @@ def _as_ids(ids: object) -> list[Id]:
 
 def _shown(id: Id) -> str:
     return quoted(id) if isinstance(id, str) else str(id)
-
-
-def _storable(text: str) -> str:
-    if len(text) > MAX_TEXT:
-        raise BitlexError(f"a text may have {MAX_TEXT:,} characters, found {len(text):,}")
-    try:
-        text.encode()
-    except UnicodeEncodeError as error:
-        found = quoted(text[error.start :], 20)
-        raise BitlexError(f"expected Unicode text, found half a character at {found}") from None
-    return text

@@ -39,7 +39,7 @@ class Machine:
 
     def __init__(self, native: ctypes.CDLL, lexicon: Lexicon, network: Network) -> None:
         (count, rank), (outputs, inputs) = network.embeddings.shape, network.output.weights.shape
-        ranges = lexicon.tokenizer.ranges
+        ranges, keys = lexicon.tokenizer.ranges, lexicon.vocabulary.keys
         room = (
             np.zeros(lexicon.bits + rank, np.int32),
             np.zeros((count + 7) // 8, np.uint8),
@@ -50,7 +50,7 @@ class Machine:
         machine = _Machine(
             ranges.ctypes.data,
             len(ranges),
-            ctypes.addressof(lexicon.vocabulary.keys),
+            ctypes.addressof(keys),
             _addresses(lexicon.codes, lexicon.weights, network.features, network.embeddings),
             (_layer(network.hidden), _layer(network.output)),
             (lexicon.bits // 8, count, rank),
@@ -58,7 +58,8 @@ class Machine:
             network.gain,
             _addresses(*room),
         )
-        self._owners = (lexicon, network, room)  # of the memory that C reads and writes
+        # Of the memory that C uses. Threads racing to fill the lexicon's cache may replace `keys`.
+        self._owners = (lexicon, keys, network, room)
         self._machine = ctypes.byref(machine)
         # No argtypes, which would slow each call: bytes and int pass as they are.
         self._classify, self._forward = native.bitlex_classify, native.bitlex_forward

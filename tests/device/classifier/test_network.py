@@ -118,6 +118,9 @@ def test_explained_words_add_up_to_the_labels_lead(tmp_path):
         {"labels": ["one"]},
         {"labels": ["a", "b", "c"]},
         {"output.scales": [1, np.nan, 1]},
+        {"hidden.scales": [1e20, 1], "output.scales": [1, 1e20, 1]},
+        {"gain": 1e38},
+        {"labels": ["same", "same"]},
         {"codes": [[1, 2]] * len(SPEC["words"])},
     ],
 )

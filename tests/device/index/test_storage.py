@@ -5,6 +5,7 @@ import pytest
 
 import bitlex
 from bitlex import BitlexError, BitlexWarning, TextIndex, blx
+from bitlex.index import storage
 from bitlex.index.store import Store
 
 
@@ -14,7 +15,7 @@ def path(tmp_path):
 
 
 def rewrite(path, change):
-    sections = blx.Part(blx.File.open(path, mapped=False), "index").sections()
+    sections = storage.part_of(blx.File.open(path, mapped=False)).sections()
     change(sections)
     blx.write(path, sections)
 

@@ -1,0 +1,52 @@
+"""What a user can get out of each kind of stored file, through the public API alone."""
+
+from pathlib import Path
+
+import bitlex
+
+RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
+TEXTS = ["a recipe for soup", "my flihgt to Paris", "pay 50 dollars", "Straße", "zzz"]
+
+
+def of_table(path):
+    table = bitlex.load(path)
+    return {
+        "words": " ".join(table),
+        "codes": table.codes.tobytes().hex(),
+        "nearest": [list(pair) for pair in table.most_similar("pizza", topn=3)],
+        "weights": [token.weight for token in table.explain("a recipe for soup")],
+        "encoded": table.encode("a recipe for soup").tobytes().hex(),
+        "reconstructed": table.reconstruct("pizza").tolist(),
+        "binarized": table.binarize(table.reconstruct("pizza")).tobytes().hex(),
+        "guessed": table.guess("pizzza").tobytes().hex(),
+    }
+
+
+def of_classifier(path, backend="numpy"):
+    model = bitlex.Classifier.load(path, backend)
+    return {
+        "labels": model.labels,
+        "threshold": model.threshold,
+        "examples": model.examples,
+        "answers": [
+            {answer.label: answer.probability for answer in answers}
+            for answers in model.predict_many(TEXTS, k=9, threshold=0)
+        ],
+    }
+
+
+def of_index(path):
+    notes = bitlex.TextIndex.load(path)
+    return {
+        "notes": [list(item) for item in notes.items()],
+        "found": [
+            hit.id for query in ("pizza", "48213", "passp") for hit in notes.search(query, 1)
+        ],
+        "next_id": notes.add(["one more"])[0],
+    }
+
+
+def of(path):
+    about = bitlex.info(path)
+    read = {"table": of_table, "classifier": of_classifier, "text index": of_index}[about["kind"]]
+    return read(path) | {key: about[key] for key in about if key.endswith(("licence", "credit"))}
