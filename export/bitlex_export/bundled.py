@@ -29,7 +29,7 @@ from bitlex_train import sidecar
 from bitlex_train.progress import Progress
 from bitlex_train.readers.dictionary import Entry, read_dictionary
 from bitlex_train.readers.vectors import read_vectors
-from bitlex_train.vectors import Vectors, write_vectors
+from bitlex_train.vectors import Vectors
 
 SIZE = 8_000_000
 TRAINED_WORDS = 126_000  # dictionary words that the corpus lacks come after them
@@ -96,8 +96,7 @@ def _choose_words(source: Path, target: Path, listings: Counter[str]) -> None:
     worth = counts * [1 + 2 * listings[word] for word in vectors.words]
     rows = np.sort(np.argsort(-worth, kind="stable")[:TRAINED_WORDS])
     words = [vectors.words[row] for row in rows.tolist()]
-    write_vectors(target, Vectors(words, vectors.matrix[rows]))
-    sidecar.write(target, words, counts[rows], tokenizer)
+    sidecar.write(target, Vectors(words, vectors.matrix[rows]), counts[rows], tokenizer)
 
 
 def _missing_words(entries: list[list[Entry]], listings: Counter[str]) -> list[Entry]:

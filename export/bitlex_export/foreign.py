@@ -11,11 +11,7 @@ from bitlex.atomic import replacing
 from bitlex.codec import signs
 from bitlex.errors import BitlexError
 from bitlex.lexicon import Lexicon
-from bitlex_train.vectors import Vectors, write_vectors
-
-
-def word_list_beside(path: Path) -> Path:
-    return path.with_suffix(".words.txt")
+from bitlex_train.vectors import SUFFIXES, Vectors, write_vectors
 
 
 def _word2vec(lexicon: Lexicon, path: Path) -> None:
@@ -38,9 +34,12 @@ def _nlb_text(lexicon: Lexicon, path: Path) -> None:
 
 
 def _npy(lexicon: Lexicon, path: Path) -> None:
-    with replacing(path) as file:
-        np.save(file, lexicon.codes)
-        _word_list(lexicon, path)
+    with replacing(path, _word_list(lexicon, path)) as file:
+        # np.save writes through C's own buffer, and loses the error if its last part does not fit.
+        np.lib.format.write_array_header_1_0(
+            file, np.lib.format.header_data_from_array_1_0(lexicon.codes)
+        )
+        file.write(lexicon.codes.data)
 
 
 def _faiss(lexicon: Lexicon, path: Path) -> None:
@@ -48,15 +47,14 @@ def _faiss(lexicon: Lexicon, path: Path) -> None:
     codes: Array = lexicon.codes
     trained, metric = True, 1  # faiss stores METRIC_L2 for Hamming distance
     header = (lexicon.bits, codes.shape[1], lexicon.count, trained, metric, codes.size)
-    with replacing(path) as file:
+    with replacing(path, _word_list(lexicon, path)) as file:
         file.write(b"IBxF" + struct.pack("<iiq?iQ", *header))
         file.write(codes.data)
-        _word_list(lexicon, path)
 
 
-def _word_list(lexicon: Lexicon, path: Path) -> None:
-    with replacing(word_list_beside(path)) as file:
-        file.writelines(f"{word}\n".encode() for word in lexicon.vocabulary.words)
+def _word_list(lexicon: Lexicon, path: Path) -> dict[Path, bytes]:
+    lines = "".join(f"{word}\n" for word in lexicon.vocabulary.words)
+    return {path.with_suffix(".words.txt"): lines.encode()}
 
 
 def _spaceless(lexicon: Lexicon) -> list[str]:
@@ -65,9 +63,7 @@ def _spaceless(lexicon: Lexicon) -> list[str]:
 
 
 WRITERS: dict[str, Callable[[Lexicon, Path], None]] = {
-    ".bin": _word2vec,
-    ".vec": _word2vec,
-    ".txt": _word2vec,
+    **dict.fromkeys(SUFFIXES, _word2vec),
     ".nlb": _nlb_text,
     ".npy": _npy,
     ".faiss": _faiss,

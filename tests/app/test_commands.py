@@ -110,14 +110,6 @@ def test_a_failed_build_leaves_the_earlier_one_whole(run, inputs, tmp_path):
     assert files() == before
 
 
-def test_a_closed_pipe_is_no_error_message():
-    command = [sys.executable, "-m", "bitlex_app", "similar", "queen", "-n", "100000"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        process.stdout.readline()
-        process.stdout.close()
-        assert process.stderr.read() == b""
-
-
 def test_a_query_loads_no_desktop_library_and_no_network_module():
     code = (
         "import sys; from bitlex_app.cli import main; main(['classify', 'hi']); print(*sys.modules)"

@@ -32,6 +32,14 @@ def test_a_note_cannot_steer_the_terminal(run):
     assert "matched by spelling: 48213" in out
 
 
+def test_a_flag_may_stand_anywhere(run):
+    usual = run("search", "notes.blx", "tooth", "doctor", "-k", "1")
+    assert "dentist" in usual[1]
+    assert run("search", "notes.blx", "-k", "1", "tooth", "doctor") == usual
+    assert run("search", "notes.blx", "tooth", "-k", "1", "doctor") == usual
+    assert run("search", "notes.blx", "tooth", "--doctor")[0] == 2
+
+
 def test_no_hit_is_said_plainly(run):
     assert run("search", "notes.blx", "quantum", "physics")[:2] == (0, "Nothing related.\n")
 

@@ -2,11 +2,13 @@
 
 import tempfile
 import zlib
+from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -19,6 +21,8 @@ from bitlex_train.token_file import BREAK, TokenFile
 MOST_WORDS = 10_000_000  # distinct words held while counting; past it the rarest are forgotten
 _BLOCK = 16_384  # tokens
 _DROPPED = -2
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -46,13 +50,12 @@ def tokenised(
             prunings: dict[int, Array] = {}  # packed masks of the ids kept after a draft block
             for texts in (chunks, added):
                 own = len(counter)  # ids are given in order, so the corpus's own words come first
-                for folded, spans in map(_split, _read_ahead(texts, threads)):
+                for folded, spans in _ahead(map(_split, texts), threads):
                     checksum = zlib.crc32(folded, checksum)
                     draft.append(counter.add(folded, spans))
                     if len(counter) > most_words:
-                        kept = counter.counts > np.median(counter.counts)
+                        kept = counter.prune()
                         prunings[len(draft) - 1] = np.packbits(kept)
-                        counter.keep(kept)
                         own = int(kept[:own].sum())
             order = np.argsort(-counter.counts, kind="stable")
             order = order[counter.counts[order] >= min_count]
@@ -76,7 +79,7 @@ def count_words(chunks: Iterable[str]) -> dict[str, int]:
     for folded, spans in map(_split, chunks):
         counter.add(folded, spans)
         if len(counter) > MOST_WORDS:
-            counter.keep(counter.counts > np.median(counter.counts))
+            counter.prune()
     order = np.argsort(-counter.counts, kind="stable").tolist()
     return {counter.word(index).decode(): int(counter.counts[index]) for index in order}
 
@@ -104,14 +107,13 @@ def _split(text: str) -> tuple[bytes, Ints]:
     return folded, Tokenizer.default().spans(folded)
 
 
-def _read_ahead(texts: Iterable[str], threads: int) -> Iterator[str]:
-    """With threads to spare, one decompresses the next text while this one is counted."""
-    source = iter(texts)
+def _ahead(source: Iterator[T], threads: int) -> Iterator[T]:
+    """With threads to spare, one reads and splits the next texts while this one is counted."""
     if threads == 1:
         yield from source
         return
     with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, source, None)
-        while (text := coming.result()) is not None:
-            coming = pool.submit(next, source, None)
+        coming = deque(pool.submit(next, source, None) for _ in range(2))
+        while (text := coming.popleft().result()) is not None:
+            coming.append(pool.submit(next, source, None))
             yield text

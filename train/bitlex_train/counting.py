@@ -40,14 +40,16 @@ class WordCounter:
         tokens, self._size = _count(np.frombuffer(text, np.uint8), spans, *table)
         return tokens
 
-    def keep(self, kept: Array) -> None:
-        """Forget the words outside a mask. The others close ranks."""
+    def prune(self) -> Array:
+        """Forget the rarer half of the words. Returns a mask of the others, which close ranks."""
+        kept = self.counts > np.median(self.counts)
         lengths = np.diff(self._offsets[: self._size + 1])
         self._letters = self._letters[: self._offsets[self._size]][np.repeat(kept, lengths)]
         self._offsets = np.concatenate([[0], np.cumsum(lengths[kept])])
         self._counts = self.counts[kept]
         self._size = len(self._counts)
         self._index(len(self._slots))
+        return kept
 
     def _index(self, slots: int) -> None:
         self._slots = np.full(slots, -1, np.int32)

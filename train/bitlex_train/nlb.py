@@ -33,9 +33,14 @@ class Binarized:
 
 
 def binarize(
-    vectors: Floats, settings: Binarizing, threads: int = 1, progress: Progress = silent
+    vectors: Floats,
+    settings: Binarizing,
+    threads: int = 1,
+    progress: Progress = silent,
+    *,
+    flatten: bool = True,
 ) -> Binarized:
-    """Codes for vectors whose rows are most frequent first."""
+    """Codes for vectors whose rows are most frequent first. `levelling` explains `flatten`."""
     method, dim = settings.method, vectors.shape[1]
     bits = settings.bits or (dim + -dim % 8 if method == "sign" else 256)
     random = np.random.default_rng(settings.seed)
@@ -44,7 +49,7 @@ def binarize(
         return Binarized(_encode(codec, vectors), codec)
 
     head = unit(vectors[:_FITTED])
-    level = levelling(head, flatten=method == "nlb" and settings.flatten)
+    level = levelling(head, flatten=method == "nlb" and flatten)
     levelled = unit(head @ level[:-1] + level[-1])
     if method != "nlb":
         planes = random.standard_normal((dim, bits)) if method == "lsh" else _axes(dim, bits)

@@ -109,13 +109,17 @@ class Binarizing:
     licence: str | None = None
     credit: str | None = None
     seed: int = 1
-    flatten: bool = True  # see levelling.py
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:
-            raise BitlexError(f"--method must be one of {', '.join(METHODS)}, not {self.method!r}")
+            raise BitlexError(
+                f"--method must be one of {', '.join(METHODS)}, found {self.method!r}"
+            )
         for name, bits in (("bits", self.bits), ("extra-bits", self.extra_bits or None)):
             if bits is not None and bits not in range(8, 4097, 8):
                 raise BitlexError(f"--{name} must be a multiple of 8 up to 4096, found {bits}")
+        for name, value in (("limit", self.limit), ("max-size", self.max_size)):
+            if value is not None and value < 1:
+                raise BitlexError(f"--{name} must be 1 or more, found {value}")
         if self.extra_bits and self.method != "nlb":
             raise BitlexError(f"--extra-bits needs --method nlb, found {self.method}")

@@ -7,22 +7,23 @@ from pathlib import Path
 import numpy as np
 
 from bitlex.arrays import Ints
-from bitlex.atomic import StrPath, replacing
+from bitlex.atomic import StrPath
 from bitlex.errors import warn
-from bitlex.tokenizer import ALGORITHM, Tokenizer
+from bitlex.tokenizer import ALGORITHM, Tokenizer, ascends
+from bitlex_train.vectors import Vectors, write_vectors
 
 
 def _beside(vectors: StrPath) -> Path:
     return Path(f"{vectors}.json")
 
 
-def write(vectors: StrPath, words: Sequence[str], counts: Ints, tokenizer: Tokenizer) -> None:
+def write(path: StrPath, vectors: Vectors, counts: Ints, tokenizer: Tokenizer) -> None:
+    """Write the vectors, with these beside them."""
     content = {
         "tokenizer": {"algorithm": ALGORITHM, "ranges": tokenizer.ranges.tolist()},
-        "counts": dict(zip(words, counts.tolist(), strict=True)),
+        "counts": dict(zip(vectors.words, counts.tolist(), strict=True)),
     }
-    with replacing(_beside(vectors)) as file:
-        file.write(json.dumps(content, ensure_ascii=False).encode())
+    write_vectors(path, vectors, {_beside(path): json.dumps(content, ensure_ascii=False).encode()})
 
 
 def read(vectors: StrPath, words: Sequence[str]) -> tuple[Ints, Tokenizer] | None:
@@ -34,9 +35,9 @@ def read(vectors: StrPath, words: Sequence[str]) -> tuple[Ints, Tokenizer] | Non
         content = json.loads(path.read_bytes())
         counts = np.array([content["counts"][word] for word in words], np.int64)
         ranges = np.array(content["tokenizer"]["ranges"], np.uint32).reshape(-1, 2)
-        if content["tokenizer"]["algorithm"] == ALGORITHM and ranges[0, 0] == 0:
+        if content["tokenizer"]["algorithm"] == ALGORITHM and ascends(ranges) and counts.min() >= 0:
             return counts, Tokenizer(ranges)
-    except (ValueError, LookupError, TypeError, OverflowError):
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
         pass
     warn(f"{path}: not used, because it is damaged or belongs to other vectors")
     return None

@@ -157,7 +157,7 @@ def _weights(model: Path) -> list[Path]:
 
 
 def _download(name: str, cache: Path) -> Path:
-    from huggingface_hub import utils
+    from huggingface_hub import errors
 
     try:
         return _snapshot(name, cache, offline=False)
@@ -165,10 +165,10 @@ def _download(name: str, cache: Path) -> Path:
         with suppress(Exception):  # the client looks in its cache after only some failures
             return _snapshot(name, cache, offline=True)
         causes = {
-            utils.HFValidationError: "it is no hub id either, such as owner/model",
-            utils.GatedRepoError: "on the hub it is gated; accept its terms and set HF_TOKEN",
-            utils.RepositoryNotFoundError: "the hub has no such model, or needs HF_TOKEN for it",
-            utils.RevisionNotFoundError: "the hub has no such revision",
+            errors.HFValidationError: "it is no hub id either, such as owner/model",
+            errors.GatedRepoError: "on the hub it is gated; accept its terms and set HF_TOKEN",
+            errors.RepositoryNotFoundError: "the hub has no such model, or needs HF_TOKEN for it",
+            errors.RevisionNotFoundError: "the hub has no such revision",
         }
         said = "the hub's client said: " + str(error).strip().partition("\n")[0]
         cause = next((text for kind, text in causes.items() if isinstance(error, kind)), said)

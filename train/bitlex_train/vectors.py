@@ -10,6 +10,8 @@ from bitlex.arrays import Floats
 from bitlex.atomic import StrPath, replacing
 from bitlex.errors import BitlexError, quoted, warn
 
+SUFFIXES = (".bin", ".vec", ".txt")
+
 _BATCH = 4096  # rows
 
 
@@ -19,26 +21,19 @@ class Vectors:
     matrix: Floats  # float32[len(words), dim]
 
 
-def is_binary_path(path: StrPath) -> bool:
-    """Whether a path asks for the binary format. Call it before long work: it refuses others."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in (".bin", ".vec", ".txt"):
+def write_vectors(path: StrPath, vectors: Vectors, beside: dict[Path, bytes] | None = None) -> None:
+    """Write word2vec's binary or text format, by the path's suffix. Neither loses precision."""
+    if (suffix := Path(path).suffix.lower()) not in SUFFIXES:
         raise BitlexError(
             f"{path}: expected a name that ends in .bin (word2vec binary), or in .vec or .txt "
             f"(text), found {quoted(suffix)}"
         )
-    return suffix == ".bin"
-
-
-def write_vectors(path: StrPath, vectors: Vectors) -> None:
-    """Write word2vec's binary or text format, by the path's suffix. Neither loses precision."""
-    binary = is_binary_path(path)
     count, dim = vectors.matrix.shape
     if count != len(vectors.words):
         raise BitlexError(f"{path}: expected {count} words, found {len(vectors.words)}")
     keys = _keys(path, vectors.words)
     numbers = b" ".join([b"%.9g"] * dim)  # nine digits give back the same float32
-    with replacing(path) as file:
+    with replacing(path, beside) as file:
         file.write(b"%d %d\n" % (count, dim))
         for start in range(0, count, _BATCH):
             rows = vectors.matrix[start : start + _BATCH].astype("<f4")
@@ -46,7 +41,7 @@ def write_vectors(path: StrPath, vectors: Vectors) -> None:
                 word = vectors.words[start + int(np.isfinite(rows).all(axis=1).argmin())]
                 raise BitlexError(f"{path}: the vector of {quoted(word)} holds NaN or infinity")
             for key, row in zip(keys[start : start + _BATCH], rows, strict=True):
-                values = row.tobytes() if binary else numbers % tuple(row.tolist())
+                values = row.tobytes() if suffix == ".bin" else numbers % tuple(row.tolist())
                 file.write(b"%b %b\n" % (key.encode(errors="replace"), values))
 
 

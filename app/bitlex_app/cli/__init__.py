@@ -1,7 +1,6 @@
 """The `bitlex` command. Each module here adds a group of subcommands."""
 
 import json
-import os
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
@@ -10,7 +9,7 @@ from contextlib import closing
 import bitlex
 from bitlex_app.cli import app, classifiers, files, queries, search, tables, tour, training
 from bitlex_app.cli.command import Parser
-from bitlex_app.cli.terminal import ProgressBars, complain, prepare_streams, show_warning
+from bitlex_app.cli.terminal import ProgressBars, complain, prepare_streams, show, show_warning
 
 _GROUPS = (tour, queries, search, classifiers, training, tables, files, app)
 _EXTRAS = {
@@ -50,7 +49,6 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise
         return complain(f'this needs {module}; install it with: pip install "bitlex[{extra}]"')
     except BrokenPipeError:  # the reader has had enough, as `head` does
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except OSError as error:
         return complain(": ".join(str(part) for part in (error.filename, error.strerror) if part))
@@ -67,6 +65,4 @@ def _run(argv: Sequence[str]) -> None:
     with closing(ProgressBars()) as args.progress:
         outcome = args.run(args)
     for result in outcome if isinstance(outcome, Iterator) else [outcome]:
-        for line in [json.dumps(result)] if args.json else args.show(result):
-            print(line)
-        sys.stdout.flush()
+        show([json.dumps(result)] if args.json else args.show(result))

@@ -1,19 +1,17 @@
 """`fit` and `classify`, and what `evaluate` and `build` show of a classifier."""
 
-import io
-import sys
 from collections.abc import Iterator
 from dataclasses import asdict
-from itertools import chain
 
 import bitlex
 from bitlex.errors import printable
 from bitlex_app.cli import command
 from bitlex_app.cli.command import Args, Commands, Parser, Result, add, at_least, given
-from bitlex_app.cli.terminal import columns, size
+from bitlex_app.cli.terminal import columns, size, typed_lines
 from bitlex_export import pipeline
 
-_LABEL_OPTIONS = ("table", "text_column", "label_column", "none_label", "threshold")
+COLUMNS = ("text_column", "label_column")
+_LABEL_OPTIONS = ("table", *COLUMNS, "none_label", "threshold")
 EVALUATE_OPTIONS = (*_LABEL_OPTIONS, "backend", "picture")
 
 _CONFUSIONS = 10
@@ -25,7 +23,8 @@ def register(commands: Commands) -> None:
     fit.add_argument("labelled", metavar="LABELLED", help="CSV, xlsx, JSON, fastText or folders")
     command.add_output(fit, "the .blx classifier")
     command.add_table(fit)
-    _add_label_options(fit)
+    add_label_options(fit)
+    _add_threshold(fit)
     fit.add_argument("--standalone", action="store_true", help="put the table in the same file")
     fit.add_argument(
         "--max-size",
@@ -49,7 +48,8 @@ def register(commands: Commands) -> None:
 
 def add_evaluate_options(parser: Parser) -> None:
     _add_run_options(parser)
-    _add_label_options(parser)
+    add_label_options(parser)
+    _add_threshold(parser)
     parser.add_argument("--picture", metavar="FILE", help="draw a classifier's confusion matrix")
 
 
@@ -62,11 +62,14 @@ def _add_run_options(parser: Parser) -> None:
     parser.add_argument("--backend", metavar="NAME", help="numpy (default), onnx or tflite")
 
 
-def _add_label_options(parser: Parser) -> None:
+def add_columns(parser: Parser) -> None:
     parser.add_argument("--text-column", metavar="COLUMN", help="its name, or its number from 1")
     parser.add_argument("--label-column", metavar="COLUMN", help="its name, or its number from 1")
+
+
+def add_label_options(parser: Parser) -> None:
+    add_columns(parser)
     parser.add_argument("--none-label", metavar="LABEL", help="the label of off-topic examples")
-    _add_threshold(parser)
 
 
 def _add_threshold(parser: Parser) -> None:
@@ -83,7 +86,7 @@ def _fit(args: Args) -> Result:
 def _classify(args: Args) -> Iterator[Result]:
     table = None if args.table is None else bitlex.load(args.table)
     model = bitlex.Classifier.load(args.model, table=table, **given(args, "backend"))
-    for text in args.texts or _typed_lines():
+    for text in args.texts or typed_lines():
         answers = model.predict(text, args.k, args.threshold)
         result: Result = {"text": text, "predictions": list(map(asdict, answers))}
         if not answers:
@@ -93,21 +96,6 @@ def _classify(args: Args) -> Iterator[Result]:
         if args.explain:
             result["words"] = list(map(asdict, model.explain(text))) if answers else []
         yield result
-
-
-def _typed_lines() -> Iterator[str]:
-    """Each line of standard input as soon as it is whole, so that a program can converse."""
-    from bitlex.textfile.decoding import Decoder
-
-    blocks = iter(lambda: sys.stdin.buffer.read1(1 << 16), b"")  # type: ignore[union-attr]
-    head = next(blocks, b"")
-    texts = Decoder("standard input", head).decode(chain([head], blocks))
-    line_ends, rest = io.IncrementalNewlineDecoder(None, translate=True), ""
-    for text in texts:
-        *lines, rest = (rest + line_ends.decode(text)).removeprefix("\ufeff").split("\n")
-        yield from lines
-    if rest := rest + line_ends.decode("", final=True):
-        yield rest.removesuffix("\n")
 
 
 def _show_answer(result: Result) -> Iterator[str]:

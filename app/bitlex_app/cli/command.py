@@ -16,6 +16,15 @@ class Parser(argparse.ArgumentParser):
         # An abbreviation that works today would break when a flag is added.
         super().__init__(allow_abbrev=False, **options)
 
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
+        """argparse ends a list at the first flag, and would refuse `search F --json QUERY`."""
+        parsed, rest = super().parse_known_args(args, namespace)
+        lists = [own.dest for own in self._get_positional_actions() if own.nargs in ("*", "+")]
+        if lists and not any(word.startswith("-") for word in rest):
+            setattr(parsed, lists[0], [*getattr(parsed, lists[0]), *rest])
+            return parsed, []
+        return parsed, rest
+
     def error(self, message: str) -> NoReturn:
         raise BitlexError(f"{message} (see {self.prog} --help)")
 
@@ -57,7 +66,9 @@ def add_training(parser: Parser) -> None:
 
 
 def add_credit(parser: Parser) -> None:
-    parser.add_argument("--licence", metavar="TEXT", help="the data's licence, kept in the file")
+    parser.add_argument(
+        "--licence", "--license", metavar="TEXT", help="the data's licence, kept in the file"
+    )
     parser.add_argument("--credit", metavar="TEXT", help="who made the data, kept in the file")
 
 

@@ -17,6 +17,7 @@ def register(commands: Commands) -> None:
     command.add_output(export, ".onnx or .tflite; for a table .bin, .vec, .nlb, .npy or .faiss")
     classifiers.add_model_table(export)
     export.add_argument("--data", nargs="+", metavar="F", help="labelled texts to check a graph on")
+    classifiers.add_columns(export)
 
     evaluate = add(
         commands, "evaluate", "score vectors, a table or a model", _evaluate, _show_scores
@@ -37,7 +38,9 @@ def register(commands: Commands) -> None:
 
 
 def _export(args: Args) -> Result:
-    return pipeline.export(args.file, args.output, **given(args, "table", "data"))
+    return pipeline.export(
+        args.file, args.output, **given(args, "table", "data", *classifiers.COLUMNS)
+    )
 
 
 def _evaluate(args: Args) -> Result:

@@ -73,11 +73,15 @@ def _explained(table: bitlex.Table, text: str) -> list[bitlex.Token]:
     tokens = table.explain(text)
     for token in tokens:
         if token.status == "guessed":
-            basis = " + ".join(map(quoted, token.sources)) or "its letters"
-            warn(f"guessed {quoted(token.text)} from {basis}")
+            warn_of_guess(token)
         elif token.status == "ignored":
             warn(f"ignored {quoted(token.text)}, which is not in the table")
     return tokens
+
+
+def warn_of_guess(token: bitlex.Token) -> None:
+    basis = " + ".join(map(quoted, token.sources)) or "its letters"
+    warn(f"guessed {quoted(token.text)} from {basis}")
 
 
 def _words(found: list[tuple[str, float]]) -> Result:

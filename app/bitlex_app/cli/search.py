@@ -5,8 +5,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 import bitlex
-from bitlex.errors import printable, quoted, warn
+from bitlex.atomic import refuse_input
+from bitlex.errors import printable
 from bitlex_app.cli.command import Args, Commands, Result, add, add_output, add_table, at_least
+from bitlex_app.cli.queries import warn_of_guess
 from bitlex_app.cli.terminal import columns, size
 
 
@@ -36,6 +38,8 @@ def _index(args: Args) -> Result:
     from bitlex.index.documents import read_documents
 
     output = Path(args.output)
+    for source in (*args.files, args.table):
+        refuse_input(output, source)
     if output.is_file() and output.stat().st_size and not _is_index(output):
         raise bitlex.BitlexError(f"{output}: expected a new file or an index, found another file")
     notes = bitlex.TextIndex(bitlex.load(args.table))
@@ -65,8 +69,7 @@ def _search(args: Args) -> Result:
     tokens = notes.table.explain(query)
     guessed = [token for token in tokens if token.status == "guessed"]
     for token in guessed:
-        basis = " + ".join(map(quoted, token.sources)) or "its letters"
-        warn(f"guessed the meaning of {quoted(token.text)} from {basis}")
+        warn_of_guess(token)
     return {
         "results": [asdict(hit) for hit in notes.search(query, args.topn)],
         "guessed": [asdict(token) for token in guessed],

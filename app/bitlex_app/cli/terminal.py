@@ -1,12 +1,14 @@
-"""What the terminal shows: columns, sizes, warnings and progress."""
+"""The standard streams: typed lines in; columns, sizes, warnings and progress out."""
 
 import io
+import os
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Any
 
+from bitlex.arguments import as_text
 from bitlex.errors import printable
 
 _LOG_EVERY = 15  # seconds between progress lines, where there is no terminal to redraw
@@ -14,8 +16,43 @@ _LOG_EVERY = 15  # seconds between progress lines, where there is no terminal to
 
 def prepare_streams() -> None:
     """A word that the terminal's encoding lacks is spelt out, and is no crash."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the shell
+            setattr(sys, name, io.StringIO())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def show(lines: Iterable[str]) -> None:
+    """Print one result, at once."""
+    try:
+        for line in lines:
+            print(line)
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(
+            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
+        )  # or Python tries again at exit
+        error.filename = "standard output"
+        raise
+
+
+def typed_lines() -> Iterator[str]:
+    """Each line of standard input as soon as it is whole, so that a program can converse."""
+    from bitlex.textfile.decoding import Decoder
+
+    if sys.stdin is None:
+        return
+    blocks = iter(lambda: sys.stdin.buffer.read1(1 << 16), b"")  # type: ignore[union-attr]
+    head = next(blocks, b"")
+    texts = Decoder("standard input", head).decode(chain([head], blocks))
+    line_ends, rest = io.IncrementalNewlineDecoder(None, translate=True), ""
+    for text in texts:
+        *lines, rest = (rest + line_ends.decode(text)).removeprefix("\ufeff").split("\n")
+        yield from lines
+        as_text(rest)  # a line that never ends is refused before it fills the memory
+    if rest := rest + line_ends.decode("", final=True):
+        yield rest.removesuffix("\n")
 
 
 def columns(rows: Iterable[Sequence[object]], indent: str = "") -> Iterator[str]:

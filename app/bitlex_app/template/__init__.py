@@ -22,5 +22,5 @@ def write_project(folder: Path) -> None:
         shutil.copyfile(path, folder / path.name)
     # It becomes part of a Java package's name, where the prefix also keeps it from being a keyword.
     name = "app_" + re.sub(r"[^a-z0-9]", "", folder.resolve().name.lower())
-    spec = (_HERE / "buildozer.spec").read_text().replace("app_name", name.rstrip("_"))
-    (folder / "buildozer.spec").write_text(spec)
+    spec = (_HERE / "buildozer.spec").read_text("utf-8").replace("app_name", name.rstrip("_"))
+    (folder / "buildozer.spec").write_text(spec, "utf-8")

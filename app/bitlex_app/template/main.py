@@ -27,7 +27,7 @@ BoxLayout:
 """
 
 
-class NotesApp(App):
+class MyNotesApp(App):  # on a desktop, Kivy names the data folder after this class
     def build(self) -> Widget:
         self.path = Path(self.user_data_dir) / "notes.blx"
         if self.path.exists():
@@ -48,4 +48,4 @@ class NotesApp(App):
 
 
 if __name__ == "__main__":
-    NotesApp().run()
+    MyNotesApp().run()

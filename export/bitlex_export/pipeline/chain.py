@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from bitlex.atomic import StrPath, replacing
+from bitlex.errors import BitlexError
 from bitlex_export.pipeline.codes import binarize
-from bitlex_export.pipeline.preflight import Paths, staged
+from bitlex_export.pipeline.preflight import Paths, check_output, listed, staged
 from bitlex_export.pipeline.vectors import train
 from bitlex_train.progress import Progress, silent
 from bitlex_train.readers.labelled import read_labelled
@@ -19,6 +20,9 @@ def build(
     output: StrPath,
     *,
     labelled: StrPath | None = None,
+    text_column: str | None = None,
+    label_column: str | None = None,
+    none_label: str | None = None,
     seed: int = 1,
     threads: int | None = None,
     progress: Progress = silent,
@@ -33,10 +37,14 @@ def build(
         key.name: settings.pop(key.name) for key in fields(Binarizing) if key.name in settings
     }
     Binarizing(**coding)  # a mistake in a late stage should show before the long first one
+    _check_folder(Path(output), corpus, labelled, settings)
+    columns: dict[str, Any] = {"text_column": text_column, "label_column": label_column}
     if labelled:
         from bitlex_export.pipeline import classifiers
 
-        read_labelled(labelled)
+        read_labelled(labelled, **columns)
+    elif text_column or label_column or none_label:
+        raise BitlexError("--text-column, --label-column and --none-label need --labelled")
 
     with staged(Path(output)) as folder:
         vectors, table, model = folder / "vectors.bin", folder / "table.blx", folder / "model.blx"
@@ -47,15 +55,32 @@ def build(
             "table": binarize(vectors, table, **coding, **shared),
         }
         if labelled:
-            report["model"] = classifiers.fit(labelled, model, table=table, **shared)
+            report["model"] = classifiers.fit(
+                labelled, model, table=table, none_label=none_label, **columns, **shared
+            )
             for suffix in ("onnx", "tflite"):
                 graph = model.with_suffix(f".{suffix}")
-                report[suffix] = classifiers.export_graph(model, graph, data=labelled)
+                report[suffix] = classifiers.export_graph(model, graph, data=labelled, **columns)
         for stage in report.values():
             stage["path"] = str(Path(output, Path(stage["path"]).name))
         report["files"] = {
-            str(Path(output, p.name)): p.stat().st_size for p in sorted(folder.iterdir())
+            str(Path(output, p.name)): p.stat().st_size for p in sorted(folder.glob("[!.]*"))
         }
         with replacing(folder / "report.json") as file:
             file.write(json.dumps(report, indent=2).encode())
     return report
+
+
+def _check_folder(
+    folder: Path, corpus: Paths, labelled: StrPath | None, settings: dict[str, Any]
+) -> None:
+    """Nothing that the run reads, or that needs the old table, may be lost to its files."""
+    others = (settings.get(name) for name in ("dictionaries", "stop_words", "vectors"))
+    inputs = [path for paths in (corpus, labelled, *others) for path in listed(paths)]
+    for name in ("vectors.bin", "vectors.bin.json", "table.blx", "report.json"):
+        check_output(folder / name, inputs)
+    if not labelled and (folder / "model.blx").exists():
+        raise BitlexError(
+            f"{folder / 'model.blx'}: it needs the table that this run would replace; "
+            "pass --labelled to fit it again, or choose another folder"
+        )

@@ -11,7 +11,7 @@ from bitlex import blx
 from bitlex.atomic import StrPath, replacing
 from bitlex.classifier.backends import sealed, start_graph
 from bitlex.classifier.classifier import Classifier, as_threshold, engine_of
-from bitlex.classifier.model import Model, describe, table_credit
+from bitlex.classifier.model import Model, describe
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex.locate import find_table
 from bitlex.table import lexicon_of
@@ -54,7 +54,7 @@ def fit(
     lexicon = lexicon_of(bitlex.load(table))
     examples = read_labelled(labelled, text_column, label_column)
     data = {key: value for key, value in {"licence": licence, "credit": credit}.items() if value}
-    about = {"table": table_credit(lexicon), "data": data}
+    about = {"table": lexicon.credit, "data": data}
 
     size = MODEL_SIZE if max_size is None else max_size
     if standalone:
@@ -83,16 +83,25 @@ def fit(
 
 
 def export_graph(
-    model: StrPath, output: StrPath, *, table: StrPath | None = None, data: Paths = ()
+    model: StrPath,
+    output: StrPath,
+    *,
+    table: StrPath | None = None,
+    data: Paths = (),
+    text_column: str | None = None,
+    label_column: str | None = None,
 ) -> dict[str, Any]:
     """Write the whole network as `.onnx` or `.tflite`, if that then answers as numpy does.
 
     It is checked on the labelled texts in `data`. No text enters the file.
     """
     path = check_output(output, [model, table, *listed(data)], ".onnx", ".tflite")
+    if (text_column or label_column) and not data:
+        raise BitlexError("--text-column and --label-column need --data")
     backend = path.suffix.lower().removeprefix(".")
     engine = engine_of(_load(model, table))
-    texts = [text for source in listed(data) for text in read_labelled(source).texts]
+    sets = [read_labelled(source, text_column, label_column) for source in listed(data)]
+    texts = [text for examples in sets for text in examples.texts]
     draft = import_module(f"bitlex_export.graphs.{backend}_graph").serialise(engine.model)
     graph = sealed(draft, engine.model.fingerprint) or draft
     running = start_graph(backend, graph)

@@ -62,9 +62,11 @@ def make_table(
     settings: Binarizing,
     threads: int,
     progress: Progress,
+    *,
+    flatten: bool = True,
 ) -> TableContent:
     """Binarize, learn to guess, cut to size and measure the loss."""
-    made = nlb.binarize(source.matrix, settings, threads, progress)
+    made = nlb.binarize(source.matrix, settings, threads, progress, flatten=flatten)
     about = {"method": settings.method, "licence": settings.licence, "credit": settings.credit}
     table = TableContent(
         source.words, made.codes, weights, tokenizer, about, made.codec, made.extra

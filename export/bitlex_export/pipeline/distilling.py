@@ -39,8 +39,7 @@ def distill(
     **settings: Any,
 ) -> dict[str, Any]:
     """Make a table whose pooled codes follow a teacher. `settings` are those of `binarize`."""
-    # The fit has already given each direction the strength that sentences need.
-    chosen, corpus = Binarizing(**settings, flatten=False), listed(corpus)
+    chosen, corpus = Binarizing(**settings), listed(corpus)
     if sentences and not corpus:
         raise BitlexError("--sentences needs --corpus")
     path = check_output(output, [*corpus, vectors], ".blx")
@@ -71,7 +70,10 @@ def distill(
             said[len(words) :],
             progress,
         )
-        table = make_table(Vectors(words, matrix), weights, tokenizer, chosen, threads, progress)
+        # The fit has already given each direction the strength that sentences need.
+        table = make_table(
+            Vectors(words, matrix), weights, tokenizer, chosen, threads, progress, flatten=False
+        )
     return save_table(table, path)
 
 

@@ -60,7 +60,7 @@ def evaluate(
 
 
 def _refuse(options: dict[str, Any], file: StrPath, kind: str) -> None:
-    for name in options:
+    for name in (name for name, value in options.items() if value is not None):
         raise BitlexError(f"{file}: --{name.replace('_', '-')} needs a classifier, found {kind}")
 
 

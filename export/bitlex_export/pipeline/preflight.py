@@ -8,10 +8,14 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from bitlex.atomic import StrPath
+import bitlex_assets
+from bitlex.atomic import StrPath, refuse_input, writing
 from bitlex.errors import BitlexError
 
 Paths = StrPath | Sequence[StrPath]
+
+_MOST_THREADS = 1024
+_TEXT = (".txt", ".vec")  # outputs that a reader of a whole folder would take in
 
 
 def listed(paths: Paths | None) -> list[StrPath]:
@@ -27,16 +31,16 @@ def check_output(output: StrPath, inputs: Iterable[StrPath | None], *suffixes: s
         raise BitlexError(f"{output}: expected a name that ends in {' or '.join(suffixes)}")
     if path.is_dir():
         raise BitlexError(f"{output}: expected the name of a file, found a folder")
-    for source in filter(None, inputs):
-        if not Path(source).exists():
+    refuse_input(path, bitlex_assets.TABLE)
+    for source in map(Path, filter(None, inputs)):
+        if not source.exists():
             raise BitlexError(f"{source}: no such file")
-        if path.exists() and path.samefile(source):
-            raise BitlexError(f"{output}: the output is also an input; choose another name")
-    try:
+        refuse_input(path, source)
+        if path.suffix.lower() in _TEXT and source.resolve() in path.resolve().parents:
+            refuse_input(path, path)
+    with writing(output):
         path.parent.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=path.parent).close()
-    except OSError as error:
-        raise BitlexError(f"{output}: cannot write: {error.strerror}") from error
     return path
 
 
@@ -46,8 +50,8 @@ def using_threads(threads: int | None) -> Iterator[int]:
     if threads is None:
         affinity = getattr(os, "sched_getaffinity", None)
         threads = len(affinity(0)) if affinity else os.cpu_count() or 1
-    if threads < 1:
-        raise BitlexError(f"--threads must be 1 or more, found {threads}")
+    elif not 1 <= threads <= _MOST_THREADS:
+        raise BitlexError(f"--threads must be from 1 to {_MOST_THREADS:,}, found {threads}")
     with threadpool_limits(threads):
         yield threads
 
@@ -58,6 +62,8 @@ def staged(folder: Path) -> Iterator[Path]:
     stage = folder / "unfinished"
     try:
         yield stage
+        for draft in stage.glob(".*.tmp"):  # of a run that was killed
+            draft.unlink()
         for file in sorted(stage.iterdir()):
             file.replace(folder / file.name)
     finally:

@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from bitlex.atomic import StrPath, replacing
+from bitlex.atomic import StrPath, replacing, writing
 from bitlex.errors import BitlexError, warn
 from bitlex.tokenizer import Tokenizer
 from bitlex_export.pipeline.dictionaries import Dictionaries
@@ -18,9 +18,7 @@ from bitlex_train.progress import Progress, silent
 from bitlex_train.readers.corpus import read_corpus
 from bitlex_train.readers.vectors import read_vectors
 from bitlex_train.settings import Training
-from bitlex_train.vectors import Vectors, write_vectors
-
-_SUFFIXES = (".bin", ".vec", ".txt")
+from bitlex_train.vectors import SUFFIXES, Vectors, write_vectors
 
 
 def pairs(
@@ -44,9 +42,9 @@ def pairs(
     lists = [[f"{a} {b}\n" for a, b in kind if " " not in a + b] for kind in found.listed()]
     if not any(lists):
         raise BitlexError(f"{sources.name}: the definitions give no pairs")
-    with replacing(paths[0]) as strong, replacing(paths[1]) as weak:
-        for file, lines in zip((strong, weak), lists, strict=True):
-            file.write("".join(lines).encode(errors="replace"))
+    strong, weak = ("".join(lines).encode(errors="replace") for lines in lists)
+    with replacing(paths[1], {paths[0]: strong}) as file:
+        file.write(weak)
     return {"path": str(output), "strong_pairs": len(lists[0]), "weak_pairs": len(lists[1])}
 
 
@@ -72,12 +70,13 @@ def train(
         raise BitlexError("--stop-words needs --model dict2vec")
     if dictionaries and chosen.model != "dict2vec" and not chosen.add_definitions:
         raise BitlexError(f"--model {chosen.model} uses --dictionary only for --add-definitions")
-    path = check_output(output, [*corpus, *dictionaries, stop_words, vectors], *_SUFFIXES)
+    path = check_output(output, [*corpus, *dictionaries, stop_words, vectors], *SUFFIXES)
 
     sources = Dictionaries(dictionaries, stop_words, progress)
     guide = read_vectors(vectors, progress=progress) if vectors else None
     more = sources.definitions.text() if chosen.add_definitions else ()
     with (
+        writing(output),
         using_threads(threads) as threads,
         tokenised(
             read_corpus(corpus, progress), chosen.min_count, path.parent, threads, more
@@ -100,8 +99,7 @@ def train(
             trainer.run_epoch(threads, progress)
             if trainer.epoch < chosen.epochs:
                 checkpoint.save(trainer)
-    write_vectors(path, Vectors(text.words, trainer.vectors()))
-    sidecar.write(path, text.words, text.counts, Tokenizer.default())
+    sidecar.write(path, Vectors(text.words, trainer.vectors()), text.counts, Tokenizer.default())
     checkpoint.discard()
     strong, weak = found.counts() if found else (0, 0)
     return {
@@ -126,15 +124,21 @@ def retrofit(
     progress: Progress = silent,
 ) -> dict[str, Any]:
     """Pull any vectors towards their partners in dictionaries or pair files."""
-    path = check_output(output, [vectors, *listed(dictionaries), stop_words], *_SUFFIXES)
+    path = check_output(output, [vectors, *listed(dictionaries), stop_words], *SUFFIXES)
     source = read_vectors(vectors, progress=progress)
     found = Dictionaries(listed(dictionaries), stop_words, progress).pairs_among(source.words)
-    moved = retrofitting.retrofit(source.matrix, found, iterations)
-    write_vectors(path, Vectors(source.words, moved))
+    moved = Vectors(source.words, retrofitting.retrofit(source.matrix, found, iterations))
     if known := sidecar.read(vectors, source.words):
-        sidecar.write(path, source.words, *known)
+        sidecar.write(path, moved, *known)
+    else:
+        write_vectors(path, moved)
     strong, weak = found.counts()
-    return {"path": str(path), "words": len(moved), "strong_pairs": strong, "weak_pairs": weak}
+    return {
+        "path": str(path),
+        "words": len(moved.words),
+        "strong_pairs": strong,
+        "weak_pairs": weak,
+    }
 
 
 def _first_pass(
