@@ -3,7 +3,6 @@ PYTHON ?= python3
 VENV ?= .venv
 WORDNET ?= /usr/share/wordnet
 BIN = $(VENV)/bin
-BENCHMARKS = search startup codes sentences notes classification training vector_files arm app
 
 .PHONY: demo test lint model bench
 
@@ -24,8 +23,9 @@ model: $(VENV)/.dev
 	$(BIN)/python -m bitlex_export.bundled build/model $(WORDNET)
 	cp build/model/english-*.blx build/model/starter.* assets/bitlex_assets/
 
+# Rewrites docs/benchmarks.md. It takes hours. PARTS="search startup" runs only those.
 bench: $(VENV)/.dev $(VENV)/.peers $(VENV)/.app
-	set -e; for name in $(BENCHMARKS); do $(BIN)/python -m tests.benchmarks.$$name; done
+	$(BIN)/python -m tests.benchmarks $(PARTS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

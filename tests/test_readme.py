@@ -1,33 +1,77 @@
+"""The manual's examples run, and give what their comments say."""
+
+import gzip
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 
 from bitlex_app.cli import main, parser
+from tests import intents
 from tests.needs import ROOT
+from tests.train import topics
 
-README = (ROOT / "README.md").read_text(encoding="utf-8")
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+GUIDES = ("README", "queries", "notes", "classification", "tables", "training", "api")
+NEED_A_TEACHER = ("distill",)
 
 
-def test_the_python_example_gives_what_its_comments_say():
-    (code,) = re.findall(r"```python\n(.*?)```", README, re.S)
-    checked, claims = re.subn(r"(?m)^(.+)  # ('.+')$", r"assert \1 == \2", code)
-    assert claims == 2
-    exec(checked, {})
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+def commands(page):
+    lines = re.findall(r"(?m)(?:^|&& )bitlex ([^&#<\n]+)", "".join(blocks(page, "sh")))
+    return [shlex.split(line) for line in lines]
+
+
+@pytest.fixture
+def users_files(tmp_path, monkeypatch):
+    """Small stand-ins for the files that the examples name."""
+    monkeypatch.chdir(tmp_path)
+    rows = "".join(f"{text},{label}\n" for label, own in intents.TRAIN.items() for text in own)
+    for name in ("tickets.csv", "test.csv"):
+        Path(name).write_text("text,label\n" + rows)
+    for name in ("corpus/a.txt", "journal/may.md", "my-texts.txt"):
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text(rows * 10)
+    Path("todo.txt").write_text("call the dentist\n")
+    Path("glossary.csv").write_text("word,definition\npizza,baked bread\nbread,pizza is one\n")
+    words = ["könig", "königin", "fahrrad", "zahnarzt", "meine", "karte", "ist", "weg", "wo"]
+    vectors = zip(words, topics.clustered(len(words), 16), strict=True)
+    text = "".join(f"{word} {' '.join(map(str, row))}\n" for word, row in vectors)
+    Path("anybodys-vectors.vec").write_text(text, encoding="utf-8")
+    Path("cc.de.300.vec.gz").write_bytes(gzip.compress(text.encode()))
+    Path("anfragen.csv").write_text("text;label\nKarte weg;karte\nwo ist Paket;post\n")
+    Path("notizen.txt").write_text("Zahnarzt\nFahrrad\n")
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if p.stem in GUIDES], ids=lambda page: page.name)
+def test_the_examples_run(page, users_files, capsys):
+    for command in commands(page):
+        if command[0] not in NEED_A_TEACHER:
+            assert main(command) == 0, capsys.readouterr().err
+    for code in blocks(page, "python"):
+        checked, claims = re.subn(r"(?m)^(.+)  # ('.+'|\[.*\])$", r"assert \1 == \2", code)
+        assert claims
+        exec(checked, {})
 
 
 def test_the_first_commands_answer(capsys):
-    for command in re.findall(r"(?m)^bitlex (.+)", README.split("\n## ")[0]):
-        assert main(shlex.split(command)) == 0
+    for command in commands(PAGES[0])[:2]:
+        assert main(command) == 0
     assert {"king", "report_lost_card"} <= set(capsys.readouterr().out.split())
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_commands_parse_and_links_lead_somewhere(page):
-    text = page.read_text(encoding="utf-8")
-    for block in re.findall(r"```sh\n(.*?)```", text, re.S):
-        for command in re.findall(r"(?m)(?:^|&& )bitlex ([^&#<\n]+)", block):
-            assert parser().parse_args(shlex.split(command)).run
-    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
-        assert (page.parent / target).exists()
+    for command in commands(page):
+        assert parser().parse_args(command).run
+    for target in re.findall(r"\]\((?!http)([^)]+)", page.read_text(encoding="utf-8")):
+        name, _, anchor = target.partition("#")
+        path = page.parent / name if name else page
+        assert path.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.+)", path.read_text(encoding="utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", own).replace(" ", "-") for own in headings]

@@ -140,11 +140,10 @@ def main():
         )
         uses = {"at the start": memory, "after every tab": measure(env, data, "in_use")["memory"]}
         folder = DATA / "classification/banking77"
-        lines = [
-            (folder / f"{part}.tsv").read_text().splitlines()[1:] for part in ("train", "test")
-        ]
+        parts = (folder / "train.tsv", folder / "test.tsv")
+        lines = [line for part in parts for line in part.read_text("utf-8").splitlines()[1:]]
         notes = bitlex.TextIndex()
-        notes.add(line.partition("\t")[2] for line in [*lines[0], *lines[1]][:NOTES])
+        notes.add(line.partition("\t")[2] for line in lines[:NOTES])
         notes.save(data / "notes.blx")
         used = measure(env, data, "in_use")
         uses[f"with {NOTES:,} notes too"] = used["memory"]
@@ -162,10 +161,8 @@ def main():
         cells = (statistics.median(ready), max(ready), statistics.median(shown))
         print(f"| {tab} | {' | '.join(f'{cell:.1f}' for cell in cells)} |")
     frames = used["frames"]
-    print(
-        f"\nScrolling {NOTES:,} notes takes {statistics.median(frames):.1f} ms of the UI thread a"
-    )
-    print(f"frame at the median, and {max(frames):.1f} ms at the most.")
+    print("\n| UI thread for each frame, ms | Median | Slowest |\n| --- | --- | --- |")
+    print(f"| Scrolling {NOTES:,} notes | {statistics.median(frames):.1f} | {max(frames):.1f} |")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 
+from tests.benchmarks.markdown import heading, row
 from tests.needs import ROOT
 
 TARGET = 0.6
@@ -40,7 +41,7 @@ def cycles(loop, core):
 
 
 def main():
-    print("| Compiler | Core | Naive loop | bitlex | Ratio |\n| --- | --- | --- | --- | --- |")
+    heading("Compiler", "Core", "Naive loop", "bitlex", "Ratio")
     worst = 0
     for name, compiler in COMPILERS.items():
         naive_loop = scan_loop(compiler, ROOT / "tests/arm/naive.c", 1)
@@ -48,7 +49,7 @@ def main():
         for core in CORES:
             naive, kernel = cycles(naive_loop, core), cycles(kernel_loop, core) / 16
             worst = max(worst, kernel / naive)
-            print(f"| {name} | {core} | {naive:.1f} | {kernel:.1f} | {kernel / naive:.2f} |")
+            row(name, core, f"{naive:.1f}", f"{kernel:.1f}", f"{kernel / naive:.2f}")
     if worst > TARGET:
         sys.exit(f"expected ratios of at most {TARGET}, found {worst:.2f}")
 

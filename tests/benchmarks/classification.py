@@ -1,16 +1,15 @@
 """Classification on one thread, beside fastText, tf-idf and WordLlama.
 
-Usage: python -m tests.benchmarks.classification [SECTION...] [--table FILE] [--vectors FILE]
+Usage: python -m tests.benchmarks.classification [SECTION...]
 
 Rivals' scores, never their times, are kept in build/rivals.json until rivals.py changes.
 """
 
-import argparse
 import json
 import os
 import random
 import re
-import shutil
+import sys
 import time
 import zlib
 from functools import cache
@@ -25,7 +24,6 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import accuracy_score, f1_score
 
 import bitlex
-import bitlex_assets
 from bitlex import Classifier
 from bitlex.codec import signs, unit
 from bitlex.table import lexicon_of
@@ -33,13 +31,13 @@ from bitlex_export import pipeline
 from bitlex_train.classifier.evaluation import calibration_error
 from bitlex_train.readers.labelled import read_labelled
 from bitlex_train.readers.vectors import read_vectors
-from tests.benchmarks import rivals
+from tests.benchmarks import rivals, training
+from tests.benchmarks.markdown import heading, row
 from tests.needs import DATA, ROOT
 
 SETS = ("banking77", "clinc150", "ag_news", "dbpedia14", "yelp_polarity", "sst2", "sms_spam")
 KEPT = ROOT / "build" / "rivals.json"
 FOLDER = Path(rivals.scratch.name)
-TABLE = FOLDER / "table.blx"
 KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 
 
@@ -93,7 +91,7 @@ def share_right(model, texts, labels, threshold=0):
 @cache
 def fitted(name, standalone=False):
     path, size = FOLDER / f"{name}-{standalone}.blx", 1_000_000 if standalone else None
-    options = {"table": TABLE, "standalone": standalone, "max_size": size, "threads": 1}
+    options = {"standalone": standalone, "max_size": size, "threads": 1}
     pipeline.fit(path_of(name, "train"), path, **options)
     return path
 
@@ -101,20 +99,20 @@ def fitted(name, standalone=False):
 @cache
 def table():
     """Opened once, so that each unknown word is guessed once."""
-    return bitlex.load(TABLE)
+    return bitlex.load()
 
 
 def fitted_and_taught(texts, labels):
     source, path, examples = FOLDER / "few.json", FOLDER / "few.blx", {}
     pairs = list(zip(texts, labels, strict=True))
     source.write_text(json.dumps([{"text": text, "label": label} for text, label in pairs]))
-    pipeline.fit(source, path, table=TABLE, threads=1)
+    pipeline.fit(source, path, threads=1)
     for text, label in pairs:
         examples.setdefault(label, []).append(text)
     return Classifier.load(path, table=table()), Classifier.teach(table(), examples)
 
 
-def show(title, header, lines, mean=False):
+def show(header, lines, mean=False):
     def cell(value):
         numbers = [] if isinstance(value, str) else np.ravel(value)
         return " / ".join(f"{number:.1f}" for number in numbers) or value
@@ -122,9 +120,9 @@ def show(title, header, lines, mean=False):
     if mean:
         columns = list(zip(*lines, strict=True))[1:]
         lines = [*lines, ["Mean", *(np.mean(column, axis=0) for column in columns)]]
-    print(f"\n{title}\n")
-    for line in (header, ["---"] * len(header), *lines):
-        print("|", " | ".join(map(cell, line)), "|", flush=True)
+    heading(*header)
+    for line in lines:
+        row(*map(cell, line))
 
 
 def full_rivals(name):
@@ -165,16 +163,16 @@ def few_shot_rivals(name):
     return kept(f"few {name}", compute)
 
 
-def full(_):
+def full():
     lines = []
     for name in SETS:
         ours = scored(name, answers(Classifier.load(fitted(name)), rows(name, "test")[0]))
         size, theirs = fitted(name).stat().st_size / 1e3, full_rivals(name)
         lines.append([name, ours, size, theirs["fastText"], theirs["tf-idf"]])
-    show("All rows: accuracy / macro-F1", ["Data", "fit", "KB", "fastText", "tf-idf"], lines, True)
+    show(["Data", "fit", "KB", "fastText", "tf-idf"], lines, True)
 
 
-def few(_):
+def few():
     lines = []
     for name in SETS:
         draws = (some(rows(name, "train"), drawn(name, 10, seed)) for seed in range(3))
@@ -182,16 +180,16 @@ def few(_):
         ours = [[scored(name, answers(m, texts)) for m in fitted_and_taught(*d)] for d in draws]
         lines.append([name, *np.mean(ours, axis=0), *few_shot_rivals(name)])
     header = ["Data", "fit", "teach", "fastText", "fastText, pretrained", "WordLlama"]
-    show("Ten rows for each label: accuracy / macro-F1", header, lines, True)
+    show(header, lines, True)
 
 
-def standalone(_):
+def standalone():
     lines = []
     for name in SETS:
         path = fitted(name, standalone=True)
         ours = share_right(Classifier.load(path), *rows(name, "test")), path.stat().st_size / 1e3
         lines.append([name, ours, full_rivals(name)["quantised"]])
-    show("One file: accuracy / KB", ["Data", "fit", "Quantised fastText"], lines, True)
+    show(["Data", "fit", "Quantised fastText"], lines, True)
 
 
 def with_typo(text, draw):
@@ -207,7 +205,7 @@ def with_typo(text, draw):
     return text[:at] + draw.choice(slips) + text[at + 2 :]
 
 
-def abstention(_):
+def abstention():
     test, off_topic = rows("clinc150", "test"), path_of("clinc150", "out_of_scope")
     strangers = read_labelled(off_topic).texts
 
@@ -227,10 +225,10 @@ def abstention(_):
         ["fit, 12 intents of 15 rows", *by_fit],
         ["teach, 12 intents of 15 rows", *by_teach],
     ]
-    show("At the default threshold", ["Model", "In scope, right", "Out of scope, refused"], lines)
+    show(["Model", "In scope, right", "Out of scope, refused"], lines)
 
 
-def robustness(_):
+def robustness():
     lines = []
     for name in ("banking77", "clinc150"):
         (texts, labels), draw = rows(name, "test"), random.Random(0)
@@ -240,10 +238,10 @@ def robustness(_):
         mistyped = share_right(model, [with_typo(text.lower(), draw) for text in texts], labels)
         error = calibration_error(np.array(tops), right)
         lines.append([name, f"{error:.3f}", 100 * right.mean(), mistyped])
-    show("Calibration and typos", ["Data", "Calibration error", "Accuracy", "With a typo"], lines)
+    show(["Data", "Calibration error", "Accuracy", "With a typo"], lines)
 
 
-def backends(_):
+def backends():
     path, texts, lines = fitted("clinc150"), rows("clinc150", "test")[0], []
 
     def shares(backend):
@@ -257,7 +255,7 @@ def backends(_):
         found = shares(backend)
         same = 100 * np.mean(found.argmax(axis=1) == expected.argmax(axis=1))
         lines.append([backend, size, f"{same:.2f}", f"{np.abs(found - expected).max():.4f}"])
-    show("Against numpy, on clinc150", ["Graph", "KB", "Same label", "Largest difference"], lines)
+    show(["Graph", "KB", "Same label", "Largest difference"], lines)
 
 
 def seconds(function, *arguments, **options):
@@ -266,11 +264,11 @@ def seconds(function, *arguments, **options):
     return time.perf_counter() - start, result
 
 
-def speed(_):
+def speed():
     train, texts = rows("clinc150", "train"), rows("clinc150", "test")[0]
     fitted_and_taught(*some(train, range(0, 300, 10)))  # numba compiles, or loads its cache
     source, path = rivals.fasttext_file(*train), FOLDER / "timed.blx"
-    ours, _ = seconds(pipeline.fit, path_of("clinc150", "train"), path, table=TABLE, threads=1)
+    ours, _ = seconds(pipeline.fit, path_of("clinc150", "train"), path, threads=1)
     theirs, rival = seconds(rivals.train_fasttext, source, epoch=25, lr=0.5, wordNgrams=2)
     lines = [["Fitting, s", ours, theirs, f"{ours / theirs:.2f}"]]
 
@@ -280,15 +278,13 @@ def speed(_):
         ours = summary([seconds(model.predict, text)[0] for text in texts])
         theirs = summary([seconds(rival.f.predict, s, 1, 0.0, "strict")[0] for s in lines_of])
         lines.append([f"One text, µs, {name}", 1e6 * ours, 1e6 * theirs, f"{ours / theirs:.2f}"])
-    show("Speed on clinc150", ["", "bitlex", "fastText", "Ratio"], lines)
+    show(["", "bitlex", "fastText", "Ratio"], lines)
 
 
-def thesis(options):
+def thesis():
     """Logistic regression on the weighted mean of a text's words, each word in three forms."""
-    if not options.vectors:
-        print("\nThe comparison with floats needs --vectors: those that the table was made from.")
-        return
-    lexicon, source = lexicon_of(table()), read_vectors(options.vectors)
+    source = read_vectors(training.trained("default"))
+    lexicon = lexicon_of(bitlex.load(training.WORK / "default" / "table.blx"))
     places = lexicon.vocabulary.rows(source.words)
     floats = np.zeros((lexicon.count, source.matrix.shape[1]), np.float32)
     floats[places[places >= 0]] = unit(source.matrix[places >= 0])
@@ -305,21 +301,11 @@ def thesis(options):
         train, test, regression = bag(train), bag(test), LogisticRegression(C=10, max_iter=300)
         models = ((regression.fit(unit(train @ form), labels), form) for form in forms)
         lines.append([name, *(100 * m.score(unit(test @ form), truths) for m, form in models)])
-    show("Words alone: accuracy", ["Data", "Floats", "Codes", "Reconstructed"], lines)
-
-
-def main():
-    functions = (full, few, standalone, abstention, robustness, backends, speed, thesis)
-    sections = {function.__name__: function for function in functions}
-    parser = argparse.ArgumentParser()
-    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)}")
-    parser.add_argument("--table", default=bitlex_assets.TABLE)
-    parser.add_argument("--vectors")
-    options = parser.parse_args()
-    shutil.copy(options.table, TABLE)
-    for name in options.sections or sections:
-        sections[name](options)
+    show(["Data", "Floats", "Codes", "Reconstructed"], lines)
 
 
 if __name__ == "__main__":
-    main()
+    functions = (full, few, standalone, abstention, robustness, backends, speed, thesis)
+    parts = {part.__name__: part for part in functions}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

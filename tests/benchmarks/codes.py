@@ -22,6 +22,7 @@ from bitlex_train.readers.vectors import read_vectors
 from bitlex_train.settings import Binarizing
 from bitlex_train.vectors import Vectors
 from tests.benchmarks import training
+from tests.benchmarks.markdown import heading, row
 from tests.needs import DATA
 
 SETS = {path.stem: read_similarity(path) for path in (DATA / "eval" / "wordsim").glob("*.txt")}
@@ -30,10 +31,7 @@ QUESTIONS = read_analogies(DATA / "eval" / "analogy" / "questions-words.txt")
 
 
 def ours(count):
-    if not (training.WORK / "default.bin").exists():
-        training.prepare()
-        training.run("default")
-    return read_vectors(training.WORK / "default.bin", count)
+    return read_vectors(training.trained("default"), count)
 
 
 def from_spacy(folder, count):
@@ -64,17 +62,6 @@ def recall(vectors, codes):
 
 def binarize(vectors, **settings):
     return nlb.binarize(vectors.matrix, Binarizing(**settings), os.cpu_count())
-
-
-def row(*cells):
-    text = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)
-    print("|", " | ".join(text), "|", flush=True)
-
-
-def heading(*cells):
-    print()
-    row(*cells)
-    row(*["---"] * len(cells))
 
 
 def targets():

@@ -16,16 +16,17 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # read
 os.environ["TOKENIZERS_PARALLELISM"] = "false"
 
 import numpy as np
-import wordllama
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
 import bitlex
 from bitlex.index import passages
+from tests.benchmarks import rivals
+from tests.benchmarks.markdown import heading, row
 from tests.needs import DATA
 
 NOTES, K = 100_000, 10
 WORD = r"\w+"
-llama = wordllama.WordLlama.load(cache_dir=Path(wordllama.__file__).parent, disable_download=True)
+llama = rivals.llama()
 
 
 def labelled(name, part):
@@ -85,9 +86,8 @@ def accuracy(table):
     tasks = {n: (labelled(n, "train"), labelled(n, "test")) for n in ("banking77", "clinc150")}
     notes, (answers, queries) = tasks["dbpedia14, long notes"] = long_notes()
     draw = random.Random(0)
-    tasks["the same, one typo"] = notes, (answers, [with_typo(query, draw) for query in queries])
-    print("| First hit is right, % | Notes | Queries | bitlex | BM25 | WordLlama |")
-    print("| --- | --- | --- | --- | --- | --- |")
+    tasks["The same, with a typo"] = notes, (answers, [with_typo(query, draw) for query in queries])
+    heading("First hit is right, %", "Notes", "Queries", "bitlex", "BM25", "WordLlama")
     for name, ((labels, texts), (answers, queries)) in tasks.items():
         cells = []
         for firsts in (
@@ -99,7 +99,7 @@ def accuracy(table):
             cells.append(
                 f"{100 * np.mean([f is not None and labels[f] == a for f, a in pairs]):.1f}"
             )
-        print(f"| {name} | {len(texts):,} | {len(queries):,} | {' | '.join(cells)} |", flush=True)
+        row(name, f"{len(texts):,}", f"{len(queries):,}", *cells)
 
 
 def milliseconds(function, arguments):
@@ -117,7 +117,7 @@ def speed(table):
         texts += [s for text in labelled(name, "train")[1] for s in re.split(r"(?<=[.!?]) ", text)]
     texts = [text for text in dict.fromkeys(texts) if 20 <= len(text) <= 200][:NOTES]
     draw, index = random.Random(0), bitlex.TextIndex(table)
-    (adding,) = milliseconds(index.add, [texts])
+    index.add(texts)
     vectors = llama.embed(texts, norm=True)
 
     def scan(vector):
@@ -130,35 +130,32 @@ def speed(table):
     kinds = {
         "A sentence": sentences,
         "Two words": keywords,
-        "Unfinished": [k[:-2] for k in keywords],
+        "Two words, the last unfinished": [k[:-2] for k in keywords],
     }
-    print(f"| Top {K} of {len(index):,}, ms | bitlex | 99th percentile | numpy scan | Ratio |")
-    print("| --- | --- | --- | --- | --- |")
+    heading(f"Top {K} of {len(index):,}, ms", "bitlex", "99th percentile", "numpy scan", "Ratio")
     for name, queries in kinds.items():
         ours, theirs = [], []
         for at in range(0, len(queries), 50):  # in turns, so that noise hits both alike
             ours += milliseconds(lambda query: index.search(query, K), queries[at : at + 50])
             theirs += milliseconds(scan, llama.embed(queries[at : at + 50], norm=True))
         a, worst, b = np.median(ours), np.percentile(ours, 99), np.median(theirs)
-        print(f"| {name} | {a:.2f} | {worst:.2f} | {b:.2f} | {b / a:.1f} |")
+        row(name, f"{a:.2f}", f"{worst:.2f}", f"{b:.2f}", f"{b / a:.1f}")
 
     with tempfile.TemporaryDirectory() as folder:
         path, ids = Path(folder) / "notes.blx", draw.sample(list(index), 300)
         rows = {
-            "Add all": [adding],
             "Add one": milliseconds(lambda text: index.add([text]), sentences),
             "Update one": milliseconds(lambda id: index.update(id, sentences[id % 300]), ids),
             "Remove one": milliseconds(index.remove, ids),
             "Save": milliseconds(index.save, [path] * 3),
-            "Load": milliseconds(lambda path: bitlex.TextIndex.load(path, table), [path] * 3),
-            "Near-duplicates": milliseconds(index.near_duplicates, [0.95]),
         }
-        print("\n| Operation | Median, ms |\n| --- | --- |")
-        for name, times in rows.items():
-            print(f"| {name} | {np.median(times):,.2f} |")
+        heading(*rows)
+        row(*(f"{np.median(times):,.2f} ms" for times in rows.values()))
         sizes = (path.stat().st_size, sum(len(text.encode()) for text in texts), vectors.nbytes)
         print(
-            "\nFile {:.1f} MB, of which text {:.1f}; vectors {:.1f}.".format(*np.divide(sizes, 1e6))
+            "\nThe file has {:.1f} MB, of which {:.1f} is text; the vectors have {:.1f}.".format(
+                *np.divide(sizes, 1e6)
+            )
         )
 
 

@@ -16,6 +16,7 @@ import numpy as np
 import bitlex
 from bitlex.hamming import HammingIndex
 from bitlex.kernel import hamming as kernels
+from tests.benchmarks.markdown import heading, row
 
 K, BATCH, ROUNDS = 10, 100, 5
 random = np.random.default_rng(0)
@@ -70,10 +71,6 @@ def compare(codes, queries):
     )
 
 
-def row(*cells):
-    print("|", " | ".join(cells), "|", flush=True)
-
-
 def main():
     real = bitlex.load(*sys.argv[1:2]).codes
     if real.shape[1] != 32:
@@ -88,18 +85,16 @@ def main():
     plan += [("random", noise, 400_000, best), ("words", real, 400_000, "plain")]
     floats = {count: float_scan(count, 3) for count in (100_000, 400_000)}
 
-    print(f"{len(real):,} words; faiss {faiss.__version__}; numpy {np.__version__}\n")
     header = ["Codes", "Kernel", "One query, ms", "Lead over faiss", "Lead over floats"]
     header += ["Time / memory read", f"{BATCH} queries, ms", "Lead over faiss"]
-    row(*header)
-    row(*["---"] * len(header))
+    heading(*header)
     for source, codes, count, kernel in plan:
         queries = codes[random.choice(min(len(codes), 30_000), BATCH, replace=False)]
         with kernels.forced(kernel):
             ms = compare(grown(codes, count), queries)
         row(
             f"{count:,} {source}",
-            kernel,
+            f"`{kernel}`",
             f"{ms['one']:.3g}",
             f"{ms['faiss one'] / ms['one']:.2f}",
             f"{floats[count] / ms['one']:.0f}" if count in floats else "",

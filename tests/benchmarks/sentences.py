@@ -5,16 +5,15 @@ python -m tests.benchmarks.sentences
 
 import os
 import time
-from pathlib import Path
 
 os.environ |= {"TOKENIZERS_PARALLELISM": "false", "OPENBLAS_NUM_THREADS": "1"}  # read on import
-
-import wordllama
 
 import bitlex
 from bitlex_export import pipeline
 from bitlex_train.evaluation import correlation
 from bitlex_train.readers.judgements import read_similarity
+from tests.benchmarks import rivals
+from tests.benchmarks.markdown import heading, row
 from tests.needs import DATA
 
 TEST = DATA / "eval" / "stsb" / "stsb-en-test.csv"
@@ -27,9 +26,7 @@ def rate(encode, texts):
 
 
 def main():
-    peer = wordllama.WordLlama.load(
-        cache_dir=Path(wordllama.__file__).parent, disable_download=True
-    )
+    peer = rivals.llama()
     judgements = read_similarity(TEST)
     ours = pipeline.evaluate(data=TEST)["sentences"][TEST.stem]
     texts = [text for a, b, _ in judgements for text in (a, b)]
@@ -38,18 +35,17 @@ def main():
         rate(lambda t: bitlex.load().encode(t, return_mask=True), texts) for _ in range(5)
     )
     peer_rate = max(rate(peer.embed, texts) for _ in range(5))
-    print("| Model | Size, MB | STS test, ρ | From 256 bits | Texts a second |")
-    print("| --- | --- | --- | --- | --- |")
-    print(
-        f"| bitlex | {bitlex.info()['size'] / 1e6:.0f} | {ours['score']:.3f} "
-        f"| {ours['stored_bits']:.3f} | {own_rate:,.0f} |"
+    heading("Model", "Size, MB", "STS test, ρ", "From 256 bits", "Texts a second")
+    row(
+        "bitlex",
+        round(bitlex.info()["size"] / 1e6),
+        ours["score"],
+        ours["stored_bits"],
+        f"{own_rate:,.0f}",
     )
     score = correlation(judgements, peer.similarity).value
     signs = correlation(judgements, lambda a, b: (peer.embed([a, b]) > 0).std(axis=0).sum() * -1)
-    print(
-        f"| WordLlama | {peer.embedding.size * 2 / 1e6:.0f} | {score:.3f} "
-        f"| {signs.value:.3f} | {peer_rate:,.0f} |"
-    )
+    row("WordLlama", round(peer.embedding.size * 2 / 1e6), score, signs.value, f"{peer_rate:,.0f}")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import numpy as np
 import bitlex
 import bitlex_assets
 from bitlex_export import pipeline
+from tests.benchmarks.markdown import heading, row
 
 IMPORT = """
 import time
@@ -41,20 +42,14 @@ def main():
         path = pipeline.export(bitlex_assets.TABLE, Path(folder, "vectors.bin"))["path"]
         load = f"gensim.models.KeyedVectors.load_word2vec_format({path!r}, binary=True)"
         peer_seconds, _ = median_of(FIRST.format(module="gensim", load=load), 3)
-    print("| Measure | bitlex | Compared with | Ratio |\n| --- | --- | --- | --- |")
-    print(
-        f"| Open and first query | {1e3 * seconds:.1f} ms | gensim, {1e3 * peer_seconds:,.0f} ms "
-        f"| {peer_seconds / seconds:.0f} times as fast |"
-    )
-    print(
-        f"| `import bitlex` | {1e3 * own_time:.1f} ms | `import numpy`, {1e3 * numpy_time:.0f} ms "
-        f"| adds {own_time / numpy_time:.0%} |"
-    )
     size = bitlex.info()["size"]
-    print(
-        f"| Memory for a first query | {memory / 1e6:.1f} MB | the file, {size / 1e6:.1f} MB "
-        f"| {memory / size:.2f} times |"
-    )
+    heading("Measure", "bitlex", "Compared with", "Ratio")
+    ours, theirs = f"{1e3 * seconds:.1f} ms", f"gensim, {1e3 * peer_seconds:,.0f} ms"
+    row("Open and first query", ours, theirs, f"{peer_seconds / seconds:.0f} times as fast")
+    ours, theirs = f"{1e3 * own_time:.1f} ms", f"`import numpy`, {1e3 * numpy_time:.0f} ms"
+    row("`import bitlex`", ours, theirs, f"adds {own_time / numpy_time:.0%}")
+    ours, theirs = f"{memory / 1e6:.1f} MB", f"the file, {size / 1e6:.1f} MB"
+    row("Memory for a first query", ours, theirs, f"{memory / size:.2f} times")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """The thesis's comparison on the 50M corpus, and training speed beside gensim.
 
-    python -m tests.benchmarks.training [speed] [scale] [quality]
+    python -m tests.benchmarks.training [speed] [threads] [scale] [quality] [chain]
 
 Vectors are kept in build/bench, and `quality` trains only those that are missing. Timings are
 always taken afresh.
@@ -13,15 +13,19 @@ import time
 from itertools import islice
 from pathlib import Path
 
+import bitlex
 from bitlex.tokenizer import Tokenizer
 from bitlex_export import pipeline
 from bitlex_train import evaluation
 from bitlex_train.readers.corpus import read_corpus
+from bitlex_train.readers.labelled import read_labelled
+from tests.benchmarks.markdown import heading, row
 from tests.needs import DATA, ROOT
 
 WORK = ROOT / "build" / "bench"
 CORPUS = WORK / "50M.txt"
 DICTIONARIES = ["--dictionary", *sorted((DATA / "dictionaries").glob("*"))]
+CLINC = DATA / "classification" / "clinc150"
 TUNED_ON = {"MEN-TR-3k", "SimVerb-3500"}
 
 GENSIM = """
@@ -59,7 +63,7 @@ RUNS = {
     "no-control": ("dict2vec without controlled negatives", [*DICT2VEC, "--no-controlled"], None),
     "default": (
         "dict2vec, defaults (256 dimensions, definitions added)",
-        [*TRAIN, *DICTIONARIES],
+        [*BITLEX, "build", CORPUS, "--threads=2", *DICTIONARIES, "--labelled", CLINC / "train.tsv"],
         0.599,
     ),
 }
@@ -91,7 +95,16 @@ def measure(command):
 
 
 def run(name):
-    return measure([*RUNS[name][1], "-o", WORK / f"{name}.bin"])
+    """The defaults go through the whole of `bitlex build`, which writes a folder."""
+    return measure([*RUNS[name][1], "-o", WORK / (name if name == "default" else f"{name}.bin")])
+
+
+def trained(name):
+    path = WORK / ("default/vectors.bin" if name == "default" else f"{name}.bin")
+    if not path.exists():
+        prepare()
+        run(name)
+    return path
 
 
 def slice_of_corpus(name, lines, times=1):
@@ -110,12 +123,18 @@ def warm_up():
 def speed():
     warm_up()
     seconds = {name: run(name)[0] for name in ("gensim", "skipgram", "dict2vec")}
-    print("| Whole command | Seconds | Times gensim's speed |\n| --- | --- | --- |")
+    heading("Whole command", "Seconds", "Times gensim's speed")
     for name, own in seconds.items():
-        print(f"| {RUNS[name][0]} | {own:.0f} | {seconds['gensim'] / own:.2f} |", flush=True)
-    alone, _ = measure([*TRAIN, *PLAIN, "--threads=1", "-o", WORK / "x.bin"])
-    print(f"| bitlex skip-gram, one thread | {alone:.0f} | {seconds['gensim'] / alone:.2f} |")
-    print(f"\nTwo threads are {alone / seconds['skipgram']:.2f} times as fast as one.\n")
+        row(RUNS[name][0], round(own), f"{seconds['gensim'] / own:.2f}")
+
+
+def threads():
+    """Two threads run before one and after it, so that a drift in the machine's speed cancels."""
+    warm_up()
+    commands = ([*TRAIN, *PLAIN, f"--threads={n}", "-o", WORK / "x.bin"] for n in (2, 1, 2))
+    before, alone, after = (measure(command)[0] for command in commands)
+    heading("One thread, s", "Two threads, s", "Speed-up")
+    row(round(alone), f"{before:.0f} and {after:.0f}", f"{2 * alone / (before + after):.2f}")
 
 
 def scale():
@@ -125,28 +144,40 @@ def scale():
         corpus = slice_of_corpus("repeated.txt", 100_000, times)
         options = [*PLAIN, "--threads=2", "--epochs=2", f"--min-count={5 * times}"]
         results.append(measure([*BITLEX, "train", corpus, *options, "-o", WORK / "x.bin"]))
-    print("| Corpus | Seconds | Peak memory, MB |\n| --- | --- | --- |")
+    heading("Corpus", "Seconds", "Peak memory, MB")
     for label, (seconds, memory) in zip(("Once", "Ten times over"), results, strict=True):
-        print(f"| {label} | {seconds:.1f} | {memory:.0f} |")
-    print()
+        row(label, f"{seconds:.1f}", round(memory))
 
 
 def quality():
-    print("| Vectors | W11 | Thesis | MEN | SimVerb | Other nine | Coverage |")
-    print("| --- | --- | --- | --- | --- | --- | --- |")
+    heading("Vectors", "W11", "Thesis", "MEN", "SimVerb", "Other nine", "Coverage")
     for name, (label, _, published) in RUNS.items():
-        if not (WORK / f"{name}.bin").exists():
-            run(name)
-        result = pipeline.evaluate(WORK / f"{name}.bin", DATA / "eval" / "wordsim")
+        result = pipeline.evaluate(trained(name), DATA / "eval" / "wordsim")
         sets, w11 = result["similarity"], result["w11"]
         others = [sets[own] for own in evaluation.W11 - TUNED_ON]
         nine = sum(s["score"] * s["scored"] for s in others) / sum(s["scored"] for s in others)
         scores = (w11["score"], published, *(sets[own]["score"] for own in sorted(TUNED_ON)), nine)
-        cells = " | ".join(f"{score:.3f}" if score else "" for score in scores)
-        print(f"| {label} | {cells} | {w11['coverage']:.1%} |", flush=True)
+        row(label, *(score or "" for score in scores), f"{w11['coverage']:.1%}")
+
+
+def chain():
+    (_, memory), model, test = run("default"), WORK / "default/model.blx", CLINC / "test.tsv"
+    w11, texts = bitlex.info(model.with_stem("table"))["report"]["w11"], read_labelled(test).texts
+    labels = [
+        [
+            [own.label for own in found]
+            for found in bitlex.Classifier.load(model, name).predict_many(texts, 1, 0)
+        ]
+        for name in ("numpy", "onnx", "tflite")
+    ]
+    same = sum(a == b == c for a, b, c in zip(*labels, strict=True)) / len(texts)
+    accuracy = pipeline.evaluate(model, test)["accuracy"]
+    heading("Peak memory, MB", "W11, floats", "W11, bits", "clinc150", "Back ends agree")
+    row(f"{memory:,.0f}", w11["floats"], w11["bits"], f"{accuracy:.1%}", f"{same:.2%}")
 
 
 if __name__ == "__main__":
     prepare()
-    for part in sys.argv[1:] or ["speed", "scale", "quality"]:
-        {"speed": speed, "scale": scale, "quality": quality}[part]()
+    parts = {part.__name__: part for part in (speed, threads, scale, chain, quality)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

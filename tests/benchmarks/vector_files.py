@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from tests.benchmarks.markdown import heading, row
+
 DIM = 300
 READERS = {
     "bitlex": ("from bitlex_train.readers.vectors import read_vectors", "read_vectors(path)"),
@@ -44,17 +46,14 @@ def measure(reader, path):
 
 
 def main(count=200_000):
-    print(f"| {count:,} x {DIM} | bitlex, s | gensim, s | Speed-up | Peak / matrix | gensim's |")
-    print("| --- | --- | --- | --- | --- | --- |")
+    heading(f"{count:,} × {DIM}", "bitlex, s", "gensim, s", "Speed-up", "Peak / matrix", "gensim's")
     for name in ("vectors.bin", "vectors.vec"):
         with tempfile.TemporaryDirectory() as folder:
             write(path := Path(folder, name), count)
             (ours, peak), (theirs, their_peak) = (measure(reader, path) for reader in READERS)
         matrix = 4 * count * DIM
-        print(
-            f"| {name} | {ours:.1f} | {theirs:.1f} | {theirs / ours:.1f} "
-            f"| {peak / matrix:.2f} | {their_peak / matrix:.2f} |"
-        )
+        times = (f"{value:.1f}" for value in (ours, theirs, theirs / ours))
+        row(name, *times, f"{peak / matrix:.2f}", f"{their_peak / matrix:.2f}")
 
 
 if __name__ == "__main__":
