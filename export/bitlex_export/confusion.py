@@ -29,7 +29,7 @@ def confusion_matrix(scores: dict[str, Any]) -> Figure:
     figure = Figure(figsize=(side, side), layout="constrained")
     axes = figure.subplots()
     axes.imshow(shares, cmap="Blues", norm=PowerNorm(0.5, 0, 1))  # so that rare mistakes show
-    names = [printable(label)[:32] for label in labels]
+    names = [printable(label if len(label) <= 32 else f"{label[:31]}…") for label in labels]
     style: dict[str, Any] = {"fontsize": 9 if numbered else 6, "parse_math": False}
     axes.set_xticks(range(len(labels)), names, rotation=90, **style)
     axes.set_yticks(range(len(labels)), names, **style)

@@ -3,6 +3,7 @@
 import re
 
 TITLE_ROWS = 20  # a header is looked for in this many rows
+_ABBREVIATION = re.compile(r"\b(n[or]|num|ref|cat|dept|desc|qty)\.$", re.IGNORECASE)
 
 
 def plain_name(name: str) -> str:
@@ -13,4 +14,5 @@ def plain_name(name: str) -> str:
 
 def is_name(cell: str) -> bool:
     """Whether a cell is short enough to name a column, and no sentence."""
-    return len(cell) <= 40 and len(cell.split()) <= 3 and not cell.rstrip().endswith((".", "!"))
+    short = len(cell) <= 40 and len(cell.split()) <= 3
+    return short and not _ABBREVIATION.sub("", cell.rstrip()).endswith((".", "!"))

@@ -36,6 +36,7 @@ TABLES = {
         ("", "userText", "", "Intent", "by"),
         *((1, t, "", k, "Al") for t, k in PAIRS),
     ],
+    "an abbreviated name": [("No.", "Query", "Dept."), *((i, *p) for i, p in enumerate(PAIRS))],
     "one known name": [("Kundenanfrage", "label"), *PAIRS],
     "numbered names": [("v1", "v2", "", ""), *((k, t, "", "") for t, k in PAIRS)],
     "joined files": [("text", "label"), *PAIRS[:2], ("text", "label"), *PAIRS[2:]],
@@ -162,6 +163,20 @@ def test_a_text_with_unquoted_commas_is_kept_whole_with_a_warning(file):
 def test_a_cell_after_the_label_is_not_taken_for_the_label(file):
     with pytest.raises(BitlexError, match="line 7: expected 2 cells, found 3"):
         read_labelled(file(table([*TABLES["header"], ("Some tea", "food", "check this")])))
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        ("No.", "Customer wrote", "Team"),
+        ("#", "What the customer wrote to us", "The team that should answer"),
+        ("What did you want to tell us?", "Who should read it?"),
+    ],
+)
+def test_a_header_in_the_users_own_words_is_no_example(file, header):
+    rows = [(f"T-{i}", *pair)[-len(header) :] for i, pair in enumerate(PAIRS)]
+    with pytest.warns(BitlexWarning, match="took line 1 for the header"):
+        assert read_labelled(file(table([header, *rows]))) == EXAMPLES
 
 
 def test_a_header_with_unknown_names_is_taken_with_a_warning(file):

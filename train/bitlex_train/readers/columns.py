@@ -143,22 +143,37 @@ def _same_shape(a: Row, b: Row) -> bool:
 
 
 def _unnamed_header(name: str, rows: list[Row], layout: Layout, text: _Column) -> int:
-    """The index after a first row whose label no other row has, and whose text is a mere name."""
+    """The index after a first row whose label no other row has, and which reads like a header."""
     at = layout.texts[-1]
     index = next((i for i, r in enumerate(rows) if r.cell(layout.label) and r.cell(at)), 0)
-    first = rows[index]
-    labels = Counter(row.cell(layout.label).strip().casefold() for row in rows[index + 1 :])
+    first, below = rows[index], rows[index + 1 :]
+    labels = Counter(row.cell(layout.label).strip().casefold() for row in below)
     label = first.cell(layout.label).strip().casefold()
-    overfull = len(first.cells) > layout.width
-    if not labels or label in labels or overfull or not all(map(is_name, first.cells)):
+    if not labels or label in labels or len(first.cells) > layout.width:
         return 0
-    numbered = not any(map(str.isalpha, "".join(labels))) and any(map(str.isalpha, label))
+    named = is_name(first.cell(at)) and is_name(label)
+    if named and any(map(str.isalpha, label)) and not any(map(str.isalpha, "".join(labels))):
+        return index + 1  # a word over class numbers leaves no doubt
     terse = len(first.cell(at).split()) <= text.words / 2 and 2 * len(labels) <= labels.total()
-    if not (numbered or terse or first.cells == [str(n) for n in range(len(first.cells))]):
+    asks = label.endswith(("?", ":")) and not any(own.endswith(("?", ":")) for own in labels)
+    others = set(range(layout.width)) - {*layout.texts, layout.label}
+    if not (
+        (named and terse)
+        or asks  # a form's questions
+        or any(_heads_numbers(first, below[:_SAMPLE], column) for column in others)
+        or first.cells == [str(n) for n in range(len(first.cells))]
+    ):
         return 0
-    if not numbered:
-        warn(f"{name}: took line {first.line} for the header: {quoted(', '.join(first.cells))}")
+    warn(f"{name}: took line {first.line} for the header: {quoted(', '.join(first.cells))}")
     return index + 1
+
+
+def _heads_numbers(row: Row, below: list[Row], at: int) -> bool:
+    """Whether a cell with no digit stands over a column of ids, dates or amounts."""
+    cells = [cell for other in below if (cell := other.cell(at).strip())]
+    numeric = sum(any(map(str.isdigit, cell)) for cell in cells)
+    own = row.cell(at).strip()
+    return bool(own) and not any(map(str.isdigit, own)) and numeric == len(cells) > len(below) / 2
 
 
 def _width(header: list[str], sample: list[Row]) -> int:
