@@ -47,7 +47,7 @@ def quality_against_size(tables: Sequence[dict[str, Any]]) -> Figure:
                 place = {"xytext": (4, -10), "textcoords": "offset points", "fontsize": 8}
                 axes.annotate(f"{table['bits']} bits", point, **place)
         axes.set(title=title, xlabel="file size, MB")
-        axes.margins(0.12)
+        axes.margins(0.16)
         axes.grid(alpha=0.3)
         axes.legend(loc="lower right")
     return figure

@@ -203,6 +203,11 @@ def test_ambiguous_columns_are_listed_and_can_be_chosen(file):
         read_labelled(path, "z")
 
 
+def test_row_numbers_are_no_labels(file):
+    with pytest.raises(BitlexError, match="cannot tell the text and the label"):
+        read_labelled(file(table([("No.", "Team"), *enumerate(LABELS, 1)])))
+
+
 def test_two_columns_of_labels_are_ambiguous(file):
     rows = [("text", "topic", "sentiment"), *((text, label, "good") for text, label in PAIRS)]
     with pytest.raises(BitlexError, match="--label-column"):

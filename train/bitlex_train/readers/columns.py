@@ -81,6 +81,8 @@ def find_layout(
     titled = not header and (labels, texts) == ([0], [1, 2]) and not columns[0].lettered
     if len(labels) != 1 or not (len(texts) == 1 or titled) or texts == labels:
         raise _ambiguous(name, shown)
+    if labels[0] in free and columns[labels[0]].serial and columns[texts[0]].distinct < 0.7:
+        raise _ambiguous(name, shown)  # ids and labels, with no text
     layout = Layout(start, width, tuple(texts), labels[0])
     if not header:
         layout = layout._replace(start=_unnamed_header(name, rows, layout, columns[texts[-1]]))
