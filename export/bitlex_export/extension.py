@@ -20,9 +20,12 @@ def extended(lexicon: Lexicon, entries: Iterable[Entry]) -> tuple[TableContent, 
     """The table with the new headwords at its end, and those whose definitions gave nothing."""
     senses: dict[str, list[str]] = defaultdict(list)
     spelling: dict[str, str] = {}
+    # One capital letter would cost a table in lower case a second copy of all its words.
+    cased = lexicon.vocabulary.keys.strings is not lexicon.vocabulary.words
     for entry in entries:
         if lexicon.vocabulary.row(entry.word) is None:
-            word = spelling.setdefault(fold(entry.word), entry.word)
+            key = fold(entry.word)
+            word = spelling.setdefault(key, entry.word if cased else key)
             senses[word].append(entry.lemma or " ".join([*entry.synonyms, entry.definition]))
 
     words, codes, skipped = [], [], []

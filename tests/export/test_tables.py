@@ -81,10 +81,12 @@ def test_a_glossary_adds_words_and_changes_no_other(tmp_path):
         "qq1,xqzt",
     ]
     (tmp_path / "g.csv").write_text("\n".join(rows))
-    with pytest.warns(BitlexWarning, match='"qq1"'):
+    left_out = pytest.warns(BitlexWarning, match='"qq1"')
+    with pytest.warns(BitlexWarning, match="keep the codes that they had"), left_out:
         assert pipeline.extend(tmp_path / "g.csv", tmp_path / "t.blx")["added"] == 1
     before, after = bitlex.load(), bitlex.load(tmp_path / "t.blx")
     assert np.array_equal(after.codes[:-1], before.codes)
+    assert bitlex.info(tmp_path / "t.blx")["size"] < 1.01 * bitlex.info()["size"]
     assert after.similarity("zorblat", "violin") > after.similarity("zorblat", "tax") + 0.1
 
 
