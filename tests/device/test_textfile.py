@@ -10,28 +10,20 @@ import sys
 import tarfile
 import threading
 import warnings
-import zipfile
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from bitlex.errors import BitlexError, BitlexWarning
 from bitlex.textfile import read_lines, sources, split_rows
 from bitlex.textfile import source as source_module
+from tests.archives import zipped
 
 pytestmark = pytest.mark.filterwarnings("error::bitlex.errors.BitlexWarning")
 
 LINES = ["Où est le café?", "", "„Gruß“ costs 5 €", "naïveté"]
 TEXT = "\n".join(LINES) + "\n"
-
-
-def zipped(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def tarred(members):
@@ -301,6 +293,8 @@ def cells(text):
     st.sampled_from(",;\t|"),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
 )
+@example(["a\nb", "c\nd", "e"], "\t", csv.QUOTE_MINIMAL)
+@example(['"', "\n"], "\t", csv.QUOTE_MINIMAL)
 def test_rows_that_the_csv_module_writes_come_back(texts, separator, quoting):
     # Such a cell can look just like whole rows between two stray quotes, and that reading wins.
     assume(separator != "\t" or not any("\t" in text and "\n" in text for text in texts))

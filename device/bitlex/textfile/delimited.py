@@ -49,10 +49,8 @@ def split_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
         separator = max(_SEPARATORS, key=lambda separator: _fit(sample, separator))
         if not _fit(sample, separator):
             separator = "\n"
-    trial = _Splitter(sample, separator)
-    width = _usual_width([len(row.cells) for row in trial])
-    # Many programs write tabs with no quoting at all; then a cell in quotes is a quotation.
-    quotations = separator == "\t" and trial.bare_quotes > trial.quoted_cells
+    width = _usual_width([len(row.cells) for row in _Splitter(sample, separator)])
+    quotations = separator == "\t" and _is_unquoted(sample, width)
     for row in _Splitter(chain(sample, numbered), separator, width, quotations):
         check_width(f"{name}, line {row.line}", len(row.cells))
         yield row
@@ -71,6 +69,13 @@ def _sample(numbered: Iterator[tuple[int, str]]) -> list[tuple[int, str]]:
         if len(sample) == _SAMPLE or size > _SAMPLE_SIZE:
             break
     return sample
+
+
+def _is_unquoted(sample: list[tuple[int, str]], width: int) -> bool:
+    """Many programs write tabs with no quoting at all; then a cell in quotes is a quotation."""
+    trial = _Splitter(sample, "\t", width)
+    deque(trial, maxlen=0)
+    return trial.bare_quotes > trial.quoted_cells
 
 
 def _usual_width(widths: list[int]) -> int:
@@ -96,7 +101,7 @@ class _Splitter:
         self,
         lines: Iterable[tuple[int, str]],
         separator: str,
-        width: int = 0,
+        width: int = MAX_COLUMNS,  # until the table's is known
         quotations: bool = False,
     ) -> None:
         self._lines = iter(lines)

@@ -22,6 +22,7 @@ from bitlex_train.readers.judgements import is_analogy_file, read_analogies, rea
 from bitlex_train.readers.labelled import read_labelled
 from bitlex_train.readers.pairs import pair_files, read_pairs
 from bitlex_train.readers.vectors import read_vectors
+from tests.archives import zipped
 
 ROUNDS = 30 * int(os.environ.get("BITLEX_FUZZ", "1"))
 
@@ -95,14 +96,6 @@ def tar():
             info.size = 5
             archive.addfile(info, io.BytesIO(b"a 1 2"))
     return buffer.getvalue()[:2560]
-
-
-def zipped(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def unzipped(content):

@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 from bitlex.arguments import MAX_TEXT
+from tests.archives import zipped
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces RLIMIT_AS")
 
@@ -45,14 +46,6 @@ for reader, path in json.load(sys.stdin):
 """
 MB = 10**6
 HUGE = 3000 * MB
-
-
-def zipped(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def npy(shape, descr="<f4"):

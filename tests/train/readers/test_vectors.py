@@ -2,7 +2,6 @@ import gzip
 import io
 import tracemalloc
 import warnings
-import zipfile
 
 import numpy as np
 import pytest
@@ -13,6 +12,7 @@ from bitlex.errors import BitlexError, BitlexWarning
 from bitlex_train.readers.decimals import parse_rows
 from bitlex_train.readers.vectors import read_vectors
 from bitlex_train.vectors import Vectors, write_vectors
+from tests.archives import zipped
 from tests.needs import data
 
 WORDS = ["Apple", "apple", "café"]
@@ -29,14 +29,6 @@ def binary(keys=WORDS, matrix=MATRIX, between=b"\n", header=None):
 def saved(save, *arrays, **named):
     buffer = io.BytesIO()
     save(buffer, *arrays, **named)
-    return buffer.getvalue()
-
-
-def zipped(**members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
     return buffer.getvalue()
 
 
@@ -57,8 +49,8 @@ FORMATS = {
     "binary": binary(),
     "binary with no newlines": binary(between=b""),
     "binary in gzip": gzip.compress(binary()),
-    "zip with a read-me": zipped(README="Some words", vectors=ROWS),
-    "zip with fastText's model": zipped(model=b"\xba\x16\x4f\x2f\x0c\0\0\0", vectors=ROWS),
+    "zip with a read-me": zipped({"README": "Some words", "vectors": ROWS}),
+    "zip with fastText's model": zipped({"model": b"\xba\x16\x4f\x2f\x0c\0\0\0", "vectors": ROWS}),
     "CR": ("3 2\n" + ROWS).replace("\n", "\r"),
     "UTF-8 with a mark": ("3 2\n" + ROWS).encode("utf-8-sig"),
     "npz": saved(np.savez, a=MATRIX, b=np.array(WORDS)),
@@ -213,7 +205,7 @@ BROKEN = [
     (b"\xba\x16\x4f\x2f\x0c\0\0\0", r"fastText's own model; .* input\.vec"),
     (b"%PDF-1.4", "expected word vectors, found a PDF document"),
     (saved(np.savez, a=MATRIX, b=np.array(WORDS, object)), "pickled objects"),
-    (zipped(small=ROWS, large=ROWS), "found large, small; unpack it and name the one"),
+    (zipped({"small": ROWS, "large": ROWS}), "found large, small; unpack it and name the one"),
 ]
 
 
