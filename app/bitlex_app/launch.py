@@ -1,5 +1,6 @@
 """Starts the app. Kivy reads its settings on import, so they are made before the UI is imported."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -28,6 +29,10 @@ def run(data: Path | None = None, size: tuple[int, int] | None = None) -> None:
     if linux:  # or Kivy would take a laptop's touchpad for a touch screen
         Config.remove_option("input", "%(name)s")
 
-    from bitlex_app.ui.app import BitlexApp
+    gc.disable()  # until the first frame: nearly all that is made before it stays
+    try:
+        from bitlex_app.ui.app import BitlexApp
 
-    BitlexApp(data).run()
+        BitlexApp(data).run()
+    finally:
+        gc.enable()

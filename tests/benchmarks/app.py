@@ -3,6 +3,7 @@
 Usage: python -m tests.benchmarks.app
 """
 
+import compileall
 import json
 import os
 import statistics
@@ -13,7 +14,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-STARTS, NOTES = 7, 10_000
+STARTS, NOTES = 21, 10_000
 TYPED = {
     "Words": ["guitar", "dentsit", "volcano", "happiness", "restaurant", "computer"],
     "Compare": ["a cheap flight to the mountains", "where is the nearest bakery"],
@@ -127,8 +128,10 @@ def measure(env, program, script):
 def main():
     import bitlex
     from tests.app.window.driver import display
-    from tests.needs import DATA
+    from tests.needs import DATA, ROOT
 
+    for source in ("app", "assets", "device"):
+        compileall.compile_dir(ROOT / source, quiet=1)  # as pip did for Kivy
     with display() as screen, tempfile.TemporaryDirectory() as home:
         env = os.environ | {"DISPLAY": screen, "KIVY_HOME": home, "KIVY_NO_ARGS": "1"}
         env |= {"KIVY_LOG_MODE": "PYTHON", "KIVY_NO_FILELOG": "1"}

@@ -1,5 +1,6 @@
 """The application: its data, its workers, and its life on a phone."""
 
+import gc
 import logging
 import os
 from collections.abc import Callable
@@ -53,7 +54,7 @@ class BitlexApp(App):
 
     def on_start(self) -> None:
         self.root.go(TABS[0])
-        self.worker.do(lambda: self.session.table.most_similar(self.session.table.words[0]))
+        Window.bind(on_flip=self._first_frame)
         if platform == "android":
             android.prepare()
             Clock.schedule_interval(self._measure_keyboard, 0.2)
@@ -100,6 +101,15 @@ class BitlexApp(App):
 
     def on_keyboard(self, *_: object) -> None:
         Clock.schedule_once(self._reveal_input, 0.05)  # once the layout has made room
+
+    def _first_frame(self, *_: object) -> None:
+        Window.unbind(on_flip=self._first_frame)
+        Clock.schedule_once(self._warm_up)
+
+    def _warm_up(self, _: float) -> None:
+        """What would have held up the first frame."""
+        gc.enable()
+        self.worker.do(lambda: self.session.table.most_similar(self.session.table.words[0]))
 
     def _save(self, seconds: float | None = None) -> None:
         self.root.screen.save()
