@@ -33,6 +33,7 @@ def test_words_can_be_followed_and_back_retraces_every_step(start):
     with start() as user:
         user.fill("Type a word", "volca")
         user.tap("volcano")
+        assert user.ask("__import__('gc').isenabled()")  # it is off until the first frame
         nearest = bitlex.load().most_similar("volcano", topn=30)[0][0]
         user.until(lambda: "volcanic" in user.texts(), "its neighbours")
         user.tap(nearest, nth=-1)
