@@ -57,6 +57,19 @@ def test_a_glossary_may_be_a_workbook(file, workbook, header):
     assert entries(file(workbook(header + [entry[:2] for entry in GLOSSARY]))) == GLOSSARY
 
 
+@pytest.mark.parametrize(
+    ("first", "words"),
+    [
+        ("Term;What it means", ["pin"]),
+        ("Acronym;What does it stand for?", ["pin"]),
+        ("term;a fixed period", ["term", "pin"]),
+    ],
+)
+def test_a_question_may_head_the_definitions(file, first, words):
+    path = file(f"{first}\npin;the secret code of a card\n")
+    assert [entry.word for entry in read_dictionary(path)] == words
+
+
 def test_rows_with_no_definition_are_counted(file):
     with pytest.warns(BitlexWarning, match="skipped 1 row.*line 3"):
         assert entries(file("word,definition\ncat,a pet\ndog,\n")) == [Entry("cat", "a pet")]

@@ -26,6 +26,7 @@ DEFINITION_NAMES = (
 _SAMPLE = 500  # rows
 # "word: definition" and "word - definition", or else the same without spaces
 _MARKS = (re.compile(r":\s|\s[-–—=]\s"), re.compile(r"[:：=–—]"))
+_QUESTION = re.compile(r"what (does )?(it|this) (is|means?|stands? for)\??", re.I)  # heads a column
 _HEADING = re.compile("#+ ")  # or a comment
 _BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s+")
 
@@ -163,5 +164,6 @@ def _half_named_header(sample: list[Row]) -> int:
     for index, (_, cells, _) in enumerate(sample[:TITLE_ROWS]):
         if sum(bool(cell.strip()) for cell in cells) > 1:
             known = any(plain_name(cell) in WORD_NAMES + DEFINITION_NAMES for cell in cells)
-            return index + 1 if known and all(len(cell.split()) <= 2 for cell in cells) else 0
+            names = (len(cell.split()) <= 2 or _QUESTION.fullmatch(cell.strip()) for cell in cells)
+            return index + 1 if known and all(names) else 0
     return 0
