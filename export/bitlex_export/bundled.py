@@ -109,7 +109,7 @@ def _missing_words(entries: list[list[Entry]], listings: Counter[str]) -> list[E
 def _with_missing_words(content: TableContent, entries: list[Entry]) -> TableContent:
     """Add them, but for those that would crowd out the neighbours of an everyday word."""
     content = content.select(np.flatnonzero([word not in _REDEFINED for word in content.words]))
-    longer, _ = extended(Lexicon(content.open()), entries)
+    longer = extended(Lexicon(content.open()), entries).content
     near = np.unique(bitlex.HammingIndex(longer.codes).search(longer.codes[:_EVERYDAY], 6)[1])
     crowding = near[near >= len(content.words) + len(_REDEFINED)]
     return longer.select(np.setdiff1d(np.arange(len(longer.words)), crowding))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,17 +17,25 @@ from bitlex_train import stop_words
 from bitlex_train.readers.dictionary import Entry
 
 
-def extended(lexicon: Lexicon, entries: Iterable[Entry]) -> tuple[TableContent, list[str]]:
-    """The table with the new headwords at its end, and those whose definitions gave nothing."""
+class Extension(NamedTuple):
+    content: TableContent  # with the new headwords at its end
+    known: list[str]  # headwords that the table had
+    skipped: list[str]  # those whose definitions gave nothing
+
+
+def extended(lexicon: Lexicon, entries: Iterable[Entry]) -> Extension:
     senses: dict[str, list[str]] = defaultdict(list)
     spelling: dict[str, str] = {}
+    known: dict[str, None] = {}
     # One capital letter would cost a table in lower case a second copy of all its words.
-    cased = lexicon.vocabulary.keys.strings is not lexicon.vocabulary.words
+    cased = "keys" in lexicon.part
     for entry in entries:
         if lexicon.vocabulary.row(entry.word) is None:
             key = fold(entry.word)
             word = spelling.setdefault(key, entry.word if cased else key)
             senses[word].append(entry.lemma or " ".join([*entry.synonyms, entry.definition]))
+        else:
+            known[entry.word] = None
 
     words, codes, skipped = [], [], []
     for word, own in senses.items():
@@ -58,4 +67,4 @@ def extended(lexicon: Lexicon, entries: Iterable[Entry]) -> tuple[TableContent, 
         extra=extra,
         about=content.about | {"report": report},
     )
-    return longer, skipped
+    return Extension(longer, list(known), skipped)

@@ -84,7 +84,10 @@ def read_json(path: Path) -> dict[str, Any]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A kill or a full disk leaves the old file or the new one."""
+    """A kill or a full disk leaves the old file or the new one.
+
+    bitlex has its own, but that is private, and this app keeps to the public API.
+    """
     path = path.resolve()  # write through a link, not over it
     if path.exists() and not path.is_file():
         raise BitlexError(f"{path}: expected the name of a file, found a folder or a device")

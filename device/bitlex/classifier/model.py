@@ -31,9 +31,8 @@ class Model:
     def read(cls, file: blx.File) -> "Model":
         part = file.part("model", _ARRAYS)
         labels = tuple(part.field("labels", list))
-        if not all(isinstance(label, str) for label in labels) or len(set(labels)) < max(
-            len(labels), 2
-        ):
+        named = all(isinstance(label, str) for label in labels)
+        if not (named and 2 <= len(labels) == len(set(labels))):
             raise file.damaged("expected two or more distinct labels")
         about = part.field("about", dict)
         if not all(isinstance(about.get(source, {}), dict) for source in ("table", "data")):

@@ -37,7 +37,7 @@ def check_output(output: StrPath, inputs: Iterable[StrPath | None], *suffixes: s
             raise BitlexError(f"{source}: no such file")
         refuse_input(path, source)
         if path.suffix.lower() in _TEXT and source.resolve() in path.resolve().parents:
-            refuse_input(path, path)
+            refuse_input(path, path)  # if it exists, it is read with its folder
     with writing(output):
         path.parent.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=path.parent).close()

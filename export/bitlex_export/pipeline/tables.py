@@ -25,10 +25,9 @@ def extend(glossaries: Paths, output: StrPath, *, table: StrPath | None = None) 
     """Add the words of glossaries to a table. Its own words keep their codes."""
     path = check_output(output, [*listed(glossaries), table], ".blx")
     lexicon = lexicon_of(bitlex.load(table))
-    entries = list(chain.from_iterable(map(read_dictionary, listed(glossaries))))
-    content, skipped = extended(lexicon, entries)
-    headwords = dict.fromkeys(entry.word for entry in entries)
-    if known := [word for word in headwords if lexicon.vocabulary.row(word) is not None]:
+    entries = chain.from_iterable(map(read_dictionary, listed(glossaries)))
+    content, known, skipped = extended(lexicon, entries)
+    if known:
         warn(f"{len(known)} word(s) keep the codes that they had, the first {quoted(known[0])}")
     if skipped:
         warn(f"left out {len(skipped)} word(s) with no known word in their definitions, "
