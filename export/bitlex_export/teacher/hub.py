@@ -4,11 +4,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from bitlex.errors import BitlexError
+from bitlex_export.teacher import steps
 
 # The int8 copy comes first: it is nearly twice as fast, and its outputs have a cosine of 0.99.
 MODELS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 TOKENIZER = "tokenizer.json"
-POOLING = "1_Pooling/config.json"
 _WEIGHTS = "[._]data*"  # ends the names of the files that hold a large model's weights
 
 
@@ -46,7 +46,7 @@ def _snapshot(name: str, cache: Path, *, offline: bool) -> Path:
         folder = huggingface_hub.snapshot_download(
             repository,
             revision=revision or None,
-            allow_patterns=[model, model + _WEIGHTS, TOKENIZER, POOLING],
+            allow_patterns=[model, model + _WEIGHTS, TOKENIZER, *steps.FILES],
             local_dir=into,
             local_files_only=offline,
         )

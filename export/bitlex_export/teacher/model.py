@@ -1,124 +1,61 @@
-"""Runs a sentence encoder from its ONNX file."""
+"""A teacher: a sentence encoder on whichever runtime can run all of it, behind a cache."""
 
-import hashlib
-import json
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Protocol
 
-import numpy as np
-import onnxruntime
-import tokenizers
-
-from bitlex.arrays import Floats, Ints
+from bitlex.arrays import Floats
 from bitlex.atomic import StrPath
-from bitlex.codec import unit
-from bitlex.errors import BitlexError, quoted
+from bitlex.errors import BitlexError
 from bitlex_export.teacher import hub
 from bitlex_export.teacher.cache import cached_outputs
+from bitlex_export.teacher.onnx_encoder import OnnxEncoder
 from bitlex_train.progress import Progress, silent
 
-# From [texts, tokens, dim] to [texts, dim], up to a scale, by sentence-transformers' names.
-_POOLS: dict[str, Callable[[Floats], Floats]] = {
-    "cls": lambda tokens: tokens[:, 0],
-    "lasttoken": lambda tokens: tokens[:, -1],
-    "max": lambda tokens: tokens.max(axis=1),
-    "mean": lambda tokens: tokens.mean(axis=1),
-    "mean_sqrt_len": lambda tokens: tokens.mean(axis=1),
-    "weightedmean": lambda tokens: np.arange(1, tokens.shape[1] + 1, dtype=np.float32) @ tokens,
-}
-_INPUTS: dict[str, Callable[[Ints], Ints]] = {
-    "input_ids": lambda ids: ids,
-    "attention_mask": np.ones_like,
-    "token_type_ids": np.zeros_like,
-    "position_ids": lambda ids: np.indices(ids.shape)[1],
-}
-_BATCH, _MAX_TOKENS = 48, 128  # chosen for time and memory, not tuned
-_UNPADDED = {
-    "padding": None,
-    "truncation": {
-        "direction": "Right",
-        "max_length": _MAX_TOKENS,
-        "strategy": "LongestFirst",
-        "stride": 0,
-    },
-}
+
+class _Encoder(Protocol):
+    digest: str  # of all that decides its outputs
+
+    def tokens(self) -> list[str]: ...
+    def __call__(self, texts: list[str]) -> Floats: ...
 
 
 class Teacher:
-    """A BERT-like encoder in a folder, or on the Hugging Face hub as ID or ID@REVISION."""
+    """A sentence encoder in a folder, or on the Hugging Face hub as ID or ID@REVISION."""
 
     def __init__(self, name: StrPath, cache: Path, threads: int = 1) -> None:
-        folder = Path(name) if Path(name).is_dir() else hub.download(str(name), cache)
-        model = next((folder / path for path in hub.MODELS if (folder / path).is_file()), None)
-        if model is None or not (folder / hub.TOKENIZER).is_file():
-            raise BitlexError(f"{name}: expected tokenizer.json, and model.onnx here or in onnx/")
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # a batch for each thread scales better
-        try:
-            self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
-            rules = json.loads((folder / hub.TOKENIZER).read_bytes())
-            self._vocab = rules["model"]["vocab"]  # ids by token, or [token, score] by id
-            tokenizer = tokenizers.Tokenizer.from_str(json.dumps(rules | _UNPADDED))
-            # From version 1, a tokenizer has to be compiled before it encodes.
-            self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
-            self._pooling = _pooling(folder / hub.POOLING)
-        except Exception as error:  # both libraries raise bare exceptions
-            raise BitlexError(f"{name}: cannot load the teacher: {error}") from error
-        self._types = {
-            node.name: np.int32 if node.type == "tensor(int32)" else np.int64
-            for node in self._session.get_inputs()
-        }
-        if unknown := self._types.keys() - _INPUTS:
-            raise BitlexError(f"{name}: expected a text encoder, found the input {min(unknown)}")
-        # BERT's `pooler_output` is no sentence embedding, so that one does not count.
-        outputs = [node.name for node in self._session.get_outputs()]
-        self._output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
-        digest = hashlib.sha256(self._pooling.encode())
-        for path in (model, *hub.weight_files(model), folder / hub.TOKENIZER):
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        self._cache = cache / f"{digest.hexdigest()[:16]}.sqlite"
-        self._name, self._threads = name, threads
+        self._encoder = _start(name, cache, threads)
+        self._cache = cache / f"{self._encoder.digest[:16]}.sqlite"
 
     def vocabulary(self) -> list[str]:
         """The whole words among its tokens, by id."""
-        vocab = self._vocab
-        tokens = sorted(vocab, key=vocab.__getitem__) if isinstance(vocab, dict) else dict(vocab)
-        words = (token.lstrip("▁Ġ") for token in tokens)  # the marks of a word's start
+        words = (token.lstrip("▁Ġ") for token in self._encoder.tokens())  # marks of a word's start
         return [word for word in words if word.isalnum()]
 
     def encode(self, texts: Sequence[str], progress: Progress = silent) -> Floats:
         """float16[texts, dim], of length one."""
-        return cached_outputs(self._cache, texts, self._run, progress)
-
-    def _run(self, texts: list[str]) -> Floats:
-        """Texts of one length go together, so nothing is padded."""
-        ids = [list(self._tokenizer.encode(text).ids) for text in texts]
-        lengths = np.array(list(map(len, ids)))
-        alike = (np.flatnonzero(lengths == length) for length in np.unique(lengths))
-        batches = [rows[at : at + _BATCH] for rows in alike for at in range(0, len(rows), _BATCH)]
-        with ThreadPoolExecutor(self._threads) as pool:
-            pooled = list(pool.map(lambda rows: self._pool([ids[row] for row in rows]), batches))
-        return np.concatenate(pooled)[np.argsort(np.concatenate(batches))]
-
-    def _pool(self, batch: list[list[int]]) -> Floats:
-        ids = np.array(batch, np.int64)
-        feed = {name: _INPUTS[name](ids).astype(kind) for name, kind in self._types.items()}
-        try:
-            output = self._session.run([self._output], feed)[0].astype(np.float32, copy=False)
-        except Exception as error:
-            raise BitlexError(f"{self._name}: cannot run the teacher: {error}") from error
-        return unit(output if output.ndim == 2 else _POOLS[self._pooling](output))
+        return cached_outputs(self._cache, texts, self._encoder, progress)
 
 
-def _pooling(path: Path) -> str:
-    """sentence-transformers writes the mode's name; its older versions, a flag for each mode."""
-    config = json.loads(path.read_bytes()) if path.exists() else {}
-    flags = [key for key, on in config.items() if on and key.startswith("pooling_mode_")]
-    named = config.get("pooling_mode") or [flag.removeprefix("pooling_mode_") for flag in flags]
-    modes = [named] if isinstance(named, str) else named or ["mean"]
-    mode = "+".join(name.removesuffix("_tokens").removesuffix("_token") for name in modes)
-    if mode not in _POOLS:
-        raise BitlexError(f"expected one of {', '.join(_POOLS)} in {path}, found {quoted(mode)}")
-    return mode
+def _start(name: StrPath, cache: Path, threads: int) -> _Encoder:
+    """On onnxruntime, unless it has no ONNX file or has steps that the file leaves out."""
+    local = Path(name).is_dir()
+    folder = Path(name) if local else hub.download(str(name), cache)
+    model = next((folder / path for path in hub.MODELS if (folder / path).is_file()), None)
+    cause = "expected tokenizer.json, and model.onnx here or in onnx/"
+    if model and (folder / hub.TOKENIZER).is_file():
+        if not (encoder := OnnxEncoder(name, folder, model, threads)).lacks:
+            return encoder
+        cause = f"it needs {' and '.join(encoder.lacks)}, which its ONNX file does not have"
+    if not find_spec("sentence_transformers"):
+        advice = 'sentence-transformers may run it: pip install "bitlex[torch]"'
+        raise BitlexError(f"{name}: {cause}; {advice}")
+    from bitlex_export.teacher.torch_encoder import TorchEncoder
+
+    repository, _, revision = (str(name), "", "") if local else str(name).partition("@")
+    try:
+        return TorchEncoder(repository, revision or None, threads)
+    except Exception as error:  # its errors have no base class in common
+        said = str(error).strip().partition("\n")[0]
+        raise BitlexError(f"{name}: {cause}; sentence-transformers said: {said}") from error

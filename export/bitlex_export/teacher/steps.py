@@ -1,0 +1,54 @@
+"""What sentence-transformers does before and after a model, as the model's folder says."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+MAX_TOKENS = 128  # of a text that a teacher reads; chosen for time and memory
+_MODULES, _PROMPTS = "modules.json", "config_sentence_transformers.json"
+_TRANSFORMER, _POOLING = "sentence_bert_config.json", "1_Pooling"
+FILES = (_MODULES, _PROMPTS, _TRANSFORMER, "*Pooling/config.json")
+
+
+class Steps(NamedTuple):
+    pooling: str
+    prompt: str  # the default one, which goes before each text
+    lower_case: bool
+    max_tokens: int
+    further: list[str]  # in words: what else it does, such as a dense layer
+
+    @classmethod
+    def read(cls, folder: Path) -> "Steps":
+        def config(*path: str) -> Any:
+            return (
+                json.loads(file.read_bytes()) if (file := folder.joinpath(*path)).exists() else {}
+            )
+
+        modules = {module["type"].rpartition(".")[2]: module["path"] for module in config(_MODULES)}
+        pooling = config(modules.get("Pooling", _POOLING), "config.json")
+        prompts, transformer = config(_PROMPTS), config(_TRANSFORMER)
+        default = prompts.get("default_prompt_name")
+        prompt = prompts["prompts"][default] if default else ""
+        plain = ("Transformer", "Pooling", "Normalize")
+        further = [f"a {kind} module" for kind in modules if kind not in plain]
+        if prompt and not pooling.get("include_prompt", True):
+            further.append("pooling that leaves out the prompt")
+        most = min(transformer.get("max_seq_length") or MAX_TOKENS, MAX_TOKENS)
+        return cls(_mode(pooling), prompt, bool(transformer.get("do_lower_case")), most, further)
+
+    @property
+    def summary(self) -> str:
+        """Names the cache. A teacher with only a pooling keeps the name that users' caches have."""
+        usual = self[1:4] == ("", False, MAX_TOKENS)
+        return self.pooling if usual else json.dumps(self[:4])
+
+    def prepare(self, text: str) -> str:
+        return (self.prompt + text).lower() if self.lower_case else self.prompt + text
+
+
+def _mode(config: dict[str, Any]) -> str:
+    """sentence-transformers writes the mode's name; its older versions, a flag for each mode."""
+    flags = [key for key, on in config.items() if on and key.startswith("pooling_mode_")]
+    named = config.get("pooling_mode") or [flag.removeprefix("pooling_mode_") for flag in flags]
+    modes = [named] if isinstance(named, str) else named or ["mean"]
+    return "+".join(name.removesuffix("_tokens").removesuffix("_token") for name in modes)

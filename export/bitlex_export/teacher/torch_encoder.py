@@ -1,0 +1,36 @@
+"""Runs a sentence encoder through sentence-transformers, on a GPU where there is one."""
+
+import hashlib
+
+import torch
+from sentence_transformers import SentenceTransformer
+from transformers.utils import logging
+
+from bitlex.arrays import Floats
+from bitlex.codec import unit
+from bitlex_export.teacher.steps import MAX_TOKENS
+
+_BATCH = {"cpu": 48, "cuda": 1024}
+
+
+class TorchEncoder:
+    def __init__(self, model: str, revision: str | None, threads: int) -> None:
+        """`model` is a folder or a hub id. No code that comes with it is run."""
+        logging.disable_progress_bar()
+        torch.set_num_threads(threads)
+        self._model = loaded = SentenceTransformer(model, revision=revision)
+        loaded.max_seq_length = min(loaded.max_seq_length or MAX_TOKENS, MAX_TOKENS)
+        prompt = loaded.prompts.get(loaded.default_prompt_name or "")
+        digest = hashlib.sha256(repr((loaded, prompt, self.tokens())).encode())
+        for weights in loaded.state_dict().values():
+            digest.update(weights.float().cpu().numpy().tobytes())
+        self.digest = digest.hexdigest()
+
+    def tokens(self) -> list[str]:
+        """By id."""
+        ids = self._model.tokenizer.get_vocab()
+        return sorted(ids, key=ids.__getitem__)
+
+    def __call__(self, texts: list[str]) -> Floats:
+        batch = _BATCH.get(self._model.device.type, _BATCH["cpu"])
+        return unit(self._model.encode(texts, batch_size=batch, show_progress_bar=False))
