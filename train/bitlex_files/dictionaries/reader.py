@@ -19,16 +19,19 @@ __all__ = ["Entry", "read_dictionary"]
 _TABLES = (".csv", ".tsv", ".tab", ".txt", ".xlsx")
 
 
-def read_dictionary(path: StrPath, *, encoding: str | None = None) -> Iterator[Entry]:
+def read_dictionary(
+    path: StrPath, *, encoding: str | None = None, slurs: bool = False
+) -> Iterator[Entry]:
     """The senses in a file, an archive or a folder. Formats are told apart by content.
 
-    `encoding` takes the place of the guess. Raises BitlexError for a file that is damaged or
-    defines no word.
+    `encoding` takes the place of the guess. With `slurs`, the senses whose definitions were left
+    out come too. Raises BitlexError for a file that is damaged or defines no word.
     """
     found = False
     for entry in _entries(path, encoding):
-        found = True
-        yield entry
+        if slurs or entry.definition or not entry.offensive:
+            found = True
+            yield entry
     if not found:
         raise BitlexError(f"{path}: expected words with definitions, found none")
 

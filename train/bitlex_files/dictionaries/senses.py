@@ -12,6 +12,7 @@ class Entry(NamedTuple):
     synonyms: tuple[str, ...] = ()
     related: tuple[str, ...] = ()  # broader and similar words
     lemma: str | None = None  # set, with no definition, where the word is only a form of another
+    offensive: bool = False  # labelled as a slur or an obscenity
 
 
 _FORMULA = re.compile(r"<(math|chem|ref)\b[^<>]*>.{0,2000}?</\1>", re.S)
@@ -45,6 +46,7 @@ _SHORT_FOR = re.compile(
 _MISTAKE = re.compile(r"(?:an? )?(?:\w+ )?mis(?:spelling|construction) of ", re.I)
 # A slur's definition would make it the neighbour of everyday words.
 _SLUR = re.compile(r"\s*\([^()]*\b(?:slur|offensive)\b")
+_VULGAR = re.compile(r"\s*\([^()]*\b(?:vulgar|obscene)\b(?! Latin)")
 
 
 def clean(definition: str) -> str:
@@ -57,10 +59,15 @@ def clean(definition: str) -> str:
 
 
 def sense(word: str, wording: str, synonyms: tuple[str, ...] = ()) -> Entry | None:
-    """The entry for a sense as a dictionary words it; None if it says nothing of use."""
+    """The entry for a sense as a dictionary words it; None if it says nothing of use.
+
+    That of a slur has only the label.
+    """
     definition = clean(wording)
-    if not word or not definition or _MISTAKE.match(definition) or _SLUR.match(wording):
+    if not word or not definition or _MISTAKE.match(definition):
         return None
+    if _SLUR.match(wording):
+        return Entry(word, "", offensive=True)
     form = _FORM.match(definition)
     if form and _NAMES_A_FORM.search(definition, 0, form.start(1)):
         return Entry(word, "", lemma=form[1]) if form[1] != word else None
@@ -69,4 +76,4 @@ def sense(word: str, wording: str, synonyms: tuple[str, ...] = ()) -> Entry | No
         definition = definition[short.end() :]
         if target := re.match(_TARGET, definition):
             synonyms = tuple(dict.fromkeys((target[1], *synonyms)))
-    return Entry(word, definition, synonyms)
+    return Entry(word, definition, synonyms, offensive=bool(_VULGAR.match(wording)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 from bitlex.errors import BitlexError, quoted
@@ -18,6 +19,9 @@ _LINKS = {"@", "@i", "&"}  # hypernym, instance hypernym, similar to
 _YAML_LINKS = ("hypernym", "instance_hypernym", "similar")
 _EXAMPLES = re.compile(r'(?:^|[;:,.)]|\be\.g\.,?)\s*"')
 _POSITION = re.compile(r"\((?:a|p|ip)\)$")  # where an adjective may stand
+# A synset names the labels of its usage as other synsets. These words are in the offensive ones.
+_USAGE, _YAML_USAGE, _OFFENCES = ";u", "exemplifies", {"ethnic slur", "obscenity"}
+_CALLED_OFFENSIVE = re.compile(r"\b(?:offensive|obscene|vulgar) (?:slang|terms?|names?) for\b")
 MAX_DEPTH = 20
 
 
@@ -25,6 +29,7 @@ class _Synset(NamedTuple):
     members: tuple[str, ...]
     definitions: list[str]
     links: list[str]
+    usages: list[str]
 
 
 class WordNet:
@@ -57,13 +62,17 @@ class WordNet:
         return True
 
     def entries(self) -> Iterator[Entry]:
-        for members, definitions, links in self._synsets.values():
+        for members, definitions, links, usages in self._synsets.values():
             linked = [self._synsets[link].members for link in links if link in self._synsets]
             related = dict.fromkeys(w for words in linked for w in words if w not in members)
             definition = "; ".join(map(clean, definitions))
+            labels = (self._synsets[usage].members for usage in usages if usage in self._synsets)
+            offensive = bool(_OFFENCES.intersection(chain(*labels))) or bool(
+                _CALLED_OFFENSIVE.search(definition)
+            )
             for word in members:
                 synonyms = tuple(other for other in members if other != word)
-                yield Entry(word, definition, synonyms, tuple(related))
+                yield Entry(word, definition, synonyms, tuple(related), offensive=offensive)
         yield from self._forms
 
 
@@ -87,9 +96,10 @@ def _synset(line: str) -> tuple[str, _Synset]:
     members = (_POSITION.sub("", word).replace("_", " ") for word in fields[4:end:2])
     pointers = range(end + 1, end + 1 + 4 * int(fields[end]), 4)
     links = [_key(fields[at + 1], fields[at + 2]) for at in pointers if fields[at] in _LINKS]
+    usages = [_key(fields[at + 1], fields[at + 2]) for at in pointers if fields[at] == _USAGE]
     if examples := _EXAMPLES.search(gloss):
         gloss = gloss[: examples.start() + examples[0].startswith(")")]
-    synset = _Synset(tuple(dict.fromkeys(members)), [gloss.strip(" ;:,")], links)
+    synset = _Synset(tuple(dict.fromkeys(members)), [gloss.strip(" ;:,")], links, usages)
     return _key(fields[0], fields[2]), synset
 
 
@@ -115,7 +125,8 @@ def _yaml(source: Source) -> Iterator[tuple[str, _Synset]]:
                     "found none"
                 )
             links = [link for kind in _YAML_LINKS for link in fields.get(kind, ())]
-            yield key, _Synset(tuple(fields["members"]), fields.get("definition", []), links)
+            definitions, usages = fields.get("definition", []), fields.get(_YAML_USAGE, [])
+            yield key, _Synset(tuple(fields["members"]), definitions, links, usages)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         where = f", line {mark.line + 1}" if mark else ""
