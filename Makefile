@@ -2,6 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 WORDNET ?= /usr/share/wordnet
+CLDR ?= /usr/share/unicode/cldr
 BIN = $(VENV)/bin
 export BITLEX_DATA ?= $(abspath ../shared/data)
 
@@ -19,10 +20,10 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Needs the data folder and Debian's wordnet-base. See assets/bitlex_assets/MODEL_CARD.md.
-model: $(VENV)/.dev
-	$(BIN)/python -m bitlex_export.bundled build/model $(WORDNET)
-	cp build/model/english-*.blx build/model/starter.* assets/bitlex_assets/
+# Needs the data folder, and Debian's wordnet-base and unicode-cldr-core. See MODEL_CARD.md.
+model: $(VENV)/.pytorch $(VENV)/.model
+	$(BIN)/python -m bitlex_export.bundled.english_2 build/model $(WORDNET) $(CLDR)
+	cp build/model/english-2.blx build/model/usage.json build/model/starter.* assets/bitlex_assets/
 
 # Rewrites docs/benchmarks.md and the comparison in README.md. It takes hours.
 # PARTS="search startup" runs only those.
@@ -31,6 +32,11 @@ bench: $(VENV)/.dev $(VENV)/.peers $(VENV)/.app
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
+
+# By its version, or pip may take a CUDA build of several GB.
+$(VENV)/.pytorch: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet torch==2.13.0
+	touch $@
 
 # One stamp for each extra. Installing also compiles the kernel, so a changed C file does it again.
 $(VENV)/.%: pyproject.toml $(wildcard device/bitlex/kernel/*.[ch]) | $(BIN)/python

@@ -13,7 +13,7 @@ source.exclude_patterns = bitlex_app/__main__.py,*/__pycache__/*
 # The recipe installs bitlex with these bundled assets, and compiles the kernel.
 # The recipe pins pip and charset_normalizer, as the pip stage needs: see its constraints.txt.
 requirements = python3,kivy,numpy,bitlex
-bitlex.assets = english-1,starter
+bitlex.assets = english-2,starter
 p4a.local_recipes = bitlex_app/template/recipes
 p4a.commit = v2026.05.09
 

@@ -19,6 +19,7 @@ _EXTRAS = {
     "train": "llvmlite matplotlib mwparserfromhell numba openpyxl scipy threadpoolctl tqdm yaml",
     "export": "ai_edge_litert flatbuffers onnx onnxruntime",
     "distill": "huggingface_hub tokenizers",
+    "torch": "sentence_transformers torch transformers",
     "app": "kivy",
 }
 

@@ -30,7 +30,7 @@ def register(commands: Commands) -> None:
 
 
 def _bench(args: Args) -> Result:
-    options = given(args, "table", "model", "texts", "runs", "encoding")
+    options = given(args, "table", "packs", "model", "texts", "runs", "encoding")
     with tempfile.TemporaryDirectory() as folder:
         return bitlex.bench(**options, graphs=args.graph or _text_graphs(args, Path(folder)))
 
@@ -38,8 +38,9 @@ def _bench(args: Args) -> Result:
 def _text_graphs(args: Args, folder: Path) -> Iterator[Path]:
     """The model's, for each runtime here. Another process exports, so as not to count as memory."""
     model = Path(args.model or bitlex_assets.CLASSIFIER).absolute()
-    needs_table = args.model and args.table and not bitlex.info(model).get("standalone")
-    table = [f"--table={args.table}"] if needs_table else []
+    table = [f"--pack={pack}" for pack in args.packs]
+    if args.model and args.table and not bitlex.info(model).get("standalone"):
+        table.append(f"--table={args.table}")
     for backend in bitlex.installed_backends()[1:]:
         graph = folder / f"text.{backend}"
         export = ["export", str(model), *table, "--input", "text", "-o", str(graph)]

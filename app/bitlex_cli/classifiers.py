@@ -1,5 +1,6 @@
 """`fit` and `classify`, and what `evaluate` and `build` show of a classifier."""
 
+from argparse import BooleanOptionalAction
 from collections.abc import Iterator
 from dataclasses import asdict
 
@@ -11,7 +12,7 @@ from bitlex_cli.terminal import columns, size, typed_lines
 from bitlex_export import pipeline
 
 COLUMNS = ("text_column", "label_column")
-_LABEL_OPTIONS = ("table", *COLUMNS, "none_label", "threshold", "encoding")
+_LABEL_OPTIONS = ("table", "packs", *COLUMNS, "none_label", "threshold", "encoding")
 EVALUATE_OPTIONS = (*_LABEL_OPTIONS, "backend", "picture")
 
 _CONFUSIONS = 10  # the commonest are shown
@@ -25,6 +26,11 @@ def register(commands: Commands) -> None:
     command.add_table(fit)
     add_label_options(fit)
     _add_threshold(fit)
+    fit.add_argument(
+        "--context",
+        action=BooleanOptionalAction,
+        help="read texts through the table's context layer (default: if it does better)",
+    )
     fit.add_argument("--standalone", action="store_true", help="put the table in the same file")
     fit.add_argument(
         "--max-size",
@@ -56,7 +62,7 @@ def add_evaluate_options(parser: Parser) -> None:
 
 
 def add_model_table(parser: Parser) -> None:
-    parser.add_argument("--table", metavar="FILE", help="a classifier's table, if not beside it")
+    command.add_table(parser, "a classifier's own, if that is beside it")
 
 
 def _add_run_options(parser: Parser) -> None:
@@ -81,12 +87,14 @@ def _add_threshold(parser: Parser) -> None:
 
 
 def _fit(args: Args) -> Result:
-    names = ("standalone", "max_size", "licence", "credit", "seed", "threads", "progress")
-    return pipeline.fit(args.labelled, args.output, **given(args, *_LABEL_OPTIONS, *names))
+    names = ("context", "standalone", "max_size", "licence", "credit", "seed", "threads")
+    return pipeline.fit(
+        args.labelled, args.output, **given(args, *_LABEL_OPTIONS, *names, "progress")
+    )
 
 
 def _classify(args: Args) -> Iterator[Result]:
-    table = None if args.table is None else bitlex.load(args.table)
+    table = command.named_table(args)
     model = bitlex.Classifier.load(args.model, table=table, **given(args, "backend"))
     for text in args.texts or typed_lines(args.encoding):
         answers = model.predict(text, args.k, args.threshold)

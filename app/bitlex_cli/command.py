@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
-from bitlex import BitlexError
+from bitlex import BitlexError, Table, load
 
 Args: TypeAlias = argparse.Namespace  # also holds `progress`
 Result: TypeAlias = dict[str, Any]
@@ -52,8 +52,28 @@ def add(
     return parser
 
 
-def add_table(parser: Parser) -> None:
-    parser.add_argument("--table", metavar="FILE", help="a .blx table (default: the bundled one)")
+def add_table(
+    parser: "argparse._ActionsContainer", default: str = "the newest bundled one"
+) -> None:
+    meaning = f"a .blx table, or a name such as english-1 (default: {default})"
+    parser.add_argument("--table", metavar="FILE", help=meaning)
+    parser.add_argument(
+        "--pack",
+        action="append",
+        default=[],
+        dest="packs",
+        metavar="FILE",
+        help="words to lay over the table; repeatable, and a later one wins",
+    )
+
+
+def table_of(args: Args) -> Table:
+    return load(args.table, packs=args.packs)
+
+
+def named_table(args: Args) -> Table | None:
+    """None where a classifier or an index is to find its own."""
+    return table_of(args) if args.table or args.packs else None
 
 
 def add_encoding(parser: Parser) -> None:

@@ -7,7 +7,7 @@ from bitlex_cli.command import Args, Commands, Result, add, given
 from bitlex_cli.terminal import columns, size
 from bitlex_export import pipeline
 
-_OPTIONS = ("input", "max_bytes", "max_size", "table", "data", "encoding", *classifiers.COLUMNS)
+_OPTIONS = ("input", "max_bytes", "max_size", "table", "packs", "data", "encoding")
 
 
 def register(commands: Commands) -> None:
@@ -45,7 +45,7 @@ def register(commands: Commands) -> None:
 
 
 def _export(args: Args) -> Result:
-    return pipeline.export(args.file, args.output, **given(args, *_OPTIONS))
+    return pipeline.export(args.file, args.output, **given(args, *_OPTIONS, *classifiers.COLUMNS))
 
 
 def _show_file(result: Result) -> Iterator[str]:
@@ -59,3 +59,5 @@ def _show_file(result: Result) -> Iterator[str]:
     elif parity:
         gap = parity["largest_difference"]
         yield f"It agrees with numpy on {parity['texts']:,} texts, to within {gap:.0e}."
+        left = ", ".join(result["only_with_text"])
+        yield f"Without bitlex beside it, only --input text can do this: {left}."

@@ -58,6 +58,8 @@ def _show_info(result: Result) -> Iterator[str]:
             value = f"{len(value):,}: {first}" + ", …" * (len(value) > _LISTED)
         if value is not None and not isinstance(value, dict):
             rows.append((key.replace("_", " "), size(value) if key == "size" else value))
+    if base := result.get("base"):
+        rows.append(("laid over", f"{base['path']}, {size(base['size'])}"))
     yield from columns(rows)
     if result["kernel"] == "numpy":
         yield "This is the slower path: the C kernel is not in use."

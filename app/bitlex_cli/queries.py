@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import bitlex
 from bitlex.errors import quoted, warn
-from bitlex_cli.command import Args, Commands, Result, add, add_table, at_least
+from bitlex_cli.command import Args, Commands, Result, add, add_table, at_least, given, table_of
 from bitlex_cli.terminal import columns
 
 
@@ -29,21 +29,25 @@ def register(commands: Commands) -> None:
     )
     for parser in (similar, analogy):
         parser.add_argument("-n", "--topn", type=at_least(0), default=10, help="how many words")
+    for name, kind in (("forms", "mere forms of a word"), ("offensive", "slurs and obscenities")):
+        similar.add_argument(
+            f"--no-{name}", dest=name, action="store_false", help=f"leave out {kind}"
+        )
     for parser in (similar, compare, analogy):
         add_table(parser)
 
 
 def _similar(args: Args) -> Result:
-    table = bitlex.load(args.table)
-    if args.word in table or not args.guess:
-        return _words(table.most_similar(args.word, topn=args.topn))
-    code = table.guess(args.word)
-    _explained(table, args.word)
-    return _words(table.most_similar(code, topn=args.topn))
+    table = table_of(args)
+    term = args.word
+    if args.guess and term not in table:
+        term = table.guess(args.word)
+        _explained(table, args.word)
+    return _words(table.most_similar(term, **given(args, "topn", "forms", "offensive")))
 
 
 def _analogy(args: Args) -> Result:
-    table = bitlex.load(args.table)
+    table = table_of(args)
     if args.rule == "sum":
         return _words(table.most_similar([args.b, args.c], [args.a], args.topn))
     a, b, c = asked = [table[word] for word in (args.a, args.b, args.c)]
@@ -53,7 +57,7 @@ def _analogy(args: Args) -> Result:
 
 
 def _compare(args: Args) -> Result:
-    table = bitlex.load(args.table)
+    table = table_of(args)
     texts = (args.a, args.b)
     if all(text in table for text in texts):
         return {"similarity": table.similarity(*texts), "guessed": [], "ignored": []}

@@ -20,6 +20,8 @@ from bitlex_cli.command import (
     add_output,
     add_table,
     at_least,
+    named_table,
+    table_of,
 )
 from bitlex_cli.queries import warn_of_guess
 from bitlex_cli.terminal import columns, size
@@ -54,18 +56,17 @@ def register(commands: Commands) -> None:
     search.add_argument("query", nargs="*", metavar="QUERY")
     search.add_argument("-k", "-n", "--topn", type=at_least(0), default=10, help="how many results")
     search.add_argument("--duplicates", action="store_true", help="list near-duplicates instead")
-    search.add_argument("--table", metavar="FILE", help="default: the one it was made with")
+    add_table(search, "the one it was made with")
 
 
 def _index(args: Args) -> Result:
     from bitlex_files.notes import read_documents
 
     output = Path(args.output)
-    for source in (*args.files, args.table):
-        refuse_input(output, source)
+    refuse_input(output, *args.files, args.table, *args.packs)
     if output.is_file() and output.stat().st_size and not _is_index(output):
         raise bitlex.BitlexError(f"{output}: expected a new file or an index, found another file")
-    notes = bitlex.TextIndex(bitlex.load(args.table))
+    notes = bitlex.TextIndex(table_of(args))
     texts = read_documents(
         args.files, args.by, args.text_column, args.id_column, encoding=args.encoding
     )
@@ -86,7 +87,7 @@ def _is_index(path: Path) -> bool:
 def _search(args: Args) -> Result:
     if bool(args.query) == args.duplicates:
         raise bitlex.BitlexError("expected either a query or --duplicates")
-    notes = bitlex.TextIndex.load(args.index, bitlex.load(args.table) if args.table else None)
+    notes = bitlex.TextIndex.load(args.index, named_table(args))
     if args.duplicates:
         groups = notes.near_duplicates()[: args.topn]
         return {"groups": [[{"id": id, "text": notes[id]} for id in group] for group in groups]}

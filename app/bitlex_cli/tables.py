@@ -26,6 +26,11 @@ def register(commands: Commands) -> None:
     distill.add_argument("--vectors", metavar="FILE", help="word vectors to start from")
     distill.add_argument("--sentences", type=at_least(1), help="most sentences to learn from")
     distill.add_argument("--cache", metavar="DIR", help="for the teacher's outputs")
+    layer = distill.add_argument_group("a context layer, which reads words in order")
+    layer.add_argument("--context", action="store_true", help="train one for a table's own codes")
+    command.add_table(layer)
+    layer.add_argument("--epochs", type=at_least(1), help="passes over the sentences (default: 4)")
+    layer.add_argument("--resume", action="store_true", help="go on from a stopped run")
     for parser in (binarize, distill):
         add_code_options(parser)
         command.add_training(parser)
@@ -33,6 +38,11 @@ def register(commands: Commands) -> None:
     extend = add(commands, "extend", "add a glossary's words to a table", _extend, show_table)
     extend.add_argument("glossaries", nargs="+", metavar="GLOSSARY")
     command.add_table(extend)
+    extend.add_argument(
+        "--as-pack",
+        action="store_true",
+        help="write a pack for --pack, whose words replace the table's, and not a whole table",
+    )
 
     prune = add(commands, "prune", "cut a table down", _prune, show_table)
     command.add_table(prune)
@@ -71,27 +81,36 @@ def _binarize(args: Args) -> Result:
 
 def _distill(args: Args) -> Result:
     options = given(args, "teacher", "vectors", "sentences", "cache", *_MAKING_OPTIONS)
-    return pipeline.distill(args.output, **options)
+    layer = given(args, "context", "table", "packs", "epochs", "resume")
+    return pipeline.distill(args.output, **options, **layer)
 
 
 def _extend(args: Args) -> Result:
-    return pipeline.extend(args.glossaries, args.output, **given(args, "table", "encoding"))
+    options = given(args, "table", "packs", "as_pack", "encoding")
+    return pipeline.extend(args.glossaries, args.output, **options)
 
 
 def _prune(args: Args) -> Result:
-    options = given(args, "table", "keep", "corpus", "max_size", "encoding")
+    options = given(args, "table", "packs", "keep", "corpus", "max_size", "encoding")
     return pipeline.prune(args.output, **options)
 
 
 def _plot(args: Args) -> Result:
-    return pipeline.plot(args.output, **given(args, "word", "table", "sizes"))
+    return pipeline.plot(args.output, **given(args, "word", "table", "packs", "sizes"))
 
 
 def show_table(result: Result) -> Iterator[str]:
     rows = [("table", result["path"]), ("words", result["words"]), ("bits", result["bits"])]
-    rows += [(key, result[key]) for key in ("added", "skipped") if key in result]
+    rows += [(key, result[key]) for key in ("added", "replaced", "skipped") if key in result]
     yield from columns([*rows, ("size", size(result["size"]))])
-    if report := result.get("report"):
+    if layer := result.get("context"):
+        yield ""
+        yield f"The layer learnt from {layer['sentences']:,} sentences."
+        yield (
+            f"Among {layer['held_out']:,} others it finds {layer['recall']:.0%} of the teacher's "
+            f"ten nearest, where the table found {layer['recall_before']:.0%}."
+        )
+    elif report := result.get("report"):
         yield ""
         yield from show_report(report)
 

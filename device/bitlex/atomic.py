@@ -40,11 +40,12 @@ def writing(path: StrPath) -> Iterator[None]:
         raise BitlexError(f"{path}: cannot write: {error.strerror or error}") from error
 
 
-def refuse_input(output: StrPath, source: StrPath | None) -> None:
+def refuse_input(output: StrPath, *sources: StrPath | None) -> None:
     """An output may not replace a file that it is made from, under any name."""
-    with suppress(OSError):
-        if source and as_path(output).samefile(source):
-            raise BitlexError(f"{output}: the output is also an input; choose another name")
+    for source in filter(None, sources):
+        with suppress(OSError):
+            if as_path(output).samefile(source):
+                raise BitlexError(f"{output}: the output is also an input; choose another name")
 
 
 @contextmanager

@@ -131,6 +131,8 @@ class File:
     @property
     def kind(self) -> str:
         """What the file is for. One that embeds a table goes by its other part."""
+        if "table.pack" in self.entries:
+            return "pack"
         for part, kind in KINDS.items():
             if part in self.entries:
                 return kind

@@ -28,6 +28,15 @@ def sign_code(vectors: Array) -> Codes:
     return np.packbits(vectors > 0, axis=-1)
 
 
+def fine_code(vectors: Array) -> Codes:
+    """A second bit for each number, which mends most of what `sign_code` loses.
+
+    Twice the first bit as ±1, plus this one, is about twice the number over its root mean square.
+    """
+    values = unit(vectors.astype(np.float32)) * np.sqrt(vectors.shape[-1])
+    return sign_code(values - np.sign(values))
+
+
 @cache
 def fan(bits: int) -> Ints:
     """Each bit's threshold in `cut`, in 128ths: the odd numbers from -63 to 63, shuffled."""

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-import bitlex_assets
 from bitlex import blx
 from bitlex.atomic import StrPath
 from bitlex.kernel import hamming
-from bitlex.lexicon import Lexicon
-from bitlex.locate import bundled
+from bitlex.lexicon import Lexicon, space_of, table_part
+from bitlex.locate import table_path
+from bitlex.words.layers import Layer
 
 
 def info(path: StrPath | None = None) -> dict[str, Any]:
-    """Check the whole `.blx` file at `path`, by default the bundled table.
+    """Check the whole `.blx` file at `path`, or a bundled table by its name or by default.
 
     Returns:
         What `bitlex info --json` prints: the file's kind, sizes and credit, and the kernel in use.
@@ -19,7 +19,7 @@ def info(path: StrPath | None = None) -> dict[str, Any]:
     Raises:
         BitlexError: The file is missing or damaged, or needs a newer bitlex.
     """
-    file = blx.File.open(bundled(bitlex_assets.TABLE) if path is None else path)
+    file = blx.File.open(table_path(path))
     file.verify()
     return {
         "path": file.name,
@@ -34,13 +34,29 @@ def info(path: StrPath | None = None) -> dict[str, Any]:
 
 def _table(file: blx.File) -> dict[str, Any]:
     lexicon = Lexicon(file)
+    if base := lexicon.base and lexicon.base.part.file:
+        base.verify()
     return {
         "words": lexicon.count,
         "bits": lexicon.bits,
         "extra_bits": 0 if lexicon.extra is None else 8 * lexicon.extra.shape[1],
-        "dim": lexicon.codec.dim if "encoder" in lexicon.part else None,
+        "dim": lexicon.codec.dim if lexicon.has_codec else None,
         "fingerprint": lexicon.fingerprint,
+        "space": lexicon.space,
+        "encoder": "context layer" if lexicon.context else "weighted sum",
+        "base": base and {"path": base.name, "size": base.size},
         **{key: lexicon.about.get(key) for key in ("method", "licence", "credit", "report")},
+    }
+
+
+def _pack(file: blx.File) -> dict[str, Any]:
+    layer = Layer(part := table_part(file))
+    return {
+        "words": layer.count,
+        "bits": layer.bits,
+        "fingerprint": part.field("fingerprint", str),
+        "space": space_of(part),
+        **{key: part.field("about", dict).get(key) for key in ("licence", "credit")},
     }
 
 
@@ -56,4 +72,4 @@ def _classifier(file: blx.File) -> dict[str, Any]:
     return describe(file)
 
 
-_DESCRIBERS = {"table": _table, "text index": _index, "classifier": _classifier}
+_DESCRIBERS = {"table": _table, "pack": _pack, "text index": _index, "classifier": _classifier}

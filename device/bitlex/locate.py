@@ -1,12 +1,13 @@
-"""Finds bundled assets, and the table that a classifier or a text index was made from."""
+"""Finds bundled assets, and the files that a classifier, an index or a table was made from."""
 
 from contextlib import suppress
 from pathlib import Path
 
 import bitlex_assets
 from bitlex import blx
+from bitlex.arguments import as_path
+from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError
-from bitlex.lexicon import Lexicon
 
 
 def bundled(path: Path) -> Path:
@@ -19,20 +20,32 @@ def bundled(path: Path) -> Path:
     return path
 
 
-def require_if_bundled(fingerprint: str) -> None:
-    """Raise `bundled`'s error if this is the fingerprint of a table that the build has left out."""
-    if name := bitlex_assets.TABLE_NAMES.get(fingerprint):
-        bundled(bitlex_assets.FOLDER / f"{name}.blx")
+def bundled_table(fingerprint: str) -> Path | None:
+    """The bundled table with this fingerprint. Raises `bundled`'s error if it was left out."""
+    name = bitlex_assets.TABLE_NAMES.get(fingerprint)
+    return bundled(_asset(name)) if name else None
 
 
-def find_table(file: blx.File, fingerprint: str) -> Lexicon | None:
-    """The table with this fingerprint: in the file, in a file beside it, or bundled."""
-    if "table" in file.entries:
-        return Lexicon(file)
-    beside = sorted(file.path.parent.glob("*.[bB][lL][xX]")) if file.path else []
+def table_path(table: StrPath | None) -> Path:
+    """A path, or a bundled table's name. The default is the newest that this build has."""
+    names = bitlex_assets.TABLE_NAMES.values()
+    if table is None:
+        present = filter(Path.exists, map(_asset, reversed(names)))
+        return next(present, None) or bundled(bitlex_assets.TABLE)
+    path = as_path(table)
+    return bundled(_asset(str(path))) if str(path) in names and not path.is_file() else path
+
+
+def find_file(near: blx.File, fingerprint: str) -> blx.File | None:
+    """The table or pack with this fingerprint: in a file beside `near`, or bundled."""
+    beside = sorted(near.path.parent.glob("*.[bB][lL][xX]")) if near.path else []
     for path in (*beside, *bitlex_assets.FOLDER.glob("*.blx")):
         with suppress(BitlexError):  # any other file, sound or not, is none of our business
-            lexicon = Lexicon(blx.File.open(path))
-            if lexicon.fingerprint == fingerprint:
-                return lexicon
+            file = blx.File.open(path)
+            if blx.Part(file, "table", ()).field("fingerprint", str) == fingerprint:
+                return file
     return None
+
+
+def _asset(name: str) -> Path:
+    return bitlex_assets.FOLDER / f"{name}.blx"

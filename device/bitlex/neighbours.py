@@ -1,4 +1,4 @@
-"""Rankings that take more than one Hamming scan: analogies, and rescoring with extra bits."""
+"""Rankings that take more than one Hamming scan: layers, analogies, and extra bits."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,18 @@ from bitlex.arrays import Codes, Floats, Ints
 from bitlex.hamming import HammingIndex, distances
 
 _CANDIDATES = 200  # nearest by their codes, among which the extra bits choose
+
+
+def nearest(layers: Sequence[HammingIndex], code: Codes, most: int) -> tuple[Ints, Floats]:
+    """The nearest rows of some indexes laid end to end, and their similarities."""
+    apart, rows = (found[0] for found in layers[0].search(code, most))
+    first = len(layers[0])
+    for layer in layers[1:]:
+        further, places = layer.search(code, most)
+        apart, rows = np.append(apart, further), np.append(rows, places + first)
+        order = apart.argsort(kind="stable")[:most]
+        apart, rows, first = apart[order], rows[order], first + len(layer)
+    return rows, 1 - apart / (8 * len(code))
 
 
 def combined(codes: Codes, like: Sequence[Codes], unlike: Sequence[Codes]) -> Floats:

@@ -1,7 +1,7 @@
 """A list of strings as two arrays, which is read without being unpacked."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, overload
 
 import numpy as np
@@ -73,3 +73,33 @@ class Strings(Sequence[str]):
 
     def __repr__(self) -> str:
         return f"<{len(self):,} strings, starting {self[:3]}>"
+
+
+class Chain(Sequence[str]):
+    """Several `Strings`, end to end."""
+
+    def __init__(self, parts: Sequence[Strings]) -> None:
+        self._parts = [(part, len(part)) for part in parts]
+        self._places = range(sum(map(len, parts)))
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        if isinstance(index, slice):
+            return [self[i] for i in self._places[index]]
+        index = self._places[index]
+        for part, count in self._parts:
+            if index < count:
+                return part[index]
+            index -= count
+        raise IndexError(index)
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(part for part, _ in self._parts)
+
+    __repr__ = Strings.__repr__

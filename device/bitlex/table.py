@@ -2,28 +2,31 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress, islice
+from os import PathLike
 from typing import Any, Literal, TypeAlias, overload
 
 import numpy as np
 
-import bitlex_assets
 from bitlex import blx, neighbours
-from bitlex.arguments import as_count, as_list, as_text, as_texts
-from bitlex.arrays import Array, Codes, Floats
+from bitlex.arguments import as_count, as_list, as_ordered, as_text, as_texts
+from bitlex.arrays import Array, Codes, Floats, Ints
 from bitlex.atomic import StrPath
 from bitlex.codec import cut
 from bitlex.errors import BitlexError, UnknownWordError, quoted
 from bitlex.hamming import HammingIndex, distances
+from bitlex.kernel.text import JOINED
 from bitlex.lexicon import Lexicon
-from bitlex.locate import bundled
+from bitlex.locate import table_path
 from bitlex.sharing import lazy
+from bitlex.words import guess, usage
 
 Term: TypeAlias = "str | Codes"  # a word, or a code such as `guess` and `encode` return
 
 
 @dataclass(frozen=True)
 class Token:
-    """What a table makes of one word of a text."""
+    """What a table makes of one word of a text, or of one phrase."""
 
     text: str
     status: Literal["known", "guessed", "ignored"]
@@ -32,13 +35,22 @@ class Token:
     sources: tuple[str, ...] = ()  # the table's words that a guess rests on
 
 
-def load(path: StrPath | None = None) -> "Table":
-    """Returns the table in the file at `path`, memory-mapped, or else the bundled English one.
+def load(path: StrPath | None = None, *, packs: StrPath | Iterable[StrPath] = ()) -> "Table":
+    """Open a table, memory-mapped.
+
+    Args:
+        path: Its file, or the name of a bundled one such as "english-1". The default is the newest
+            English table.
+        packs: Files of further words to lay over it. Of two codes for one word, the later counts.
+
+    Returns:
+        The table.
 
     Raises:
-        BitlexError: The file is missing or damaged, or it holds no table.
+        BitlexError: A file is missing or damaged, is no table or no pack, or is of another space.
     """
-    return Table(Lexicon(blx.File.open(bundled(bitlex_assets.TABLE) if path is None else path)))
+    paths = [packs] if isinstance(packs, str | PathLike) else as_ordered("packs", packs)
+    return Table(Lexicon(blx.File.open(table_path(path)), [*map(blx.File.open, paths)]))
 
 
 class Table:
@@ -56,13 +68,18 @@ class Table:
 
     @property
     def words(self) -> Sequence[str]:
-        """The words in row order, which is most frequent first."""
+        """The words in row order: most frequent first, and then in the same way each pack's."""
         return self._lexicon.vocabulary.words
 
     @property
     def codes(self) -> Codes:
-        """uint8[len, bits // 8], read-only and memory-mapped."""
+        """uint8[len, bits // 8], read-only. Those of a table in one file are memory-mapped."""
         return self._lexicon.codes
+
+    @property
+    def space(self) -> str:
+        """Tables of one space give codes that can be compared, and take the same packs."""
+        return self._lexicon.space
 
     def __len__(self) -> int:
         return self._lexicon.count
@@ -74,7 +91,7 @@ class Table:
         return isinstance(word, str) and self._lexicon.row(word) is not None
 
     def __getitem__(self, word: str) -> Codes:
-        return self.codes[self._row(word)]
+        return self._lexicon.code(self._row(word))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Table, (self._lexicon,)
@@ -97,6 +114,9 @@ class Table:
         positive: "Term | Iterable[Term]" = (),
         negative: "Term | Iterable[Term]" = (),
         topn: int = 10,
+        *,
+        forms: bool = True,
+        offensive: bool = True,
     ) -> list[tuple[str, float]]:
         """Find a word's neighbours, or answer an analogy.
 
@@ -104,6 +124,8 @@ class Table:
             positive: A word or a code, or several, to be near to.
             negative: The same, to be far from.
             topn: The most words to give.
+            forms: If false, leave out mere forms of a word that was asked about or is listed.
+            offensive: If false, leave out English slurs and obscenities.
 
         Returns:
             Words and their similarities, best first, without the words that were asked about.
@@ -119,21 +141,20 @@ class Table:
         asked = [self._row(term) for term in (*like, *unlike) if isinstance(term, str)]
         if like and unlike and len(asked) == len(like) + len(unlike):
             asked += self._mere_forms(asked[: len(like)], asked[len(like) :])
-        most = topn + len(asked)
-        if unlike or len(like) > 1:
-            codes = [self._code(term) for term in (*like, *unlike)]
-            scores = neighbours.combined(self.codes, codes[: len(like)], codes[len(like) :])
-            rows = neighbours.best(scores, most)
-            scores = scores[rows]
-        elif asked and (extra := self._lexicon.extra) is not None:
-            rows, scores = neighbours.rescored(self._index, self.codes, extra, asked[0], most)
-        else:
-            code = self.codes[asked[0]] if asked else self._code(like[0])
-            apart, ids = self._index.search(code, most)
-            rows, scores = ids[0], 1 - apart[0] / self.bits
-        words, left_out = self.words, set(asked)
-        found = zip(rows.tolist(), scores.tolist(), strict=True)
-        return [(words[row], score) for row, score in found if row not in left_out][:topn]
+        words, left_out, most = self.words, set(asked), topn + len(asked)
+        while True:  # once, unless the filters leave too few
+            rows, scores = self._ranked(like, unlike, most)
+            ranked = zip(rows.tolist(), scores.tolist(), strict=True)
+            found = [(words[row], score) for row, score in ranked if row not in left_out]
+            if not offensive:
+                found = [hit for hit in found if usage.inoffensive(hit[0])]
+            if not forms:
+                endings = guess.read_endings(self._lexicon.part)
+                passes = usage.no_mere_form((words[row] for row in asked), endings)
+                found = [hit for hit in found if passes(hit[0])]
+            if len(found) >= topn or most >= len(self):
+                return found[:topn]
+            most *= 3
 
     def doesnt_match(self, words: Iterable[str]) -> str:
         """Returns the one of `words` that is furthest from the others.
@@ -145,16 +166,20 @@ class Table:
         words = as_texts(words)
         if len(words) < 2:
             raise BitlexError(f"doesnt_match needs at least two words, found {len(words)}")
-        return words[neighbours.outlier(self.codes[[self._row(word) for word in words]])]
+        return words[neighbours.outlier(np.stack([self[word] for word in words]))]
 
-    def complete(self, prefix: str, topn: int = 10) -> list[str]:
+    def complete(self, prefix: str, topn: int = 10, *, offensive: bool = True) -> list[str]:
         """Returns up to `topn` words that start with `prefix`, most frequent first.
+
+        If `offensive` is false, English slurs and obscenities are left out.
 
         Raises:
             BitlexError: `topn` is negative.
         """
         rows = self._lexicon.vocabulary.starting_with(as_text(prefix).strip())
-        return [self.words[row] for row in np.sort(rows)[: as_count("topn", topn)].tolist()]
+        words = map(self.words.__getitem__, rows[self._lexicon.ranks[rows].argsort()].data)
+        allowed = words if offensive else filter(usage.inoffensive, words)
+        return list(islice(allowed, min(as_count("topn", topn), len(rows))))
 
     def guess(self, word: str) -> Codes:
         """Returns the code of `word`, or else a code made from words that look like it.
@@ -164,15 +189,15 @@ class Table:
         """
         lexicon = self._lexicon
         if (row := lexicon.row(word)) is not None:
-            return self.codes[row]
+            return lexicon.code(row)
         tokens = lexicon.tokenizer(word)
         if len(tokens) > 1:  # "wi-fi" is "wifi"
             tokens = lexicon.tokenizer("".join(tokens))
         if len(tokens) == 1:
             if (row := lexicon.vocabulary.keys.row(tokens[0].encode())) >= 0:
-                return self.codes[row].copy()
-            if (guess := lexicon.guesser(tokens[0])) and guess.weight:
-                return guess.code.copy()
+                return lexicon.code(row).copy()
+            if (guessed := lexicon.guesser(tokens[0])) and guessed.weight:
+                return guessed.code.copy()
         raise self._unknown(word)
 
     def reconstruct(self, word: Term) -> Floats:
@@ -215,7 +240,7 @@ class Table:
     def encode(
         self, texts: str | Iterable[str], *, return_mask: bool = False
     ) -> "Codes | tuple[Codes, Array]":
-        """Give each text one code: a weighted blend of its words' codes.
+        """Give each text one code, in the same space as the words'.
 
         Args:
             texts: One text, or several.
@@ -230,7 +255,7 @@ class Table:
         """
         batch = as_texts([texts] if isinstance(texts, str) else texts)
         parts = [(cut(sums), sums.any(axis=1)) for sums in self._lexicon.vectors(batch)]
-        codes, usable = map(np.concatenate, zip(*parts, strict=True))
+        codes, usable = map(np.concatenate, zip(*parts, strict=True)) if parts[1:] else parts[0]
         if not return_mask and not usable.all():
             raise BitlexError(
                 f"the table knows no word of {quoted(batch[usable.argmin()])}; "
@@ -254,32 +279,44 @@ class Table:
         return float(np.clip((1 + products[0, 1] / lengths) / 2, 0, 1)) if lengths else None
 
     def explain(self, text: str) -> list[Token]:
-        """Returns a `Token` for each word of `text`: whether it is known, guessed or ignored.
+        """Returns a `Token` for each word or phrase of `text`: known, guessed or ignored.
 
         Raises:
             BitlexError: The text is too long.
         """
-        words = self._lexicon.tokenizer(text)
-        tokens = {word: self._token(word) for word in set(words)}
-        return [tokens[word] for word in words]
+        bags, tokens = self._lexicon.read([text]), dict[str, Token]()
+
+        def token(at: int, word: str) -> Token:
+            weight = bags.weights.item(at) / 255
+            if guessed := bags.guesses.get(at):
+                return Token(word, "guessed", weight, guessed.method, guessed.sources)
+            return Token(word, "known" if weight else "ignored", weight)
+
+        words = compress(enumerate(self._lexicon.names(bags)), (bags.rows != JOINED).data)
+        return [tokens.get(word) or tokens.setdefault(word, token(at, word)) for at, word in words]
 
     @lazy
-    def _index(self) -> HammingIndex:
-        return HammingIndex(self.codes)
+    def _indexes(self) -> list[HammingIndex]:
+        return [HammingIndex(layer.codes) for layer in self._lexicon.layers]
+
+    def _ranked(self, like: "list[Term]", unlike: "list[Term]", most: int) -> tuple[Ints, Floats]:
+        """The best rows for `most_similar`, and their scores."""
+        codes = [self._code(term) for term in (*like, *unlike)]
+        if unlike or len(like) > 1:
+            scores = neighbours.combined(self.codes, codes[: len(like)], codes[len(like) :])
+            rows = neighbours.best(scores, most)
+            return rows, scores[rows]
+        if isinstance(like[0], str) and (extra := self._lexicon.extra) is not None:
+            return neighbours.rescored(
+                self._indexes[0], self.codes, extra, self._row(like[0]), most
+            )
+        return neighbours.nearest(self._indexes, codes[0], most)
 
     def _row(self, word: str) -> int:
         row = self._lexicon.row(word)
         if row is None:
             raise self._unknown(word)
         return row
-
-    def _token(self, word: str) -> Token:
-        lexicon = self._lexicon
-        if (row := lexicon.vocabulary.keys.row(word.encode())) >= 0:
-            return Token(word, "known", lexicon.weights.item(row) / 255)
-        if guess := lexicon.guesser(word):
-            return Token(word, "guessed", guess.weight / 255, guess.method, guess.sources)
-        return Token(word, "ignored", 0.0)
 
     def _mere_forms(self, like: list[int], unlike: list[int]) -> list[int]:
         """Rows such as "kings", which answer no analogy unless it is about forms of one word."""
@@ -288,7 +325,9 @@ class Table:
             return []
         forms = (
             word.removesuffix(base) + ending
-            for ending, base in self._lexicon.guesser.endings[:1]  # the commonest: English -s
+            for ending, base in guess.read_endings(self._lexicon.part)[
+                :1
+            ]  # the commonest: English -s
             for word in positive
         )
         return [row for row in map(self._lexicon.vocabulary.row, forms) if row is not None]

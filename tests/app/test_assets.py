@@ -16,8 +16,8 @@ from bitlex_app.logic.session import TAUGHT, Session
 from bitlex_app.template import write_project
 from tests.needs import ROOT
 
-ALWAYS = {"__init__.py", "MODEL_CARD.md", "demo.tsv"}
-RELEASED = {"english-1.blx", "starter.blx", "starter.tflite"}
+ALWAYS = {"__init__.py", "MODEL_CARD.md", "demo.tsv", "usage.json"}
+RELEASED = {"english-1.blx", "english-2.blx", "starter.blx", "starter.tflite"}
 ADVICE = "was left out of this build; add it to bitlex.assets in buildozer.spec"
 
 
@@ -54,7 +54,8 @@ def write_spec(folder, line, recipes="recipes"):
     [
         ("", RELEASED),  # as 1.0.0 wrote it
         ("bitlex.assets = english-1", {"english-1.blx"}),
-        ("bitlex.assets = later, english-1,\n  starter", {"later.blx", *RELEASED}),
+        ("bitlex.assets = english-2", {"english-1.blx", "english-2.blx"}),
+        ("bitlex.assets = later, english-2,\n  starter", {"later.blx", *RELEASED}),
         ("bitlex.assets =", set()),
     ],
 )
@@ -65,7 +66,9 @@ def test_the_recipe_ships_what_the_spec_names(project, shipped, line, files):
 
 def test_a_misspelt_asset_stops_the_build(project, shipped):
     write_spec(project, "bitlex.assets = english")
-    with pytest.raises(ValueError, match=r"some of english-1, later, starter, found english$"):
+    with pytest.raises(
+        ValueError, match=r"some of english-1, english-2, later, starter, found english$"
+    ):
         shipped(project / "recipes")
 
 
@@ -104,7 +107,7 @@ def build_with(tmp_path, monkeypatch):
 @pytest.mark.filterwarnings("ignore:left out classifying")
 def test_a_table_that_was_left_out_is_named_with_the_way_to_add_it(build_with, call):
     build_with("starter.blx")
-    with pytest.raises(bitlex.BitlexError, match=f'"english-1" {ADVICE}'):
+    with pytest.raises(bitlex.BitlexError, match=f'"english-2" {ADVICE}'):
         call()
 
 

@@ -16,6 +16,7 @@ DRIVER = [
     Path(__file__).with_name("driver.c"),
     *(KERNEL / f"hamming_{name}.c" for name in ("plain", "avx2", "neon")),
 ]
+DENSE_DRIVER = [f"-I{KERNEL}", Path(__file__).with_name("dense_driver.c")]
 ONES_IN_BYTE = np.array([bin(byte).count("1") for byte in range(256)], np.uint8)
 KINDS = ["random", "clustered", "tied", "extreme", "approaching"]
 

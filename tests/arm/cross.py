@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.arm.cases import DRIVER, KERNEL, check_driver, kernels_of
+from tests.arm.cases import DENSE_DRIVER, DRIVER, KERNEL, check_driver, kernels_of
 from tests.needs import program
 
 STRICT = ["-O3", "-Wall", "-Wextra", "-Werror"]
@@ -30,6 +30,8 @@ def test_arm_kernels_agree_with_the_reference(build, tmp_path):
     command = [program(emulator[0]), *emulator[1:], tmp_path / "driver"]
     assert kernels_of(command) == kernels
     check_driver(command, kernels[0])
+    run(*compiler, *STRICT, "-static", *DENSE_DRIVER, "-o", tmp_path / "driver")
+    run(*command, str(len(kernels) - 1))  # NEON, or else plain
 
 
 def test_an_x86_cpu_is_offered_only_the_kernels_it_can_run(tmp_path):

@@ -4,8 +4,10 @@ import numpy as np
 
 import bitlex
 from bitlex import blx
+from bitlex.encoder.context import ContextLayer
+from bitlex.kernel.context import Matrices
+from bitlex.words.layers import Spellings
 from bitlex.words.tokenizer import Tokenizer
-from bitlex.words.vocabulary import vocabulary_sections
 
 
 def sections(words, codes=None, weights=None, **fields):
@@ -16,7 +18,7 @@ def sections(words, codes=None, weights=None, **fields):
     about |= {"fingerprint": "test", "alphabet": "abcdefghijklmnopqrstuvwxyz'", "endings": []}
     return {
         "table": blx.Section(about | fields),
-        **vocabulary_sections(words),
+        **Spellings.of(words).sections(),
         "table.codes": blx.Section(codes),
         "table.weights": blx.Section(np.array(weights or [200] * len(words), np.uint8)),
         "table.ranges": blx.Section(Tokenizer.default().ranges),
@@ -26,3 +28,22 @@ def sections(words, codes=None, weights=None, **fields):
 def table(folder, *args, **fields):
     blx.write(folder / "small.blx", sections(*args, **fields))
     return bitlex.load(folder / "small.blx")
+
+
+def pack(path, table, words, codes=None, ranks=None, **fields):
+    own = sections(words, codes, tokenizer="words-2", space=table.space, fingerprint=path.stem)
+    own["table"].content.update(fields)
+    del own["table.ranges"]
+    ranks = np.array(ranks or range(len(words)), np.uint32)
+    blx.write(path, own | {"table.pack": blx.Section({}), "table.ranks": blx.Section(ranks)})
+    return path
+
+
+def context_layer(bits, size=32, hidden=16, units=48, blocks=2, largest=20, seed=0):
+    """With random weights."""
+    shapes = [(size, bits + 32), (blocks * 2 * hidden, 4 * size), (blocks * size, hidden)]
+    shapes += [(units, 2 * size), (bits, units + bits)]
+    random = np.random.default_rng(seed)
+    return ContextLayer(
+        Matrices(*(random.integers(-largest, largest + 1, shape, np.int8) for shape in shapes))
+    )

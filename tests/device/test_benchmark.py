@@ -32,7 +32,7 @@ def test_every_operation_is_timed_on_the_users_own_texts(tmp_path, phone):
     for times in result["latency_us"].values():
         assert (0 < times["median"] <= times["p99"], 1 <= times["runs"] <= 3) == (True, True)
     assert "classify, numpy" in result["memory_bytes"]
-    assert result["bytes"]["table"] == bitlex.info()["size"]
+    assert result["bytes"]["table"] == bitlex.info()["size"] + bitlex.info("english-1")["size"]
     assert result["device"]["kernel"] == bitlex.info()["kernel"]
 
 

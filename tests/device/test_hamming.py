@@ -185,3 +185,5 @@ def test_x86_kernels_and_emulated_avx512_are_exact_and_stay_in_bounds(tmp_path):
     assert {"avx512", "plain"} <= set(names)
     for name in names:
         cases.check_driver([driver], name)
+    subprocess.check_call([*compiler, *simde, *cases.DENSE_DRIVER, "-o", driver])
+    subprocess.check_call([driver, "3"])  # the context layer's products on AVX-512

@@ -1,6 +1,7 @@
 import hashlib
 import json
 import socket
+import sys
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
@@ -85,8 +86,38 @@ def test_the_teachers_tokens_are_pooled_as_it_says(teacher, tmp_path):
         ({"pooling_mode": "mean_sqrt_len_tokens"}, a + b + c),
     ):
         assert np.allclose(pooled(**config), unit(expected[None]), atol=1e-3), config
-    with pytest.raises(BitlexError, match=r'expected one of cls, .* found "cls\+max"'):
+    with pytest.raises(BitlexError, match=r'it needs the pooling "cls\+max", which its ONNX'):
         pooled(pooling_mode=["cls", "max"])
+
+
+def test_a_teacher_with_steps_that_its_onnx_file_lacks_is_refused_by_name(teacher, tmp_path):
+    kinds = ("Transformer", "Pooling", "Dense")
+    modules = [{"path": f"{n}_{kind}", "type": f"models.{kind}"} for n, kind in enumerate(kinds)]
+    (teacher / "modules.json").write_text(json.dumps(modules))
+    with pytest.raises(
+        BitlexError, match=r"teacher: it needs a Dense module, .*sentence-transformers"
+    ):
+        Teacher(teacher, tmp_path)
+
+
+def test_without_pytorch_a_context_layer_names_the_extra(options, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(BitlexError, match=r'pip install "bitlex\[torch\]"'):
+        pipeline.distill(tmp_path / "t.blx", context=True, **options)
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        ({"epochs": 2}, "--epochs needs --context"),
+        ({"table": "english-1"}, "--table needs --context"),
+        ({"context": True, "bits": 64}, "--bits does not go with --context"),
+        ({"context": True, "corpus": ()}, "--context needs --corpus"),
+    ],
+)
+def test_an_option_that_could_have_no_effect_is_refused(options, tmp_path, more, message):
+    with pytest.raises(BitlexError, match=message):
+        pipeline.distill(tmp_path / "t.blx", **options | more)
 
 
 def test_a_teacher_may_take_positions_and_32_bit_ids(teacher, tmp_path):

@@ -35,6 +35,8 @@ RUNS = [
     "retrofit vectors.bin --dictionary glossary.csv -o v.bin",
     "binarize vectors.bin --bits 64 --extra-bits 64 -o t.blx",
     "extend glossary.csv --table table.blx -o t.blx",
+    "extend glossary.csv --table table.blx --as-pack -o pack.blx",
+    "info pack.blx",
     "prune --table table.blx --keep keep.txt -o t.blx",
     "plot --sizes table.blx -o p.png",
     "export fitted.blx -o m.onnx",

@@ -37,7 +37,7 @@ def facts(session: Session) -> Facts:
     table = bitlex.info(session.table_path())
     rows = [
         ("Words", f"{words:,} of {table['bits']} bits"),
-        ("Table size", _size(table["size"])),
+        ("Table size", _size(table["size"] + (table["base"]["size"] if table["base"] else 0))),
         ("Kernel", table["kernel"] + (" (the slow path)" if table["kernel"] == "numpy" else "")),
     ]
     credits = [

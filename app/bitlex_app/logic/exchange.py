@@ -107,6 +107,8 @@ def _adopt(session: Session, copy: Path, stem: str) -> str:
     if kind == "text index":
         added = session.notebook.merge(bitlex.TextIndex.load(copy, session.table).values())
         return f"Added {_counted(added, 'note')}"
+    if kind == "pack":
+        raise bitlex.BitlexError("it is a pack; import a whole table from: bitlex extend GLOSSARY")
     stem = re.sub(r"[^\w -]", "", stem).strip()[:40] or "Imported"
     taken = {name.casefold() for name in (STARTER, *session.tables(), *session.models())}
     names = (stem if number == 1 else f"{stem} {number}" for number in count(1))

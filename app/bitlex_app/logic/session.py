@@ -73,9 +73,10 @@ class Session:
         """Where an imported "table" or "model" is kept."""
         return self.folder.path / _imported(kind, name)
 
-    def table_path(self) -> Path:
+    def table_path(self) -> Path | None:
+        """None for the bundled one."""
         name = self.settings.table
-        return bitlex_assets.TABLE if name == ENGLISH else self.imported("table", name)
+        return None if name == ENGLISH else self.imported("table", name)
 
     def model_path(self, name: str) -> Path:
         return bitlex_assets.CLASSIFIER if name == STARTER else self.imported("model", name)

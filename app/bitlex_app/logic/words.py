@@ -44,7 +44,9 @@ def neighbours(table: bitlex.Table, typed: str) -> Answer:
     """First what was typed, then the words nearest to it."""
     if not (text := typed.strip()):
         return Answer()
-    completions = [word for word in table.complete(text, 7) if word != text.lower()]
+    completions = [
+        word for word in table.complete(text, 7, offensive=False) if word != text.lower()
+    ]
     if text not in table and completions:
         text, note = completions[0], f"Showing “{completions[0]}”"
     else:
@@ -52,7 +54,8 @@ def neighbours(table: bitlex.Table, typed: str) -> Answer:
     if (read := _read(table, text)) is None:
         return Answer(remark=f"No meaning is known for “{_short(text)}”.")
     name, code = read
-    found = table.most_similar(name if name in table else code, topn=_SHOWN)
+    term = name if name in table else code
+    found = table.most_similar(term, topn=_SHOWN, forms=False, offensive=False)
     itself = Word(_short(name), 1.0, _marked(code, code))
     return Answer([itself, *_listed(table, found, code)], note, completions)
 
@@ -66,7 +69,7 @@ def analogy(table: bitlex.Table, a: str, b: str, c: str) -> Answer:
         terms.append(read[0] if read[0] in table else read[1])
     if len(terms) < 3:
         return Answer()
-    found = table.most_similar(terms[1:], terms[:1], topn=10)
+    found = table.most_similar(terms[1:], terms[:1], topn=10, offensive=False)
     return Answer(_listed(table, found, None), remark(table, *(t for t in texts if t not in table)))
 
 

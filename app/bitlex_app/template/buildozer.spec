@@ -12,7 +12,7 @@ source.exclude_dirs = bin,recipes,venv
 # The recipe pins pip and charset_normalizer, as the pip stage needs: see its constraints.txt.
 requirements = python3,kivy,numpy,bitlex
 # The bundled files that go into the APK. Add starter for the starter classifier.
-bitlex.assets = english-1
+bitlex.assets = english-2
 p4a.local_recipes = recipes
 p4a.commit = v2026.05.09
 

@@ -1,6 +1,6 @@
 """The ways to answer a text: a classifier on one back end, or a graph that takes text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ class Runner(NamedTuple):
     backend: str
     path: str
     table: str | None = None  # a classifier's, if it is not to look for its own
+    packs: Sequence[str] = ()
 
     @property
     def name(self) -> str:
@@ -32,7 +33,7 @@ class Runner(NamedTuple):
     def start(self) -> Answer:
         if self.task == TEXT_GRAPH:
             return _start_graph(self.backend, Path(self.path))
-        table = load(self.table) if self.table else None
+        table = load(self.table, packs=self.packs) if self.table or self.packs else None
         return Classifier.load(self.path, self.backend, table=table).predict
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 import bitlex_assets
-from bitlex import blx
+from bitlex import blx, locate
 from bitlex.arguments import as_count, as_list, as_path
 from bitlex.atomic import StrPath
 from bitlex.benchmark import hardware, memory, runners, workload
@@ -20,8 +20,7 @@ from bitlex.classifier.backends import installed_backends
 from bitlex.classifier.classifier import Classifier
 from bitlex.errors import BitlexError, warn
 from bitlex.index import TextIndex
-from bitlex.locate import bundled
-from bitlex.table import Table, load
+from bitlex.table import Table, lexicon_of, load
 
 Latency = dict[str, float]  # "median" and "p99" in microseconds, and "runs"
 
@@ -38,6 +37,7 @@ def bench(
     texts: StrPath | None = None,
     runs: int = 500,
     *,
+    packs: Iterable[StrPath] = (),
     graphs: Iterable[StrPath] = (),
     encoding: str | None = None,
 ) -> dict[str, Any]:
@@ -48,6 +48,7 @@ def bench(
         model: A classifier's file, timed on each installed back end. The default is the starter.
         texts: A file with a text on each line. The default is the bundled demo texts.
         runs: How often to time each operation. A slow one stops after five seconds.
+        packs: Files to lay over the table.
         graphs: Files from `bitlex export --input text`: a `.tflite`, an `.onnx`, or one of each.
         encoding: That of `texts`. The default is detected on a desktop, and UTF-8 on a phone.
 
@@ -63,21 +64,23 @@ def bench(
     samples = workload.read_texts(texts, encoding)
     model_path = as_path(model) if model else _starter()
     standalone = model_path and "table" in blx.File.open(model_path).entries
-    table_path = as_path(table or (standalone and model_path) or bundled(bitlex_assets.TABLE))
+    table_path = locate.table_path(table or (model_path if standalone else None))
 
-    load_ms = _load_times(table_path)
-    opened = load(table_path)
+    laid = [str(as_path(pack)) for pack in as_list("packs", packs)]
+    files = [path for path in lexicon_of(load(table_path, packs=laid)).paths if path]
+    load_ms = _load_times(lambda: load(table_path, packs=laid), files)
+    opened = load(table_path, packs=laid)
     text_graphs = _text_graphs(graphs)
     typos = workload.with_typos(opened, samples, min(runs, workload.MOST_TEXTS) + 1)
     latency, resident = _table_latencies(opened, samples, typos, runs), {}
     model_table = str(table_path) if table and model and not standalone else None
     for backend in installed_backends() if model_path else ():
-        runner = Runner(runners.CLASSIFY, backend, str(model_path), model_table)
+        runner = Runner(runners.CLASSIFY, backend, str(model_path), model_table, laid)
         with nullcontext() if backend == "numpy" else _optional(f"the {backend} back end"):
             resident[runner.name], answer = memory.start_measured(runner, samples)
             latency[runner.name] = _latency(answer, samples, runs)
     sizes = {
-        "table": _table_size(table_path),
+        "table": sum(map(_table_size, files)),
         "float table": len(opened) * _FLOAT_DIM * 4,
         "model": model_path and model_path.stat().st_size,
         "peak memory": hardware.peak_memory(),  # before the text graphs, which bitlex never runs
@@ -106,8 +109,8 @@ def _text_graphs(paths: Iterable[StrPath]) -> list[Runner]:
 
 def _starter() -> Path | None:
     with _optional("classifying"):
-        bundled(bitlex_assets.TABLE)
-        return bundled(bitlex_assets.CLASSIFIER)
+        locate.bundled(bitlex_assets.TABLE)
+        return locate.bundled(bitlex_assets.CLASSIFIER)
     return None
 
 
@@ -151,21 +154,21 @@ def _table_latencies(
 def _table_size(path: Path) -> int:
     """Of a table's file, or of the table's sections in a standalone classifier."""
     file = blx.File.open(path)
-    if file.kind == "table":
+    if file.kind != "classifier":
         return file.size
     return sum(entry.size for name, entry in file.entries.items() if name.startswith("table"))
 
 
-def _load_times(path: Path) -> dict[str, float | None]:
+def _load_times(open_table: Callable[[], Table], files: list[Path]) -> dict[str, float | None]:
     """Milliseconds to open a table and answer a first query."""
 
     def time_load() -> float:
         start = time.perf_counter()
-        table = load(path)
+        table = open_table()
         table.most_similar(table.words[0])
         return 1e3 * (time.perf_counter() - start)
 
-    evicted = _evict(path)
+    evicted = all(map(_evict, files))
     cold, *warm = (time_load() for _ in range(1 + _WARM_LOADS))
     return {"cold": cold if evicted else None, "warm": float(np.median(warm))}
 

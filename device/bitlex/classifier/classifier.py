@@ -15,8 +15,8 @@ from bitlex.classifier.backends import BACKENDS, open_graph
 from bitlex.classifier.engine import Engine, Influence, Prediction
 from bitlex.classifier.model import Examples, Model, open_model
 from bitlex.errors import BitlexError, quoted, warn
-from bitlex.lexicon import Lexicon
-from bitlex.locate import bundled, find_table, require_if_bundled
+from bitlex.lexicon import Lexicon, find_table
+from bitlex.locate import bundled, bundled_table
 from bitlex.sharing import ProcessLock, commit
 from bitlex.table import Table, lexicon_of, load
 
@@ -43,7 +43,8 @@ class Classifier:
             path: A `.blx` file. The default is the bundled starter classifier.
             backend: "numpy", or "onnx" or "tflite" to run the graph with that suffix beside it.
             table: The default is the one it was made with: in the file, beside it, or bundled.
-                A taught classifier learns again from any other.
+                It may have further packs, or be laid over that one. A taught classifier learns
+                again from any other.
 
         Returns:
             The classifier.
@@ -60,6 +61,8 @@ class Classifier:
         lexicon = _table_for(file, model, table)
         if model.examples and lexicon.fingerprint != model.table:
             model = teaching.teach(lexicon, model.examples)
+        if model.context and not lexicon.context:
+            raise file.damaged("it needs a context layer, which its table does not have")
         if model.network.bits != lexicon.bits:
             raise file.damaged(f"expected {lexicon.bits} bits, found {model.network.bits}")
         graph = None
@@ -195,7 +198,7 @@ class Classifier:
         with self._saving():  # so that an older state cannot land after a newer one
             engine = self._engine
             if not self._standalone:
-                refuse_input(path, engine.lexicon.part.file.path)
+                refuse_input(path, *engine.lexicon.paths)
             blx.write(path, engine.model.sections(engine.lexicon if self._standalone else None))
 
     def _relearn(self, change: Callable[[Examples], Examples]) -> None:
@@ -238,14 +241,21 @@ def _place(model: Model, label: str) -> int:
 def _table_for(file: blx.File, model: Model, table: Table | None) -> Lexicon:
     """A taught classifier can learn again from any table. A fitted one needs its own."""
     lexicon = find_table(file, model.table) if table is None else lexicon_of(table)
-    if lexicon and (model.examples or lexicon.fingerprint == model.table):
-        return lexicon
+    if lexicon and (serving := lexicon.serving(model.table)):
+        return serving
     if model.examples:
-        warn(f"{file.name}: its table is missing, so it learns again from the bundled one")
-        return lexicon_of(load())
-    require_if_bundled(model.table)
+        if not lexicon:
+            warn(f"{file.name}: its table is missing, so it learns again from the bundled one")
+        return lexicon or lexicon_of(load())
+    base, *packs = model.table.split("+")
+    bundled_table(base)  # raises, if this build has left it out
     found = f"{lexicon.part.file.name} is {lexicon.fingerprint}" if lexicon else "it is not here"
+    advice = "put that table's file in the same folder or name it (--table, table=)"
+    if packs:
+        found = f"the one given is {lexicon.fingerprint}" if lexicon else "not all of them are here"
+        advice = "put their files in the same folder or name them in order (--pack, packs=)"
     raise BitlexError(
-        f"{file.name}: it was fitted on the table {quoted(model.table)}, and {found}; "
-        "put that table's file in the same folder or name it (--table, table=), or fit again"
+        f"{file.name}: it was fitted on the table {quoted(base)}"
+        f"{''.join(f' and the pack {quoted(pack)}' for pack in packs)}, and {found}; "
+        f"{advice}, or fit again"
     )

@@ -13,6 +13,7 @@ from bitlex.classifier.features import Inputs
 from bitlex.classifier.model import Model
 from bitlex.classifier.network import probabilities
 from bitlex.kernel import library
+from bitlex.kernel.context import Window
 from bitlex.kernel.network import Guessed, Workspace
 from bitlex.lexicon import Lexicon
 from bitlex.words.tokenizer import folded_bytes
@@ -39,7 +40,7 @@ class Engine:
 
     def __init__(self, model: Model, lexicon: Lexicon, graph: Graph | None = None) -> None:
         self.model, self.lexicon = model, lexicon
-        self._graph = graph
+        self.encoder, self._graph = model.encoder(lexicon), graph
         self._native = None if graph else library()
         self._idle: list[Workspace] = []  # as many as threads have ever run at once
 
@@ -48,6 +49,10 @@ class Engine:
 
     def inputs(self, text: str) -> Inputs:
         return Inputs.of(self.lexicon.read([text]), self.model.network.features)
+
+    def for_graph(self, inputs: Inputs) -> Inputs:
+        """A graph only adds codes up, so it gets some whose sum has the context layer in it."""
+        return inputs.summing_to(self._vector(inputs)) if self.model.context else inputs
 
     def reference(self, inputs: Inputs) -> Floats:
         """The probabilities that every back end has to give."""
@@ -58,7 +63,7 @@ class Engine:
         if not self._native:
             if not (inputs := self.inputs(text)).usable:
                 return []
-            shares = (self._graph or self.reference)(inputs)
+            shares = self._graph(self.for_graph(inputs)) if self._graph else self.reference(inputs)
             return self._answers(shares, int(shares.argmax()), k, threshold)
         try:
             workspace = self._idle.pop()
@@ -73,9 +78,11 @@ class Engine:
         network, bags = self.model.network, self.lexicon.read([text])
         if not (inputs := Inputs.of(bags, network.features)).usable:
             return []
-        label = int(self.reference(inputs).argmax()) if label is None else label
-        by_sum, by_feature = network.slopes(self._vector(inputs), inputs.features, label)
-        totals = self.lexicon.encoder.contributions(bags.words, by_sum)
+        vector = self._vector(inputs)
+        if label is None:
+            label = int(network.logits(network.inputs(vector, inputs.features))[:-1].argmax())
+        by_sum, by_feature = network.slopes(vector, inputs.features, label)
+        totals = self.encoder.contributions(bags.words, by_sum)
 
         # A feature's part is shared among the tokens that have it, and a pair's between its two.
         ids = features.look_up(network.features, features.hashes(bags))
@@ -87,7 +94,7 @@ class Engine:
         totals[:-1] += halves
 
         words: dict[str, float] = {}
-        for word, total in zip(bags.iter_tokens(), totals.data, strict=True):
+        for word, total in zip(self.lexicon.names(bags), totals.data, strict=True):
             words[word] = words.get(word, 0.0) + total
         strongest = sorted(words.items(), key=lambda item: -item[1])
         return [Influence(word, weight) for word, weight in strongest if weight]
@@ -97,12 +104,14 @@ class Engine:
         return guess and (guess.code.tobytes(), guess.weight, features.meant_hash(guess))
 
     def _vector(self, inputs: Inputs) -> Ints:
-        return self.lexicon.encoder.vectors(inputs.words)[0]
+        return self.encoder.vectors(inputs.words)[0]
 
     def _workspace(self, native: CDLL) -> Workspace:
         lexicon = self.lexicon
         ranges, keys = lexicon.tokenizer.ranges, lexicon.vocabulary.keys
-        return Workspace(native, ranges, keys, lexicon.codes, lexicon.weights, *self.model.network)
+        table = (ranges, keys, lexicon.codes, lexicon.weights, lexicon.has_phrases)
+        window = Window(lexicon.context.packed) if lexicon.context and self.model.context else None
+        return Workspace(native, *table, window, *self.model.network)
 
     def _answers(self, shares: Floats, best: int, k: int, threshold: float) -> list[Prediction]:
         labels, top = self.model.labels, shares.item(best)

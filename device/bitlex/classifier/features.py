@@ -9,7 +9,7 @@ import numpy as np
 
 from bitlex.arrays import Array, Codes, Ints
 from bitlex.encoder import Words
-from bitlex.kernel.text import pieces
+from bitlex.kernel.text import JOINED, pieces
 from bitlex.words.bags import Bags
 from bitlex.words.guess import Guess
 
@@ -19,6 +19,7 @@ TEXT_START = 1  # stands for the word before the first
 MIXER = 0x9E3779B1  # 2^32 over the golden ratio, which spreads a pair's hashes
 
 _LONG_TEXT = 2_000  # tokens
+_DIGITS = 20
 _ZEROED = bytes.maketrans(b"123456789", b"000000000")
 
 
@@ -69,19 +70,30 @@ class Inputs(NamedTuple):
     codes: Codes  # uint8[n, bytes]
     weights: Array  # uint8[n]
     features: Ints  # int32[m]: places among the model's hashes, ascending
+    joined: int = 0  # tokens that go on a phrase, and so have no weight of their own
 
     @classmethod
     def of(cls, bags: Bags, known: Array) -> "Inputs":
         """From the bags of a single text."""
         places = look_up(known, hashes(bags))
         ids = set(places[places >= 0].data)
-        return cls(bags.codes, bags.weights, np.array(sorted(ids), np.int32))
+        joined = int(np.count_nonzero(bags.rows == JOINED))
+        return cls(bags.codes, bags.weights, np.array(sorted(ids), np.int32), joined)
 
     @property
     def usable(self) -> bool:
         """The task knows some of the text, or the table most. Gibberish has chance words in it."""
-        known = int(np.count_nonzero(self.weights))
+        known = int(np.count_nonzero(self.weights)) + self.joined
         return len(self.features) > 0 or 2 * known > len(self.weights)
+
+    def summing_to(self, vector: Ints) -> "Inputs":
+        """With one row for each binary digit of the vector's numbers, in place of the words."""
+        largest, places = np.abs(vector).max(), np.arange(_DIGITS)
+        levels = np.rint((vector / max(largest, 1) + 1) * (2**_DIGITS - 1) / 2).astype(int)
+        weights = 255.0 * (largest > 0) * 0.5 ** places[::-1]
+        return self._replace(
+            codes=np.packbits(levels >> places[:, None] & 1, axis=1), weights=weights
+        )
 
     @property
     def words(self) -> Words:
@@ -89,7 +101,7 @@ class Inputs(NamedTuple):
 
     def feed(self) -> dict[str, Array]:
         """By the names and types of a graph's inputs."""
-        codes, weights = self.codes, self.weights / np.float32(255)
+        codes, weights = self.codes, self.weights.astype(np.float32) / np.float32(255)
         if len(codes) > _LONG_TEXT:  # a graph spends kilobytes on each row, so equal rows merge
             distinct: dict[bytes, int] = {}  # np.unique is far slower on rows
             rows = iter_unpack(f"{codes.shape[1]}s", codes.tobytes())

@@ -8,10 +8,12 @@ from bitlex import blx
 from bitlex.atomic import StrPath
 from bitlex.classifier import network
 from bitlex.classifier.network import Network
+from bitlex.encoder import Encoder, WeightedSum
+from bitlex.encoder.both import LayerAndSum
 from bitlex.lexicon import Lexicon
 from bitlex.strings import Strings
 
-_ARRAYS = (*network.ARRAYS, "texts", "texts.offsets")
+_ARRAYS = (*network.ARRAYS, "context", "texts", "texts.offsets")
 _TRAINING = ("examples", "known_words", "rounds", "held_back", "accuracy")
 
 Examples = dict[str, tuple[str, ...]]  # texts by label
@@ -26,6 +28,7 @@ class Model:
     about: dict[str, Any]  # "table" and "data", each with "licence" and "credit"
     training: dict[str, Any] = field(default_factory=dict)  # figures from `bitlex fit`
     examples: Examples | None = None  # of a taught classifier
+    context: bool = False  # it adds the vector of its table's context layer to the sum
 
     @classmethod
     def read(cls, file: blx.File) -> "Model":
@@ -45,6 +48,7 @@ class Model:
             about,
             part.field("training", dict),
             _read_examples(part, labels) if "texts" in part else None,
+            "context" in part,
         )
 
     @property
@@ -55,11 +59,16 @@ class Model:
             digest.update(blx.serialise(section.content))
         return digest.hexdigest()[:32]
 
+    def encoder(self, lexicon: Lexicon) -> Encoder:
+        return encoder_for(lexicon) if self.context else WeightedSum()
+
     def sections(self, embedded: Lexicon | None = None) -> blx.Sections:
         """A whole file, with or without the table in it."""
         fields = self._decisive_fields()
         fields |= {"fingerprint": self.fingerprint, "about": self.about, "training": self.training}
         arrays = self.network.sections()
+        if self.context:
+            arrays["model.context"] = blx.Section({})  # so that 1.0.0 refuses the file
         if self.examples:
             fields["examples"] = [len(texts) for texts in self.examples.values()]
             kept = Strings.pack(text for texts in self.examples.values() for text in texts)
@@ -74,7 +83,12 @@ class Model:
             "table": self.table,
             "bits": self.network.bits,
             "gain": self.network.gain,
-        }
+        } | ({"context": True} if self.context else {})
+
+
+def encoder_for(lexicon: Lexicon) -> Encoder:
+    """For a model that takes all that its table offers."""
+    return LayerAndSum(lexicon.context) if lexicon.context else WeightedSum()
 
 
 def open_model(path: StrPath) -> blx.File:
@@ -101,6 +115,7 @@ def describe(file: blx.File) -> dict[str, Any]:
         "features": features,
         "rank": rank,
         "hidden_units": len(model.network.hidden.weights),
+        "context": model.context,
         "fingerprint": model.fingerprint,
         "table": model.table,
         "standalone": "table" in file.entries,

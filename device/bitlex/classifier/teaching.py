@@ -4,6 +4,7 @@ The kernel is linear, so the solution folds into an ordinary network with no hid
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +14,9 @@ from bitlex.arrays import Array, Floats, Ints
 from bitlex.classifier import features
 from bitlex.classifier.background import background_texts
 from bitlex.classifier.calibration import calibrate
-from bitlex.classifier.model import Examples, Model
+from bitlex.classifier.model import Examples, Model, encoder_for
 from bitlex.classifier.network import Network
-from bitlex.codec import sign_code, signs, unit
+from bitlex.codec import fine_code, sign_code, signs
 from bitlex.errors import BitlexError, quoted
 from bitlex.hamming import distances
 from bitlex.kernel.algebra import inverse_factor, multiply
@@ -99,7 +100,8 @@ def teach(lexicon: Lexicon, examples: Examples) -> Model:
     bags = lexicon.read([text for text, _ in rows])
     _require_words(bags, targets, examples)
 
-    planes = _planes(lexicon.encoder.vectors(bags.words))
+    vectors = encoder_for(lexicon).vectors(bags.words)
+    planes = np.stack([sign_code(vectors), fine_code(vectors)])
     step = 0.5 / np.sqrt(lexicon.bits)  # of the levels ±1 and ±3 that two planes spell
     shared = _Features.of(bags, _MOST_WEIGHTS // labels)
     kernel = step**2 * _products(planes) + 1  # the constant gives each label a bias
@@ -119,9 +121,8 @@ def teach(lexicon: Lexicon, examples: Examples) -> Model:
     no_hidden_layer = weights[:0], np.zeros(0)
     network = Network.quantise(shared.hashes, shared.embeddings(duals), no_hidden_layer, output)
     about = {"table": lexicon.credit}
-    return Model(
-        tuple(examples), calibration.threshold, network, lexicon.fingerprint, about, {}, examples
-    )
+    model = Model(tuple(examples), calibration.threshold, network, lexicon.fingerprint, about)
+    return replace(model, examples=examples, context=bool(lexicon.context))
 
 
 def _rows(examples: Examples) -> tuple[list[tuple[str, int]], list[tuple[str, int]]]:
@@ -141,15 +142,6 @@ def _require_words(bags: Bags, targets: Ints, examples: Examples) -> None:
     for number, label in enumerate(examples):
         if number not in worded:
             raise BitlexError(f"expected words in the examples of {quoted(label)}, found none")
-
-
-def _planes(sums: Ints) -> Array:
-    """uint8[2, n, bytes]: each text's direction at two bits a number, as two packed codes.
-
-    The first is the text's ordinary code. The second mends most of what cutting to one bit loses.
-    """
-    values = unit(sums.astype(np.float32)) * np.sqrt(sums.shape[1])
-    return sign_code(np.stack([values, values - np.sign(values)]))
 
 
 def _products(planes: Array) -> Floats:

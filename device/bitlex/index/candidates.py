@@ -86,7 +86,7 @@ def _within(store: Store, gains: dict[int, float], budget: int) -> dict[int, flo
 
 
 def _by_bits(store: Store, query: Query, count: int, among: "Ints | None") -> Ints:
-    code, bounds = sign_code(query.sums)[None], store.pages.values
+    code, bounds = sign_code(query.vector())[None], store.pages.values
     if among is not None:
         rows, _ = runs(bounds, among)
         _, nearest = hamming.search(hamming.Rows(store.codes.values.take(rows, 0)), code, count)

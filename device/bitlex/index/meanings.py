@@ -2,15 +2,16 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from bitlex.arrays import Array, Codes, Ints
 from bitlex.codec import cut
-from bitlex.encoder import Words
+from bitlex.encoder import WeightedSum, Words
 from bitlex.index import passages, spelling
+from bitlex.kernel.text import UNKNOWN, phrase_key
 from bitlex.lexicon import Lexicon
 
 KNOWN, GUESSED, HASHED = range(3)
@@ -35,6 +36,8 @@ def of_words(lexicon: Lexicon, words: Sequence[str]) -> Meanings:
             codes[at], weights[at], sources[at] = _hashed(lexicon, spelling.forms(word)[0])
         elif row < 0:
             codes[at], weights[at], sources[at] = _of_unknown(lexicon, word)
+        elif row >= lexicon.layers[0].count and word.isalpha():
+            sources[at] = GUESSED  # from its definitions, so that vimeo is much like video
     return Meanings(codes, weights, sources)
 
 
@@ -43,7 +46,7 @@ def of_texts(lexicon: Lexicon, texts: Sequence[str]) -> Ints:
     spans = [(n, span) for n, text in enumerate(texts) for span in passages.split(text)]
     owners, vectors = (n for n, _ in spans), np.zeros((len(texts), lexicon.bits), np.int64)
     for bags in lexicon.read_batches(texts[n][start:end] for n, (start, end) in spans):
-        for at in (bags.weights == 0).nonzero()[0].tolist():
+        for at in np.flatnonzero((bags.rows == UNKNOWN) & (bags.weights == 0)).tolist():
             start, end = bags.spans[at].tolist()
             bags.codes[at], bags.weights[at], _ = _hashed(lexicon, bags.text[start:end].decode())
         for vector in lexicon.encoder.vectors(bags.words):
@@ -51,21 +54,31 @@ def of_texts(lexicon: Lexicon, texts: Sequence[str]) -> Ints:
     return vectors
 
 
+def in_context(lexicon: Lexicon, texts: Iterable[str], sums: Ints) -> Ints:
+    """The context layer's vector for each passage, or its row of `sums` where there is none."""
+    if not lexicon.context:
+        return sums
+    vectors = lexicon.context.vectors(lexicon.read(texts).words)
+    return np.where(vectors.any(axis=1, keepdims=True), vectors, sums)
+
+
 def rare_weight(lexicon: Lexicon) -> int:
     """That of the table's rarest words."""
-    rarest = lexicon.weights[-16:].tolist()
+    rarest = lexicon.weights[lexicon.by_frequency[-16:]].tolist()
     return sum(rarest) // len(rarest)
 
 
 def _of_unknown(lexicon: Lexicon, word: str) -> tuple[Codes, int, int]:
     plain = spelling.forms(word)[0]
+    if lexicon.has_phrases and (row := lexicon.vocabulary.keys.row(phrase_key(word.encode()))) >= 0:
+        return lexicon.codes[row], lexicon.weights[row], KNOWN
     if plain != word and (row := lexicon.vocabulary.rows([plain])[0]) >= 0:
         return lexicon.codes[row], lexicon.weights[row], KNOWN
     if len(word) == 1 and any(ord(word) in block for block in _PICTOGRAPHS):
         name = lexicon.read([unicodedata.name(word, "")])  # such as SLICE OF PIZZA
         if (known := name.rows >= 0).sum() > len(known) / 2:
             words = Words.of_one_text(name.codes[known], name.weights[known])
-            return cut(lexicon.encoder.vectors(words))[0], words.weights.max(), KNOWN
+            return cut(WeightedSum().vectors(words))[0], words.weights.max(), KNOWN
     if lexicon.tokenizer(word) == [word] and (guess := lexicon.guesser(word)):
         return guess.code, guess.weight, GUESSED
     return _hashed(lexicon, plain)

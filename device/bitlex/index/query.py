@@ -1,14 +1,15 @@
 """A query, read against the terms that an index holds."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from bitlex.arrays import Array, Codes, Ints
-from bitlex.encoder import Words
+from bitlex.encoder import WeightedSum, Words
 from bitlex.index import matching, meanings, passages, spelling, words
 from bitlex.index.matching import Matches
 from bitlex.index.store import Store
@@ -17,6 +18,7 @@ from bitlex.lexicon import Lexicon
 from bitlex.words.tokenizer import fold
 
 _UNSPACED_PIECE = 4  # letters: about one word of Thai
+_READ_IN_ORDER = 4 * passages.LONGEST  # characters, so that a pasted page is searched in a frame
 
 
 class Query(NamedTuple):
@@ -32,14 +34,17 @@ class Query(NamedTuple):
     frequencies: list[int]  # the pages that hold the word, in its commonest form
     unfinished: int  # the row of the word that may be so, or -1
     completions: Ints  # the terms that it may be the start of
-    sums: Ints  # [bits]: the query's vector
+    sums: Ints  # [bits]: the weighted sum of its words
+    vector: Callable[[], Ints]  # [bits], as a passage's is made. A few keywords do without it
 
 
 def read(store: Store, text: str, akin: float) -> Query | None:
     """None where the text has no word. `akin` is the cosine that unrelated words seldom have."""
     lexicon, counts, before = store.lexicon, Counter[str](), dict[str, str]()
     for span in passages.split(text):
-        tokens, further = words.read(lexicon.tokenizer, passages.reading(text, *span))
+        # In a longer query, a phrase would only count its words twice.
+        reading = passages.reading(text, *span)
+        tokens, further = words.read(lexicon, reading, phrases_up_to=matching.SHORT_QUERY)
         found = [*tokens, *further, *chain.from_iterable(map(_pieces, tokens))]
         counts.update(found)
         if len(before) < MOST_WORDS:
@@ -72,6 +77,7 @@ def read(store: Store, text: str, akin: float) -> Query | None:
         for found in matches
     ]
     repeats = [min(counts[word], passages.LONGEST) for word in kept]
+    sums = _sums(codes, weights, repeats)
     return Query(
         kept,
         repeats,
@@ -83,7 +89,8 @@ def read(store: Store, text: str, akin: float) -> Query | None:
         frequencies,
         unfinished,
         completions,
-        _vector(lexicon, codes, weights, repeats),
+        sums[0],
+        cache(lambda: meanings.in_context(lexicon, [text[:_READ_IN_ORDER]], sums)[0]),
     )
 
 
@@ -126,7 +133,7 @@ def _match_joined(
             word |= {term: max(strength, word.get(term, 0)) for term, strength in found.items()}
 
 
-def _vector(lexicon: Lexicon, codes: Codes, weights: Array, counts: list[int]) -> Ints:
+def _sums(codes: Codes, weights: Array, counts: list[int]) -> Ints:
     if max(counts) > 1:
         codes, weights = codes.repeat(counts, axis=0), weights.repeat(counts)
-    return lexicon.encoder.vectors(Words.of_one_text(codes, weights))[0]
+    return WeightedSum().vectors(Words.of_one_text(codes, weights))

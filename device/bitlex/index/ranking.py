@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bitlex.arrays import Floats, Ints
+from bitlex.codec import signs, unit
 from bitlex.index import chance, matching
 from bitlex.index.meanings import GUESSED, HASHED
 from bitlex.index.query import Query
@@ -20,6 +22,10 @@ from bitlex.index.store import Store
 from bitlex.kernel import ranking as kernel
 
 _COSINE, _BM25, _RECALL, _PRECISION, _ORDER = 1.8, 2.0, 1.0, 0.5, 0.3  # parts of the score; tuned
+_CONTEXT = 0.6  # the context layer's share of the whole, where a table has one; tuned
+_REPLACED = 0.85  # of the sums' cosine, which the layer's then stands for; tuned
+_LEAST_FIT = 0.15  # below it the layer is not worth its time
+_TWO_BITS = 0.93  # the cosine of a vector with its own two bits a number, or a little less
 _K1, _B = 1.0, 0.75  # BM25's; k1 is tuned, and b is the usual one
 _WEIGHT_POWER, _RARITY_POWER = 0.3, 0.7  # in a word's importance; tuned
 _SYNONYM = 0.9  # the most that another word can match; tuned
@@ -70,8 +76,30 @@ class Ranker:
         weights = list(map(operator.mul, query.weights, query.counts))
         trust, least = _trust(query), self._least_cosines(query, weights)
         words = list(map(kernel.Word, weights, shares, importance, trust, least, query.previous))
-        formula = self._formula(query, shares)
+        formula = self._formula(query, shares, self._fit_for_context(words))
         return Scoring(kernel.Query(words, query.codes, *_spellings(query)), formula)
+
+    def in_context(self, query: Query, scoring: Scoring, scores: Floats, passages: Ints) -> Floats:
+        """The related pages' scores, blended with the context layer's cosine for their passages."""
+        store, share = self.store, _CONTEXT * self._fit_for_context(scoring.query.words)
+        if not share:
+            return scores
+        codes = (column.values.take(passages, axis=0) for column in (store.codes, store.fine_codes))
+        levels = 2 * signs(next(codes)) + signs(next(codes))
+        products = np.einsum("pb,b->p", levels, unit(query.vector())).clip(min=0)
+        cosines = products / np.sqrt(np.einsum("pb,pb->p", levels, levels)) / _TWO_BITS
+        return (scores + share * (cosines.clip(max=1) - scores)) * (scores > 0)
+
+    def _fit_for_context(self, words: list[kernel.Word]) -> float:
+        """From 0 to 1: how far the context layer can judge a query.
+
+        It tells whether two texts say the same, so the query must be about as long as a page. And
+        its words must have a meaning: to the layer, one number is like another.
+        """
+        if not self.store.lexicon.context or len(words) == 1:
+            return 0
+        fit = min(1, len(words) / self.mean_page) * sum(w.share * w.trust for w in words) ** 2
+        return fit if fit >= _LEAST_FIT else 0
 
     def _importance(self, weight: Any, frequency: Any, log: Any = math.log) -> Any:
         """The table knows which words say little; the index knows which of the rest are rare."""
@@ -93,12 +121,12 @@ class Ranker:
                 least[row] = math.inf
         return least
 
-    def _formula(self, query: Query, shares: list[float]) -> kernel.Formula:
+    def _formula(self, query: Query, shares: list[float], fit: float) -> kernel.Formula:
         damping = self._damping(sum(query.counts))
         query_bm25 = sum(s * n / (n + damping) for s, n in zip(shares, query.counts, strict=True))
         # A few keywords are about part of a passage, and should not be held against the rest.
         cosine = _COSINE * math.sqrt(min(1, len(query.words) / self.mean_passage))
-        parts = [cosine, _BM25 * query_bm25, _RECALL, _PRECISION]
+        parts = [cosine * (1 - _REPLACED * fit), _BM25 * query_bm25, _RECALL, _PRECISION]
         if len(query.words) > 1:
             parts.append(_ORDER)
         else:  # the word as typed comes before its other forms, and those before all else

@@ -29,6 +29,7 @@ def search(notes: Notes, text: str, k: int, numbers: "Ints | None") -> list[Hit]
     for count in _CANDIDATES:
         pages = candidates.find(ranker, asked, shares, max(count, 2 * k), among)
         scores, passages = kernel.score(ranker.corpus, *scoring, pages)
+        scores = ranker.in_context(asked, scoring, scores, passages)
         best = _best(store.notes.values.searchsorted(pages, "right") - 1, scores, k)
         if len(best) == min(k, np.count_nonzero(scores)) or len(pages) == len(store):
             break

@@ -32,7 +32,7 @@ def find(
         if not matched.isdisjoint(tokens[start:stop].tolist()):
             start, stop = store.spans.values[row].tolist()
             passage = passages.reading(text, start, stop)
-            found, origins = words.located(store.lexicon.tokenizer, passage)
+            found, origins = words.located(store.lexicon, passage)
             typed = filter(None, (origins[a:b] for a, b in _marks(found, wanted, asked)))
             spans += _merged((start + part[0][0], start + part[-1][1]) for part in typed)
     return _merged(spans)

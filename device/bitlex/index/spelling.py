@@ -17,7 +17,7 @@ _REPLACED |= {"æ": "ae", "œ": "oe", "þ": "th"}
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "đ": "dj"})
 _KATAKANA, _TO_HIRAGANA = range(0x30A1, 0x30F7), -0x60
 
-_SEPARATORS = re.compile(r"[ .,:/'&()\-\u2010-\u2015\u2212]")
+_SEPARATORS = re.compile(r"[ \t_.,:/'&()\-\u2010-\u2015\u2212]")
 _DECIMAL = re.compile(r"(\d+)[.,](\d\d?)")
 _THOUSANDS = re.compile(r"(\d+)k")
 

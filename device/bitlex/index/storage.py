@@ -46,6 +46,7 @@ def sections(notes: Notes) -> blx.Sections:
         "word_sources": terms.sources.values,
         **passages._asdict(),
     }
+    derived = {name: derived[name] for name in derived if name in _needed(lexicon)}
     return {
         "index": blx.Section(fields),
         **stored_ids.sections(ids.values.tolist()),
@@ -64,10 +65,11 @@ def read(part: blx.Part, lexicon: Lexicon) -> Notes:
     next_id = max(part.field("next_id", int), last + 1)
     texts = Strings.read(part, "texts", len(ids))
     made_with = (part.field("table", str), part.fields.get("encoding"))
-    if made_with != (lexicon.fingerprint, _ENCODING) or not all(name in part for name in _ARRAYS):
+    whole = all(name in part for name in _needed(lexicon))
+    if made_with != (lexicon.fingerprint, _ENCODING) or not whole:
         return Notes.empty(lexicon, next_id).plus(ids.values.tolist(), list(texts))
     terms = _read_terms(part, lexicon.bits // 8)
-    passages = _read_passages(part, len(terms), lexicon.bits // 8)
+    passages = _read_passages(part, len(terms), lexicon)
     return Notes.of(lexicon, Contents(ids, TextColumn.of(texts), next_id, terms, passages))
 
 
@@ -82,6 +84,10 @@ def describe(file: blx.File) -> dict[str, Any]:
         "table": part.field("table", str),
         **{key: part.field("about", dict).get(key) for key in ("licence", "credit")},
     }
+
+
+def _needed(lexicon: Lexicon) -> list[str]:
+    return [name for name in _ARRAYS if lexicon.context or name != "fine_codes"]
 
 
 def _read_terms(part: blx.Part, width: int) -> Terms:
@@ -99,13 +105,15 @@ def _read_terms(part: blx.Part, width: int) -> Terms:
     )
 
 
-def _read_passages(part: blx.Part, terms: int, width: int) -> Passages:
+def _read_passages(part: blx.Part, terms: int, lexicon: Lexicon) -> Passages:
     """The kernels trust what is checked here."""
     count = part.field("passages", int)
+    codes = part.array("codes", np.uint8, count, lexicon.bits // 8)
     held = Passages(
         part.array("sizes", np.int32, part.field("notes", int)),
         part.array("spans", np.int32, count, 2),
-        part.array("codes", np.uint8, count, width),
+        codes,
+        part.array("fine_codes", np.uint8, *codes.shape) if lexicon.context else codes[:, :0],
         part.array("norms", np.float32, count),
         part.array("lengths", np.int32, count),
         part.array("tokens", np.int32, None),

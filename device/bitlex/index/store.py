@@ -5,17 +5,17 @@ removed note stays in it as dead pages until `select` leaves them out.
 """
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from bitlex.arrays import Array, Codes, Floats, Ints
-from bitlex.codec import sign_code
-from bitlex.encoder import Words
-from bitlex.index import passages, words
+from bitlex.codec import fine_code, sign_code
+from bitlex.encoder import WeightedSum, Words
+from bitlex.index import meanings, passages, words
 from bitlex.index.columns import Column, bounds_of, runs, take_runs
 from bitlex.index.postings import Postings
 from bitlex.index.terms import Numberer, Terms
@@ -34,8 +34,9 @@ class Passages(NamedTuple):
 
     sizes: Ints  # int32[notes]: passages in each
     spans: Ints  # int32[passages, 2]: characters of the note
-    codes: Codes  # the signs of each one's sum
-    norms: Floats  # float32[passages]: the length of that sum
+    codes: Codes  # the signs of each one's vector
+    fine_codes: Codes  # `fine_code` of it; no bytes where the table has no context layer
+    norms: Floats  # float32[passages]: the length of the weighted sum of its terms
     lengths: Ints  # int32[passages]: tokens in each
     tokens: Ints  # int32: terms
 
@@ -51,6 +52,7 @@ class Store:
     passages: Column  # bounds, in tokens
     spans: Column
     codes: Column
+    fine_codes: Column
     norms: Column
     tokens: Column
     live: Column  # bool[pages]
@@ -70,6 +72,7 @@ class Store:
             passages=Column(passages),
             spans=Column(held.spans),
             codes=Column(held.codes),
+            fine_codes=Column(held.fine_codes),
             norms=Column(held.norms),
             tokens=Column(held.tokens),
             live=Column(np.ones(len(page_sizes), np.bool_)),
@@ -79,8 +82,8 @@ class Store:
     @classmethod
     def empty(cls, lexicon: Lexicon) -> "Store":
         terms, ints = Terms.empty(lexicon.bits), np.empty(0, np.int32)
-        spans, norms = ints.reshape(0, 2), np.empty(0, np.float32)
-        return cls.of(lexicon, terms, Passages(ints, spans, terms.codes.values, norms, ints, ints))
+        vectors = _vectors(lexicon, terms, ints, bounds_of(ints), iter(()))
+        return cls.of(lexicon, terms, Passages(ints, ints.reshape(0, 2), *vectors, ints, ints))
 
     def __len__(self) -> int:
         """The live pages."""
@@ -101,6 +104,7 @@ class Store:
             passages=self.passages.plus_runs(new.lengths),
             spans=self.spans.plus(new.spans),
             codes=self.codes.plus(new.codes),
+            fine_codes=self.fine_codes.plus(new.fine_codes),
             norms=self.norms.plus(new.norms),
             tokens=self.tokens.plus(new.tokens),
             live=self.live.plus(np.ones(len(page_sizes), np.bool_)),
@@ -127,6 +131,7 @@ class Store:
             sizes=np.diff(bounds).astype(np.int32),
             spans=self.spans.values.take(rows, axis=0),
             codes=self.codes.values.take(rows, axis=0),
+            fine_codes=self.fine_codes.values.take(rows, axis=0),
             norms=self.norms.values[rows],
             lengths=np.diff(token_bounds).astype(np.int32),
             tokens=(used.cumsum(dtype=np.int32) - 1)[tokens],
@@ -181,25 +186,34 @@ def _encode(lexicon: Lexicon, terms: Terms, texts: Sequence[str]) -> tuple[Terms
         sizes.append(0)
         for span in passages.split(text):
             before = len(tokens)
-            found = chain(*words.read(lexicon.tokenizer, passages.reading(text, *span)))
+            found = chain(*words.read(lexicon, passages.reading(text, *span)))
             tokens.extend(map(numberer.__getitem__, found))
             lengths.append(len(tokens) - before)
             spans.extend(span)
             sizes[-1] += 1
     terms = terms.plus(lexicon, numberer.new)
     counts, ends, held, numbers = map(np.asarray, (sizes, spans, lengths, tokens))
-    codes, norms = _sums(lexicon, terms, numbers, bounds_of(held))
-    return terms, Passages(counts, ends.reshape(-1, 2), codes, norms, held, numbers)
+    readings = (passages.reading(text, *span) for text in texts for span in passages.split(text))
+    vectors = _vectors(lexicon, terms, numbers, bounds_of(held), readings)
+    return terms, Passages(counts, ends.reshape(-1, 2), *vectors, held, numbers)
 
 
-def _sums(lexicon: Lexicon, terms: Terms, tokens: Ints, bounds: Ints) -> tuple[Codes, Floats]:
-    """The signs and the length of each passage's vector."""
+def _vectors(
+    lexicon: Lexicon, terms: Terms, tokens: Ints, bounds: Ints, readings: Iterator[str]
+) -> tuple[Codes, Codes, Floats]:
+    """The codes, fine codes and norms of some passages, from their terms and their texts."""
     codes = np.empty((len(bounds) - 1, lexicon.bits // 8), np.uint8)
+    fine_codes = np.empty_like(codes[:, : None if lexicon.context else 0])
     norms: Array = np.empty(len(codes), np.float32)
     for first in range(0, len(codes), _BLOCK):
         block, edges = slice(first, first + _BLOCK), bounds[first : first + _BLOCK + 1]
         held = tokens[edges[0] : edges[-1]]
         bags = Words(terms.codes.values.take(held, 0), terms.weights.values[held], edges - edges[0])
-        sums = lexicon.encoder.vectors(bags).astype(np.float32)
-        codes[block], norms[block] = sign_code(sums), np.sqrt(np.einsum("pb,pb->p", sums, sums))
-    return codes, norms
+        sums = WeightedSum().vectors(bags)
+        vectors = meanings.in_context(lexicon, islice(readings, _BLOCK), sums)
+        codes[block] = sign_code(vectors)
+        if lexicon.context:
+            fine_codes[block] = fine_code(vectors)
+        floats = sums.astype(np.float32)
+        norms[block] = np.sqrt(np.einsum("pb,pb->p", floats, floats))
+    return codes, fine_codes, norms

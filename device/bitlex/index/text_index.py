@@ -15,7 +15,7 @@ from bitlex.index import duplicates, meanings, passages, storage
 from bitlex.index.hit import Hit
 from bitlex.index.notes import Id, Notes
 from bitlex.index.search import search
-from bitlex.locate import find_table
+from bitlex.lexicon import find_table
 from bitlex.sharing import ProcessLock, commit
 from bitlex.table import Table, lexicon_of, load
 from bitlex.words.tokenizer import folded_bytes
@@ -79,7 +79,7 @@ class TextIndex(Mapping[Id, str]):
         Raises:
             BitlexError: If it cannot be written, is the table's own, or would pass 4 GB of text.
         """
-        refuse_input(path, lexicon_of(self._table).part.file.path)
+        refuse_input(path, *lexicon_of(self._table).paths)
         with self._saving():  # so that an older state cannot land after a newer one
             blx.write(path, storage.sections(self._notes))
 

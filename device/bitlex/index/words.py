@@ -1,5 +1,6 @@
-"""The words of a passage: the table's tokens, then those that its tokenizer cuts up or drops."""
+"""The words of a passage: the table's tokens, those that it cuts up or drops, and its phrases."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -9,6 +10,9 @@ from typing import TypeAlias
 import numpy as np
 
 from bitlex.arrays import Ints
+from bitlex.kernel.text import JOINED
+from bitlex.lexicon import Lexicon
+from bitlex.words.bags import phrases
 from bitlex.words.tokenizer import Tokenizer, fold
 
 Spans: TypeAlias = list[tuple[int, int]]
@@ -38,28 +42,29 @@ _MOST_PARTS = 4  # of a code. With more it is a hash or a key, whose parts mean 
 _SKIN_TONE = re.compile("[\U0001f3fb-\U0001f3ff]")
 
 
-def read(tokenizer: Tokenizer, text: str) -> tuple[list[str], list[str]]:
-    """The tokens, and the further words. Both are folded."""
+def read(
+    lexicon: Lexicon, text: str, phrases_up_to: float = math.inf
+) -> tuple[list[str], list[str]]:
+    """The tokens, and the further words, with phrases unless it has more tokens. All are folded."""
     folded = fold(text)
     if not _MAY_HAVE_MORE.search(folded) and folded.isascii():
-        return _ASCII_TOKEN.findall(folded), []  # most passages; it saves the call into C
-    data, spans = _tokens(tokenizer, folded)
-    tokens = [data[start:end].decode() for start, end in spans.tolist()]
-    return tokens, [folded[start:end] for start, end in _further(folded)]
+        tokens = _ASCII_TOKEN.findall(folded)  # most passages; it saves the call into C
+    else:
+        data, spans = _tokens(lexicon.tokenizer, folded)
+        tokens = [data[start:end].decode() for start, end in spans.tolist()]
+    further = _further(lexicon, folded) if len(tokens) <= phrases_up_to else _cut_up(folded)
+    return tokens, [folded[start:end] for start, end in further]
 
 
-def located(tokenizer: Tokenizer, text: str) -> tuple[list[tuple[str, int]], Spans]:
+def located(lexicon: Lexicon, text: str) -> tuple[list[tuple[str, int]], Spans]:
     """Each word with its start in the folded text, and each folded character's span in `text`."""
     folded = fold(text)
-    data, spans = _tokens(tokenizer, folded)
-    if not folded.isascii():  # from bytes to characters
-        starts_character = np.frombuffer(data, np.uint8) >> 6 != 0b10
-        spans = np.concatenate([[0], starts_character.cumsum()])[spans]
+    spans = _in_characters(*_tokens(lexicon.tokenizer, folded))
     if folded == text.lower() and len(folded) == len(text) and not _SKIN_TONE.search(text):
         origins = list(pairwise(range(len(text) + 1)))
     else:
         origins = [(a, b) for a, b in _clusters(text) for _ in fold(text[a:b])]
-    return [(folded[a:b], a) for a, b in (*spans.tolist(), *_further(folded))], origins
+    return [(folded[a:b], a) for a, b in (*spans.tolist(), *_further(lexicon, folded))], origins
 
 
 def _tokens(tokenizer: Tokenizer, folded: str) -> tuple[bytes, Ints]:
@@ -70,7 +75,26 @@ def _tokens(tokenizer: Tokenizer, folded: str) -> tuple[bytes, Ints]:
     return data, tokenizer.spans(data)
 
 
-def _further(folded: str) -> Iterator[tuple[int, int]]:
+def _in_characters(data: bytes, spans: Ints) -> Ints:
+    if data.isascii():
+        return spans
+    starts_character = np.frombuffer(data, np.uint8) >> 6 != 0b10
+    return np.concatenate([[0], starts_character.cumsum()])[spans]
+
+
+def _further(lexicon: Lexicon, folded: str) -> Spans:
+    """The table's phrases come last. Their words stay too, so that "cream" finds ice cream."""
+    found = list(_cut_up(folded))
+    if lexicon.has_phrases:
+        spans, rows = lexicon.look_up(data := folded.encode(errors="replace"))
+        if JOINED in rows.data:
+            edges = _in_characters(data, spans).tolist()
+            whole = ((edges[first][0], edges[end - 1][1]) for first, end in phrases(rows))
+            found += [span for span in whole if span not in found]
+    return found
+
+
+def _cut_up(folded: str) -> Iterator[tuple[int, int]]:
     """Numbers in groups, names with symbols, short words with hyphens, and the parts of codes."""
     if not _MAY_HAVE_MORE.search(folded):
         return

@@ -32,12 +32,14 @@ static inline uint64_t *cell_of(const Filter *filter, uint64_t hash, uint64_t *b
 
 /* The cells start as zeros. */
 EXPORT void bitlex_fill_filter(const Filter *filter) {
-    const uint8_t *data = filter->keys->data;
-    const uint32_t *offsets = filter->keys->offsets;
-    for (int64_t row = 0, count = filter->keys->count; row < count; row++) {
-        uint64_t bits, hash = piece(data + offsets[row], data + offsets[row + 1]).hash;
-        uint64_t *cell = cell_of(filter, hash, &bits);
-        *cell |= bits;
+    for (const Keys *keys = filter->keys; keys; keys = keys->next) {
+        const uint8_t *data = keys->data;
+        const uint32_t *offsets = keys->offsets;
+        for (int64_t row = 0, count = keys->count; row < count; row++) {
+            uint64_t bits, hash = piece(data + offsets[row], data + offsets[row + 1]).hash;
+            uint64_t *cell = cell_of(filter, hash, &bits);
+            *cell |= bits;
+        }
     }
 }
 

@@ -38,7 +38,7 @@ class Speller:
         if not (native := self._native):
             return near_plain(self._keys, token, self._alphabet)
         if self._searches == _UNFILTERED_SEARCHES:
-            cells = (c_uint64 * (1 << (self._keys.count // _KEYS_PER_CELL).bit_length()))()
+            cells = (c_uint64 * (1 << (len(self._keys) // _KEYS_PER_CELL).bit_length()))()
             filled = ctypes.byref(_Filter(ctypes.addressof(self._keys), cells, len(cells) - 1))
             native.bitlex_fill_filter(filled)
             self._filter = filled

@@ -15,7 +15,8 @@ static size_t vector_kernels(const Kernel **kernels) {
     __asm__ volatile("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
     if ((saved & SAVES_YMM) != SAVES_YMM) return 0;
     if (!__get_cpuid_count(7, 0, &a, &b, &c, &d) || !(b & bit_AVX2)) return 0;
-    if ((saved & SAVES_ZMM) == SAVES_ZMM && b & bit_AVX512F && c & bit_AVX512VPOPCNTDQ)
+    unsigned wide = bit_AVX512F | bit_AVX512BW;
+    if ((saved & SAVES_ZMM) == SAVES_ZMM && (b & wide) == wide && c & bit_AVX512VPOPCNTDQ)
         kernels[count++] = &hamming_avx512;
     kernels[count++] = &hamming_avx2;
     return count;

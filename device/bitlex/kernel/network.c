@@ -1,4 +1,5 @@
 /* A classifier, from folded text to probabilities. classifier/network.py defines the results. */
+#include "context.h"
 #include "text.h"
 
 enum { NOTHING_KNOWN = -1, NEEDS_GUESS = -2 };
@@ -16,9 +17,10 @@ typedef struct {
     Span token;        /* the last one */
     int32_t at;        /* the byte after it */
     int32_t tokens;    /* so far */
-    int32_t weighted;  /* those of them that the table knows, or that were guessed */
+    int32_t weighted;  /* those of them that the table knows, in a phrase or not, or were guessed */
     int32_t features;  /* distinct ones found */
     uint32_t previous; /* the hash of the last token, as it was meant */
+    int32_t joined;    /* the byte at which the last phrase ends */
 } Progress;
 
 /* A table, a network, and room to work in. One thread uses it at a time. */
@@ -30,8 +32,9 @@ typedef struct {
     const int8_t *embeddings;       /* [count, rank] */
     Layer hidden, output;
     int32_t width, count, rank; /* width is a code's bytes */
-    int32_t avx2;
+    int32_t avx2, has_phrases;
     float gain;
+    Window *window; /* where the model adds the context layer's vector; or NULL */
     Progress *progress;
     int32_t *sums;        /* [8 * width + rank] */
     uint8_t *seen;        /* a bit for each feature */
@@ -143,9 +146,10 @@ static uint32_t crc_byte(uint32_t state, uint8_t byte) {
 static void add_token(Workspace *work, const uint8_t *text, const uint8_t *code, int32_t weight,
                       const uint32_t *meant) {
     Progress *progress = work->progress;
+    if (weight && work->window) push_token(work->window, code, weight, work->sums);
     if (weight) add_code(code, work->width, weight, work->sums);
     progress->tokens++;
-    progress->weighted += weight > 0;
+    progress->weighted += weight > 0 || progress->token.start < progress->joined;
 
     uint32_t typed = ~0u, stem = ~(uint32_t)STEM_SEED;
     for (int32_t i = progress->token.start; i < progress->token.end; i++) {
@@ -166,12 +170,22 @@ static int32_t read_on(Workspace *work, const uint8_t *text, int32_t size) {
     while (next_token(&work->rules, text, size, &progress->at, &progress->token)) {
         const uint8_t *key = text + progress->token.start;
         int32_t length = progress->token.end - progress->token.start;
-        int64_t row = find_row(work->keys, key, length);
+        if (progress->token.start < progress->joined) {
+            add_token(work, text, NULL, 0, NULL);
+            continue;
+        }
+        Span phrase = progress->token;
+        int64_t row = -1;
+        if (work->has_phrases)
+            row = find_phrase(&work->rules, work->keys, text, size, progress->at, &phrase);
+        if (row >= 0) progress->joined = phrase.end;
+        else row = find_row(work->keys, key, length);
         if (row >= 0)
             add_token(work, text, work->codes + row * work->width, work->weights[row], NULL);
         else if (length > width_at(key)) return NEEDS_GUESS;
         else add_token(work, text, NULL, 0, NULL); /* one character is never guessed at */
     }
+    if (work->window) flush_window(work->window, work->sums);
     int usable = progress->features || 2 * progress->weighted > progress->tokens;
     return usable ? forward(work) : NOTHING_KNOWN;
 }

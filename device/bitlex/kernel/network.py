@@ -8,6 +8,7 @@ import numpy as np
 
 from bitlex.arrays import Array, Codes
 from bitlex.kernel import hamming
+from bitlex.kernel.context import Window
 from bitlex.kernel.text import Keys
 
 _NEEDS_GUESS = -2
@@ -28,8 +29,9 @@ class _Workspace(Structure):
         ("arrays", c_void_p * 4),
         ("layers", _Layer * 2),
         ("sizes", c_int32 * 3),
-        ("avx2", c_int32),
+        ("flags", c_int32 * 2),
         ("gain", c_float),
+        ("window", c_void_p),
         ("room", c_void_p * 6),
     )
 
@@ -44,6 +46,8 @@ class Workspace:
         keys: Keys,
         codes: Codes,
         weights: Array,
+        has_phrases: bool,
+        window: Window | None,
         features: Array,
         embeddings: Array,
         gain: float,
@@ -53,7 +57,7 @@ class Workspace:
         (count, rank), (outputs, inputs) = embeddings.shape, output[0].shape
         width = codes.shape[1]
         room = (
-            np.zeros(7, np.int32),  # a `Progress`
+            np.zeros(8, np.int32),  # a `Progress`
             np.zeros(8 * width + rank, np.int32),
             np.zeros((count + 7) // 8, np.uint8),
             np.zeros(inputs, np.float32),
@@ -67,12 +71,24 @@ class Workspace:
             _addresses(codes, weights, features, embeddings),
             (_layer(hidden), _layer(output)),
             (width, count, rank),
-            hamming.has_avx2(),
+            (hamming.has_avx2(), has_phrases),
             gain,
+            None if window is None else ctypes.addressof(window),
             _addresses(*room),
         )
         # Of the memory that C uses.
-        self._owners = (ranges, keys, codes, weights, features, embeddings, hidden, output, room)
+        self._owners = (
+            ranges,
+            keys,
+            codes,
+            weights,
+            window,
+            features,
+            embeddings,
+            hidden,
+            output,
+            room,
+        )
         self._workspace = ctypes.byref(workspace)
         # No argtypes, which would slow each call: bytes and int pass as they are.
         self._classify, self._resume = native.bitlex_classify, native.bitlex_resume

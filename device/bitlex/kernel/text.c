@@ -1,6 +1,8 @@
 /* Tokens, look-up and pooling. text.py holds the twins that define the results. */
 #include "text.h"
 
+enum { LONGEST_PHRASE = 64, JOINED = -2 }; /* as in text.py */
+
 /* The class of the character at *at, which moves past it. */
 static uint32_t take_character(const Rules *rules, const uint8_t *text, int32_t *at) {
     uint32_t point = text[(*at)++];
@@ -38,24 +40,52 @@ int next_token(const Rules *rules, const uint8_t *text, int32_t size, int32_t *a
     return 1;
 }
 
-/* Orders a row's key against another key, as memcmp would. */
-static int32_t compare(const Keys *keys, uint32_t row, const uint8_t *key, int32_t size) {
+/* Orders a row's key, cut to `most` bytes, against another key, as memcmp would. */
+static int32_t compare(const Keys *keys, uint32_t row, int32_t most, const uint8_t *key,
+                       int32_t size) {
     const uint8_t *stored = keys->data + keys->offsets[row];
     int32_t stored_size = (int32_t)(keys->offsets[row + 1] - keys->offsets[row]);
     for (int32_t i = 0; i < size && i < stored_size; i++)
         if (stored[i] != key[i]) return stored[i] - key[i];
-    return stored_size - size;
+    return (stored_size < most ? stored_size : most) - size;
+}
+
+/* The first row whose key, cut to `most` bytes, is this one; or -1. */
+static int32_t search(const Keys *keys, int32_t most, const uint8_t *key, int32_t size) {
+    for (int64_t first = 0; keys; first += keys->count, keys = keys->next) {
+        int64_t low = 0, high = keys->count;
+        while (low < high) {
+            int64_t middle = (low + high) >> 1;
+            if (compare(keys, keys->order[middle], most, key, size) < 0) low = middle + 1;
+            else high = middle;
+        }
+        if (low < keys->count && !compare(keys, keys->order[low], most, key, size))
+            return (int32_t)(first + keys->order[low]);
+    }
+    return -1;
 }
 
 int32_t find_row(const Keys *keys, const uint8_t *key, int32_t size) {
-    int64_t low = 0, high = keys->count;
-    while (low < high) {
-        int64_t middle = (low + high) >> 1;
-        if (compare(keys, keys->order[middle], key, size) < 0) low = middle + 1;
-        else high = middle;
+    return search(keys, INT32_MAX, key, size);
+}
+
+int32_t find_phrase(const Rules *rules, const Keys *keys, const uint8_t *text, int32_t size,
+                    int32_t at, Span *phrase) {
+    uint8_t key[LONGEST_PHRASE];
+    int32_t length = 0, copied = phrase->start, longest = -1;
+    for (Span token; next_token(rules, text, size, &at, &token);) {
+        for (; copied < token.end; copied++) {
+            uint8_t byte = text[copied];
+            if (byte == '\t' || byte == '-' || byte == '_') byte = ' ';
+            if (byte == ' ' && length && key[length - 1] == ' ') continue;
+            if (length == LONGEST_PHRASE || byte == '\n') return longest;
+            key[length++] = byte;
+        }
+        if (search(keys, length, key, length) < 0) break; /* no key starts so */
+        int32_t row = find_row(keys, key, length);
+        if (row >= 0) longest = row, phrase->end = token.end;
     }
-    if (low == keys->count || compare(keys, keys->order[low], key, size)) return -1;
-    return (int32_t)keys->order[low];
+    return longest;
 }
 
 void add_code(const uint8_t *code, int32_t width, int32_t weight, int32_t *sums) {
@@ -83,6 +113,18 @@ EXPORT void bitlex_find(const Keys *keys, const uint8_t *text, const Span *token
                         int32_t *rows) {
     for (int64_t i = 0; i < count; i++)
         rows[i] = find_row(keys, text + tokens[i].start, tokens[i].end - tokens[i].start);
+}
+
+EXPORT void bitlex_join(const Range *ranges, int64_t range_count, const Keys *keys,
+                        const uint8_t *text, int32_t size, const Span *tokens, int64_t count,
+                        int32_t *rows) {
+    Rules rules = {ranges, range_count};
+    for (int64_t i = 0; i + 1 < count; i++) {
+        Span phrase = tokens[i];
+        int32_t row = find_phrase(&rules, keys, text, size, tokens[i + 1].start, &phrase);
+        if (row >= 0) rows[i] = row;
+        while (i + 1 < count && tokens[i + 1].start < phrase.end) rows[++i] = JOINED;
+    }
 }
 
 /* Bag i is the codes from bounds[i] to bounds[i + 1]. `sums` starts as zeros. */

@@ -15,11 +15,12 @@ typedef struct {
     int64_t count;
 } Rules;
 
-typedef struct {
+typedef struct Keys {
     const uint8_t *data;     /* the folded words, end to end */
     const uint32_t *offsets; /* [count + 1] into data */
     const uint32_t *order;   /* [count] rows, sorted by key and then by row */
     int64_t count;
+    const struct Keys *next; /* a pack's, whose rows follow these; or NULL */
 } Keys;
 
 typedef struct {
@@ -37,6 +38,11 @@ static inline int32_t width_at(const uint8_t *text) {
 
 /* The first row whose key is this one, or -1. */
 int32_t find_row(const Keys *keys, const uint8_t *key, int32_t size);
+
+/* The row of the longest phrase that starts with the token at phrase->start, or -1. The next token
+   is at or after `at`. Sets phrase->end if there is one. */
+int32_t find_phrase(const Rules *rules, const Keys *keys, const uint8_t *text, int32_t size,
+                    int32_t at, Span *phrase);
 
 /* Adds weight to sums[i] where bit i of the code is set, and subtracts it elsewhere. */
 void add_code(const uint8_t *code, int32_t width, int32_t weight, int32_t *sums);

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from bitlex.arrays import Array, Codes, Ints
 from bitlex.encoder import Words
-from bitlex.kernel.text import pieces
+from bitlex.kernel.text import JOINED, pieces
 from bitlex.words.guess import Guess
 
 
@@ -14,9 +16,9 @@ class Bags(NamedTuple):
 
     text: bytes  # folded
     spans: Ints  # int32[m, 2], into `text`
-    rows: Ints  # int32[m]; -1 for a token that the table lacks
+    rows: Ints  # int32[m]; `UNKNOWN`, or `JOINED` to a phrase whose first token has its row
     codes: Codes  # uint8[m, bytes], guesses included
-    weights: Array  # uint8[m]; 0 for a token that is ignored
+    weights: Array  # uint8[m]; 0 for a token that is ignored or joined
     bounds: Ints  # int64[n + 1]
     guesses: dict[int, Guess]  # by token
 
@@ -30,3 +32,9 @@ class Bags(NamedTuple):
 
     def iter_tokens(self) -> Iterator[str]:
         return map(bytes.decode, pieces(self.text, self.spans))
+
+
+def phrases(rows: Ints) -> Iterator[tuple[int, int]]:
+    """Each phrase's first token, and the one after its last."""
+    edges = np.flatnonzero(np.diff(rows == JOINED, append=False)).tolist()
+    return ((first, last + 1) for first, last in zip(edges[::2], edges[1::2], strict=True))

@@ -81,23 +81,37 @@ def ngram_id(ngram: str) -> int:
     return zlib.crc32(ngram.encode())
 
 
+def read_endings(part: Part) -> list[list[str]]:
+    """Pairs of an inflected ending and its base, commonest first."""
+    endings = part.field("endings", list)
+    if not all(type(rule) is list and [*map(type, rule)] == [str, str] for rule in endings):
+        raise part.file.damaged("expected pairs of texts as its endings")
+    return endings
+
+
 class Guesser:
     """Call it with a folded token. It returns None for numbers and gibberish."""
 
-    def __init__(self, part: Part, vocabulary: Vocabulary, codes: Codes, weights: Array) -> None:
+    def __init__(
+        self,
+        part: Part,
+        vocabulary: Vocabulary,
+        codes: Codes,
+        weights: Array,
+        ranks: Array,
+        ngrams: Part,
+    ) -> None:
+        """The alphabet and the endings are in `part`. `ranks` are the rows' places by frequency."""
         self._words, self._keys = vocabulary.words, vocabulary.keys
-        self._codes, self._weights = codes, weights
+        self._codes, self._weights, self._ranks = codes, weights, ranks.data
+        self.ngram_weight = round(STRENGTH["n-grams"] * weights.item(ranks.argmax()))
         self.alphabet = part.field("alphabet", str)
-        self.endings: list[list[str]] = part.field("endings", list)  # [inflected, base]
-        if not all(
-            type(rule) is list and [*map(type, rule)] == [str, str] for rule in self.endings
-        ):
-            raise part.file.damaged("expected pairs of texts as its endings")
+        self.endings = read_endings(part)
         self._bases: dict[str, list[str]] = {}  # by ending
         for ending, base in self.endings:
             self._bases.setdefault(ending, []).append(base)
         self._longest_ending = max(map(len, self._bases), default=0)
-        self._part, self._speller = part, Speller(self._keys, self.alphabet)
+        self._part, self._speller = ngrams, Speller(self._keys, self.alphabet)
         self._cached = lru_cache(maxsize=1 << 14)(self._guess)
 
     def __call__(self, token: str) -> Guess | None:
@@ -139,26 +153,30 @@ class Guesser:
             bases.append(max(token.split("'"), key=len))
         for base in bases:
             if (row := self._speller.row(base)) >= 0:
-                cost = INFLECTION_COST.slope * _rarity(row) + INFLECTION_COST.intercept
+                cost = INFLECTION_COST.slope * self._rarity(row) + INFLECTION_COST.intercept
                 added = len(token) - len(base)
                 yield cost + ADDED_LETTER_COST * added, "inflection", (row,)
 
     def _spellings(self, token: str) -> Iterator[_Reading]:
         for row in self._speller.near(token):
             meant = self._keys.raw(row).decode(errors="replace")
-            yield _rarity(row) + slip_cost(token, meant), "spelling", (row,)
+            yield self._rarity(row) + slip_cost(token, meant), "spelling", (row,)
 
     def _compounds(self, token: str) -> Iterator[_Reading]:
         for at in range(SHORTEST_PART, len(token) - SHORTEST_PART + 1):
             if (left := self._half(token[:at])) >= 0 and (right := self._half(token[at:])) >= 0:
-                rarity = _rarity(left) + _rarity(right)
+                rarity = self._rarity(left) + self._rarity(right)
                 cost = COMPOUND_COST.slope * rarity + COMPOUND_COST.intercept
                 yield cost, "compound", (left, right)
 
     def _half(self, word: str) -> int:
         """The row of a word that is common enough to be half of a compound, or -1."""
         row = self._speller.row(word)
-        return row if row >= 0 and _rarity(row) < HALF_RARITY_PER_LETTER * len(word) else -1
+        return row if row >= 0 and self._rarity(row) < HALF_RARITY_PER_LETTER * len(word) else -1
+
+    def _rarity(self, row: int) -> float:
+        """By Zipf's law, a negative log probability."""
+        return math.log(self._ranks[row] + RANK_OFFSET)
 
     def _from_ngrams(self, token: str) -> Guess | None:
         if not self.ngrams or not len(self.ngrams.ids):
@@ -173,12 +191,7 @@ class Guesser:
         if len(covered) < NGRAM_COVER * (len(token) + 2):
             return None
         code = _blend(codes[places[found]], weights[places[found]])
-        return Guess("n-grams", (), code, round(STRENGTH["n-grams"] * int(self._weights[-1])))
-
-
-def _rarity(row: int) -> float:
-    """Rows are in order of frequency, so by Zipf's law this is a negative log probability."""
-    return math.log(row + RANK_OFFSET)
+        return Guess("n-grams", (), code, self.ngram_weight)
 
 
 def _blend(codes: Codes, weights: Array) -> Codes:

@@ -13,7 +13,7 @@ from bitlex.errors import BitlexError
 from bitlex.kernel import text as kernel
 from bitlex.kernel.text import LETTER, SEPARATOR, SINGLE
 
-ALGORITHM = "words-1"
+WORDS, PHRASES = "words-1", "words-2"  # the second also joins tokens into the table's phrases
 
 _APOSTROPHES = "\u00b4\u02bc\u2018\u2019"
 # Soft hyphen, joiners, direction marks, variation selectors, byte order mark.

@@ -1,28 +1,25 @@
-"""Words to rows, by binary search in the mapped file, so that opening builds nothing."""
+"""Words to rows, by binary search in the mapped files, so that opening builds nothing."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from bitlex.arrays import Ints
-from bitlex.blx import Part, Section, Sections
 from bitlex.kernel import text as kernel
-from bitlex.strings import Strings
-from bitlex.words.tokenizer import fold, folded_bytes
-
-ARRAYS = ("words", "words.offsets", "keys", "keys.offsets", "order")
+from bitlex.strings import Chain, Strings
+from bitlex.words.layers import Layer
+from bitlex.words.tokenizer import folded_bytes
 
 
 class Vocabulary:
     """Each row has a word as it was given, and a key, which is the word folded."""
 
-    def __init__(self, part: Part, count: int) -> None:
-        self.words = Strings.read(part, "words", count)
-        order = part.array("order", np.uint32, count)
-        if order.max(initial=0) >= count:
-            raise part.file.damaged("its word order names a row that does not exist")
-        strings = Strings.read(part, "keys", count) if "keys" in part else self.words
-        self.keys = kernel.Keys(strings.data, strings.offsets, order)
+    def __init__(self, layers: Sequence[Layer]) -> None:
+        words = [layer.spellings.words for layer in layers]
+        self.words: Sequence[str] = Chain(words) if words[1:] else words[0]
+        self.keys = layers[-1].keys()
+        for layer in reversed(layers[:-1]):
+            self.keys = layer.keys(self.keys)
 
     def row(self, word: str) -> int | None:
         """The row of exactly this word, or else the first that folds to the same key."""
@@ -31,7 +28,7 @@ class Vocabulary:
             return None
         if self.words[first] == word:
             return first
-        rows = self.keys.order[self.keys.place(key) : self.keys.place(key + b"\0")].tolist()
+        rows = self.keys.between(key, key + b"\0").tolist()
         return next((row for row in rows if self.words[row] == word), first)
 
     def rows(self, keys: Sequence[str]) -> Ints:
@@ -41,15 +38,6 @@ class Vocabulary:
         return kernel.find(self.keys, packed.data.tobytes(), spans)
 
     def starting_with(self, prefix: str) -> Ints:
-        """The rows whose key starts with the folded prefix, in the order of their keys."""
+        """The rows whose key starts with the folded prefix."""
         key = folded_bytes(prefix)
-        return self.keys.order[self.keys.place(key) : self.keys.place(key + b"\xff")]
-
-
-def vocabulary_sections(words: Sequence[str]) -> Sections:
-    keys = [fold(word) for word in words]
-    order = sorted(range(len(keys)), key=keys.__getitem__)  # code points sort as UTF-8 does
-    sections = Strings.pack(words).sections("table.words")
-    if keys != list(words):
-        sections |= Strings.pack(keys).sections("table.keys")
-    return sections | {"table.order": Section(np.array(order, np.uint32))}
+        return self.keys.between(key, key + b"\xff")

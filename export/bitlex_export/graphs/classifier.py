@@ -64,8 +64,9 @@ def _hashes(lexicon: Lexicon, bag: Bag) -> Tensor:
 
 
 def word_hashes(lexicon: Lexicon) -> Array:
-    """uint32[words]: the feature that each word of a table stands for when it is meant."""
-    return np.array([crc32(word.encode()) for word in lexicon.vocabulary.words], np.uint32)
+    """uint32[words], by frequency: the feature that each word stands for when it is meant."""
+    hashes = np.array([crc32(word.encode()) for word in lexicon.vocabulary.words], np.uint32)
+    return hashes[lexicon.by_frequency]
 
 
 def embeddings(network: Network, ids: Tensor) -> Tensor:

@@ -10,7 +10,7 @@ from bitlex.classifier.backends import blank_seal
 from bitlex.classifier.model import Model
 from bitlex.errors import BitlexError
 from bitlex.lexicon import Lexicon
-from bitlex_export.graphs import classifier, encoder
+from bitlex_export.graphs import classifier, context, encoder
 from bitlex_export.graphs.builder.tensor import Graph, Tensor, constant, length, placeholder
 from bitlex_export.graphs.words import bags, hashing
 
@@ -58,6 +58,9 @@ def text_graph(lexicon: Lexicon, model: Model | None, room: Room) -> Graph:
     text = placeholder("text", np.uint8, room.bytes)
     bag = bags.read(lexicon, text, room.tokens)
     vector = encoder.weighted_sum(bag.codes, bag.weights)
+    if lexicon.context and (not model or model.context):
+        in_context = context.vector_of(lexicon.context.matrices, bag.codes, bag.weights)
+        vector = in_context + vector if model else in_context
     answers = _label(model, lexicon, bag, vector) if model else _code(vector)
     metadata: dict[str, Any] = _describe(model) if model else {"about": {"table": lexicon.credit}}
     metadata["table"] = lexicon.fingerprint  # which pruning changes
@@ -73,7 +76,7 @@ def _label(model: Model, lexicon: Lexicon, bag: bags.Bag, vector: Tensor) -> dic
     probabilities = classifier.probabilities(model.network, vector, embedded, features)
     best = probabilities.argmax()
     # As in `Inputs.usable`: the task knows some of the text, or the table most.
-    usable = (features > 0) | ((bag.weights > 0).sum() * 2 > (bag.tokens.sizes > 0).sum())
+    usable = (features > 0) | (bag.known.sum() * 2 > (bag.tokens.sizes > 0).sum())
     # Each ends in a zero, as a C string does.
     names = np.array([label.encode(errors="replace") for label in model.labels])
     spelt = np.pad(names[:, None].view(np.uint8), [(0, 0), (0, 1)])

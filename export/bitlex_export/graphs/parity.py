@@ -16,7 +16,7 @@ from bitlex.errors import BitlexError, quoted
 from bitlex.lexicon import Lexicon
 from bitlex.words.tokenizer import fold
 from bitlex_export.graphs.layout import Room
-from bitlex_export.graphs.pruning import feature_rows
+from bitlex_export.graphs.pruning import feature_ranks
 
 _MOST_TEXTS = 1_000
 _TOLERANCE = 0.002  # both sides compute in float32, so any more than rounding is a fault
@@ -43,7 +43,7 @@ def stock_texts(lexicon: Lexicon, model: Model | None) -> list[str]:
     """A taught model's examples, or else runs of a fitted model's words or of a table's."""
     if model and model.examples:
         return [text for texts in model.examples.values() for text in texts]
-    rows = feature_rows(lexicon, model)
+    rows = lexicon.by_frequency[feature_ranks(lexicon, model)]
     shape = (_STOCK_TEXTS, _STOCK_WORDS)
     runs = np.random.default_rng(0).choice(rows if len(rows) else lexicon.count, shape)
     return [" ".join(lexicon.vocabulary.words[row] for row in run) for run in runs.tolist()]
@@ -57,7 +57,7 @@ def check_codes_graph(graph: Graph, engine: Engine, texts: Sequence[str]) -> dic
     outcomes = []
     for text in (*_sample(texts), *_ALWAYS):
         inputs = engine.inputs(text)
-        expected, found = engine.reference(inputs), graph(inputs)
+        expected, found = engine.reference(inputs), graph(engine.for_graph(inputs))
         if not (gap := _difference(found, expected)) <= _TOLERANCE:  # NaN fails too
             raise BitlexError(
                 f"the graph disagrees with numpy on {quoted(text)}: "

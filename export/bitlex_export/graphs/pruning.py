@@ -19,8 +19,8 @@ _NEAR_ENOUGH = 0.995  # of the size
 _INTERPOLATIONS = 4
 
 
-def feature_rows(lexicon: Lexicon, model: Model | None) -> Ints:
-    """The rows of the words that a classifier has learnt something of. A table alone has none."""
+def feature_ranks(lexicon: Lexicon, model: Model | None) -> Ints:
+    """The ranks of the words that a classifier has learnt something of. A table alone has none."""
     if not model:
         return np.arange(0)
     return np.flatnonzero(np.isin(word_hashes(lexicon), model.network.features))
@@ -37,7 +37,7 @@ def within(
     if len(whole := write(lexicon)) <= size:
         return lexicon, whole
     content = replace(TableContent.of(lexicon), codec=None, extra=None)
-    first = feature_rows(lexicon, model)
+    first = feature_ranks(lexicon, model)
     priority = np.concatenate([first, np.setdiff1d(np.arange(lexicon.count), first)])
 
     def attempt(words: int) -> tuple[Lexicon, bytes]:

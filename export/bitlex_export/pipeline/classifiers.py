@@ -24,6 +24,7 @@ def evaluate_classifier(
     data: Paths,
     *,
     table: StrPath | None = None,
+    packs: Paths = (),
     backend: str = "numpy",
     text_column: str | None = None,
     label_column: str | None = None,
@@ -38,7 +39,7 @@ def evaluate_classifier(
         raise BitlexError(f"{model}: evaluate needs DATA: labelled texts that it has not learnt")
     if picture:
         check_output(picture, sources, ".png", ".svg", ".pdf")
-    classifier = open_classifier(model, table, backend)
+    classifier = open_classifier(model, table, packs, backend)
     threshold = classifier.threshold if threshold is None else as_threshold(threshold)
     sets = [
         read_labelled(source, text_column, label_column, encoding=encoding) for source in sources
@@ -58,8 +59,11 @@ def evaluate_classifier(
     return {"kind": "classifier", "size": size, "picture": picture and str(picture), **result}
 
 
-def open_classifier(model: StrPath, table: StrPath | None, backend: str = "numpy") -> Classifier:
-    return Classifier.load(model, backend, table=None if table is None else bitlex.load(table))
+def open_classifier(
+    model: StrPath, table: StrPath | None, packs: Paths, backend: str = "numpy"
+) -> Classifier:
+    named = bitlex.load(table, packs=packs) if table or packs else None
+    return Classifier.load(model, backend, table=named)
 
 
 def _as_spelt_by(

@@ -1,5 +1,6 @@
 """`binarize`: from float vectors to a table."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -111,9 +112,13 @@ def make_table(
     return replace(table, about=about | {"report": report})
 
 
-def save_table(table: TableContent, path: Path) -> dict[str, Any]:
+def save_table(
+    table: TableContent,
+    path: Path,
+    sections: Callable[[TableContent], blx.Sections] = TableContent.sections,
+) -> dict[str, Any]:
     """Write it, and return what each command that makes a table does."""
-    blx.write(path, table.sections())
+    blx.write(path, sections(table))
     return {
         "path": str(path),
         "words": len(table.words),

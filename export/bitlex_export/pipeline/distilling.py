@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,9 @@ from bitlex.arguments import as_count
 from bitlex.arrays import Array
 from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError, warn
+from bitlex.table import lexicon_of, load
 from bitlex.words.tokenizer import Tokenizer
-from bitlex_export.pipeline.arguments import checked
+from bitlex_export.pipeline.arguments import checked, flag
 from bitlex_export.pipeline.codes import make_table, save_table
 from bitlex_export.pipeline.options import binarizing_settings
 from bitlex_export.pipeline.preflight import Paths, check_output, listed, using_threads
@@ -30,6 +32,7 @@ from bitlex_train.progress import Progress, silent
 
 _TEACHER = "Xenova/all-MiniLM-L6-v2"
 _SENTENCES = 150_000  # as many as the bundled table was made with
+_LAYER_SETTINGS = ("seed", "licence", "credit")
 _MAX_WORDS = 100_000  # from a corpus, unless there is a limit. Chosen for size, not tuned
 
 
@@ -40,6 +43,11 @@ def distill(
     teacher: StrPath = _TEACHER,
     corpus: Paths = (),
     vectors: StrPath | None = None,
+    context: bool = False,
+    table: StrPath | None = None,
+    packs: Paths = (),
+    epochs: int | None = None,
+    resume: bool = False,
     sentences: int | None = None,
     cache: StrPath | None = None,
     encoding: str | None = None,
@@ -51,19 +59,24 @@ def distill(
 
     Args:
         output: The `.blx` file.
-        teacher: A folder with `tokenizer.json` and an ONNX model, or its Hugging Face ID or
-            ID@REVISION, which is downloaded.
+        teacher: A sentence encoder's folder, or its Hugging Face ID or ID@REVISION, which is
+            downloaded. One that has no ONNX file, or a dense layer, needs the extra `torch`.
         corpus: Texts to take sentences from, an equal share from each path.
         vectors: Word vectors that give the vocabulary, and part of each word's meaning.
+        context: Keep a table's words and codes, and train a context layer for it. This needs
+            `corpus`, and the extra `torch`.
+        table, packs: With `context`, what to start from. By default, the bundled table.
+        epochs: With `context`, the passes over the sentences; 4 by default.
+        resume: With `context`, go on from the checkpoint that a stopped run left by the output.
         sentences: The most to learn from; 150,000 by default.
         cache: The folder for the teacher's outputs; `~/.cache/bitlex` by default.
         encoding: Of the text files. By default it is detected.
         threads: By default one for each core.
         progress: Called with a stage's name and the share of it that is done.
-        settings: As for `binarize`.
+        settings: As for `binarize`. With `context`, only `seed`, `licence` and `credit`.
 
     Returns:
-        What `binarize` does.
+        What `binarize` does, and with `context` that key: the figures of held-out sentences.
 
     Raises:
         BitlexError: The teacher cannot be fetched or run, a file cannot be read or written, a
@@ -72,9 +85,25 @@ def distill(
     chosen, corpus = binarizing_settings(settings), listed(corpus)
     if as_count("--sentences", sentences or 0) and not corpus:
         raise BitlexError("--sentences needs --corpus")
-    path = check_output(output, [*corpus, vectors], ".blx")
+    if context and not corpus:
+        raise BitlexError("--context needs --corpus")
+    for_layers = {"table": table, "pack": packs, "epochs": epochs is not None, "resume": resume}
+    for_words = {"vectors": vectors} | {n: True for n in settings if n not in _LAYER_SETTINGS}
+    for name in filter((idle := for_words if context else for_layers).get, idle):
+        raise BitlexError(f"{flag(name)} {'does not go with' if context else 'needs'} --context")
+    if context and not find_spec("torch"):
+        raise BitlexError('--context needs PyTorch; install it with: pip install "bitlex[torch]"')
+    path = check_output(output, [*corpus, vectors, table, *listed(packs)], ".blx")
     cache = cache or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "bitlex")
+    texts = [read_corpus([part], progress, encoding=encoding) for part in corpus]
     with using_threads(threads) as threads:
+        if context:
+            from bitlex_export.pipeline.context import Job, add_context
+
+            job = Job(
+                teacher, Path(cache), sentences or _SENTENCES, epochs, resume, threads, chosen
+            )
+            return add_context(lexicon_of(load(table, packs=packs)), texts, path, job, progress)
         model = Teacher(teacher, Path(cache), threads)
         tokenizer = Tokenizer.default()
         base = None
@@ -88,7 +117,6 @@ def distill(
             words, counts = _vocabulary(model, chunks, chosen.limit or _MAX_WORDS)
         if not corpus:
             warn("without --corpus the teacher sees each word alone, which is worse for sentences")
-        texts = [read_corpus([part], progress, encoding=encoding) for part in corpus]
         sample = sample_sentences(texts, sentences or _SENTENCES)
         occurrences = count_occurrences(sample, first_rows(words), len(words), tokenizer)
         if corpus and not occurrences.nnz:
@@ -98,10 +126,10 @@ def distill(
             by_word, by_sentence, occurrences, frequency.word_weights(counts), base, progress
         )
         # The fit has already given each direction the strength that sentences need.
-        table = make_table(
+        made = make_table(
             Vectors(words, matrix), weights, tokenizer, chosen, threads, progress, whiten=False
         )
-    return save_table(table, path)
+    return save_table(made, path)
 
 
 def _vocabulary(teacher: Teacher, chunks: Iterable[str], limit: int) -> tuple[list[str], Array]:

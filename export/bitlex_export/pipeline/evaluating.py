@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-import bitlex_assets
+import bitlex
 from bitlex import blx
 from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError
+from bitlex.locate import table_path
 from bitlex_export.pipeline.arguments import checked, flag
 from bitlex_export.pipeline.preflight import Paths, listed
 from bitlex_export.pipeline.scores import evaluate_table, evaluate_vectors
@@ -19,6 +20,7 @@ def evaluate(
     file: StrPath | None = None,
     data: Paths = (),
     *,
+    packs: Paths = (),
     guess: bool = False,
     encoding: str | None = None,
     progress: Progress = silent,
@@ -30,6 +32,7 @@ def evaluate(
         file: The vectors, table or classifier. By default, the bundled table.
         data: The test files, or folders of them. For vectors and tables the default is `eval/` in
             the folder that BITLEX_DATA names.
+        packs: To lay over the table, or over the classifier's.
         guess: Let a table guess the words that it lacks. Otherwise their pairs are left out.
         encoding: Of the text files. By default it is detected.
         progress: Called with a stage's name and the share of it that is done.
@@ -44,20 +47,23 @@ def evaluate(
         BitlexError: There is no data, a file cannot be read, an option does not suit the kind of
             file, or the data has none of the classifier's labels.
     """
-    file = file or bitlex_assets.TABLE
-    kind = blx.File.open(file).kind if _is_blx(Path(file)) else "vectors"
+    file = table_path(file or None)
+    kind = blx.File.open(file).kind if _is_blx(file) else "vectors"
+    if packs and kind == "vectors":
+        raise BitlexError(f"{file}: --pack needs a table or a classifier, found {kind}")
     if guess and kind != "table":
         raise BitlexError(f"{file}: --guess needs a table, found {kind}")
     if kind == "classifier":
         from bitlex_export.pipeline.classifiers import evaluate_classifier
 
-        return evaluate_classifier(file, data, encoding=encoding, progress=progress, **options)
+        options |= {"packs": packs, "encoding": encoding, "progress": progress}
+        return evaluate_classifier(file, data, **options)
     if unused := [name for name, value in options.items() if value is not None]:
         raise BitlexError(f"{file}: {flag(unused[0])} needs a classifier, found {kind}")
     sets = listed(data) or _default_sets()
     if kind == "vectors":
         return evaluate_vectors(file, sets, encoding, progress)
-    return evaluate_table(file, sets, guess, encoding, progress)
+    return evaluate_table(bitlex.load(file, packs=packs), sets, guess, encoding, progress)
 
 
 def _default_sets() -> list[StrPath]:

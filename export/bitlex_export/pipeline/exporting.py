@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -13,14 +14,18 @@ from bitlex.classifier.backends import sealed, start_graph
 from bitlex.classifier.classifier import engine_of
 from bitlex.classifier.engine import Engine
 from bitlex.classifier.model import Model
-from bitlex.errors import BitlexError
+from bitlex.errors import BitlexError, warn
 from bitlex.lexicon import Lexicon
+from bitlex.locate import table_path
+from bitlex.table import lexicon_of, load
 from bitlex_export.graphs import layout, parity, pruning
 from bitlex_export.graphs.builder.tensor import Graph
 from bitlex_export.pipeline.arguments import checked, flag
 from bitlex_export.pipeline.classifiers import open_classifier
 from bitlex_export.pipeline.preflight import Paths, check_output, listed
 from bitlex_export.tables import foreign
+from bitlex_export.tables.content import context_fits
+from bitlex_export.tables.standalone import without_context
 from bitlex_files.labelled.reader import read_labelled
 from bitlex_files.opening import read_lines
 
@@ -36,6 +41,7 @@ def export(
     max_bytes: int | None = None,
     max_size: int | None = None,
     table: StrPath | None = None,
+    packs: Paths = (),
     data: Paths = (),
     text_column: str | None = None,
     label_column: str | None = None,
@@ -45,14 +51,15 @@ def export(
 
     `.onnx` and `.tflite` are graphs. With the `input` "codes", one holds a classifier's network.
     With "text" it holds the table too, takes `max_bytes` of UTF-8, and has as many of the table's
-    words as fit a file of `max_size` bytes. `table` is a classifier's, if that is not beside it.
-    The other suffixes are for a table's words and codes.
+    words as fit a file of `max_size` bytes. `table` is a classifier's, if that is not beside it,
+    and `packs` are laid over either kind. The other suffixes are for a table's words and codes.
 
     A graph is checked on the texts in `data`, which are labelled (see `text_column`,
     `label_column` and `encoding`) or, for a table, one to a line. No text enters the file.
 
-    Returns the `path`, the `size` and a graph's `parity`; for text also `words`, `max_bytes` and
-    `max_tokens`. Raises BitlexError for a bad file or option, or a graph that disagrees with
+    Returns the `path`, the `size` and a graph's `parity`; for codes also what is done
+    `only_with_text`, and for text `words`, `context`, `max_bytes` and `max_tokens`.
+    Raises BitlexError for a bad file or option, or a graph that disagrees with
     bitlex, and then writes nothing.
     """
     if input not in ("codes", "text"):
@@ -61,20 +68,20 @@ def export(
         _refuse("--input text", max_bytes=max_bytes, max_size=max_size)
     if not data:
         _refuse("--data", text_column=text_column, label_column=label_column, encoding=encoding)
-    source = blx.File.open(file)
+    source = blx.File.open(table_path(file))
     if is_table := source.kind == "table":
         _refuse(f"a classifier, and {file} is a table", table=table)
     if is_table and input == "codes":
         if Path(output).suffix.lower() in _GRAPHS:
             raise BitlexError(f"{file}: expected a classifier, found a table; add --input text")
         _refuse(f"a classifier or --input text, and {file} is a table", data=data or None)
-        path = check_output(output, [file], *foreign.WRITERS)
-        foreign.WRITERS[path.suffix.lower()](Lexicon(source), path)
+        path = check_output(output, [file, *listed(packs)], *foreign.WRITERS)
+        foreign.WRITERS[path.suffix.lower()](lexicon_of(load(file, packs=packs)), path)
         return {"path": str(path), "size": path.stat().st_size}
 
-    path = check_output(output, [file, table, *listed(data)], *_GRAPHS)
+    path = check_output(output, [file, table, *listed(packs), *listed(data)], *_GRAPHS)
     room = layout.Room() if max_bytes is None else layout.Room(max_bytes)
-    engine = None if is_table else engine_of(open_classifier(file, table))
+    engine = None if is_table else engine_of(open_classifier(file, table, packs))
     texts: list[str] = []
     for name in listed(data):
         if engine or text_column or label_column:
@@ -84,7 +91,8 @@ def export(
     if engine and input == "codes":
         graph, report = _codes_graph(path, engine, texts)
     else:
-        lexicon, model = (engine.lexicon, engine.model) if engine else (Lexicon(source), None)
+        lexicon = engine.lexicon if engine else lexicon_of(load(file, packs=packs))
+        model = engine.model if engine else None
         graph, report = _text_graph(path, lexicon, model, texts, room, max_size)
     with replacing(path) as draft:
         draft.write(graph)
@@ -98,7 +106,11 @@ def _codes_graph(path: Path, engine: Engine, texts: list[str]) -> tuple[bytes, d
     running = start_graph(backend, graph)
     texts = texts or parity.stock_texts(engine.lexicon, engine.model)
     with _not_written(path):
-        return graph, {"parity": parity.check_codes_graph(running, engine, texts)}
+        agreement = parity.check_codes_graph(running, engine, texts)
+    left = ["splitting a text", "guessing at typos"]
+    left += ["joining phrases"] * engine.lexicon.has_phrases
+    left += ["reading words in their order"] * engine.model.context
+    return graph, {"only_with_text": left, "parity": agreement}
 
 
 def _text_graph(
@@ -114,6 +126,11 @@ def _text_graph(
     def write(table: Lexicon) -> bytes:
         return serialise(layout.text_graph(table, model, room))
 
+    context = model.context if model else bool(lexicon.context)
+    if context and max_size is not None and not context_fits(lexicon.context, max_size):
+        warn("--max-size leaves no room for the context layer, so the graph ignores word order")
+        context, lexicon = False, without_context(lexicon)
+        model = model and replace(model, context=False)
     texts = texts or parity.stock_texts(lexicon, model)
     with _not_written(path):
         if max_size is None:
@@ -123,7 +140,7 @@ def _text_graph(
         running = start_text_graph(backend, graph, delegates=False)
         agreement = parity.check_text_graph(running, lexicon, model, room, texts)
     limits = {"max_bytes": room.bytes, "max_tokens": room.tokens}
-    return graph, {"words": lexicon.count, **limits, "parity": agreement}
+    return graph, {"words": lexicon.count, "context": context, **limits, "parity": agreement}
 
 
 def _format(path: Path) -> tuple[str, Callable[[Graph], bytes]]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import bitlex
@@ -10,11 +11,11 @@ from bitlex.atomic import StrPath
 from bitlex.classifier.classifier import as_threshold
 from bitlex.classifier.model import Model, describe
 from bitlex.errors import BitlexError, quoted, warn
-from bitlex.locate import find_table
+from bitlex.lexicon import find_table
 from bitlex.table import lexicon_of
 from bitlex_export.pipeline.arguments import checked
-from bitlex_export.pipeline.preflight import check_output, using_threads
-from bitlex_export.tables.standalone import task_table
+from bitlex_export.pipeline.preflight import Paths, check_output, listed, using_threads
+from bitlex_export.tables.standalone import task_table, without_context
 from bitlex_files.labelled.reader import read_labelled
 from bitlex_train.classifier import fitting
 from bitlex_train.classifier.rows import featurize
@@ -35,10 +36,12 @@ def fit(
     output: StrPath,
     *,
     table: StrPath | None = None,
+    packs: Paths = (),
     text_column: str | None = None,
     label_column: str | None = None,
     none_label: str | None = None,
     threshold: float | None = None,
+    context: bool | None = None,
     standalone: bool = False,
     max_size: int | None = None,
     licence: str | None = None,
@@ -53,10 +56,12 @@ def fit(
     Args:
         labelled: A CSV, xlsx, JSON or fastText file, or a folder with one folder for each label.
         output: The `.blx` file.
-        table: The table to stand on. By default, the bundled one.
+        table, packs: What to stand on. By default, the bundled table.
         text_column, label_column: By name, or by number from "1". By default they are detected.
         none_label: The label of off-topic examples, which is never given as an answer.
         threshold: The least probability that is an answer. By default it is set on held-out rows.
+        context: Whether to read texts through the table's context layer, which is slower and
+            makes graphs larger. By default it is used if it does better on held-out rows.
         standalone: Put the table in the same file.
         max_size: Of the file, in bytes. By default 500,000, plus the whole table if standalone.
         licence, credit: Of the texts. They are kept in the file.
@@ -72,20 +77,23 @@ def fit(
         BitlexError: A file cannot be read or written, there are fewer than two labels or no words,
             no row has the none-label, or the size is too small.
     """
-    path = check_output(output, [labelled, table], ".blx")
+    path = check_output(output, [labelled, table, *listed(packs)], ".blx")
     threshold = None if threshold is None else as_threshold(threshold)
-    lexicon = lexicon_of(bitlex.load(table))
+    lexicon = lexicon_of(bitlex.load(table, packs=packs))
     examples = read_labelled(labelled, text_column, label_column, encoding=encoding)
     data = {key: value for key, value in {"licence": licence, "credit": credit}.items() if value}
     about = {"table": lexicon.credit, "data": data}
 
-    size = _MODEL_SIZE if max_size is None else max_size
+    size, had_layer = _MODEL_SIZE if max_size is None else max_size, bool(lexicon.context)
     if standalone:
         size = _MODEL_SIZE if max_size is None else min(int(_MODEL_SHARE * size), _MODEL_SIZE)
         try:
             lexicon = task_table(lexicon, examples.texts, max_size and max_size - size)
         except BitlexError as error:
             raise BitlexError(f"--max-size is too small: {error}") from error
+    if context and not lexicon.context:
+        cause = "--max-size leaves no room for it" if had_layer else "the table has none"
+        raise BitlexError(f"--context needs a context layer, and {cause}")
     budget = size - _OVERHEAD - len(json.dumps([about, sorted(set(examples.labels))]))
     try:
         labels = _label_names(examples.labels, none_label)
@@ -99,14 +107,19 @@ def fit(
         raise BitlexError(f"{labelled}: {error}") from error
     # The threads run trials side by side. The products are too small for BLAS to share.
     with using_threads(threads) as workers, using_threads(1):
-        fitted = fitting.fit(rows, fitting.Fitting(budget, seed, workers), progress)
+        fitted = fitting.fit(rows, fitting.Fitting(budget, seed, workers, context), progress)
 
     threshold = fitted.threshold if threshold is None else threshold
+    if standalone and lexicon.context and not fitted.context:
+        lexicon = without_context(lexicon)
     model = Model(labels, threshold, fitted.network, lexicon.fingerprint, about, fitted.training)
+    model = replace(model, context=fitted.context)
     blx.write(path, model.sections(lexicon if standalone else None))
     file = blx.File.open(path)
     if not find_table(file, model.table):
-        warn(f"{path} needs its table: put {table} in the same folder, or pass --table each time")
+        needed = " and ".join(map(str, filter(None, [table, *listed(packs)])))
+        flags = " and ".join(["--table"] * bool(table) + ["--pack"] * bool(packs))
+        warn(f"{path} needs its table: put {needed} in the same folder, or pass {flags} each time")
     return {"path": str(path), "size": file.size, **describe(file)}
 
 

@@ -12,6 +12,7 @@ import bitlex_assets
 from bitlex.arguments import as_list, as_path
 from bitlex.atomic import StrPath, refuse_input, writing
 from bitlex.errors import BitlexError
+from bitlex.locate import table_path
 
 Paths = StrPath | Iterable[StrPath]
 
@@ -36,8 +37,8 @@ def check_output(output: StrPath, inputs: Iterable[StrPath | None], *suffixes: s
         raise BitlexError(f"{output}: expected a name that ends in {' or '.join(suffixes)}")
     if path.is_dir():
         raise BitlexError(f"{output}: expected the name of a file, found a folder")
-    refuse_input(path, bitlex_assets.TABLE)
-    for source in map(Path, filter(None, inputs)):
+    refuse_input(path, *bitlex_assets.FOLDER.glob("*.blx"))
+    for source in map(table_path, filter(None, inputs)):
         if not os.path.exists(source):  # noqa: PTH110 (Path raises if a name is too long)
             raise BitlexError(f"{source}: no such file")
         refuse_input(path, source)

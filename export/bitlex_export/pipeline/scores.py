@@ -39,9 +39,8 @@ def evaluate_vectors(
 
 
 def evaluate_table(
-    path: StrPath, data: list[StrPath], guess: bool, encoding: str | None, progress: Progress
+    table: bitlex.Table, data: list[StrPath], guess: bool, encoding: str | None, progress: Progress
 ) -> Summary:
-    table = bitlex.load(path)
     vocabulary = lexicon_of(table).vocabulary
 
     def vector(word: str) -> "Floats | None":

@@ -1,5 +1,6 @@
 """`extend`, `prune` and `plot`: from one table to another, or to a picture."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -8,12 +9,14 @@ import numpy as np
 import bitlex
 from bitlex.atomic import StrPath, replacing
 from bitlex.errors import BitlexError, quoted, warn
+from bitlex.lexicon import Lexicon
 from bitlex.table import lexicon_of
+from bitlex.words.tokenizer import fold
 from bitlex_export.pipeline.arguments import checked
 from bitlex_export.pipeline.codes import save_table
 from bitlex_export.pipeline.preflight import Paths, check_output, listed
 from bitlex_export.tables.content import TableContent
-from bitlex_export.tables.extension import extended
+from bitlex_export.tables.extension import extended, glossary_pack, pack_sections
 from bitlex_files.corpus.reader import read_corpus
 from bitlex_files.dictionaries.reader import read_dictionary
 from bitlex_files.opening import read_lines
@@ -22,33 +25,45 @@ from bitlex_train.corpus.spool import count_words
 
 @checked
 def extend(
-    glossaries: Paths, output: StrPath, *, table: StrPath | None = None, encoding: str | None = None
+    glossaries: Paths,
+    output: StrPath,
+    *,
+    table: StrPath | None = None,
+    packs: Paths = (),
+    as_pack: bool = False,
+    encoding: str | None = None,
 ) -> dict[str, Any]:
-    """Add words to a table, with codes from their definitions. Its words keep their codes.
+    """Add words to a table, with codes from their definitions.
 
     Args:
         glossaries: Glossaries or dictionaries.
-        output: The new table, a `.blx` file.
-        table: The one to start from. By default, the bundled one.
+        output: The new table or pack, a `.blx` file.
+        table, packs: What to start from. By default, the bundled table.
+        as_pack: Write only the glossaries' words, to lay over the table. They then replace those
+            that it has, which otherwise keep their codes.
         encoding: Of the text files. By default it is detected.
 
     Returns:
-        What `binarize` does, and the counts of words `added` and `skipped`.
+        What `binarize` does, and the counts of words `added`, `replaced` and `skipped`.
 
     Raises:
-        BitlexError: A file cannot be read or written.
+        BitlexError: A file cannot be read or written, or a pack would have no word.
     """
-    path = check_output(output, [*listed(glossaries), table], ".blx")
-    lexicon = lexicon_of(bitlex.load(table))
+    path = check_output(output, [*listed(glossaries), table, *listed(packs)], ".blx")
+    lexicon = lexicon_of(bitlex.load(table, packs=packs))
     entries = (e for file in listed(glossaries) for e in read_dictionary(file, encoding=encoding))
-    content, known, skipped = extended(lexicon, entries)
-    if known:
-        warn(f"{len(known)} word(s) keep the codes that they had, the first {quoted(known[0])}")
+    content, known, skipped = (glossary_pack if as_pack else extended)(lexicon, entries)
+    if known and not as_pack:
+        warn(f"{len(known)} word(s) keep the codes that they had, the first {quoted(known[0])}; "
+             "--as-pack would replace them")  # fmt: skip
     if skipped:
         warn(f"left out {len(skipped)} word(s) with no known word in their definitions, "
              f"the first {quoted(skipped[0])}")  # fmt: skip
-    counts = {"added": len(content.words) - lexicon.count, "skipped": len(skipped)}
-    return save_table(content, path) | counts
+    if not content.words:
+        raise BitlexError(f"{path}: not written, because the table knows no word of any definition")
+    added = sum(lexicon.vocabulary.rows([fold(word) for word in content.words]) < 0)
+    counts = {"added": int(added), "replaced": len(known) * as_pack, "skipped": len(skipped)}
+    return save_table(content, path, pack_sections if as_pack else TableContent.sections) | counts
 
 
 @checked
@@ -56,6 +71,7 @@ def prune(
     output: StrPath,
     *,
     table: StrPath | None = None,
+    packs: Paths = (),
     keep: StrPath | None = None,
     corpus: Paths = (),
     max_size: int | None = None,
@@ -65,7 +81,7 @@ def prune(
 
     Args:
         output: The new table, a `.blx` file.
-        table: The one to cut. By default, the bundled one.
+        table, packs: What to cut. By default, the bundled table.
         keep: A list of words to keep, one on each line.
         corpus: Texts whose words are kept.
         max_size: In bytes. The words to keep come first, and the most frequent others fill it.
@@ -80,8 +96,8 @@ def prune(
     """
     if not (keep or corpus or max_size):
         raise BitlexError("prune needs --keep, --corpus or --max-size")
-    path = check_output(output, [table, keep, *listed(corpus)], ".blx")
-    lexicon = lexicon_of(bitlex.load(table))
+    path = check_output(output, [table, *listed(packs), keep, *listed(corpus)], ".blx")
+    lexicon = lexicon_of(bitlex.load(table, packs=packs))
     wanted: list[int | None] = []
     if keep:
         words = [word for line in read_lines(keep, encoding=encoding) if (word := line.strip())]
@@ -90,9 +106,8 @@ def prune(
             first = quoted(words[wanted.index(None)])
             warn(f"{keep}: {wanted.count(None)} word(s) are not in the table, the first {first}")
     if corpus:
-        counts = count_words(read_corpus(listed(corpus), encoding=encoding))
-        wanted += lexicon.vocabulary.rows(list(counts)).tolist()
-    rows = [row for row in wanted if row is not None and row >= 0]
+        wanted += _used_rows(lexicon, count_words(read_corpus(listed(corpus), encoding=encoding)))
+    rows = [lexicon.ranks.item(row) for row in wanted if row is not None]
     if (keep or corpus) and not rows:
         raise BitlexError("the table has none of the words to keep")
     # The report was measured among words that may go.
@@ -103,20 +118,29 @@ def prune(
     return save_table(content.select(np.array(rows)), path)
 
 
+def _used_rows(lexicon: Lexicon, tokens: Collection[str]) -> Iterator[int]:
+    """Those of the tokens, and of the phrases that are made of them."""
+    yield from (row for row in lexicon.vocabulary.rows(list(tokens)).tolist() if row >= 0)
+    for row, word in enumerate(lexicon.vocabulary.words if lexicon.has_phrases else ()):
+        if len(parts := lexicon.tokenizer(word)) > 1 and all(part in tokens for part in parts):
+            yield row
+
+
 @checked
 def plot(
     output: StrPath,
     *,
     word: str | None = None,
     table: StrPath | None = None,
+    packs: Paths = (),
     sizes: Paths = (),
 ) -> dict[str, Any]:
     """Draw a word's bit stripes, or the quality of some tables against their size.
 
     Args:
         output: A `.png`, `.svg` or `.pdf` file.
-        word, table: Draw the codes of this word's nearest and furthest words in this table, by
-            default the bundled one.
+        word, table, packs: Draw the codes of this word's nearest and furthest words in this table,
+            by default the bundled one.
         sizes: Or draw the reports of these tables.
 
     Returns:
@@ -128,11 +152,11 @@ def plot(
     """
     from bitlex_export.pictures import plots
 
-    if (word is None) == (not sizes) or (table and sizes):
+    if (word is None) == (not sizes) or ((table or packs) and sizes):
         raise BitlexError("plot takes either a word (and --table) or --sizes")
     path = check_output(output, [table, *listed(sizes)], ".png", ".svg", ".pdf")
     if word is not None:
-        figure = plots.stripes(bitlex.load(table), word)
+        figure = plots.stripes(bitlex.load(table, packs=packs), word)
     else:
         tables = list(map(bitlex.info, listed(sizes)))
         if bare := [info["path"] for info in tables if not info.get("report")]:

@@ -26,7 +26,8 @@ def demo() -> dict[str, Any]:
     Raises:
         BitlexError: The temporary folder cannot be written.
     """
-    table = bitlex.load()
+    table, about = bitlex.load(), bitlex.info()
+    size = about["size"] + (about["base"] or {"size": 0})["size"]
     notes = bitlex.TextIndex(table)
     notes.add(_NOTES)
     queries = {
@@ -42,7 +43,7 @@ def demo() -> dict[str, Any]:
             name: bitlex.Classifier.load(model, name).predict_many(_TEXTS) for name in backends
         }
     return {
-        "table": {key: bitlex.info()[key] for key in ("words", "bits", "size", "kernel")},
+        "table": {key: about[key] for key in ("words", "bits", "kernel")} | {"size": size},
         "queries": queries,
         "files": files,
         "texts": _TEXTS,

@@ -11,16 +11,23 @@ import numpy as np
 from bitlex import blx
 from bitlex.arrays import Array, Codes, Ints
 from bitlex.codec import Codec
+from bitlex.encoder.context import ContextLayer
 from bitlex.errors import BitlexError
 from bitlex.lexicon import Lexicon
 from bitlex.words.guess import NGrams
-from bitlex.words.tokenizer import ALGORITHM, Tokenizer, fold
-from bitlex.words.vocabulary import vocabulary_sections
+from bitlex.words.layers import Spellings
+from bitlex.words.tokenizer import PHRASES, WORDS, Tokenizer, fold
 
 # How a file's room is shared. Chosen, with no tuning on record.
 _MAX_NGRAM_BYTES = 750_000
 _WORDS_PER_NGRAM = 6  # at the least
 _MAX_CODEC_SHARE = 0.1
+_MAX_CONTEXT_SHARE = 1 / 3
+
+
+def context_fits(layer: ContextLayer | None, size: int) -> bool:
+    """Whether a file of this size has room for it beside enough words."""
+    return not layer or layer.size <= _MAX_CONTEXT_SHARE * size
 
 
 @dataclass(frozen=True)
@@ -37,21 +44,28 @@ class TableContent:
     alphabet: str = ""
     endings: list[list[str]] = field(default_factory=list)
     ngrams: NGrams | None = None
+    has_phrases: bool = False
+    context: ContextLayer | None = None
+    space: str | None = None  # of another table, whose codes these can be compared with
 
     @classmethod
     def of(cls, lexicon: Lexicon) -> "TableContent":
-        part, guesser = lexicon.part, lexicon.guesser
+        """All its layers as one table, which reads every text as they do. Rows become `ranks`."""
+        words, rows, guesser = list(lexicon.vocabulary.words), lexicon.by_frequency, lexicon.guesser
         return cls(
-            list(lexicon.vocabulary.words),
-            lexicon.codes,
-            lexicon.weights,
+            [words[row] for row in rows.tolist()],
+            lexicon.codes[rows],
+            lexicon.weights[rows],
             lexicon.tokenizer,
             lexicon.about,
-            lexicon.codec if "encoder" in part else None,
+            lexicon.codec if lexicon.has_codec else None,
             lexicon.extra,
             guesser.alphabet,
             guesser.endings,
             guesser.ngrams,
+            lexicon.has_phrases,
+            lexicon.context,
+            lexicon.space,
         )
 
     def with_guessing(self) -> "TableContent":
@@ -83,12 +97,15 @@ class TableContent:
     def within(self, size: int, priority: "Ints | None" = None) -> "TableContent":
         """The most rows that fit a file of `size` bytes, taken in the order of `priority`.
 
-        The encoder and decoder go if they would take more than a tenth of that.
+        The encoder and decoder go if they would take more than a tenth of that, and the context
+        layer if it would take more than a third.
         """
         content, rows = self, np.arange(len(self.words)) if priority is None else priority
         numbers = self.codec.encoder.size + self.codec.decoder.size if self.codec else 0
         if 2 * numbers > _MAX_CODEC_SHARE * size:  # as float16
             content = replace(self, codec=None)
+        if not context_fits(self.context, size):
+            content = replace(content, context=None)
         counts = range(1, min(len(rows), size // self.codes.shape[1]) + 1)
         fitting = bisect_right(counts, size, key=lambda n: content.select(rows[:n]).open().size)
         if not fitting:
@@ -97,18 +114,37 @@ class TableContent:
         return content.select(rows[:fitting])
 
     def sections(self) -> blx.Sections:
+        return self._sections({"table.ranges": blx.Section(self.tokenizer.ranges)})
+
+    def sections_over(self, base: Lexicon, ranks: Ints) -> blx.Sections:
+        """Of a table laid over a bundled one that lacks all its words. `ranks` are in that one."""
+        return self._sections(
+            {
+                "table.ranges": blx.Section(self.tokenizer.ranges),
+                "table.ranks": blx.Section(ranks.astype(np.uint32)),
+                "table.base": blx.Section({"fingerprint": base.fingerprint}),
+            }
+        )
+
+    def sections_as_pack(self, ranks: Ints) -> blx.Sections:
+        """`ranks` are in the table that it will be laid over."""
+        placed = {"table.ranks": blx.Section(ranks.astype(np.uint32))}
+        return self._sections(placed | {"table.pack": blx.Section({})})
+
+    def _sections(self, further: blx.Sections) -> blx.Sections:
         # The fingerprint covers all that decides how a text is read, and nothing else.
         fields = {
             "words": len(self.words),
             "bits": 8 * self.codes.shape[1],
-            "tokenizer": ALGORITHM,
+            "tokenizer": PHRASES if self.has_phrases else WORDS,
             "alphabet": self.alphabet,
             "endings": self.endings,
         }
-        arrays = vocabulary_sections(self.words) | {
+        arrays = Spellings.of(self.words).sections() | {
             "table.codes": blx.Section(self.codes),
             "table.weights": blx.Section(self.weights),
-            "table.ranges": blx.Section(self.tokenizer.ranges),
+            **further,
+            **(self.context.sections() if self.context else {}),
         }
         if self.ngrams and len(self.ngrams.ids):
             names = ("table.ngrams", "table.ngrams.codes", "table.ngrams.weights")
@@ -118,6 +154,8 @@ class TableContent:
         for section in arrays.values():
             digest.update(blx.serialise(section.content))
         fields |= {"fingerprint": digest.hexdigest()[:32], "about": self.about}
+        if self.space:
+            fields["space"] = self.space
         if self.codec:
             fields["bound"] = self.codec.bound
             arrays |= self.codec.sections()

@@ -1,21 +1,27 @@
 """Gives words codes from their definitions."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from bitlex import blx
+from bitlex.arrays import Array, Codes
 from bitlex.codec import sign_code, signs, unit
+from bitlex.encoder import WeightedSum
 from bitlex.hamming import HammingIndex
+from bitlex.kernel.text import phrase_key
 from bitlex.lexicon import Lexicon
-from bitlex.words.tokenizer import fold
+from bitlex.words.bags import phrases
+from bitlex.words.tokenizer import fold, folded_bytes
 from bitlex_export.tables.content import TableContent
 from bitlex_files.dictionaries.reader import Entry
 from bitlex_train.corpus import stop_words
 
 _RARE_WORDS = 1000  # a new word gets the median weight of so many of the table's last
+_GLOSSARY_RANK = 3000  # a typo is as likely to mean a pack's word as one this common. Not tuned
 _TIE_BREAK = 1e-6
 
 
@@ -26,37 +32,13 @@ class Extension(NamedTuple):
 
 
 def extended(lexicon: Lexicon, entries: Iterable[Entry]) -> Extension:
-    """A new word's code is the sign of its definitions' vectors, without their stop words."""
-    senses: dict[str, list[str]] = defaultdict(list)
-    spelling: dict[str, str] = {}
-    known: dict[str, None] = {}
-    # One capital letter would cost a table in lower case a second copy of all its words.
-    cased = "keys" in lexicon.part
-    for entry in entries:
-        if lexicon.vocabulary.row(entry.word) is None:
-            key = fold(entry.word)
-            word = spelling.setdefault(key, entry.word if cased else key)
-            senses[word].append(entry.lemma or " ".join([*entry.synonyms, entry.definition]))
-        else:
-            known[entry.word] = None
-
-    words, codes, skipped = [], [], []
-    for word, definitions in senses.items():
-        bags = lexicon.read(definitions)
-        meaningful = [token not in stop_words.ENGLISH for token in bags.tokens()]
-        weights = np.where(meaningful, bags.weights, 0) if any(meaningful) else bags.weights
-        meanings = unit(lexicon.encoder.vectors(bags.words._replace(weights=weights)))
-        meaning = (1 / np.arange(1, len(definitions) + 1)) @ meanings  # the first senses count most
-        if meaning.any():
-            words.append(word)
-            # The first word breaks ties, which would otherwise all come out as 0.
-            codes.append(sign_code(meaning + _TIE_BREAK * signs(bags.codes[weights > 0][0])))
-        else:
-            skipped.append(word)
-
+    """The table with the headwords that it lacks."""
+    senses = _senses(lexicon, entries, joined=lexicon.has_phrases)
+    known = [word for word in senses if lexicon.vocabulary.row(word) is not None]
+    for word in known:
+        del senses[word]
+    words, added = _codes(lexicon, senses)
     content = TableContent.of(lexicon)
-    added = np.array(codes, np.uint8).reshape(len(words), lexicon.bits // 8)
-    rare = np.full(len(words), np.median(lexicon.weights[-_RARE_WORDS:]), np.uint8)
     extra = content.extra
     if extra is not None:  # a new word borrows the extra bits of the word nearest to it
         extra = np.vstack([extra, extra[HammingIndex(content.codes).search(added, 1)[1][:, 0]]])
@@ -66,8 +48,77 @@ def extended(lexicon: Lexicon, entries: Iterable[Entry]) -> Extension:
         content,
         words=[*content.words, *words],
         codes=np.vstack([content.codes, added]),
-        weights=np.concatenate([content.weights, rare]),
+        weights=np.concatenate([content.weights, _weights(lexicon, len(words))]),
         extra=extra,
         about=content.about | {"report": report},
     )
-    return Extension(longer, list(known), skipped)
+    return Extension(longer, known, _missing(senses, words))
+
+
+def glossary_pack(lexicon: Lexicon, entries: Iterable[Entry]) -> Extension:
+    """All the headwords, and the plurals of those that the table has, which must change too."""
+    senses = _senses(lexicon, entries, joined=True)
+    words, codes = _codes(lexicon, senses)
+    known = [word for word in words if lexicon.vocabulary.row(word) is not None]
+    places = {word: place for place, word in enumerate(words)}
+    for ending, base in lexicon.guesser.endings[:1]:  # the commonest: English -s
+        for word in known:
+            if lexicon.vocabulary.row(form := word.removesuffix(base) + ending) is not None:
+                places.setdefault(form, places[word])
+    content = TableContent(
+        list(places),
+        codes[list(places.values())],
+        _weights(lexicon, len(places)),
+        lexicon.tokenizer,
+        lexicon.credit,
+        has_phrases=any(len(lexicon.tokenizer(word)) > 1 for word in words),
+        space=lexicon.space,
+    )
+    return Extension(content, known, _missing(senses, words))
+
+
+def pack_sections(content: TableContent) -> blx.Sections:
+    return content.sections_as_pack(np.full(len(content.words), _GLOSSARY_RANK))
+
+
+def _senses(lexicon: Lexicon, entries: Iterable[Entry], *, joined: bool) -> dict[str, list[str]]:
+    """The texts that define each headword, under the spelling that the table will have."""
+    senses: dict[str, list[str]] = defaultdict(list)
+    spelling: dict[str, str] = {}
+    # One capital letter would cost a table in lower case a second copy of all its words.
+    cased = "keys" in lexicon.layers[0].part
+    for entry in entries:
+        word = entry.word
+        if joined and len(lexicon.tokenizer(word)) > 1:
+            word = phrase_key(folded_bytes(word)).decode().strip()
+        word = spelling.setdefault(fold(word), word if cased else fold(word))
+        senses[word].append(entry.lemma or " ".join([*entry.synonyms, entry.definition]))
+    return senses
+
+
+def _codes(lexicon: Lexicon, senses: Mapping[str, list[str]]) -> tuple[list[str], Codes]:
+    """A code is the sign of the definitions' sums, without stop words or the word's old meaning."""
+    words, codes = [], []
+    for word, definitions in senses.items():
+        bags, old = lexicon.read(definitions), lexicon.vocabulary.row(word)
+        weights = bags.weights if old is None else np.where(bags.rows == old, 0, bags.weights)
+        tokens = bags.tokens()
+        meaningful = np.array([token not in stop_words.ENGLISH for token in tokens], np.bool_)
+        meaningful[[first for first, _ in phrases(bags.rows)]] = True
+        weights = np.where(meaningful, weights, 0) if meaningful.any() else weights
+        meanings = unit(WeightedSum().vectors(bags.words._replace(weights=weights)))
+        meaning = (1 / np.arange(1, len(definitions) + 1)) @ meanings  # the first senses count most
+        if meaning.any():
+            words.append(word)
+            # The first word breaks ties, which would otherwise all come out as 0.
+            codes.append(sign_code(meaning + _TIE_BREAK * signs(bags.codes[weights > 0][0])))
+    return words, np.array(codes, np.uint8).reshape(len(words), lexicon.bits // 8)
+
+
+def _weights(lexicon: Lexicon, count: int) -> Array:
+    return np.full(count, np.median(lexicon.weights[lexicon.by_frequency[-_RARE_WORDS:]]), np.uint8)
+
+
+def _missing(wanted: Iterable[str], found: list[str]) -> list[str]:
+    present = set(found)
+    return [word for word in wanted if word not in present]

@@ -18,7 +18,7 @@ _CHUNK = 16_384  # rows
 
 def _word2vec(lexicon: Lexicon, path: Path) -> None:
     """Reconstructed floats, or the bits as ±1 for a table without a decoder."""
-    decode = lexicon.codec.decode if "encoder" in lexicon.part else signs
+    decode = lexicon.codec.decode if lexicon.has_codec else signs
     blocks = np.array_split(lexicon.codes, lexicon.count // _CHUNK + 1)
     write_vectors(
         path, Vectors(list(lexicon.vocabulary.words), np.concatenate([*map(decode, blocks)]))

@@ -19,8 +19,12 @@ def task_table(lexicon: Lexicon, texts: Iterable[str], size: int | None) -> Lexi
     content = replace(TableContent.of(lexicon), codec=None, extra=None)
     if size is not None:
         rows = np.concatenate([bags.rows for bags in lexicon.read_batches(texts)])
-        counts = np.bincount(rows[rows >= 0], minlength=lexicon.count)
+        counts = np.bincount(lexicon.ranks[rows[rows >= 0]], minlength=lexicon.count)
         general = zipf_counts(lexicon.count)
         likelihood = counts / max(counts.sum(), 1) + _GENERAL_WEIGHT * general / general.sum()
         content = content.within(size, np.argsort(-likelihood, kind="stable"))
     return Lexicon(content.open())
+
+
+def without_context(lexicon: Lexicon) -> Lexicon:
+    return Lexicon(replace(TableContent.of(lexicon), context=None).open())

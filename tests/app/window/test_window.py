@@ -35,7 +35,7 @@ def test_words_can_be_followed_and_back_retraces_every_step(start):
         assert user.ask("app.root.screen.ids.field.ids.input.input_type") == "text"
         user.tap("volcano")
         assert user.ask("__import__('gc').isenabled()")  # it is off until the first frame
-        nearest = bitlex.load().most_similar("volcano", topn=30)[0][0]
+        nearest = bitlex.load().most_similar("volcano", topn=30, forms=False)[0][0]
         user.until(lambda: "volcanic" in user.texts(), "its neighbours")
         user.tap(nearest, nth=-1)
         user.until(lambda: user.ask("app.root.screen.ids.field.text") == nearest, nearest)

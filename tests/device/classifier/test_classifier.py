@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import bitlex
-from bitlex import BitlexError, BitlexWarning, Classifier, blx
+from bitlex import BitlexError, BitlexWarning, Classifier, blx, codec
 from bitlex.classifier import calibration, teaching
 from bitlex.classifier.network import softmax
 from tests.device import small_tables
@@ -151,7 +151,8 @@ def test_hamming_distances_between_planes_give_exact_dot_products():
     sums = np.random.default_rng(0).integers(-500, 500, (7, 64))
     values = sums / np.sqrt((sums**2).mean(axis=1, keepdims=True))
     levels = 2 * np.digitize(values, [-1, 0, 1], right=True) - 3
-    np.testing.assert_array_equal(teaching._products(teaching._planes(sums)), levels @ levels.T)
+    planes = np.stack([codec.sign_code(sums), codec.fine_code(sums)])
+    np.testing.assert_array_equal(teaching._products(planes), levels @ levels.T)
 
 
 def test_calibration_finds_the_scale_at_which_the_labels_were_drawn():

@@ -22,8 +22,17 @@ def of_table(path):
     }
 
 
-def of_classifier(path, backend="numpy"):
-    model = bitlex.Classifier.load(path, backend)
+def of_pack(path):
+    table = bitlex.load(Path(path).with_name("its-table.blx"), packs=[path])
+    return {
+        "words": " ".join(table),
+        "completed": table.complete("p"),
+        "encoded": table.encode([*TEXTS, "hot dog pizza"], return_mask=True)[0].tobytes().hex(),
+    }
+
+
+def of_classifier(path, backend="numpy", table=None):
+    model = bitlex.Classifier.load(path, backend, table=table)
     return {
         "labels": model.labels,
         "threshold": model.threshold,

@@ -10,6 +10,8 @@ import pytest
 
 import bitlex
 from bitlex import BitlexError, blx
+from bitlex.table import lexicon_of
+from tests.device import small_tables
 from tests.device.stored import contents
 
 ROUNDS = 60 * int(os.environ.get("BITLEX_FUZZ", "1"))
@@ -17,16 +19,56 @@ STRANGE = [None, True, -1, 0, 1, 7, 8, 2**31, 2**70, -0.5, 1e300, "", "\0é", []
 STRANGE += [["a", "a", "a"], [["a"]], [[1, 2]], {"table": 1}, {"kind": 1}, [-1, 5, 5]]
 
 
-@pytest.fixture(params=["table", "fitted", "standalone", "taught", "notes"])
+def with_context(sections):
+    return sections | small_tables.context_layer(64, 16, 16, 16).sections()
+
+
+def pack(table, path):
+    codes = np.arange(24).reshape(3, 8)
+    small_tables.pack(path, table, ["pizza", "hot dog", "paella"], codes)
+
+
+def context_table(table, path):
+    blx.write(path, with_context(lexicon_of(table).part.sections()))
+
+
+def context_index(table, path):
+    context_table(table, path.with_name("its-table.blx"))
+    notes = bitlex.TextIndex(bitlex.load(path.with_name("its-table.blx")))
+    notes.add(["order a pizza", "a recipe for soup"])
+    notes.save(path)
+
+
+def laid_over(_, path):
+    sections = small_tables.sections(["hot dog", "zzz"], tokenizer="words-2")
+    further = {"base": {"fingerprint": bitlex.info("english-1")["fingerprint"]}}
+    further |= {"ranks": np.uint32([5, 9])}
+    blx.write(path, sections | {f"table.{key}": blx.Section(further[key]) for key in further})
+
+
+MADE = {make.__name__: make for make in (pack, context_table, context_index, laid_over)}
+
+
+@pytest.fixture(params=["table", "fitted", "standalone", "taught", "notes", *MADE])
 def path(request, tmp_path):
     shutil.copy(contents.RELEASES[-1] / "table.blx", tmp_path / "its-table.blx")
+    if request.param in MADE:
+        MADE[request.param](bitlex.load(contents.RELEASES[-1] / "table.blx"), tmp_path / "file.blx")
+        return tmp_path / "file.blx"
     return shutil.copy(contents.RELEASES[-1] / f"{request.param}.blx", tmp_path / "file.blx")
 
 
 def reader(path):
     """Not `bitlex.info`, which checks everything at once and would hide a lazy check's absence."""
-    kinds = {"table": contents.of_table, "text index": contents.of_index}
-    return kinds.get(bitlex.info(path)["kind"], contents.of_classifier)
+    kinds = {"table": contents.of_table, "text index": contents.of_index, "pack": contents.of_pack}
+    if (about := bitlex.info(path)).get("base"):
+        return of_laid_table
+    return kinds.get(about["kind"], contents.of_classifier)
+
+
+def of_laid_table(path):
+    table = bitlex.load(path)
+    return table.most_similar("zzz"), table.complete("hot"), table.explain("a hot dog, zzzz")
 
 
 def replace(path, data):
@@ -61,6 +103,8 @@ def test_a_flipped_bit_gives_an_error_or_the_right_answer(path):
 
 
 def misshapen(content, draw):
+    if isinstance(content, dict) and not content:
+        return np.zeros(1)
     if isinstance(content, dict):
         key = draw.choice(sorted(content))
         if draw.random() < 0.2:

@@ -4,15 +4,19 @@ import hashlib
 import json
 import shutil
 
+import numpy as np
 import pytest
 
 import bitlex
 import bitlex_assets
 from tests.device import small_tables
 from tests.device.stored import contents
+from tests.needs import data
 
 FILES = [path for release in contents.RELEASES for path in sorted(release.glob("*.blx"))]
 BUNDLED = {"english-1.blx": "ce229db8904f8f739842b1688e260f91799dd36f8e68e272d6881f22876565c2"}
+# What `encode` gave at b5f01fe for the training texts, which are not ours to commit.
+CLINC150_CODES = "f536c8edccf4d44fbc9e0eb250e809a47110b9230def17e75fb2c9069ecbc6eb"
 
 
 def name_of(path):
@@ -65,10 +69,10 @@ def test_a_released_table_stays_bundled_byte_for_byte():
 @pytest.fixture
 def newer_bundle(tmp_path, monkeypatch):
     """The assets of a later release, whose default table is another one."""
-    shutil.copy(bitlex_assets.TABLE, tmp_path)
+    shutil.copy(bitlex_assets.FOLDER / "english-1.blx", tmp_path)
     small_tables.table(tmp_path, ["pizza", "soup", "flight", "train", "bank", "bill"])
     monkeypatch.setattr(bitlex_assets, "FOLDER", tmp_path)
-    monkeypatch.setattr(bitlex_assets, "TABLE", tmp_path / "small.blx")
+    monkeypatch.setitem(bitlex_assets.TABLE_NAMES, "test", "small")
     return bitlex.load()
 
 
@@ -91,3 +95,34 @@ def test_an_app_that_moves_to_the_new_table_keeps_its_texts(release, newer_bundl
     )
     with pytest.raises(bitlex.BitlexError, match="was fitted on the table"):
         bitlex.Classifier.load(release / "fitted-english.blx", table=newer_bundle)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["fitted-english.blx", "taught-english.blx"])
+def test_a_classifier_of_english_1_answers_as_before_when_it_is_given_english_2(name):
+    path, table = contents.RELEASES[0] / name, bitlex.load()
+    assert contents.of_classifier(path, table=table)["answers"] == recorded(path)["answers"]
+
+
+def test_an_index_of_english_1_moves_to_english_2_whole():
+    path = contents.RELEASES[0] / "notes-english.blx"
+    moved = bitlex.TextIndex.load(path, bitlex.load())
+    assert [list(item) for item in moved.items()] == recorded(path)["notes"]
+    assert [hit.id for hit in moved.search("🍕")] == [0]
+
+
+@pytest.mark.desktop
+def test_codes_that_1_0_0_stored_are_still_found_by_new_queries():
+    def rows(part):
+        lines = data(f"classification/clinc150/{part}.tsv").read_text("utf-8").splitlines()[1:]
+        return map(np.array, zip(*(line.split("\t") for line in lines), strict=True))
+
+    (labels, texts), (answers, queries), old = rows("train"), rows("test"), bitlex.load("english-1")
+    stored, _ = old.encode(texts, return_mask=True)
+    assert hashlib.sha256(stored).hexdigest() == CLINC150_CODES
+
+    def first_hits_right(table):
+        _, ids = bitlex.HammingIndex(stored).search(table.encode(queries, return_mask=True)[0], 1)
+        return (labels[ids[:, 0]] == answers).mean()
+
+    assert first_hits_right(bitlex.load()) >= first_hits_right(old) - 0.01

@@ -9,7 +9,7 @@ import numpy as np
 from bitlex.arrays import Ints
 from bitlex.atomic import StrPath
 from bitlex.errors import warn
-from bitlex.words.tokenizer import ALGORITHM, Tokenizer, ascends
+from bitlex.words.tokenizer import WORDS, Tokenizer, ascends
 from bitlex_files.vectors.writer import Vectors, write_vectors
 
 
@@ -20,7 +20,7 @@ def _beside(vectors: StrPath) -> Path:
 def write(path: StrPath, vectors: Vectors, counts: Ints, tokenizer: Tokenizer) -> None:
     """Write the vectors, with these beside them."""
     content = {
-        "tokenizer": {"algorithm": ALGORITHM, "ranges": tokenizer.ranges.tolist()},
+        "tokenizer": {"algorithm": WORDS, "ranges": tokenizer.ranges.tolist()},
         "counts": dict(zip(vectors.words, counts.tolist(), strict=True)),
     }
     write_vectors(path, vectors, {_beside(path): json.dumps(content, ensure_ascii=False).encode()})
@@ -35,7 +35,7 @@ def read(vectors: StrPath, words: Sequence[str]) -> tuple[Ints, Tokenizer] | Non
         content = json.loads(path.read_bytes())
         counts = np.array([content["counts"][word] for word in words], np.int64)
         ranges = np.array(content["tokenizer"]["ranges"], np.uint32).reshape(-1, 2)
-        if content["tokenizer"]["algorithm"] == ALGORITHM and ascends(ranges) and counts.min() >= 0:
+        if content["tokenizer"]["algorithm"] == WORDS and ascends(ranges) and counts.min() >= 0:
             return counts, Tokenizer(ranges)
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
         pass

@@ -39,6 +39,7 @@ class Descent:
     feature_dropout: float = 0.5
     unit_dropout: float = 0.3
     without_features: float = 0.2  # of the texts, so that the codes learn to do without them
+    without_context: float = 0.2  # of the texts, so that a small graph may leave the layer out
     background: float = 0.15  # synthetic rows in a round, for each real one
 
 
@@ -46,6 +47,7 @@ class Shape(NamedTuple):
     max_features: int
     rank: int
     units: int
+    context: bool = False
 
 
 class Learner:
@@ -63,7 +65,7 @@ class Learner:
         round_steps = self._passes * len(real) / _BATCH
         self._gain = max(settings.code_gain / math.sqrt(round_steps), _MIN_CODE_GAIN)
         self._class_weights = _class_weights(rows.targets[real], rows.labels)
-        self._steps = 0
+        self._context, self._steps = shape.context, 0
 
         self.features, divergences = rows.features.most_frequent(
             real, rows.targets, shape.max_features
@@ -132,7 +134,11 @@ class Learner:
     def _inputs(
         self, batch: Ints, embeddings: Floats, word_dropout: float, feature_dropouts: Floats
     ) -> tuple[Floats, Floats]:
-        inputs = np.empty((len(batch), len(self.layers.hidden)), np.float32)
+        inputs = np.zeros((len(batch), len(self.layers.hidden)), np.float32)
+        if self._context:
+            inputs[:, : self._bits] = self._rows.in_context[batch]
+            if word_dropout:
+                inputs[self._random.random(len(batch)) < self._settings.without_context] = 0
         steps.pool_words(self._rows.words, batch, word_dropout, self._random, inputs)
         inputs[:, : self._bits] *= self._gain
         inputs[:, self._bits :], factors = steps.pool_features(

@@ -37,12 +37,14 @@ class Fitting:
     budget: int  # bytes for the network's arrays, from `min_budget` up
     seed: int = 1
     threads: int = 1  # for the trials; the result does not depend on them
+    context: bool | None = None  # whether to use the table's context layer; None to try both
     descent: Descent = field(default_factory=Descent)
 
 
 class Fitted(NamedTuple):
     network: Network
     threshold: float
+    context: bool
     training: dict[str, Any]  # the figures that the model's file keeps
 
 
@@ -67,7 +69,13 @@ def fit(rows: Rows, settings: Fitting, progress: Progress = silent) -> Fitted:
         kept = np.setdiff1d(real, without), np.setdiff1d(synthetic, without)
         return Learner(rows, *kept, shape, settings.descent, settings.seed)
 
-    shapes = _shapes(8 * rows.words.codes.shape[1], rows.labels, settings.budget)
+    encoders = [False, True] if settings.context is None else [settings.context]
+    sizes = _shapes(8 * rows.words.codes.shape[1], rows.labels, settings.budget)
+    shapes = [
+        shape._replace(context=context)
+        for context in (encoders if len(rows.in_context) else [False])
+        for shape in sizes
+    ]
     trial = _best_trial(shapes, folds, targets, learner, settings.threads, progress)
     calibration = calibrate(trial.logits, targets, held_out < count, usual_scale=1)
 
@@ -83,7 +91,7 @@ def fit(rows: Rows, settings: Fitting, progress: Progress = silent) -> Fitted:
         "held_back": len(correct),
         "accuracy": float(correct.mean()) if len(correct) else None,
     }
-    return Fitted(final.network(calibration), calibration.threshold, training)
+    return Fitted(final.network(calibration), calibration.threshold, trial.shape.context, training)
 
 
 def min_budget(bits: int, labels: int) -> int:
@@ -153,7 +161,15 @@ def _best_trial(
                     best[shape] = _Trial(loss, shape, rounds, logits)
                 elif rounds - best[shape].rounds >= _PATIENCE:
                     del running[shape]
-    return min(best.values(), key=lambda t: t.loss * (_LINEAR_MARGIN if t.shape.units else 1))
+            if rounds == _MIN_ROUNDS:  # only the better encoder goes on
+                context = min(best.values(), key=_cost).shape.context
+                best = {shape: best[shape] for shape in best if shape.context == context}
+                running = {shape: running[shape] for shape in best}
+    return min(best.values(), key=_cost)
+
+
+def _cost(trial: _Trial) -> float:
+    return trial.loss * (_LINEAR_MARGIN if trial.shape.units else 1)
 
 
 def _validation_loss(logits: Floats, targets: Ints) -> float:

@@ -10,6 +10,7 @@ from bitlex.arrays import Array, Floats, Ints
 from bitlex.classifier import features
 from bitlex.classifier.background import background_texts
 from bitlex.encoder import Words
+from bitlex.kernel.text import UNKNOWN
 from bitlex.lexicon import Lexicon
 from bitlex_train.progress import Progress, silent
 
@@ -56,6 +57,7 @@ class Rows(NamedTuple):
     """The real rows, sorted, and then synthetic ones for the background class."""
 
     words: Words
+    in_context: Floats  # [rows, bits]: the context layer's vectors; or no rows
     features: Features
     targets: Ints  # the background's is `labels`
     labels: int
@@ -81,15 +83,20 @@ def featurize(
     for bags in lexicon.read_batches(texts):
         found, bounds = features.by_text(features.hashes(bags), bags.bounds)
         sizes = [np.diff(bags.bounds), np.diff(bounds)]
-        batches.append((bags.codes, bags.weights, bags.rows >= 0, found, *sizes))
+        in_context = np.empty((0, lexicon.bits), np.float32)
+        if lexicon.context:
+            in_context = lexicon.context.vectors(bags.words).astype(np.float32)
+        batches.append((bags.codes, bags.weights, in_context, bags.rows != UNKNOWN, found, *sizes))
         done += len(bounds) - 1
         progress("reading texts", done / len(texts))
-    codes, weights, known, found, *sizes = map(np.concatenate, zip(*batches, strict=True))
+    columns = map(np.concatenate, zip(*batches, strict=True))
+    codes, weights, in_context, known, found, *sizes = columns
     word_bounds, feature_bounds = (np.concatenate([[0], size.cumsum()]) for size in sizes)
     hashes, ids = np.unique(found, return_inverse=True)
     known = known[: word_bounds[len(real)]]
     return Rows(
         Words(codes, weights, word_bounds),
+        in_context,
         Features(hashes, ids.astype(np.int32), feature_bounds),
         np.array(targets),
         labels,

@@ -14,13 +14,17 @@ _BETA1, _BETA2, _EPSILON = 0.9, 0.99, 1e-6
 
 @compiled
 def pool_words(
-    words: Words, batch: Ints, dropout: float, random: np.random.Generator, out: Floats
+    words: Words,
+    batch: Ints,
+    dropout: float,
+    random: np.random.Generator,
+    out: Floats,
 ) -> None:
-    """`WeightedSum` with word dropout, at length one, into the first columns of `out`."""
+    """`WeightedSum` with word dropout, added to the first columns of `out`, at length one."""
     width = words.codes.shape[1]
     total = np.empty(8 * width, np.float32)
     for row, text in enumerate(batch):
-        total[:] = 0
+        total[:] = out[row, : 8 * width]
         for token in range(words.bounds[text], words.bounds[text + 1]):
             if random.random() < dropout:
                 continue

@@ -19,6 +19,7 @@ _OPERATORS = {
     "and": "And",
     "divide": "Div",
     "equal": "Equal",
+    "floor": "Floor",
     "less": "Less",
     "less_equal": "LessOrEqual",
     "log": "Log",

@@ -165,6 +165,10 @@ def sqrt(values: Tensor) -> Tensor:
     return _elementwise("sqrt", values)
 
 
+def floor(values: Tensor) -> Tensor:
+    return _elementwise("floor", values)
+
+
 def log(values: Tensor) -> Tensor:
     return _elementwise("log", values)
 

@@ -21,6 +21,7 @@ _ELEMENTWISE = {
     "and": "LOGICAL_AND",
     "divide": "DIV",
     "equal": "EQUAL",
+    "floor": "FLOOR",
     "floor_divide": "FLOOR_DIV",
     "less": "LESS",
     "less_equal": "LESS_EQUAL",

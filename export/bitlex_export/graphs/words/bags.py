@@ -9,7 +9,7 @@ from bitlex.lexicon import Lexicon
 from bitlex.words.guess import LONGEST, SHORTEST
 from bitlex_export.graphs.builder.sequences import update_rows
 from bitlex_export.graphs.builder.tensor import State, Tensor, constant, minimum, where, zeros
-from bitlex_export.graphs.words import guesses, ngrams
+from bitlex_export.graphs.words import guesses, ngrams, phrases
 from bitlex_export.graphs.words.tokens import Tokens, hash_tokens, tokenise
 from bitlex_export.graphs.words.vocabulary import Vocabulary
 
@@ -19,6 +19,7 @@ class Bag(NamedTuple):
     codes: Tensor  # int32[tokens, bytes], guesses included
     weights: Tensor  # int32[tokens]; 0 for a token that is ignored or empty
     sources: Tensor  # int32[tokens]: the one row that a guess rests on, or the number of rows
+    known: Tensor  # bool[tokens]: it has a weight, or goes on a phrase
 
 
 def read(lexicon: Lexicon, text: Tensor, room: int) -> Bag:
@@ -30,6 +31,9 @@ def read(lexicon: Lexicon, text: Tensor, room: int) -> Bag:
     vocabulary, known_ngrams = Vocabulary(lexicon), lexicon.guesser.ngrams
     tokens = tokenise(text, lexicon.tokenizer, room)
     rows, sizes = vocabulary.rows(hash_tokens(tokens)), tokens.sizes
+    joined = zeros(room, dtype=bool)
+    if lexicon.has_phrases:
+        rows, joined = phrases.join(vocabulary, lexicon.tokenizer, tokens, rows)
 
     def characters(token: Tensor) -> State:
         """A token's code points, with at least one zero after them, and their number."""
@@ -38,7 +42,7 @@ def read(lexicon: Lexicon, text: Tensor, room: int) -> Bag:
         return where(sizes[token] > places, onwards, 0), sizes[token]
 
     codes, weights, sources, unsolved = update_rows(
-        (rows == vocabulary.missing) & (sizes >= SHORTEST) & (sizes <= LONGEST),
+        (rows == vocabulary.missing) & ~joined & (sizes >= SHORTEST) & (sizes <= LONGEST),
         lambda token: guesses.from_words(lexicon.guesser, vocabulary, *characters(token)),
         vocabulary.codes(rows),
         vocabulary.weights(rows),
@@ -46,8 +50,8 @@ def read(lexicon: Lexicon, text: Tensor, room: int) -> Bag:
         zeros(room, dtype=bool),
     )
     if known_ngrams and len(known_ngrams.ids):
-        from_ngrams = partial(ngrams.from_ngrams, known_ngrams, int(lexicon.weights[-1]))
+        from_ngrams = partial(ngrams.from_ngrams, known_ngrams, lexicon.guesser.ngram_weight)
         codes, weights = update_rows(
             unsolved, lambda token: from_ngrams(*characters(token)), codes, weights
         )
-    return Bag(tokens, codes, weights, sources)
+    return Bag(tokens, codes, weights, sources, (weights > 0) | joined)

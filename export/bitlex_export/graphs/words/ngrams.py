@@ -17,7 +17,7 @@ from bitlex_export.graphs.builder.tensor import (
 from bitlex_export.graphs.words import utf8
 
 
-def from_ngrams(ngrams: guess.NGrams, rarest_weight: int, points: Tensor, size: Tensor) -> State:
+def from_ngrams(ngrams: guess.NGrams, weight: int, points: Tensor, size: Tensor) -> State:
     """int32[1, bytes], and an int32[1] weight, which is 0 unless known n-grams cover the token.
 
     `points` holds the token's `size` characters, and then at least one zero.
@@ -41,4 +41,4 @@ def from_ngrams(ngrams: guess.NGrams, rarest_weight: int, points: Tensor, size: 
     closed = bincount(where(covering, constant(ends, np.int32), starts), places + 1)
     covered = ((np.bincount(starts, minlength=places + 1) - closed).cumsum() > 0).sum()
     trusted = covered.astype(np.float32) >= marked_size.astype(np.float32) * guess.NGRAM_COVER
-    return code, trusted.astype(np.int32) * round(guess.STRENGTH["n-grams"] * rarest_weight)
+    return code, trusted.astype(np.int32) * weight

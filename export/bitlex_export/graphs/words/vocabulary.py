@@ -9,17 +9,17 @@ from bitlex_export.graphs.words.hashing import hash_strings
 
 
 class Vocabulary:
-    """It has one row more than the table: `missing`, whose code and weight are zeros."""
+    """Its rows are the table's by frequency, and then `missing`, whose code and weight are 0."""
 
     def __init__(self, lexicon: Lexicon) -> None:
-        raw = lexicon.vocabulary.keys.raw
-        keys = [raw(row).decode(errors="replace") for row in range(lexicon.count)]
+        raw, order = lexicon.vocabulary.keys.raw, lexicon.by_frequency
+        self.keys = keys = [raw(row).decode(errors="replace") for row in order.tolist()]
         self.missing = lexicon.count
         hashes = hash_strings(keys)
         rows = np.flatnonzero(hashes)  # a key that folds to nothing would match padding
         self._rows = HashMap(hashes[rows], rows, self.missing)
-        self._codes = np.pad(lexicon.codes, [(0, 1), (0, 0)])
-        self._weights = np.pad(lexicon.weights, (0, 1))
+        self._codes = np.pad(lexicon.codes[order], [(0, 1), (0, 0)])
+        self._weights = np.pad(lexicon.weights[order], (0, 1))
 
     def rows(self, hashes: Tensor) -> Tensor:
         """int32: the first row with each key, or `missing`."""

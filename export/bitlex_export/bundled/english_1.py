@@ -1,14 +1,13 @@
-"""The recipe of the bundled table and starter classifier: `make model`.
+"""The recipe of english-1, which defines the bundled code space.
 
-    BITLEX_DATA=FOLDER python -m bitlex_export.bundled WORK_FOLDER WORDNET_FOLDER
+    BITLEX_DATA=FOLDER python -m bitlex_export.bundled.english_1 WORK_FOLDER WORDNET_FOLDER
 
-It leaves its results in the work folder, and does not redo a stage whose result is there.
+It leaves its results in the work folder, and does not redo a stage whose result is there. Each run
+gives another space, so the released file is never replaced.
 """
 
-import re
 import sys
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,16 +15,14 @@ from typing import Any
 import numpy as np
 
 import bitlex
-import bitlex_assets
 from bitlex.lexicon import Lexicon
 from bitlex.table import lexicon_of
 from bitlex_export import pipeline
+from bitlex_export.bundled.sources import GLOSSARY, LICENCE, Sources, announcer, text_file
 from bitlex_export.pipeline.codes import save_table
-from bitlex_export.pipeline.sources import data_folder
 from bitlex_export.tables.content import TableContent
 from bitlex_export.tables.extension import extended
 from bitlex_files.dictionaries.reader import Entry, read_dictionary
-from bitlex_files.opening import read_lines
 from bitlex_files.vectors import sidecar
 from bitlex_files.vectors.reader import read_vectors
 from bitlex_files.vectors.writer import Vectors
@@ -38,7 +35,6 @@ CREDIT = (
     "Wikipedia and Wiktionary contributors; the Open English Wordnet team; Princeton University's "
     "WordNet; all-MiniLM-L6-v2 by the sentence-transformers team"
 )
-_GLOSSARY = bitlex_assets.FOLDER / "glossary.tsv"
 _GLOSSARY_REPEATS = 60  # as text, so that it outweighs what "uber" or "thx" meant in 2015
 _REDEFINED = {"omg"}  # where even that does not, only the definition gives the code
 _LISTING_BONUS = 2  # times its count, for each dictionary that lists a word
@@ -46,17 +42,14 @@ _MIN_LISTINGS = 3  # of a word that the corpus lacks
 _EVERYDAY_WORDS, _NEIGHBOURS = 20_000, 5
 
 
-def make(work: Path, wordnet: Path, progress: Progress) -> None:
-    if not (data := data_folder()):
-        raise bitlex.BitlexError("set BITLEX_DATA to the folder with the corpus and dictionaries")
+def make(work: Path, sources: Sources, progress: Progress) -> None:
     work.mkdir(parents=True, exist_ok=True)
-    corpus = data / "corpus"
-    dictionaries = [*sorted((data / "dictionaries").iterdir()), wordnet, _GLOSSARY]
+    corpus, dictionaries = sources.corpus, [*sources.dictionaries, GLOSSARY]
     vectors, chosen, distilled = work / "all.bin", work / "chosen.bin", work / "distilled.blx"
 
     if not vectors.exists():
-        glossary = [f"{entry.word} {entry.definition}" for entry in read_dictionary(_GLOSSARY)]
-        modern = _text_file(work / "glossary.txt", glossary * _GLOSSARY_REPEATS)
+        glossary = [f"{entry.word} {entry.definition}" for entry in read_dictionary(GLOSSARY)]
+        modern = text_file(work / "glossary.txt", glossary * _GLOSSARY_REPEATS)
         pipeline.train([corpus, modern], vectors, dictionaries=dictionaries, progress=progress)
 
     entries = [list(read_dictionary(path)) for path in dictionaries]
@@ -66,30 +59,18 @@ def make(work: Path, wordnet: Path, progress: Progress) -> None:
         definitions = [entry.definition for senses in entries[:2] for entry in senses]
         texts = [
             corpus,
-            _text_file(work / "examples.txt", list(_examples(wordnet))),
-            _text_file(work / "definitions.txt", definitions),
+            text_file(work / "examples.txt", sources.examples()),
+            text_file(work / "definitions.txt", definitions),
         ]
-        about: dict[str, Any] = {"licence": "CC BY-SA 4.0", "credit": CREDIT}
+        about: dict[str, Any] = {"licence": LICENCE, "credit": CREDIT}
         pipeline.distill(
             distilled, corpus=texts, vectors=chosen, cache=work, progress=progress, **about
         )
 
-    table = work / bitlex_assets.TABLE.name
     content = TableContent.of(lexicon_of(bitlex.load(distilled)))
     content = _with_missing_words(content, _missing_words(entries, listings))
     content = replace(content, about=content.about | {"method": "dict2vec, distill, nlb"})
-    save_table(content.within(SIZE), table)
-    starter = work / bitlex_assets.CLASSIFIER.name
-    pipeline.fit(
-        data / "classification" / "clinc150" / "train.tsv",
-        starter,
-        table=table,
-        licence="CC BY 3.0",
-        credit="CLINC150, by Larson and others (2019) at Clinc, written by crowd workers",
-        progress=progress,
-    )
-    for suffix in (".onnx", ".tflite"):
-        pipeline.export(starter, starter.with_suffix(suffix))
+    save_table(content.within(SIZE), work / "english-1.blx")
 
 
 def _choose_words(source: Path, target: Path, listings: Counter[str]) -> None:
@@ -123,24 +104,5 @@ def _with_missing_words(content: TableContent, entries: list[Entry]) -> TableCon
     return longer.select(np.setdiff1d(np.arange(len(longer.words)), crowding))
 
 
-def _examples(wordnet: Path) -> Iterator[str]:
-    """WordNet's example sentences, which are closer to speech than Wikipedia is."""
-    for path in sorted(wordnet.glob("data.*")):
-        for line in read_lines(path):
-            yield from re.findall(r'"([^"]+)"', line.partition("|")[2])
-
-
-def _text_file(path: Path, lines: list[str]) -> Path:
-    path.write_text("\n".join(lines), encoding="utf-8")
-    return path
-
-
 if __name__ == "__main__":
-    started: set[str] = set()
-
-    def announce(stage: str, done: float) -> None:
-        if (step := f"{stage} {int(done * 5) * 20}%") not in started:
-            started.add(step)
-            print(step, flush=True)
-
-    make(Path(sys.argv[1]), Path(sys.argv[2]), announce)
+    make(Path(sys.argv[1]), Sources.find(Path(sys.argv[2])), announcer())

@@ -1,0 +1,56 @@
+"""What dictionaries say of words beyond their meaning: which give offence, and which are forms."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import bitlex_assets
+from bitlex.words.guess import SHORTEST_PART
+from bitlex.words.tokenizer import fold
+
+# A table's commonest endings are inflections. In English the eleventh, -ly, makes a new word.
+_INFLECTIONS = 10
+
+
+class Usage(NamedTuple):
+    """Of folded English words. `bitlex_export.bundled.usage` makes it."""
+
+    offensive: frozenset[str]
+    lemmas: dict[str, list[str]]  # of the forms that no ending explains: ran, mice, colour
+
+
+@cache
+def english() -> Usage:
+    stored = json.loads(bitlex_assets.USAGE.read_bytes())
+    return Usage(frozenset(stored["offensive"]), stored["lemmas"])
+
+
+def inoffensive(word: str) -> bool:
+    return fold(word) not in english().offensive
+
+
+def stems(key: str, endings: Sequence[Sequence[str]]) -> set[str]:
+    """The word, and what it would be with each inflection undone."""
+    return {key} | {
+        key.removesuffix(ending) + base
+        for ending, base in endings[:_INFLECTIONS]
+        if key.endswith(ending) and len(key) - len(ending) + len(base) >= SHORTEST_PART
+    }
+
+
+def no_mere_form(asked: Iterable[str], endings: Sequence[Sequence[str]]) -> Callable[[str], bool]:
+    """A filter that passes no form of the words asked about, nor of a word that it has passed."""
+
+    def family(word: str) -> set[str]:
+        key = fold(word)
+        return stems(key, endings).union(english().lemmas.get(key, ()))
+
+    seen = set[str]().union(*map(family, asked))
+
+    def passes(word: str) -> bool:
+        if new := seen.isdisjoint(members := family(word)):
+            seen.update(members)
+        return new
+
+    return passes

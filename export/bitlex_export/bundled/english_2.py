@@ -1,0 +1,156 @@
+"""The recipe of english-2 and of the starter classifier: `make model`.
+
+    BITLEX_DATA=FOLDER python -m bitlex_export.bundled.english_2 WORK WORDNET CLDR
+
+All three are folders. Results stay in WORK, and a stage whose result is there is not redone.
+"""
+
+import json
+import os
+import sys
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+import bitlex
+import bitlex_assets
+from bitlex import blx
+from bitlex.arrays import Array, Codes
+from bitlex.lexicon import Lexicon
+from bitlex.table import lexicon_of
+from bitlex_export import pipeline
+from bitlex_export.bundled import english_1, word_codes, word_list
+from bitlex_export.bundled.sources import LICENCE, Sources, announcer, symbols, text_file
+from bitlex_export.bundled.usage import usage
+from bitlex_export.pipeline.context import LENGTHS
+from bitlex_export.tables.content import TableContent
+from bitlex_export.teacher.model import Teacher
+from bitlex_files.corpus.reader import read_corpus
+from bitlex_files.dictionaries.reader import read_dictionary
+from bitlex_train.distill.sentences import sample_sentences, split_sentences
+from bitlex_train.progress import Progress
+
+TEACHER = "Xenova/all-MiniLM-L6-v2"
+CREDIT = (
+    f"{english_1.CREDIT}; wordfreq by Robyn Speer, and its sources; the Unicode Consortium's CLDR; "
+    "Tatoeba (tatoeba.org, through www.manythings.org/anki) and Common Voice contributors; "
+    "Google's Schema-Guided Dialogue, Taskmaster, Natural Questions and query well-formedness "
+    "sets; SNLI, as revised by Kaushik and others"
+)
+_SENTENCES, _EPOCHS = 600_000, 4
+_EVERYDAY_COUNT = 10  # an everyday sentence counts as so many of Wikipedia's, which are far more
+_GLOSSARY = bitlex_assets.FOLDER / "glossary-2.tsv"
+
+
+def make_words(work: Path, sources: Sources, cldr: Path, progress: Progress) -> None:
+    """words.blx, which is english-2 without its context layer, and usage.json."""
+    base = lexicon_of(bitlex.load("english-1"))
+    newer, wiktionary, older = (list(read_dictionary(p, slurs=True)) for p in sources.dictionaries)
+    times = {sources.data / "sentences" / "en": _EVERYDAY_COUNT, sources.corpus: 1}
+    candidates = word_list.candidates(
+        base,
+        chain(older, newer, wiktionary),  # the first has the commonest senses first
+        list(read_dictionary(_GLOSSARY)),
+        symbols(cldr),
+        (
+            (s, times[path])
+            for path in times
+            for s in split_sentences(read_corpus([path], progress))
+        ),
+    )
+    teacher = Teacher(TEACHER, work, os.cpu_count() or 1)
+    chosen, codes, weights = word_codes.coded(
+        base, candidates, lambda texts: teacher.encode(texts, progress)
+    )
+    content = _content(base, [candidate.word for candidate in chosen], codes, weights)
+    sections = content.sections_over(base, np.array([candidate.rank for candidate in chosen]))
+    table = Lexicon(blx.File.of(sections))
+    ranks = dict(zip(table.vocabulary.words, table.ranks.tolist(), strict=True))
+    forms = [candidate.senses[0] for candidate in chosen if candidate.lemma]
+    labels = usage([*wiktionary, *forms], [*newer, *older], ranks, content.endings)
+    text_file(work / bitlex_assets.USAGE.name, [json.dumps(labels, separators=(",", ":"))])
+    blx.write(work / "words.blx", sections)
+
+
+def make_sentences(work: Path, sources: Sources, progress: Progress) -> None:
+    """sentences.txt: an equal share from each source, or the whole of a smaller one."""
+    entries = chain.from_iterable(map(read_dictionary, sources.dictionaries[:2]))
+    files = [*sorted((sources.data / "sentences" / "en").iterdir()), sources.corpus]
+    texts = [read_corpus([path], progress) for path in files]
+    texts += [sources.examples(), (entry.definition for entry in entries)]
+    text_file(work / "sentences.txt", sample_sentences(texts, _SENTENCES, LENGTHS))
+
+
+def make_layer(work: Path, progress: Progress) -> None:
+    """layer.blx: the words in one table, with a context layer."""
+    pipeline.distill(
+        work / "layer.blx",
+        teacher=TEACHER,
+        context=True,
+        table=work / "words.blx",
+        corpus=work / "sentences.txt",
+        sentences=_SENTENCES,
+        epochs=_EPOCHS,
+        resume=(work / "layer.blx.checkpoint").exists(),
+        cache=work,
+        progress=progress,
+    )
+
+
+def make_table(work: Path) -> None:
+    """english-2.blx: the new words and the layer, laid over english-1."""
+    table = lexicon_of(bitlex.load(work / "words.blx"))
+    base, own = lexicon_of(bitlex.load("english-1")), table.layers[-1]
+    about = {"licence": LICENCE, "credit": CREDIT, "method": f"{base.about['method']}, context"}
+    content = replace(
+        _content(base, list(own.spellings.words), own.codes, own.weights),
+        about=base.about | about,
+        context=lexicon_of(bitlex.load(work / "layer.blx")).context,
+    )
+    blx.write(work / "english-2.blx", content.sections_over(base, own.ranks))
+
+
+def make_starter(work: Path, sources: Sources, progress: Progress) -> None:
+    starter = work / bitlex_assets.CLASSIFIER.name
+    pipeline.fit(
+        sources.data / "classification" / "clinc150" / "train.tsv",
+        starter,
+        table=work / "english-2.blx",
+        licence="CC BY 3.0",
+        credit="CLINC150, by Larson and others (2019) at Clinc, written by crowd workers",
+        progress=progress,
+    )
+    for suffix in (".onnx", ".tflite"):
+        pipeline.export(starter, starter.with_suffix(suffix))
+
+
+def make(work: Path, sources: Sources, cldr: Path, progress: Progress) -> None:
+    work.mkdir(parents=True, exist_ok=True)
+    if not (work / "words.blx").exists():
+        make_words(work, sources, cldr, progress)
+    if not (work / "sentences.txt").exists():
+        make_sentences(work, sources, progress)
+    if not (work / "layer.blx").exists():
+        make_layer(work, progress)
+    make_table(work)
+    make_starter(work, sources, progress)
+
+
+def _content(base: Lexicon, words: list[str], codes: Codes, weights: Array) -> TableContent:
+    return TableContent(
+        words,
+        codes,
+        weights,
+        base.tokenizer,
+        alphabet=base.guesser.alphabet + " ",  # so that "icecream" is a slip for "ice cream"
+        endings=base.guesser.endings,
+        has_phrases=True,
+        space=base.space,
+    )
+
+
+if __name__ == "__main__":
+    folder, wordnet, cldr = map(Path, sys.argv[1:])
+    make(folder, Sources.find(wordnet), cldr, announcer())

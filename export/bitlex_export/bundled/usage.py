@@ -1,0 +1,79 @@
+"""Gathers what `bitlex.words.usage` knows from the dictionaries' labels."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from bitlex.words.tokenizer import fold
+from bitlex.words.usage import stems
+from bitlex_files.dictionaries.reader import Entry
+
+# Most everyday words have some vulgar sense. So the rarer a word, the less evidence it takes.
+# These were chosen by reading the lists that they give.
+_SHARE = 0.38  # of all its senses
+_BOTH_FROM = 10_000  # the rank from which a label in both Wiktionary and WordNet is enough
+_COMMON_LABELS = 4  # that a commoner word needs, since it may be a name that they lack
+_SEVERAL_FROM, _SEVERAL_SHARE = 20_000, 0.2  # two labels in Wiktionary, on this share of its senses
+_WORDNET_FROM = 30_000  # a label in WordNet, which has few
+# A word of so many letters, labels and share of labels taints the words that are made from it.
+_ROOT_LETTERS, _ROOT_LABELS, _ROOT_SHARE = 4, 6, 0.75
+
+
+def usage(
+    wiktionary: Sequence[Entry],
+    wordnets: Sequence[Entry],
+    ranks: Mapping[str, int],
+    endings: Sequence[Sequence[str]],
+) -> dict[str, Any]:
+    """The content of usage.json. `ranks` are those of the table's words."""
+    lemmas = defaultdict(set)
+    for entry in (*wiktionary, *wordnets):
+        if entry.lemma and fold(entry.lemma) != fold(entry.word):
+            lemmas[fold(entry.word)].add(fold(entry.lemma))
+    offensive, defined = _labelled(wiktionary, wordnets, ranks)
+    for word in [*ranks, *lemmas]:  # a form goes with its lemma, unless it has senses of its own
+        meant = lemmas.get(word) or stems(word, endings)
+        if word not in defined and not offensive.isdisjoint(meant):
+            offensive.add(word)
+    irregular = {
+        word: sorted(unexplained)
+        for word in sorted(ranks.keys() & lemmas.keys())
+        if (unexplained := (lemmas[word] - stems(word, endings)) & ranks.keys())
+    }
+    return {"offensive": sorted(offensive), "lemmas": irregular}
+
+
+def _labelled(
+    wiktionary: Sequence[Entry], wordnets: Sequence[Entry], ranks: Mapping[str, int]
+) -> tuple[set[str], set[str]]:
+    """The words that their labels make offensive, and all that have a harmless sense."""
+    (senses, labels), (wordnet_senses, wordnet_labels) = map(_counts, (wiktionary, wordnets))
+
+    def offends(word: str) -> bool:
+        rank, here, there = ranks.get(word, len(ranks)), labels[word], wordnet_labels[word]
+        if rank < _BOTH_FROM and here + there < _COMMON_LABELS:
+            return False
+        return (
+            here + there >= _SHARE * (senses[word] + wordnet_senses[word])
+            or (rank >= _BOTH_FROM and here > 0 and there > 0)
+            or (rank >= _SEVERAL_FROM and here >= max(2, _SEVERAL_SHARE * senses[word]))
+            or (rank >= _WORDNET_FROM and there > 0)
+        )
+
+    roots = "|".join(
+        re.escape(word)
+        for word, count in labels.items()
+        if len(word) >= _ROOT_LETTERS and count >= max(_ROOT_LABELS, _ROOT_SHARE * senses[word])
+    )
+    tainted = filter(
+        re.compile(rf"^(?:{roots})|\w{{3}}(?:{roots})$").search, ranks if roots else ()
+    )
+    harmless = _counts([e for e in (*wiktionary, *wordnets) if not e.lemma and not e.offensive])[0]
+    return {*filter(offends, labels + wordnet_labels), *tainted}, set(harmless)
+
+
+def _counts(entries: Sequence[Entry]) -> tuple[Counter[str], Counter[str]]:
+    """Each word's senses, and those of them that are labelled."""
+    senses = Counter(fold(entry.word) for entry in entries)
+    return senses, Counter(fold(entry.word) for entry in entries if entry.offensive)

@@ -1,0 +1,154 @@
+"""Chooses what english-2 adds to english-1: today's words, common phrases and emoji."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import wordfreq
+
+from bitlex import blx
+from bitlex.arrays import Ints
+from bitlex.kernel.text import phrase_key
+from bitlex.lexicon import Lexicon
+from bitlex.words.tokenizer import fold
+from bitlex.words.usage import stems
+from bitlex_export.tables.content import TableContent
+from bitlex_files.dictionaries.reader import Entry
+from bitlex_train.corpus import stop_words
+
+# Chosen for the file's size, and by reading what they let in.
+_EVERY_WORD, _LISTED_WORDS = 50_000, 100_000  # of wordfreq's: all, and those in a dictionary
+_MIN_PHRASE_COUNT = 8
+_LONGEST_PHRASE = 4  # tokens
+_EXAMPLES = 12  # sentences that are kept for a word
+_SYMBOL_RANK, _GLOSSARY_RANK = 100_000, 30_000
+_PARTICLES = frozenset(["up", "down", "out", "off", "away", "back"])
+_NUMBERS = frozenset(["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"])
+_WORD = re.compile(r"[a-z]+(?:'s)?")
+_FLAG = re.compile("[\U0001f1e6-\U0001f1ff]{2}")
+
+
+@dataclass
+class Candidate:
+    """A word, phrase or symbol that the base lacks, and all that is known of it."""
+
+    word: str
+    rank: int  # the row of the base that is about as frequent
+    senses: list[Entry] = field(default_factory=list)
+    keywords: list[str] = field(default_factory=list)  # a symbol's
+    examples: list[str] = field(default_factory=list)
+    in_glossary: bool = False
+
+    @property
+    def lemma(self) -> str | None:
+        """What its first sense calls it a form of."""
+        return self.senses[0].lemma if self.senses else None
+
+
+def candidates(
+    base: Lexicon,
+    dictionaries: Iterable[Entry],
+    glossary: Sequence[Entry],
+    symbols: Mapping[str, list[str]],
+    sentences: Iterable[tuple[str, int]],
+) -> list[Candidate]:
+    """Most frequent first. A glossary's entry takes the place of a dictionary's.
+
+    Each sentence comes with the number of times that it counts.
+    """
+    senses, chosen = _by_key(dictionaries), _by_key(glossary)
+    senses |= chosen
+    ranks = {word: rank for rank, word in enumerate(wordfreq.top_n_list("en", _LISTED_WORDS))}
+    words = [word for word in ranks if ranks[word] < _EVERY_WORD or word in senses]
+    words = [word for word in words if base.tokenizer(word) == [word] and not _is_number(word)]
+    phrases = [
+        key for key in senses if _may_be_phrase(key.split()) or (key in chosen and " " in key)
+    ]
+    for form, phrase in _inflected(base, phrases, senses).items():
+        senses.setdefault(form, [Entry(form, "", lemma=phrase)])
+        phrases.append(form)
+    found = {
+        word: Candidate(word, ranks.get(word, _GLOSSARY_RANK), senses.get(word, []))
+        for word in (*words, *phrases, *chosen)
+        if base.vocabulary.row(word) is None
+    }
+    counts, rank_of = _count(base, list(found.values()), sentences)
+    for word in dict.fromkeys(phrases):
+        lemma = found[word].lemma or word
+        if counts[lemma] < _MIN_PHRASE_COUNT and lemma not in chosen:
+            del found[word]
+        elif counts[word] or word in chosen:
+            found[word].rank = int(rank_of.searchsorted(-counts[word]).clip(max=_SYMBOL_RANK))
+        elif lemma not in chosen:
+            del found[word]
+    for word in chosen.keys() & found.keys():
+        found[word].in_glossary = True
+    for symbol, keywords in symbols.items():
+        if _FLAG.fullmatch(symbol):  # other sequences are read well enough a symbol at a time
+            keywords = [keywords[0].removeprefix("flag: ")]
+        elif base.tokenizer(symbol) != [symbol] or symbol.isalnum():
+            continue
+        if base.vocabulary.row(symbol) is None:
+            found[symbol] = Candidate(symbol, ranks.get(symbol, _SYMBOL_RANK), keywords=keywords)
+    return sorted(found.values(), key=lambda candidate: candidate.rank)
+
+
+def _by_key(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    senses = defaultdict(list)
+    for entry in entries:
+        senses[phrase_key(fold(entry.word).encode()).decode()].append(entry)
+    return dict(senses)
+
+
+def _is_number(word: str) -> bool:
+    """wordfreq writes the digits of a longer number as zeros."""
+    return "00" in word or word.isdecimal()
+
+
+def _may_be_phrase(tokens: list[str]) -> bool:
+    """Those such as "take in", "a lot" and "two years" would be found where they are not meant."""
+    if not 2 <= len(tokens) <= _LONGEST_PHRASE or not all(map(_WORD.fullmatch, tokens)):
+        return False
+    small = {tokens[0], tokens[-1]} & (stop_words.ENGLISH | _NUMBERS)
+    return small <= {tokens[-1]} & _PARTICLES and not tokens[-1].endswith("'s")
+
+
+def _inflected(
+    base: Lexicon, phrases: list[str], senses: Mapping[str, list[Entry]]
+) -> dict[str, str]:
+    """Forms such as "gave up" and "hot dogs", each with its phrase."""
+    forms = defaultdict(set)
+    for word in base.vocabulary.words:
+        lemmas = {entry.lemma for entry in senses.get(word, ()) if entry.lemma}
+        for lemma in lemmas or stems(word, base.guesser.endings) - {word}:
+            forms[lemma].add(word)
+    found: dict[str, str] = {}
+    for phrase in phrases:
+        first, *_, last = tokens = phrase.split()
+        if last in _PARTICLES or last == "in":
+            found |= {" ".join([form, *tokens[1:]]): phrase for form in sorted(forms[first])}
+        else:
+            plurals = sorted(form for form in forms[last] if form.endswith("s"))
+            found |= {" ".join([*tokens[:-1], form]): phrase for form in plurals}
+    return {form: phrase for form, phrase in found.items() if form not in senses}
+
+
+def _count(
+    base: Lexicon, found: list[Candidate], sentences: Iterable[tuple[str, int]]
+) -> tuple[Counter[str], Ints]:
+    """Collects their examples. Returns their counts, and the base's words', negated and sorted."""
+    blank = np.zeros((len(found), base.bits // 8), np.uint8)
+    words, weights = [candidate.word for candidate in found], np.ones(len(found), np.uint8)
+    pack = TableContent(words, blank, weights, base.tokenizer, has_phrases=True, space=base.space)
+    stack = Lexicon(base.part.file, [blx.File.of(pack.sections_as_pack(weights))])
+    counts = np.zeros(stack.count, np.int64)
+    for sentence, times in sentences:
+        _, rows = stack.look_up(fold(sentence).encode(errors="replace"))
+        np.add.at(counts, rows[rows >= 0], times)
+        for row in rows[rows >= base.count].tolist():
+            if len(examples := found[row - base.count].examples) < _EXAMPLES:
+                examples.append(sentence)
+    theirs = Counter(dict(zip(words, counts[base.count :].tolist(), strict=True)))
+    return theirs, np.sort(-counts[: base.count])
