@@ -260,17 +260,23 @@ def speed():
     train, texts = rows("clinc150", "train"), rows("clinc150", "test")[0]
     fitted_and_taught(*subset(train, range(0, 300, 10)))  # numba compiles, or loads its cache
     source, path = rivals.fasttext_file(*train), FOLDER / "timed.blx"
+    older = FOLDER / "timed-1.blx"
     ours, _ = seconds(pipeline.fit, path_of("clinc150", "train"), path, threads=1)
+    first, _ = seconds(
+        pipeline.fit, path_of("clinc150", "train"), older, table="english-1", threads=1
+    )
     theirs, rival = seconds(rivals.train_fasttext, source, epoch=25, lr=0.5, wordNgrams=2)
-    lines = [["Fitting, s", ours, theirs, f"{ours / theirs:.2f}"]]
+    lines = [["Fitting, s", ours, first, theirs]]
 
     # fastText's own `predict("text")` raises under numpy 2. This is the call inside it.
-    model, lines_of = Classifier.load(path), [rivals.spaced(text) + "\n" for text in texts]
+    models = [Classifier.load(path), Classifier.load(older)]
+    lines_of = [rivals.spaced(text) + "\n" for text in texts]
     for name, summary in (("mean, first time", np.mean), ("mean", np.mean), ("median", np.median)):
-        ours = summary([seconds(model.predict, text)[0] for text in texts])
+        ours = [summary([seconds(model.predict, text)[0] for text in texts]) for model in models]
         theirs = summary([seconds(rival.f.predict, s, 1, 0.0, "strict")[0] for s in lines_of])
-        lines.append([f"One text, µs, {name}", 1e6 * ours, 1e6 * theirs, f"{ours / theirs:.2f}"])
-    show(["", "bitlex", "fastText", "Ratio"], lines)
+        lines.append([f"One text, µs, {name}", *(1e6 * np.array([*ours, theirs]))])
+    header = ["", "`english-2`", "`english-1`", "fastText", "Ratios"]
+    show(header, [[*line, " / ".join(f"{t / line[3]:.2f}" for t in line[1:3])] for line in lines])
 
 
 def thesis():

@@ -39,6 +39,7 @@ def main():
     compileall.compile_dir(Path(bitlex.__file__).parent, quiet=1)  # as pip does on installing
     numpy_time, import_time = median_of(IMPORT, 21)
     seconds, memory = median_of(FIRST.format(module="bitlex", load="bitlex.load()"), 21)
+    first, _ = median_of(FIRST.format(module="bitlex", load="bitlex.load('english-1')"), 21)
     with tempfile.TemporaryDirectory() as folder:
         path = pipeline.export(bitlex_assets.TABLE, Path(folder, "vectors.bin"))["path"]
         vectors, saved = KeyedVectors.load_word2vec_format(path, binary=True), f"{folder}/saved.kv"
@@ -46,13 +47,14 @@ def main():
         vectors.save(saved)
         load = f"gensim.models.KeyedVectors.load({saved!r}, mmap='r')"
         peer_seconds, _ = median_of(FIRST.format(module="gensim", load=load), 7)
-    size = bitlex.info()["size"]
+    size = bitlex.info()["size"] + bitlex.info("english-1")["size"]
     heading("Measure", "bitlex", "Compared with", "Ratio")
     ours, theirs = f"{1e3 * seconds:.1f} ms", f'gensim with `mmap="r"`: {1e3 * peer_seconds:.0f} ms'
     row("Open and first query", ours, theirs, f"{peer_seconds / seconds:.0f} times as fast")
+    row("The same", ours, f"`english-1`: {1e3 * first:.1f} ms", f"{seconds / first:.2f} times")
     ours, theirs = f"{1e3 * import_time:.1f} ms", f"`import numpy`, {1e3 * numpy_time:.0f} ms"
     row("`import bitlex`", ours, theirs, f"adds {import_time / numpy_time:.0%}")
-    ours, theirs = f"{memory / 1e6:.1f} MB", f"the file, {size / 1e6:.1f} MB"
+    ours, theirs = f"{memory / 1e6:.1f} MB", f"the files, {size / 1e6:.1f} MB"
     row("Memory for a first query", ours, theirs, f"{memory / size:.2f} times")
 
 

@@ -171,9 +171,8 @@ def start_minilm():
     return encode
 
 
-def start_english(backend):
-    path = Path(graph_of(bitlex_assets.TABLE, backend)["path"])
-    run = start_text_graph(backend, path.read_bytes())
+def start_table(name, backend):
+    run = start_text_graph(backend, Path(graph_of(name, backend)["path"]).read_bytes())
     return lambda text: run(text.encode())
 
 
@@ -186,17 +185,21 @@ def mean_seconds(encode, texts):
 
 def speed():
     texts = rows_of("clinc150").texts[::15]
-    encoders = (start_english("tflite"), start_english("onnx"), start_minilm())
     forms = {
         "As written": texts,
         "With a typo": mistyped(texts),
         "With an emoji": [f"{text} 🙂" for text in texts],
     }
-    heading("Text", "TFLite, µs", "ONNX, µs", "MiniLM, µs", "MiniLM / TFLite")
-    for name, form in forms.items():
-        rounds = [[mean_seconds(encode, form) for encode in encoders] for _ in range(5)]
-        times = np.median(rounds, axis=0)
-        row(name, *(f"{1e6 * seconds:,.0f}" for seconds in times), f"{times[2] / times[0]:.1f}")
+    times = ("`encode`, µs", "TFLite, µs", "ONNX, µs", "MiniLM, µs")
+    heading("Text", "Table", *times, "MiniLM / `encode`", "MiniLM / TFLite")
+    for table in ("english-2", "english-1"):
+        graphs = (start_table(table, backend) for backend in ("tflite", "onnx"))
+        encoders = (bitlex.load(table).encode, *graphs, start_minilm())
+        for name, form in forms.items():
+            rounds = [[mean_seconds(encode, form) for encode in encoders] for _ in range(5)]
+            times = np.median(rounds, axis=0)
+            leads = (f"{times[-1] / seconds:.1f}" for seconds in times[:2])
+            row(name, f"`{table}`", *(f"{1e6 * seconds:,.0f}" for seconds in times), *leads)
 
 
 if __name__ == "__main__":

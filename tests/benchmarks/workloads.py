@@ -18,10 +18,12 @@ from collections.abc import Iterator
 from functools import cache
 
 import bitlex
+import bitlex_assets
 from tests.benchmarks.typos import with_typo
 from tests.needs import data
 
 QUERIES, NOTES = 300, 10_000
+FIRST = bitlex_assets.FOLDER / "english-1.blx"  # the table that every release has
 
 
 @cache
@@ -36,7 +38,7 @@ def texts(name="clinc150/test", count=QUERIES):
 
 @cache
 def table():
-    return bitlex.load()
+    return bitlex.load(FIRST)
 
 
 @cache
@@ -82,17 +84,17 @@ def encode_batch():
 
 def guess():
     """A new table remembers no guess. Its first one also maps the arrays, and is left out."""
-    fresh, (first, *others) = bitlex.load(), typos()
+    fresh, (first, *others) = bitlex.load(FIRST), typos()
     fresh.guess(first)
     return each(fresh.guess, others[:QUERIES])
 
 
 def open_and_guess():
-    return each(lambda word: bitlex.load().guess(word), typos()[:20])
+    return each(lambda word: bitlex.load(FIRST).guess(word), typos()[:20])
 
 
 def predict():
-    model = bitlex.Classifier.load(table=table())
+    model = teach(150, 10)[0]()
     model.predict("warm up")
     return each(lambda text: [found.label for found in model.predict(text)], texts())
 
