@@ -1,5 +1,6 @@
 """`similar`, `compare` and `analogy`."""
 
+from argparse import BooleanOptionalAction
 from collections.abc import Iterator
 from dataclasses import asdict
 
@@ -31,7 +32,7 @@ def register(commands: Commands) -> None:
         parser.add_argument("-n", "--topn", type=at_least(0), default=10, help="how many words")
     for name, kind in (("forms", "mere forms of a word"), ("offensive", "slurs and obscenities")):
         similar.add_argument(
-            f"--no-{name}", dest=name, action="store_false", help=f"leave out {kind}"
+            f"--{name}", action=BooleanOptionalAction, help=f"list {kind} too (default)"
         )
     for parser in (similar, compare, analogy):
         add_table(parser)

@@ -15,5 +15,5 @@ DEMO_TEXTS = FOLDER / "demo.tsv"
 # By fingerprint, so that a table can be named even where a build has left it out. Oldest first.
 TABLE_NAMES = {
     "c93ae54292cb09c5f3b913d1d4a7f73a": "english-1",
-    "77bfc39ea326008899c3ec4f3c0e5e71": "english-2",
+    "2f4fdf46ec816fd0823122685e3f2e8f": "english-2",
 }

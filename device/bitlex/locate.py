@@ -37,9 +37,11 @@ def table_path(table: StrPath | None) -> Path:
 
 
 def find_file(near: blx.File, fingerprint: str) -> blx.File | None:
-    """The table or pack with this fingerprint: in a file beside `near`, or bundled."""
-    beside = sorted(near.path.parent.glob("*.[bB][lL][xX]")) if near.path else []
-    for path in (*beside, *bitlex_assets.FOLDER.glob("*.blx")):
+    """The table or pack with this fingerprint: bundled, or in a file beside `near`."""
+    name = bitlex_assets.TABLE_NAMES.get(fingerprint)
+    if name and (path := _asset(name)).exists():
+        return blx.File.open(path)
+    for path in sorted(near.path.parent.glob("*.[bB][lL][xX]")) if near.path else ():
         with suppress(BitlexError):  # any other file, sound or not, is none of our business
             file = blx.File.open(path)
             if blx.Part(file, "table", ()).field("fingerprint", str) == fingerprint:

@@ -8,18 +8,19 @@ from typing import Any, Literal, TypeAlias, overload
 
 import numpy as np
 
-from bitlex import blx, neighbours
+from bitlex import blx
 from bitlex.arguments import as_count, as_list, as_ordered, as_text, as_texts
-from bitlex.arrays import Array, Codes, Floats, Ints
+from bitlex.arrays import Array, Codes, Floats
 from bitlex.atomic import StrPath
 from bitlex.codec import cut
 from bitlex.errors import BitlexError, UnknownWordError, quoted
-from bitlex.hamming import HammingIndex, distances
+from bitlex.hamming import distances
 from bitlex.kernel.text import JOINED
 from bitlex.lexicon import Lexicon
 from bitlex.locate import table_path
+from bitlex.neighbours import Neighbours, Question, outlier
 from bitlex.sharing import lazy
-from bitlex.words import guess, usage
+from bitlex.words import usage
 
 Term: TypeAlias = "str | Codes"  # a word, or a code such as `guess` and `encode` return
 
@@ -124,7 +125,7 @@ class Table:
             positive: A word or a code, or several, to be near to.
             negative: The same, to be far from.
             topn: The most words to give.
-            forms: If false, leave out mere forms of a word that was asked about or is listed.
+            forms: If false, leave out emoji, and mere forms of a word that is asked or listed.
             offensive: If false, leave out English slurs and obscenities.
 
         Returns:
@@ -138,23 +139,12 @@ class Table:
         like, unlike = _terms(positive), _terms(negative)
         if not like and not unlike:
             raise BitlexError("most_similar needs at least one word")
-        asked = [self._row(term) for term in (*like, *unlike) if isinstance(term, str)]
-        if like and unlike and len(asked) == len(like) + len(unlike):
-            asked += self._mere_forms(asked[: len(like)], asked[len(like) :])
-        words, left_out, most = self.words, set(asked), topn + len(asked)
-        while True:  # once, unless the filters leave too few
-            rows, scores = self._ranked(like, unlike, most)
-            ranked = zip(rows.tolist(), scores.tolist(), strict=True)
-            found = [(words[row], score) for row, score in ranked if row not in left_out]
-            if not offensive:
-                found = [hit for hit in found if usage.inoffensive(hit[0])]
-            if not forms:
-                endings = guess.read_endings(self._lexicon.part)
-                passes = usage.no_mere_form((words[row] for row in asked), endings)
-                found = [hit for hit in found if passes(hit[0])]
-            if len(found) >= topn or most >= len(self):
-                return found[:topn]
-            most *= 3
+        like_rows, unlike_rows = (
+            [self._row(term) for term in terms if isinstance(term, str)] for terms in (like, unlike)
+        )
+        codes = [self._code(term) for term in (*like, *unlike)]
+        question = Question(codes[: len(like)], codes[len(like) :], like_rows, unlike_rows)
+        return self._neighbours.of(question, topn, forms=forms, offensive=offensive)
 
     def doesnt_match(self, words: Iterable[str]) -> str:
         """Returns the one of `words` that is furthest from the others.
@@ -166,7 +156,7 @@ class Table:
         words = as_texts(words)
         if len(words) < 2:
             raise BitlexError(f"doesnt_match needs at least two words, found {len(words)}")
-        return words[neighbours.outlier(np.stack([self[word] for word in words]))]
+        return words[outlier(np.stack([self[word] for word in words]))]
 
     def complete(self, prefix: str, topn: int = 10, *, offensive: bool = True) -> list[str]:
         """Returns up to `topn` words that start with `prefix`, most frequent first.
@@ -253,7 +243,7 @@ class Table:
         Raises:
             BitlexError: A text has no usable word, or is too long.
         """
-        batch = as_texts([texts] if isinstance(texts, str) else texts)
+        batch = [texts] if isinstance(texts, str) else as_texts(texts)
         parts = [(cut(sums), sums.any(axis=1)) for sums in self._lexicon.vectors(batch)]
         codes, usable = map(np.concatenate, zip(*parts, strict=True)) if parts[1:] else parts[0]
         if not return_mask and not usable.all():
@@ -296,41 +286,14 @@ class Table:
         return [tokens.get(word) or tokens.setdefault(word, token(at, word)) for at, word in words]
 
     @lazy
-    def _indexes(self) -> list[HammingIndex]:
-        return [HammingIndex(layer.codes) for layer in self._lexicon.layers]
-
-    def _ranked(self, like: "list[Term]", unlike: "list[Term]", most: int) -> tuple[Ints, Floats]:
-        """The best rows for `most_similar`, and their scores."""
-        codes = [self._code(term) for term in (*like, *unlike)]
-        if unlike or len(like) > 1:
-            scores = neighbours.combined(self.codes, codes[: len(like)], codes[len(like) :])
-            rows = neighbours.best(scores, most)
-            return rows, scores[rows]
-        if isinstance(like[0], str) and (extra := self._lexicon.extra) is not None:
-            return neighbours.rescored(
-                self._indexes[0], self.codes, extra, self._row(like[0]), most
-            )
-        return neighbours.nearest(self._indexes, codes[0], most)
+    def _neighbours(self) -> Neighbours:
+        return Neighbours(self._lexicon)
 
     def _row(self, word: str) -> int:
         row = self._lexicon.row(word)
         if row is None:
             raise self._unknown(word)
         return row
-
-    def _mere_forms(self, like: list[int], unlike: list[int]) -> list[int]:
-        """Rows such as "kings", which answer no analogy unless it is about forms of one word."""
-        positive, negative = ([self.words[row] for row in rows] for rows in (like, unlike))
-        if {word[:1] for word in positive} & {word[:1] for word in negative}:
-            return []
-        forms = (
-            word.removesuffix(base) + ending
-            for ending, base in guess.read_endings(self._lexicon.part)[
-                :1
-            ]  # the commonest: English -s
-            for word in positive
-        )
-        return [row for row in map(self._lexicon.vocabulary.row, forms) if row is not None]
 
     def _unknown(self, word: str) -> UnknownWordError:
         key = "".join(self._lexicon.tokenizer(word))

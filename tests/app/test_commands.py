@@ -29,7 +29,8 @@ def test_queries_print_what_the_library_answers(run):
 
 @pytest.mark.parametrize("rule", ["sum", "bitwise"])
 def test_an_analogy_leaves_out_its_own_words(run, rule):
-    words = run("analogy", "good", "better", "bad", "--rule", rule).out.split()
+    lines = run("analogy", "good", "better", "bad", "--rule", rule).out.splitlines()
+    words = [line.rsplit(maxsplit=1)[0] for line in lines]
     assert "worse" in words
     assert not {"good", "better", "bad"} & set(words)
 

@@ -59,7 +59,7 @@ def test_a_phrase_is_found_by_its_meaning_and_by_its_words():
     notes = bitlex.TextIndex(TABLE)
     notes.add(["scrape the ice off the car", "Buy ICE  CREAM for Saturday", "hand cream"])
     hit = notes.search("gelato")[0]
-    assert [hit.text[start:end] for start, end in hit.spans] == ["ICE  CREAM"]
+    assert [hit.text[start:end] for start, end in hit.spans] == ["ICE", "CREAM"]
     assert {hit.id for hit in notes.search("cream ")} == {1, 2}
 
 
@@ -83,6 +83,12 @@ def test_mere_forms_can_be_left_out(word, forms):
     assert len(found) == 30
     assert forms.isdisjoint(found)
     assert not {f"{other}s" for other in found}.intersection(found)
+
+
+def test_an_emoji_is_a_neighbour_but_answers_no_analogy():
+    assert "🎸" in set(nearest("guitar")) - set(nearest("guitar", forms=False))
+    assert "🎻" in nearest("🎸", 30, forms=False)
+    assert TABLE.most_similar(["puppy", "cat"], ["dog"])[0][0] == "kitten"
 
 
 def test_a_word_that_is_only_made_from_another_stays():

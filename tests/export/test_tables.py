@@ -119,7 +119,8 @@ def test_a_glossary_adds_words_and_changes_no_other(tmp_path):
         assert pipeline.extend(tmp_path / "g.csv", tmp_path / "t.blx")["added"] == 1
     before, after = bitlex.load(), bitlex.load(tmp_path / "t.blx")
     assert np.array_equal(after.codes[:-1], before.codes)
-    assert bitlex.info(tmp_path / "t.blx")["size"] < 1.01 * bitlex.info()["size"]
+    both_files_and_ranks = bitlex.info()["size"] + bitlex.info("english-1")["size"] + 4 * len(after)
+    assert bitlex.info(tmp_path / "t.blx")["size"] < 1.01 * both_files_and_ranks
     assert after.similarity("zorblat", "violin") > after.similarity("zorblat", "tax") + 0.1
 
 

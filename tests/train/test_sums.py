@@ -24,7 +24,7 @@ def test_the_classifiers_sum_is_the_encoders_over_the_words_kept(lengths, width,
     codes = random.integers(256, size=(tokens, width), dtype=np.uint8)
     weights = random.choice(np.array([0, 1, 90, 255], np.uint8), tokens)
     words, batch = Words(codes, weights, np.cumsum([0, *lengths])), random.permutation(len(lengths))
-    found = np.empty((len(batch), 8 * width), np.float32)
+    found = np.zeros((len(batch), 8 * width), np.float32)
     pool_words(words, batch, dropout, np.random.default_rng(1), found)
 
     kept, visited = np.empty(tokens, bool), [np.arange(*words.bounds[t : t + 2]) for t in batch]
@@ -34,7 +34,7 @@ def test_the_classifiers_sum_is_the_encoders_over_the_words_kept(lengths, width,
 
 
 def test_distillation_fits_the_sum_that_the_encoder_takes():
-    lexicon, words = lexicon_of(bitlex.load()), bitlex.load().words[:20_000]
+    lexicon, words = lexicon_of(bitlex.load("english-1")), bitlex.load().words[:20_000]
     sentences = ["The cat sat on the CAT.", "", "A house, by the sea!"]
     occurrences = count_occurrences(sentences, first_rows(words), 20_000, lexicon.tokenizer)
     vectors = lexicon.weights[:20_000, None] * signs(lexicon.codes[:20_000])

@@ -109,8 +109,9 @@ def _text_graphs(paths: Iterable[StrPath]) -> list[Runner]:
 
 def _starter() -> Path | None:
     with _optional("classifying"):
+        starter = locate.bundled(bitlex_assets.CLASSIFIER)
         locate.bundled(bitlex_assets.TABLE)
-        return locate.bundled(bitlex_assets.CLASSIFIER)
+        return starter
     return None
 
 

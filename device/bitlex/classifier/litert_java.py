@@ -50,7 +50,7 @@ def start(java: tuple[Any, Any], graph: bytes) -> Callable[[Inputs], Floats]:
 
     def run(inputs: Inputs) -> Floats:
         feed = inputs.feed()
-        arrays = [feed[name] for name in Inputs._fields]  # the graph's order too
+        arrays = list(feed.values())  # in the graph's order
         # Java refuses to fill an empty tensor, but lets the last inputs be left out. Only the
         # features can be empty, because a text without a token is never classified.
         filled = [_direct(array.tobytes()) for array in arrays if array.size]

@@ -89,9 +89,8 @@ class ContextLayer:
                 parts[tokens] = weights * (signs(codes) @ direction)
             else:
                 units = self._units(codes, weights)
-                parts[tokens] = (
-                    units @ by_unit + units[:, 0] * (signs(codes) @ by_bit)
-                ) / VECTOR_ONE
+                by_codes = units[:, 0] * (signs(codes) @ by_bit)
+                parts[tokens] = (units @ by_unit + by_codes) / VECTOR_ONE
         return parts
 
     def _units(self, codes: Codes, weights: Array) -> Floats:

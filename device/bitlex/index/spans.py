@@ -1,5 +1,6 @@
 """Where the words that matched a query stand in a note, as it was typed."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
@@ -76,10 +77,12 @@ def _nearest_terms(ranker: Ranker, scoring: Scoring, terms: Ints) -> set[int]:
 
 
 def _parts(word: str, asked: list[str]) -> Spans:
-    """All of a word, unless it is really a run of words with no space between."""
+    """A word, or each word of a phrase, unless it is a run of words with no space between."""
     found = []
     for piece in asked if spelling.UNSPACED.search(word) else ():
         found += [(at, at + len(piece)) for at in _places(word, piece)]
+    if word[0].isalpha():  # the groups of a number stay together
+        found = found or [piece.span() for piece in re.finditer(r"\S+", word)]
     return found or [(0, len(word))]
 
 

@@ -65,7 +65,7 @@ class Packed:
         )
 
     def _dense(self, matrix: Array) -> _Dense:
-        padded = np.pad(matrix, [(0, -len(matrix) % PANEL), (0, 0)])
+        padded = np.vstack([matrix, np.zeros_like(matrix[: -len(matrix) % PANEL])])
         pairs = padded.view(np.int16).reshape(len(padded) // PANEL, PANEL, -1)
         self._panels.append(pairs.transpose(0, 2, 1).copy())
         return _Dense(self._panels[-1].ctypes.data, *padded.shape)

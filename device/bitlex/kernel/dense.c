@@ -26,12 +26,15 @@ typedef struct {
 
 ALWAYS_INLINE void plain_tile(Tile t, int rows) {
     for (int r = 0; r < rows; r++, t.inputs += t.stride, t.sums += t.outputs) {
-        int32_t sums[PANEL] = {0};
+        int32_t sums[PAIRS] = {0};
         const int8_t *pairs = t.panel;
-        for (int32_t k = 0; k < t.depth; k += 2, pairs += PAIRS)
-            for (int j = 0; j < PANEL; j++)
-                sums[j] += t.inputs[k] * pairs[2 * j] + t.inputs[k + 1] * pairs[2 * j + 1];
-        for (int j = 0; j < PANEL; j++) t.sums[j] = sums[j];
+        for (int32_t k = 0; k < t.depth; k += 2, pairs += PAIRS) {
+            int16_t inputs[PAIRS]; /* laid out as the weights are, which compilers can vectorise */
+            for (int j = 0; j < PAIRS; j += 2)
+                inputs[j] = t.inputs[k], inputs[j + 1] = t.inputs[k + 1];
+            for (int j = 0; j < PAIRS; j++) sums[j] += inputs[j] * pairs[j];
+        }
+        for (int j = 0; j < PANEL; j++) t.sums[j] = sums[2 * j] + sums[2 * j + 1];
     }
 }
 

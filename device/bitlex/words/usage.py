@@ -30,6 +30,10 @@ def inoffensive(word: str) -> bool:
     return fold(word) not in english().offensive
 
 
+def is_symbol(word: str) -> bool:
+    return not any(map(str.isalnum, word))
+
+
 def stems(key: str, endings: Sequence[Sequence[str]]) -> set[str]:
     """The word, and what it would be with each inflection undone."""
     return {key} | {

@@ -39,7 +39,7 @@ _GLOSSARY_REPEATS = 60  # as text, so that it outweighs what "uber" or "thx" mea
 _REDEFINED = {"omg"}  # where even that does not, only the definition gives the code
 _LISTING_BONUS = 2  # times its count, for each dictionary that lists a word
 _MIN_LISTINGS = 3  # of a word that the corpus lacks
-_EVERYDAY_WORDS, _NEIGHBOURS = 20_000, 5
+EVERYDAY_WORDS, NEIGHBOURS = 20_000, 5
 
 
 def make(work: Path, sources: Sources, progress: Progress) -> None:
@@ -98,8 +98,8 @@ def _with_missing_words(content: TableContent, entries: list[Entry]) -> TableCon
     """Add them, but for those that would crowd out the neighbours of an everyday word."""
     content = content.select(np.flatnonzero([word not in _REDEFINED for word in content.words]))
     longer = extended(Lexicon(content.open()), entries).content
-    everyday = longer.codes[:_EVERYDAY_WORDS]
-    near = np.unique(bitlex.HammingIndex(longer.codes).search(everyday, _NEIGHBOURS + 1)[1])
+    everyday = longer.codes[:EVERYDAY_WORDS]
+    near = np.unique(bitlex.HammingIndex(longer.codes).search(everyday, NEIGHBOURS + 1)[1])
     crowding = near[near >= len(content.words) + len(_REDEFINED)]
     return longer.select(np.setdiff1d(np.arange(len(longer.words)), crowding))
 

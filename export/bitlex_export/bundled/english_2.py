@@ -65,7 +65,8 @@ def make_words(work: Path, sources: Sources, cldr: Path, progress: Progress) -> 
         base, candidates, lambda texts: teacher.encode(texts, progress)
     )
     content = _content(base, [candidate.word for candidate in chosen], codes, weights)
-    sections = content.sections_over(base, np.array([candidate.rank for candidate in chosen]))
+    content = replace(content, ranks=np.array([candidate.rank for candidate in chosen]))
+    sections = content.sections_over(base)
     table = Lexicon(blx.File.of(sections))
     ranks = dict(zip(table.vocabulary.words, table.ranks.tolist(), strict=True))
     forms = [candidate.senses[0] for candidate in chosen if candidate.lemma]
@@ -106,10 +107,11 @@ def make_table(work: Path) -> None:
     about = {"licence": LICENCE, "credit": CREDIT, "method": f"{base.about['method']}, context"}
     content = replace(
         _content(base, list(own.spellings.words), own.codes, own.weights),
+        ranks=own.ranks,
         about=base.about | about,
         context=lexicon_of(bitlex.load(work / "layer.blx")).context,
     )
-    blx.write(work / "english-2.blx", content.sections_over(base, own.ranks))
+    blx.write(work / "english-2.blx", content.sections_over(base))
 
 
 def make_starter(work: Path, sources: Sources, progress: Progress) -> None:

@@ -13,9 +13,11 @@ import numpy as np
 from bitlex.arrays import Array, Codes, Floats
 from bitlex.codec import sign_code, signs, unit
 from bitlex.encoder import WeightedSum
+from bitlex.hamming import HammingIndex
 from bitlex.lexicon import Lexicon
 from bitlex.words.tokenizer import fold
 from bitlex.words.usage import stems
+from bitlex_export.bundled.english_1 import EVERYDAY_WORDS, NEIGHBOURS
 from bitlex_export.bundled.word_list import Candidate
 from bitlex_train.numerics import ridge
 
@@ -49,14 +51,19 @@ def coded(
     }
     idioms = _idioms(base, candidates, unit(vectors))
     chosen = [c for c in candidates if " " not in c.word or (c.lemma or c.word) in idioms]
+    unexplained = {c.word for c in chosen if not (c.senses or c.keywords or c.examples[1:])}
     for candidate in chosen:  # a mere form shares its lemma's code
         for lemma in _lemmas(base, candidate):
             if (row := base.vocabulary.row(lemma)) is not None:
                 rows[candidate.word] = base.codes[row], base.weights.item(row)
+                unexplained.discard(candidate.word)
                 break
             if lemma in rows and lemma != candidate.word:
                 rows[candidate.word] = rows[lemma]
                 break
+    crowding = _crowding(base, {word: rows[word][0] for word in sorted(unexplained)})
+    left_out = crowding | {word for word in unexplained if _is_slip(base, word)}
+    chosen = [candidate for candidate in chosen if candidate.word not in left_out]
     codes, weights = zip(*(rows[candidate.word] for candidate in chosen), strict=True)
     return chosen, np.array(codes), np.array(weights, np.uint8)
 
@@ -122,6 +129,19 @@ def _idioms(base: Lexicon, candidates: Sequence[Candidate], vectors: Floats) -> 
     return {*idioms[:_MAX_PHRASES], *(c.word for c in phrases if c.in_glossary)}
 
 
+def _is_slip(base: Lexicon, word: str) -> bool:
+    """Such as "peice", which is better guessed at than listed among a word's neighbours."""
+    guess = base.guesser(word)
+    return guess is not None and guess.method == "spelling" and len(word) >= _SHORTEST_SLIP
+
+
+def _crowding(base: Lexicon, codes: dict[str, Codes]) -> set[str]:
+    """Those that would be among an everyday word's nearest, by the teacher's word pieces."""
+    index = HammingIndex(np.vstack([base.codes, *codes.values()]))
+    nearest = np.unique(index.search(base.codes[:EVERYDAY_WORDS], NEIGHBOURS + 1)[1]) - base.count
+    return set(np.array(list(codes))[nearest[nearest >= 0]].tolist())
+
+
 def _lemmas(base: Lexicon, candidate: Candidate) -> Iterable[str]:
     """What it may be a mere form of, likeliest first."""
     word = candidate.word
@@ -136,8 +156,6 @@ def _lemmas(base: Lexicon, candidate: Candidate) -> Iterable[str]:
             if _DRAWN_OUT.search(word):  # sooo
                 yield from (_DRAWN_OUT.sub(letters, word) for letters in (r"\1", r"\1\1"))
             yield from sorted(stems(word, base.guesser.endings) - {word}, reverse=True)
-            if len(word) >= _SHORTEST_SLIP:
-                yield meant
 
 
 def _weight(base: Lexicon, candidate: Candidate) -> int:

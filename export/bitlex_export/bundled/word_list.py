@@ -142,7 +142,7 @@ def _count(
     blank = np.zeros((len(found), base.bits // 8), np.uint8)
     words, weights = [candidate.word for candidate in found], np.ones(len(found), np.uint8)
     pack = TableContent(words, blank, weights, base.tokenizer, has_phrases=True, space=base.space)
-    stack = Lexicon(base.part.file, [blx.File.of(pack.sections_as_pack(weights))])
+    stack = Lexicon(base.part.file, [blx.File.of(pack.sections_as_pack())])
     counts = np.zeros(stack.count, np.int64)
     for sentence, times in sentences:
         _, rows = stack.look_up(fold(sentence).encode(errors="replace"))

@@ -64,14 +64,15 @@ def add_context(
             f"--corpus: expected {_FEWEST} sentences of {LENGTHS[0]} to {LENGTHS[-1]} words with "
             f"two that the table knows, found {len(sentences)}"
         )
-    content = TableContent.of(lexicon)
+    content = TableContent.in_rows_of(lexicon)
+    by_frequency = [content.words[row] for row in lexicon.by_frequency.tolist()]
     np.random.default_rng(descent.seed).shuffle(sentences)  # type: ignore[arg-type, unused-ignore]
     apart = min(int(_HELD_OUT_SHARE * len(sentences)), _MOST_HELD_OUT)
     real = sentences[apart:]
     more = max(
         int(_VARIANT_SHARE * len(real)), min(_ENOUGH - len(real), _MOST_VARIANTS * len(real))
     )
-    texts = sentences + _usable(lexicon, variants(real, content.words, more, descent.seed))
+    texts = sentences + _usable(lexicon, variants(real, by_frequency, more, descent.seed))
     outputs, words = teacher.encode(texts, progress), _read(lexicon, texts)
 
     start = network.untrained(lexicon.bits, network.Shape(), descent.seed)

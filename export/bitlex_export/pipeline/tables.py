@@ -16,7 +16,7 @@ from bitlex_export.pipeline.arguments import checked
 from bitlex_export.pipeline.codes import save_table
 from bitlex_export.pipeline.preflight import Paths, check_output, listed
 from bitlex_export.tables.content import TableContent
-from bitlex_export.tables.extension import extended, glossary_pack, pack_sections
+from bitlex_export.tables.extension import extended, glossary_pack
 from bitlex_files.corpus.reader import read_corpus
 from bitlex_files.dictionaries.reader import read_dictionary
 from bitlex_files.opening import read_lines
@@ -63,7 +63,8 @@ def extend(
         raise BitlexError(f"{path}: not written, because the table knows no word of any definition")
     added = sum(lexicon.vocabulary.rows([fold(word) for word in content.words]) < 0)
     counts = {"added": int(added), "replaced": len(known) * as_pack, "skipped": len(skipped)}
-    return save_table(content, path, pack_sections if as_pack else TableContent.sections) | counts
+    sections = TableContent.sections_as_pack if as_pack else TableContent.sections
+    return save_table(content, path, sections) | counts
 
 
 @checked

@@ -46,6 +46,7 @@ class TableContent:
     ngrams: NGrams | None = None
     has_phrases: bool = False
     context: ContextLayer | None = None
+    ranks: "Ints | None" = None  # each row's by frequency, where that is not their order
     space: str | None = None  # of another table, whose codes these can be compared with
 
     @classmethod
@@ -65,8 +66,17 @@ class TableContent:
             guesser.ngrams,
             lexicon.has_phrases,
             lexicon.context,
-            lexicon.space,
+            space=lexicon.space,
         )
+
+    @classmethod
+    def in_rows_of(cls, lexicon: Lexicon) -> "TableContent":
+        """The same, with each word in the row that it has. It is not for cutting down."""
+        content, ranks = cls.of(lexicon), lexicon.ranks
+        if (np.diff(ranks) > 0).all():
+            return content
+        words, codes = list(lexicon.vocabulary.words), lexicon.codes
+        return replace(content, words=words, codes=codes, weights=lexicon.weights, ranks=ranks)
 
     def with_guessing(self) -> "TableContent":
         """Learn what `Table.guess` needs."""
@@ -114,24 +124,18 @@ class TableContent:
         return content.select(rows[:fitting])
 
     def sections(self) -> blx.Sections:
-        return self._sections({"table.ranges": blx.Section(self.tokenizer.ranges)})
+        return self._sections({"table.ranges": blx.Section(self.tokenizer.ranges)}, {})
 
-    def sections_over(self, base: Lexicon, ranks: Ints) -> blx.Sections:
-        """Of a table laid over a bundled one that lacks all its words. `ranks` are in that one."""
-        return self._sections(
-            {
-                "table.ranges": blx.Section(self.tokenizer.ranges),
-                "table.ranks": blx.Section(ranks.astype(np.uint32)),
-                "table.base": blx.Section({"fingerprint": base.fingerprint}),
-            }
-        )
+    def sections_over(self, base: Lexicon) -> blx.Sections:
+        """Of a table laid over a bundled one that lacks all its words. Ranks are in that one."""
+        below = {"table.base": blx.Section({"fingerprint": base.fingerprint})}
+        return self._sections({"table.ranges": blx.Section(self.tokenizer.ranges)}, below)
 
-    def sections_as_pack(self, ranks: Ints) -> blx.Sections:
-        """`ranks` are in the table that it will be laid over."""
-        placed = {"table.ranks": blx.Section(ranks.astype(np.uint32))}
-        return self._sections(placed | {"table.pack": blx.Section({})})
+    def sections_as_pack(self) -> blx.Sections:
+        """Its ranks are in the table that it will be laid over."""
+        return self._sections({}, {"table.pack": blx.Section({})})
 
-    def _sections(self, further: blx.Sections) -> blx.Sections:
+    def _sections(self, ranges: blx.Sections, role: blx.Sections) -> blx.Sections:
         # The fingerprint covers all that decides how a text is read, and nothing else.
         fields = {
             "words": len(self.words),
@@ -143,7 +147,9 @@ class TableContent:
         arrays = Spellings.of(self.words).sections() | {
             "table.codes": blx.Section(self.codes),
             "table.weights": blx.Section(self.weights),
-            **further,
+            **ranges,
+            **({} if self.ranks is None else {"table.ranks": blx.Section(self.ranks.astype("u4"))}),
+            **role,
             **(self.context.sections() if self.context else {}),
         }
         if self.ngrams and len(self.ngrams.ids):

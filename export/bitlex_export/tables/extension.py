@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bitlex import blx
 from bitlex.arrays import Array, Codes
 from bitlex.codec import sign_code, signs, unit
 from bitlex.encoder import WeightedSum
@@ -38,7 +37,8 @@ def extended(lexicon: Lexicon, entries: Iterable[Entry]) -> Extension:
     for word in known:
         del senses[word]
     words, added = _codes(lexicon, senses)
-    content = TableContent.of(lexicon)
+    content = TableContent.in_rows_of(lexicon)
+    last = lexicon.count + np.arange(len(words))
     extra = content.extra
     if extra is not None:  # a new word borrows the extra bits of the word nearest to it
         extra = np.vstack([extra, extra[HammingIndex(content.codes).search(added, 1)[1][:, 0]]])
@@ -49,6 +49,7 @@ def extended(lexicon: Lexicon, entries: Iterable[Entry]) -> Extension:
         words=[*content.words, *words],
         codes=np.vstack([content.codes, added]),
         weights=np.concatenate([content.weights, _weights(lexicon, len(words))]),
+        ranks=None if content.ranks is None else np.concatenate([content.ranks, last]),
         extra=extra,
         about=content.about | {"report": report},
     )
@@ -72,13 +73,10 @@ def glossary_pack(lexicon: Lexicon, entries: Iterable[Entry]) -> Extension:
         lexicon.tokenizer,
         lexicon.credit,
         has_phrases=any(len(lexicon.tokenizer(word)) > 1 for word in words),
+        ranks=np.full(len(places), _GLOSSARY_RANK),
         space=lexicon.space,
     )
     return Extension(content, known, _missing(senses, words))
-
-
-def pack_sections(content: TableContent) -> blx.Sections:
-    return content.sections_as_pack(np.full(len(content.words), _GLOSSARY_RANK))
 
 
 def _senses(lexicon: Lexicon, entries: Iterable[Entry], *, joined: bool) -> dict[str, list[str]]:

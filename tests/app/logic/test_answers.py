@@ -15,7 +15,9 @@ def table():
 def test_neighbours_follow_the_word_itself_and_mark_the_bits_that_differ(table):
     itself, *others = words.neighbours(table, "guitar").words
     assert itself == ("guitar", 1, bytes(np.unpackbits(table["guitar"])))
-    assert [word[:2] for word in others[:5]] == table.most_similar("guitar", topn=30)[:5]
+    assert [word[:2] for word in others[:5]] == table.most_similar("guitar", topn=30, forms=False)[
+        :5
+    ]
     differing = sum(mark >= 2 for mark in others[0].bits)
     assert differing == round(256 * (1 - table.similarity("guitar", others[0].word)))
 
