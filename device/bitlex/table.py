@@ -244,7 +244,9 @@ class Table:
             BitlexError: A text has no usable word, or is too long.
         """
         batch = [texts] if isinstance(texts, str) else as_texts(texts)
-        parts = [(cut(sums), sums.any(axis=1)) for sums in self._lexicon.vectors(batch)]
+        parts: list[tuple[Codes, Any]] = [
+            (cut(sums), sums.any(axis=1)) for sums in self._lexicon.vectors(batch)
+        ]
         codes, usable = map(np.concatenate, zip(*parts, strict=True)) if parts[1:] else parts[0]
         if not return_mask and not usable.all():
             raise BitlexError(

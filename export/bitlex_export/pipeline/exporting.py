@@ -69,7 +69,7 @@ def export(
     if not data:
         _refuse("--data", text_column=text_column, label_column=label_column, encoding=encoding)
     source = blx.File.open(table_path(file))
-    if is_table := source.kind == "table":
+    if is_table := source.kind in ("table", "pack"):
         _refuse(f"a classifier, and {file} is a table", table=table)
     if is_table and input == "codes":
         if Path(output).suffix.lower() in _GRAPHS:
