@@ -13,6 +13,8 @@ _MADE_UP = 0.1  # the weight of all made-up rows, where all real ones weigh 1
 _REFUSED = 0.05  # of the right answers, where there are many
 # The threshold's bounds, as shares of the way from an even guess to certainty.
 _LOWEST, _HIGHEST = 0.1, 0.7
+# A model with the context layer is surer, off topic too. Chosen on clinc150's validation rows.
+_HIGHEST_IN_CONTEXT = 0.78
 # Gaussian priors on the scale's logarithm and on the shift, and how far each is searched.
 _SCALE_PRIOR, _SCALE_REACH = 3, 3
 _SHIFT_PRIOR, _SHIFT_REACH = 0.01, 12
@@ -33,7 +35,9 @@ class Calibration(NamedTuple):
         return logits
 
 
-def calibrate(logits: Floats, targets: Ints, real: Array, usual_scale: float) -> Calibration:
+def calibrate(
+    logits: Floats, targets: Ints, real: Array, usual_scale: float, context: bool = False
+) -> Calibration:
     """From [n, labels + 1] and [n], where the target `labels` stands for the background.
 
     `real` is False for the made-up rows. With few rows the scale stays near the usual one.
@@ -57,7 +61,8 @@ def calibrate(logits: Floats, targets: Ints, real: Array, usual_scale: float) ->
     shares = probabilities(fitted.logits(logits[labelled]))
     tops = shares.max(axis=1)[shares.argmax(axis=1) == targets[labelled]]
     refused = _REFUSED + 1 / np.sqrt(len(shares) + 10)
-    lowest, highest = (1 / labels + share * (1 - 1 / labels) for share in (_LOWEST, _HIGHEST))
+    bounds = (_LOWEST, _HIGHEST_IN_CONTEXT if context else _HIGHEST)
+    lowest, highest = (1 / labels + share * (1 - 1 / labels) for share in bounds)
     tolerable = float(np.quantile(tops, refused)) if len(tops) else lowest
     return fitted._replace(threshold=round(min(max(tolerable, lowest), highest), 3))
 

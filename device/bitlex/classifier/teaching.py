@@ -113,7 +113,7 @@ def teach(lexicon: Lexicon, examples: Examples) -> Model:
     # What each row would score had it been left out.
     held_out = wanted - duals / np.einsum("ij,ij->j", factor, factor)[:, None]
     held_out, truth = held_out[len(joined) :], targets[len(joined) :]
-    calibration = calibrate(held_out, truth, truth < labels, _USUAL_SCALE)
+    calibration = calibrate(held_out, truth, truth < labels, _USUAL_SCALE, bool(lexicon.context))
 
     by_bit = multiply(duals.T, step * (2 * signs(planes[0]) + signs(planes[1])))
     weights = np.hstack([by_bit, np.eye(labels + 1)])

@@ -77,7 +77,9 @@ def fit(rows: Rows, settings: Fitting, progress: Progress = silent) -> Fitted:
         for shape in sizes
     ]
     trial = _best_trial(shapes, folds, targets, learner, settings.threads, progress)
-    calibration = calibrate(trial.logits, targets, held_out < count, usual_scale=1)
+    calibration = calibrate(
+        trial.logits, targets, held_out < count, usual_scale=1, context=trial.shape.context
+    )
 
     final = learner(trial.shape, real[:0])
     for done in range(trial.rounds):
