@@ -1,5 +1,6 @@
 """A list of strings as two arrays, which is read without being unpacked."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 from typing import Any, overload
@@ -17,7 +18,31 @@ def check_size(size: int) -> None:
         raise BitlexError(f"a file may hold 4 GB of text, found {size / 1e9:.1f} GB")
 
 
-class Strings(Sequence[str]):
+class _Encoded(Sequence[str]):
+    """Strings that are decoded as they are asked for."""
+
+    _places: range
+
+    @abstractmethod
+    def raw(self, index: int) -> bytes: ...
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        if isinstance(index, slice):
+            return [self[i] for i in self._places[index]]
+        return self.raw(self._places[index]).decode(errors="replace")
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} strings, starting {self[:3]}>"
+
+
+class Strings(_Encoded):
     """String i is the UTF-8 in `data[offsets[i]:offsets[i + 1]]`."""
 
     def __init__(self, data: Array, offsets: Array) -> None:
@@ -55,51 +80,24 @@ class Strings(Sequence[str]):
     def __reduce__(self) -> tuple[Any, ...]:
         return Strings, (self.data, self.offsets)
 
-    def __len__(self) -> int:
-        return len(self.offsets) - 1
-
-    @overload
-    def __getitem__(self, index: int) -> str: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[str]: ...
-    def __getitem__(self, index: int | slice) -> str | list[str]:
-        if isinstance(index, slice):
-            return [self[i] for i in self._places[index]]
-        return self.raw(self._places[index]).decode(errors="replace")
-
     def __iter__(self) -> Iterator[str]:
         for start, end in pairwise(self._offsets):
             yield str(self._data[start:end], "utf-8", "replace")
 
-    def __repr__(self) -> str:
-        return f"<{len(self):,} strings, starting {self[:3]}>"
 
-
-class Chain(Sequence[str]):
+class Chain(_Encoded):
     """Several `Strings`, end to end."""
 
     def __init__(self, parts: Sequence[Strings]) -> None:
         self._parts = [(part, len(part)) for part in parts]
         self._places = range(sum(map(len, parts)))
 
-    def __len__(self) -> int:
-        return len(self._places)
-
-    @overload
-    def __getitem__(self, index: int) -> str: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[str]: ...
-    def __getitem__(self, index: int | slice) -> str | list[str]:
-        if isinstance(index, slice):
-            return [self[i] for i in self._places[index]]
-        index = self._places[index]
+    def raw(self, index: int) -> bytes:
         for part, count in self._parts:
             if index < count:
-                return part[index]
+                return part.raw(index)
             index -= count
         raise IndexError(index)
 
     def __iter__(self) -> Iterator[str]:
         return chain.from_iterable(part for part, _ in self._parts)
-
-    __repr__ = Strings.__repr__

@@ -23,7 +23,7 @@ def table():
 
 
 def test_a_word_with_a_stray_hyphen_is_the_first_suggestion(table):
-    for typed, meant in (("wi-fi", "wifi"), ("tho-u", "thou")):
+    for typed, meant in (("lap-top", "laptop"), ("tho-u", "thou")):
         with pytest.raises(bitlex.UnknownWordError) as caught:
             table.most_similar(typed)
         assert caught.value.suggestions[0] == meant

@@ -24,7 +24,9 @@ class Keys(ctypes.Structure):
 
     _fields_ = (("arrays", c_void_p * 3), ("count", c_int64), ("next", c_void_p))
 
-    def __init__(self, data: Array, offsets: Array, order: Array, pack: "Keys | None") -> None:
+    def __init__(
+        self, data: Array, offsets: Array, order: Array, pack: "Keys | None" = None
+    ) -> None:
         addresses = tuple(array.ctypes.data for array in (data, offsets, order))
         super().__init__(addresses, len(order), None if pack is None else ctypes.addressof(pack))
         self._data, self._offsets, self._pack = data.data, offsets.data, pack  # quicker to index

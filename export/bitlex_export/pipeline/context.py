@@ -69,18 +69,15 @@ def add_context(
     np.random.default_rng(descent.seed).shuffle(sentences)  # type: ignore[arg-type, unused-ignore]
     apart = min(int(_HELD_OUT_SHARE * len(sentences)), _MOST_HELD_OUT)
     real = sentences[apart:]
-    more = max(
-        int(_VARIANT_SHARE * len(real)), min(_ENOUGH - len(real), _MOST_VARIANTS * len(real))
-    )
+    lacking = min(_ENOUGH - len(real), _MOST_VARIANTS * len(real))
+    more = max(int(_VARIANT_SHARE * len(real)), lacking)
     texts = sentences + _usable(lexicon, variants(real, by_frequency, more, descent.seed))
     outputs, words = teacher.encode(texts, progress), _read(lexicon, texts)
 
     start = network.untrained(lexicon.bits, network.Shape(), descent.seed)
     if lexicon.context:
-        start, descent = (
-            lexicon.context.matrices,
-            replace(descent, rate=_FURTHER_RATE * descent.rate),
-        )
+        start = lexicon.context.matrices
+        descent = replace(descent, rate=_FURTHER_RATE * descent.rate)
     torch.set_num_threads(job.threads)
     learnt, held_out = select(words, np.arange(apart, len(texts))), select(words, np.arange(apart))
     stored = _read(lexicon.base, texts[apart:]) if lexicon.base else learnt

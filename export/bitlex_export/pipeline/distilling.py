@@ -89,8 +89,9 @@ def distill(
         raise BitlexError("--context needs --corpus")
     for_layers = {"table": table, "pack": packs, "epochs": epochs is not None, "resume": resume}
     for_words = {"vectors": vectors} | {n: True for n in settings if n not in _LAYER_SETTINGS}
-    for name in filter((idle := for_words if context else for_layers).get, idle):
-        raise BitlexError(f"{flag(name)} {'does not go with' if context else 'needs'} --context")
+    idle, relation = (for_words, "does not go with") if context else (for_layers, "needs")
+    if name := next(filter(idle.get, idle), None):
+        raise BitlexError(f"{flag(name)} {relation} --context")
     if context and not find_spec("torch"):
         raise BitlexError('--context needs PyTorch; install it with: pip install "bitlex[torch]"')
     path = check_output(output, [*corpus, vectors, table, *listed(packs)], ".blx")

@@ -59,8 +59,8 @@ def export(
 
     Returns the `path`, the `size` and a graph's `parity`; for codes also what is done
     `only_with_text`, and for text `words`, `context`, `max_bytes` and `max_tokens`.
-    Raises BitlexError for a bad file or option, or a graph that disagrees with
-    bitlex, and then writes nothing.
+    Raises BitlexError for a bad file or option, or a graph that disagrees with bitlex, and then
+    writes nothing.
     """
     if input not in ("codes", "text"):
         raise BitlexError(f"--input must be codes or text, found {input!r}")
