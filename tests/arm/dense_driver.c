@@ -2,6 +2,11 @@
    that Python cannot load. Buffers have exactly their size, so that a sanitizer sees any overrun. */
 #include <stdlib.h>
 
+#ifdef SIMDE_ENABLE_NATIVE_ALIASES /* Debian 12's SIMDe gives this alias the masked form's arguments */
+#undef _mm512_madd_epi16
+#define _mm512_madd_epi16 simde_mm512_madd_epi16
+#endif
+
 #include "dense.c"
 
 static int differs(int instructions, int rows, int outputs, int depth, int stride) {

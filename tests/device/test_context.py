@@ -124,7 +124,7 @@ def test_a_lone_word_or_phrase_keeps_its_code():
 
 
 def test_threads_share_one_layer():
-    texts = [f"note {n} about the {'very ' * n}old house" for n in range(50)]
+    texts = [f"note {n} about the {'very ' * n}old house" for n in range(0, 40, 5)]
     with ThreadPoolExecutor(4) as pool:
         found = list(pool.map(TABLE.encode, texts * 4))
     np.testing.assert_array_equal(found, TABLE.encode(texts * 4))

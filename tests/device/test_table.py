@@ -70,6 +70,7 @@ def test_a_text_without_a_usable_word_has_no_answer(tiny):
     assert tiny.encode([]).shape == (0, 1)
 
 
+@pytest.mark.desktop
 def test_a_long_batch_gives_what_single_texts_give(english):
     texts = [f"{english.words[i]} and\n{english.words[7 * i]}" for i in range(5000)]
     assert np.array_equal(english.encode(texts)[::97], [english.encode(t) for t in texts[::97]])

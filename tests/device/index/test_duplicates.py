@@ -42,6 +42,7 @@ def text_vectors(random):
 
 @pytest.mark.parametrize("make", [crowded_vectors, text_vectors])
 @pytest.mark.parametrize("threshold", [0.7, 0.8, 0.9, 0.95, 0.99, 1])
+@pytest.mark.desktop
 def test_the_groups_are_those_of_brute_force(make, threshold):
     vectors = make(np.random.default_rng(0))
     units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)

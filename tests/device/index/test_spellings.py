@@ -78,7 +78,7 @@ def found(texts, query):
     return [hit.text for hit in index_of(texts).search(query)]
 
 
-@pytest.mark.parametrize("crowded", [False, True])
+@pytest.mark.parametrize("crowded", [False, pytest.param(True, marks=pytest.mark.desktop)])
 def test_each_spelling_finds_its_note_first(crowded):
     """Few notes are all scored. Among many, the postings have to find it first."""
     crowd = index_of([f"{text} {'again ' * (n % 5)}" for text in OTHERS for n in range(60)])

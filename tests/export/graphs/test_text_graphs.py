@@ -92,8 +92,9 @@ def test_a_table_with_one_word_and_nothing_to_guess_with_still_answers(backend, 
     assert [graph(text)["answered"] for text in (b"cart", b"")] == [0, 0]
 
 
-def test_a_size_is_nearly_filled_with_the_tasks_words_and_the_commonest(fitted, backend, tmp_path):
-    path = tmp_path / f"g.{backend}"
+def test_a_size_is_nearly_filled_with_the_tasks_words_and_the_commonest(backend, tmp_path):
+    path, fitted = tmp_path / f"g.{backend}", tmp_path / "m.blx"
+    pipeline.fit(write_tsv(tmp_path / "t.tsv"), fitted, context=False)
     report, graph = exported(fitted, path, max_size=400_000)
     assert 397_000 < path.stat().st_size == report["size"] <= 400_000
     assert report["words"] < bitlex.load().words.index("sushi")
