@@ -174,7 +174,7 @@ def test_x86_kernels_and_emulated_avx512_are_exact_and_stay_in_bounds(tmp_path):
     compiler = [program("clang-19"), "-O1", "-Wno-psabi"]
     compiler += ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
     # SIMDe defines each AVX-512 intrinsic in portable C.
-    simde = ["-DTARGET=", "-DSIMDE_NO_NATIVE", "-DSIMDE_ENABLE_NATIVE_ALIASES"]
+    simde = ["-DTARGET=", "-DNARROW=", "-DSIMDE_NO_NATIVE", "-DSIMDE_ENABLE_NATIVE_ALIASES"]
     simde += ["-include", "simde/x86/avx512.h"]
     emulated, driver = tmp_path / "avx512.o", tmp_path / "driver"
     subprocess.check_call(

@@ -65,9 +65,9 @@ ALWAYS_INLINE void neon_tile(Tile t, int rows) {
 #ifdef HAMMING_X86
 #ifndef TARGET /* the tests supply the instructions in software, for CPUs without them */
 #include <immintrin.h>
+#define NARROW __attribute__((target("avx2")))
 #define TARGET __attribute__((target("avx512f,avx512bw")))
 #endif
-#define NARROW __attribute__((target("avx2")))
 
 ALWAYS_INLINE int32_t two(const int16_t *inputs) {
     int32_t pair;
