@@ -12,6 +12,11 @@ from bitlex.errors import BitlexError, BitlexWarning
 from bitlex_files.labelled.reader import Examples, read_labelled
 from tests.needs import data
 
+
+def single(texts, labels):
+    return Examples(texts, [(label,) for label in labels])
+
+
 TEXTS = [
     "My card, the new one, is lost",
     "The card has not arrived yet",
@@ -20,7 +25,7 @@ TEXTS = [
     "Is there a table for two",
 ]
 LABELS = ["card", "card", "food", "food", "food"]
-EXAMPLES = Examples(TEXTS, LABELS)
+EXAMPLES = single(TEXTS, LABELS)
 PAIRS = list(zip(TEXTS, LABELS, strict=True))
 RECORDS = [{"text": text, "label": label} for text, label in PAIRS]
 BY_LABEL = {"card": TEXTS[:2], "food": TEXTS[2:]}
@@ -115,14 +120,14 @@ def test_splits_are_known_by_part_of_a_folders_name(file, tmp_path):
 def test_a_folder_that_only_wraps_sets_of_examples_is_no_label(file, tmp_path):
     for name in ("a.txt", "b.txt"):
         file(SHAPES["fastText"], f"set/data/{name}")
-    assert read_labelled(tmp_path / "set") == Examples(TEXTS * 2, LABELS * 2)
+    assert read_labelled(tmp_path / "set") == single(TEXTS * 2, LABELS * 2)
 
 
 def test_no_file_in_a_labels_folder_is_dropped_silently(file, tmp_path):
     for name, text in {"a/notice.txt": "one", "a/2": "two", "b/3": "three", "b/4": ""}.items():
         file(text, f"set/{name}")
     with pytest.warns(BitlexWarning, match="skipped 1 row"):
-        assert read_labelled(tmp_path / "set") == Examples(["two", "one", "three"], list("aab"))
+        assert read_labelled(tmp_path / "set") == single(["two", "one", "three"], list("aab"))
 
 
 def test_a_row_of_totals_is_no_example(file):
@@ -154,7 +159,7 @@ def test_encoding_and_line_ends_change_no_example(file, encoding, end):
 def test_quoted_newlines_and_stray_quotes_stay_in_their_text(file):
     assert read_labelled(file('text,label\n"one,\ntwo",a\n')).texts == ["one,\ntwo"]
     found = read_labelled(file('label\ttext\na\t"one\nb\ttwo\na\tthree"\nb\ta 5" nail\n'))
-    assert found == Examples(['"one', "two", 'three"', 'a 5" nail'], list("abab"))
+    assert found == single(['"one', "two", 'three"', 'a 5" nail'], list("abab"))
 
 
 def test_a_text_with_unquoted_commas_is_kept_whole_with_a_warning(file):
@@ -241,7 +246,7 @@ def test_rows_with_no_text_or_no_label_are_counted(file):
 
 
 def test_a_file_with_one_label_is_returned_as_it_is(file):
-    assert read_labelled(file(table(PAIRS[2:]))) == Examples(TEXTS[2:], LABELS[2:])
+    assert read_labelled(file(table(PAIRS[2:]))) == single(TEXTS[2:], LABELS[2:])
 
 
 def test_the_fullest_sheet_is_read_and_the_others_named(file, workbook):

@@ -33,7 +33,15 @@ _NUMBERED = re.compile(r"\s*([-+]?\d+)(?: +|$)([^\t]*)")
 @dataclass(frozen=True)
 class Examples:
     texts: list[str]
-    labels: list[str]
+    label_sets: list[tuple[str, ...]]  # the distinct labels of each text
+    multi_label: bool = False  # if not, each text has exactly one
+
+    @property
+    def labels(self) -> list[str]:
+        """The label of each text. Raises BitlexError for multi-label data."""
+        if self.multi_label:
+            raise BitlexError("expected one label for each text, found multi-label data")
+        return [label for (label,) in self.label_sets]
 
 
 class _Example(NamedTuple):
@@ -48,6 +56,7 @@ def read_labelled(
     label_column: str | None = None,
     *,
     encoding: str | None = None,
+    multi_label: bool | None = False,
 ) -> Examples:
     """The examples of a file, folder or archive, in their order there.
 
@@ -55,6 +64,8 @@ def read_labelled(
     Raises BitlexError where the columns leave a doubt, for several labels on one text, and past
     a limit.
     """
+    if multi_label:
+        return _label_sets(_examples(path, text_column, label_column, encoding))
     texts, labels, skipped = [], [], []
     for where, text, label in _examples(path, text_column, label_column, encoding):
         if SEVERAL in label or label.count("__label__") > 1:
@@ -84,7 +95,16 @@ def read_labelled(
         warn(f"skipped {len(skipped)} row(s) with no text or no label; the first is {skipped[0]}")
     labels = _one_spelling(path, labels)
     _warn_of_lists(path, labels)
-    return Examples(texts, labels)
+    return Examples(texts, [(label,) for label in labels])
+
+
+def _label_sets(examples: Iterator[_Example]) -> Examples:
+    found: dict[str, dict[str, None]] = {}
+    for _, text, cell in examples:
+        labels = filter(None, map(str.strip, re.split(f"[,;|{SEVERAL}]", cell)))
+        if text.strip():
+            found.setdefault(text.strip(), {}).update(dict.fromkeys(labels))
+    return Examples(list(found), [tuple(labels) for labels in found.values()], multi_label=True)
 
 
 def _warn_of_lists(path: StrPath, labels: list[str]) -> None:
