@@ -9,6 +9,7 @@ from scipy.stats import spearmanr
 from bitlex.arrays import Floats, Ints
 from bitlex.codec import unit
 from bitlex.words.tokenizer import fold
+from bitlex.words.usage import is_symbol
 from bitlex_train.numerics.nearest import nearest
 
 Judgements = Sequence[tuple[str, str, float]]
@@ -20,7 +21,7 @@ W11 = frozenset(
     | {"WS-353-ALL", "WS-353-REL", "WS-353-SIM", "YP-130"}
 )
 ANSWERS = 300_000  # analogies are answered from the most frequent words, as gensim does
-_CANDIDATES = 8  # for an analogy: enough to get past its three words, in two cases each
+_CANDIDATES = 16  # for an analogy: enough to get past its three words, their cases and their twins
 RECALL_WORDS, _RECALL_SAMPLE = 30_000, 2000  # recall is defined over a sample of the first words
 
 
@@ -92,18 +93,23 @@ def analogies(
     vectors: Floats,
     rule: Callable[[Floats, Floats, Floats], Floats] = by_sum,
 ) -> dict[str, Score]:
-    """By section, the share of "a is to b as c is to ?" answered right. Case does not count."""
+    """By section, the share of "a is to b as c is to ?" answered right. Case does not count.
+
+    As in `most_similar`, no answer is an emoji or has the very vector of a word in the question.
+    """
     words, vectors = words[:ANSWERS], vectors[:ANSWERS]
     rows = first_rows(words)
     canonical = np.array([rows[fold(word)] for word in words])
-    scores = {}
+    symbols, scores = np.array(list(map(is_symbol, words))), {}
     for section, fours in questions.items():
         asked = np.array([[rows.get(fold(word), -1) for word in four] for four in fours], int)
         asked = asked.reshape(-1, 4)
         asked = asked[(asked >= 0).all(axis=1)]
-        found = canonical[nearest(rule(*vectors[asked[:, :3].T]), vectors, _CANDIDATES)]
-        first_new = (found[:, :, None] != asked[:, None, :3]).all(axis=2).argmax(axis=1)
-        right = found[np.arange(len(found)), first_new] == asked[:, 3]
+        found = nearest(rule(*vectors[asked[:, :3].T]), vectors, _CANDIDATES)
+        new = ~symbols[found]
+        for given in asked[:, :3].T[..., None]:
+            new &= (canonical[found] != given) & (vectors[found] != vectors[given]).any(axis=2)
+        right = canonical[found[np.arange(len(found)), new.argmax(axis=1)]] == asked[:, 3]
         accuracy = float(right.mean()) if len(right) else None
         scores[section] = Score(accuracy, len(right), len(fours))
     return scores
