@@ -7,6 +7,7 @@ import bitlex
 from bitlex import BitlexWarning
 from bitlex_export import pipeline
 from bitlex_files.vectors.reader import read_vectors
+from tests.needs import ROOT
 from tests.train import topics
 
 
@@ -21,6 +22,15 @@ def test_odd_and_cased_keys_stay_reachable_in_a_table(file, tmp_path):
     assert [table[key].tolist() for key in keys] == table.codes.tolist()
     assert table.similarity("Apple", "apple") < 1
     assert table.similarity("paris", "Paris") == table.similarity("New York", "New_York") == 1
+
+
+def test_numberbatchs_words_are_found_without_their_prefix(tmp_path):
+    with pytest.warns(BitlexWarning) as caught:
+        pipeline.binarize(ROOT / "tests/files/cases/numberbatch.txt", tmp_path / "t.blx")
+    assert 'left out the rows with "/c/de/"' in str(caught[0].message)
+    table = bitlex.load(tmp_path / "t.blx")
+    assert "tea" in table.words
+    assert table.similarity("coffee pot", "coffee_pot") == 1
 
 
 def test_a_corpus_of_fewer_lines_than_threads_trains_correctly(file, tmp_path):

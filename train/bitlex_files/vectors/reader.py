@@ -10,8 +10,9 @@ from bitlex.errors import BitlexError
 from bitlex_files.opening import Source, data_sources
 from bitlex_files.opening.source import FASTTEXT, NUMPY
 from bitlex_files.vectors import arrays
-from bitlex_files.vectors.batches import Batch, Collector
+from bitlex_files.vectors.batches import Batch
 from bitlex_files.vectors.binary import binary_batches, is_word2vec_binary
+from bitlex_files.vectors.prefixes import Unprefixing
 from bitlex_files.vectors.text import has_utf8_keys, text_batches
 from bitlex_files.vectors.writer import Vectors
 
@@ -27,12 +28,12 @@ def read_vectors(
     """The first `limit` usable rows, or all, of a file or of the one in a folder or archive.
 
     `words` is a NumPy matrix's word list, and `encoding` that of the keys. `progress` is called
-    with a stage and the share done. Raises BitlexError for a file that is damaged, holds no
-    vectors or is past a limit.
+    with a stage and the share done. Numberbatch's `/c/en/tea` is read as `tea`. Raises BitlexError
+    for a file that is damaged, holds no vectors or is past a limit.
     """
     if limit is not None and limit < 1:
         raise BitlexError(f"expected a limit of 1 word or more, found {limit}")
-    collector = Collector(limit)
+    collector = Unprefixing(limit)
     for source, batch in _batches(path, words, encoding):
         collector.add(source.name, batch)
         progress("reading", source.done())
