@@ -41,6 +41,16 @@ def labelled(path, *columns):
     return found.texts + found.labels
 
 
+def label_sets(path, multi_label):
+    found = read_labelled(path, multi_label=multi_label)
+    assert len(found.texts) == len(found.label_sets) > 0
+    assert all(len(set(labels)) == len(labels) for labels in found.label_sets)
+    if found.multi_label:
+        assert len(set(found.texts)) == len(found.texts)
+        return found.texts + [label for labels in found.label_sets for label in labels]
+    return found.texts + found.labels
+
+
 def dictionary(path):
     found = list(read_dictionary(path))
     return [text for e in found for text in (e.word, e.lemma or e.definition or "-", *e.synonyms)]
@@ -61,6 +71,8 @@ READERS = [
     vectors,
     labelled,
     lambda path: labelled(path, "text", "2"),
+    lambda path: label_sets(path, None),
+    lambda path: label_sets(path, True),
     dictionary,
     pairs,
     lambda path: list(read_corpus([path])),
@@ -122,6 +134,23 @@ SEEDS = {
     "csv": b'Title\ntext,label,id\n"one, ""two""\nthree",a,1\nfour five,b,2\n',
     "tsv": "a\tone “two” three\t1.5\nb\tfour five\t2\n".encode("utf-16"),
     "fasttext": b"__label__a one two\n__label__b three\n",
+    "tags with spaces": b"__label__a b,__label__c\tone\n__label__a b\ttwo\n",
+    "lists in cells": b"text\tlabels\none\t['a', \"\\u00e9\"]\ntwo\t[]\nthree\t[3 4]\n",
+    "one-hot cells": b'text,labels\none,"[1, 0]"\ntwo,[1. 1.]\n',
+    "one-hot columns": b"id,text,label_a,label_b\n1,one,1,0\n2,two,1,1\n3,three,0,0\n",
+    "rasa": b"nlu:\n- intent: a+b\n  examples: &e |\n    - [c](d) [e]{f}\n- intent: no\n"
+    b"  examples:\n  - text: g\n    metadata: *e\n- regex: h\n",
+    "rasa json": b'{"rasa_nlu_data": {"common_examples": [{"text": "a", "intent": "b"}]}}',
+    "rasa markdown": b"## intent:a\n- [b](c) <!-- d -->\n## synonym:e\n- f\n",
+    "dialogflow": zipped(
+        {
+            "agent.json": '{"language": "en"}',
+            "intents/a.json": '{"name": "b", "fallbackIntent": false}',
+            "intents/a_usersays_en.json": '[{"data": [{"text": "c"}], "isTemplate": true}]',
+            "intents/d/trainingPhrases/en.json": '{"trainingPhrases":[{"parts":[{"text":"e"}]}]}',
+        }
+    ),
+    "numberbatch": b"3 2\n/c/de/tee 1 2\n/c/en/tea 3 4\n/c/en/a 5 6\n",
     "numbered": b"0 one two\n1 three four\n0 five\n",
     "json": b'{"train": [{"text": "a b", "label": ["x"], "m": {"k": 1}}], "test": [["c", "y"]]}',
     "json columns": b'{"text": {"0": "a b", "1": "c"}, "label": ["x", "y"]}',
@@ -162,7 +191,7 @@ def damaged_inside(content, rng):
     return zipped(members | {name: damaged(members[name], rng)})
 
 
-@pytest.mark.parametrize("name", [*SEEDS, "xlsx", "inside xlsx", "inside npz"])
+@pytest.mark.parametrize("name", [*SEEDS, "xlsx", "inside xlsx", "inside npz", "inside dialogflow"])
 def test_a_damaged_file_raises_nothing_but_a_bitlex_error(file, workbook, name):
     seed = SEEDS.get(name.removeprefix("inside ")) or workbook([("text", "label"), ("one two", 1)])
     damage = damaged_inside if name.startswith("inside") else damaged

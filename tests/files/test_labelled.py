@@ -10,13 +10,14 @@ import pytest
 
 from bitlex.errors import BitlexError, BitlexWarning
 from bitlex_files.labelled.reader import Examples, read_labelled
-from tests.needs import data
+from tests.needs import ROOT, data
 
 
 def single(texts, labels):
     return Examples(texts, [(label,) for label in labels])
 
 
+CASES = ROOT / "tests" / "files" / "cases"
 TEXTS = [
     "My card, the new one, is lost",
     "The card has not arrived yet",
@@ -143,7 +144,7 @@ def test_a_column_chosen_by_content_among_others_is_named(file):
 
 @pytest.mark.parametrize("both", ["card, food", "card|food", "['card', 'food']"])
 def test_labels_joined_in_one_cell_get_a_warning(file, both):
-    with pytest.warns(BitlexWarning, match="multi-label data is not supported"):
+    with pytest.warns(BitlexWarning, match="as one label.*--multi-label"):
         read_labelled(file(table([*TABLES["header"], ("Pay for lunch", both)])))
 
 
@@ -239,6 +240,27 @@ def test_spellings_of_a_label_are_merged_with_a_warning(file):
         assert read_labelled(path).labels == ["spam", "spam", "spam", "spam", "ham", "ham"]
 
 
+def test_a_whole_number_is_one_label_with_or_without_a_point(file):
+    with pytest.warns(BitlexWarning, match=r'"0", "0.0"; "1", "1.0"'):
+        assert read_labelled(CASES / "float-labels.csv").labels == list("000111")
+    assert read_labelled(file("text,label\na,1.0\nb,1.5\nc,10\n")).labels == ["1.0", "1.5", "10"]
+
+
+def test_a_tab_ends_a_tag_that_holds_spaces(file):
+    found = read_labelled(CASES / "label-spaces.txt")
+    assert found.labels[::2] == ["card lost", "card payment", "trip booking"]
+    assert found.texts[0] == "my card is lost"
+    last = file("one\t__label__card lost\ntwo\t__label__trip\n")
+    assert read_labelled(last) == single(["one", "two"], ["card lost", "trip"])
+
+
+def test_a_tab_inside_a_text_ends_no_tag(file):
+    content = "".join(f"__label__{label} {text}\t{len(text)}\n" for text, label in PAIRS)
+    assert read_labelled(file(content)).labels == LABELS
+    with pytest.warns(BitlexWarning, match="line 6: ended the label .* at its first space"):
+        assert read_labelled(file(SHAPES["fastText"] + "__label__a b\tc")).labels[-1] == "a"
+
+
 def test_rows_with_no_text_or_no_label_are_counted(file):
     path = file(table([*TABLES["header"], (" ", "card"), ("No label here", ""), ("Nor here",)]))
     with pytest.warns(BitlexWarning, match="skipped 3 row.*line 7"):
@@ -262,11 +284,13 @@ def test_a_table_past_the_limit_of_columns_is_refused(file, workbook):
 
 
 BROKEN = [
-    ("__label__a one\n__label__a __label__b two\n", "line 2: .*multi-label data is not supported"),
+    ("__label__a one\n__label__a __label__b two\n", 'line 2: .*"a", "b".*--multi-label'),
     ("__label__a one\n__label__a two __label__b\n", "line 2: .*multi-label"),
     ("__label__a one\n__label__a,__label__b two\n", "line 2: .*multi-label"),
     ('[{"text": "a", "labels": ["x", "y"]}]', "record 1: .*multi-label"),
     ('{"text": "a", "label": "x"}\n{"text": "b", "lab\n', "line 2: not valid JSON"),
+    ('label,text\n__label__a,"__label__b,one"\n', "line 2: expected a text"),
+    ("one,__label__a __label__b\n", "line 1: expected a space before a tag"),
     ("text,label\n", "expected examples under the header"),
     ("text,label\nsome words,\n", 'the column "label" is empty'),
     ("\n".join(TEXTS), "found one column"),

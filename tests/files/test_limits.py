@@ -75,6 +75,7 @@ def cases(book):
         nested = gzip.compress(nested)
     bomb = gzip.compress(b"a 1 2" + b" " * MB + b"\n") * 200
     page = b"<mediawiki><page><revision><text>"
+    aliased = b"nlu:\n- &a\n  intent: a\n  examples: |\n" + b"    - b\n" * 10**5 + b"- *a\n" * 10**5
     return [
         (every, nested, "limit of 4 archives"),
         (every, xz_with_a_huge_dictionary(), "not enough memory"),
@@ -95,6 +96,8 @@ def cases(book):
         ("labelled dictionary corpus", b'{"a": ' + b"[" * MB, "limit of about 1,000 levels"),
         ("labelled", b'{"a": ' * 20 + b"1" + b"}" * 20, "limit of 10 levels"),
         ("dictionary", b"00000001-n:\n  members: " + b"[" * MB, "limit of 20 levels"),
+        ("labelled", b"nlu: " + b"[" * MB, "limit of 20 levels"),
+        ("labelled", aliased, "found an alias"),
         ("note", b'{"a": ' * 30 + b"1" + b"}" * 30, "limit of 20 levels"),
         ("corpus", page + b"<a>" * MB, "limit of 20 levels"),
         ("labelled", b"text,label\na," + b"b" * MB, "limit of 500 characters"),

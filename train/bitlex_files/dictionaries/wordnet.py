@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from bitlex.errors import BitlexError, quoted
 from bitlex_files.dictionaries.senses import Entry, clean
 from bitlex_files.opening import Source
+from bitlex_files.rows.yaml_nodes import MAX_DEPTH, too_deep, yaml_errors, yaml_loader
 
 _DATA_LINE = re.compile(r"^\d{8} \d\d [nvasr] [0-9a-f]{2} ", re.M)
 _YAML_KEY = re.compile(r"""^["']?\w*-?\d{8}-[nvasr]["']?:""", re.M)
@@ -22,7 +23,6 @@ _POSITION = re.compile(r"\((?:a|p|ip)\)$")  # where an adjective may stand
 # A synset names the labels of its usage as other synsets. These words are in the offensive ones.
 _USAGE, _YAML_USAGE, _OFFENCES = ";u", "exemplifies", {"ethnic slur", "obscenity"}
 _CALLED_OFFENSIVE = re.compile(r"\b(?:offensive|obscene|vulgar) (?:slang|terms?|names?) for\b")
-MAX_DEPTH = 20
 
 
 class _Synset(NamedTuple):
@@ -114,11 +114,8 @@ def _exceptions(source: Source) -> Iterator[Entry]:
 
 
 def _yaml(source: Source) -> Iterator[tuple[str, _Synset]]:
-    import yaml
-
-    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-    try:
-        for line, key, fields in _records(source.name, loader(source.text())):
+    with yaml_errors(source.name):
+        for line, key, fields in _records(source.name, yaml_loader()(source.text())):
             if not all(fields.get("members") or [""]):
                 raise BitlexError(
                     f"{source.name}, line {line}: expected members in the synset {quoted(key)}, "
@@ -127,17 +124,6 @@ def _yaml(source: Source) -> Iterator[tuple[str, _Synset]]:
             links = [link for kind in _YAML_LINKS for link in fields.get(kind, ())]
             definitions, usages = fields.get("definition", []), fields.get(_YAML_USAGE, [])
             yield key, _Synset(tuple(fields["members"]), definitions, links, usages)
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f", line {mark.line + 1}" if mark else ""
-        cause = str(getattr(error, "problem", None) or getattr(error, "reason", ""))
-        if "nesting" in cause:  # libyaml looks ahead, and may reach its own limit first
-            raise _too_deep(f"{source.name}{where}") from error
-        raise BitlexError(f"{source.name}{where}: not valid YAML: {cause}") from error
-
-
-def _too_deep(where: str) -> BitlexError:
-    return BitlexError(f"{where}: nested past the limit of {MAX_DEPTH} levels")
 
 
 def _records(name: str, parser: Any) -> Iterator[tuple[int, str, dict[str, list[str]]]]:
@@ -164,7 +150,7 @@ def _records(name: str, parser: Any) -> Iterator[tuple[int, str, dict[str, list[
         elif kind is yaml.SequenceStartEvent or kind is yaml.MappingStartEvent:
             depth += 1
             if depth > MAX_DEPTH:
-                raise _too_deep(f"{name}, line {line}")
+                raise too_deep(f"{name}, line {line}")
         elif kind is yaml.SequenceEndEvent or kind is yaml.MappingEndEvent:
             depth -= 1
             field = None if depth <= 2 else field

@@ -30,7 +30,7 @@ _LABEL = (
     "type|emotion|rating|stars|output|y",
 )
 _AUTOMATIC = r"(v|col|column|field|var|unnamed|x|c) ?\d+"
-_SAMPLE = 2000  # rows, spread over the file, since it may be sorted by label
+SAMPLE = 2000  # rows, spread over the file, since it may be sorted by label
 # Rules of thumb, which hold for the layouts and the published sets in the tests.
 _DISTINCT_TEXTS = 0.7  # the least share of distinct cells in a column of texts
 _DISTINCT_IDS = 0.9  # the same for ids, and for sentences beside a column of longer ones
@@ -65,7 +65,7 @@ def find_layout(
     header = rows[start - 1].cells if start else []
     if start == len(rows):
         raise BitlexError(f"{name}: expected examples under the header, found none")
-    sample = rows[start :: 1 + len(rows) // _SAMPLE]
+    sample = rows[start :: 1 + len(rows) // SAMPLE]
     if header and all(len(r.cells) == len(header) + 1 and r.cells[0].isdecimal() for r in sample):
         header = ["", *header]  # R names every column but the row numbers
     width = _width(header, sample)
@@ -116,6 +116,11 @@ def find_layout(
             f"{name}: took {text} for the text and {label} for the label; "
             "--text-column and --label-column choose others"
         )
+    if header and label_column is None and (more := _siblings(names, columns, labels[0])):
+        warn(
+            f"{name}: took {quoted(header[labels[0]], 30)} for the label, and left out "
+            f"{quoted(header[more[0]], 30)}; for --multi-label, put a text's labels in one cell"
+        )
     if titled:  # class number, title, body: how many public sets come
         warn(f"{name}: joined columns 2 and 3 as the text; --text-column picks one of them")
     return layout
@@ -129,10 +134,33 @@ def names_both(keys: list[str], asked: list[str]) -> bool:
     return all(any(_is_known(name, kind) for name in names) for kind in (_TEXT, _LABEL))
 
 
+def names_text(cell: str) -> bool:
+    return _is_known(plain_name(cell), _TEXT)
+
+
+def names_label(cell: str) -> bool:
+    return _is_known(plain_name(cell), _LABEL)
+
+
+def could_be_labels(cells: list[str]) -> bool:
+    """Whether a column is mostly filled with a few short values."""
+    column = _describe(cells)
+    is_full = 2 * column.filled >= len(cells)
+    repeats = column.distinct < _DISTINCT_TEXTS and column.words <= NAME_WORDS
+    return is_full and repeats and not (column.constant or column.serial)
+
+
 def _is_known(name: str, patterns: tuple[str, ...]) -> bool:
     return len(name.split()) <= NAME_WORDS and any(
         re.fullmatch(pattern, name) for pattern in patterns
     )
+
+
+def _siblings(names: list[str], columns: list[_Column], label: int) -> list[int]:
+    """The filled columns that are named as the label's but for a number: `tag 2` beside `tag 1`."""
+    stems = [name.rstrip(" 0123456789") for name in names]
+    same = [at for at, stem in enumerate(stems) if [stem] == stems[label : label + 1]]
+    return [at for at in same if at != label and columns[at].filled and names_label(stems[at])]
 
 
 def _named_header(rows: list[Row], wanted: list[str]) -> int:
@@ -157,7 +185,7 @@ def _named_header(rows: list[Row], wanted: list[str]) -> int:
             best, best_score = index + 1, score
     above = rows[: max(best - 1, 0)]
     # Whole rows of data above it: it is an example that reads like a header.
-    recurring = {cell for row in rows[best : best + _SAMPLE] for cell in row.cells if cell.strip()}
+    recurring = {cell for row in rows[best : best + SAMPLE] for cell in row.cells if cell.strip()}
     if any(_same_shape(row, rows[best - 1]) and recurring & set(row.cells) for row in above):
         return 0
     return best
@@ -187,7 +215,7 @@ def _unnamed_header(name: str, rows: list[Row], layout: Layout, text: _Column) -
     if not (
         (named and terse)
         or is_question  # a form's questions
-        or any(_heads_numbers(first, below[:_SAMPLE], column) for column in others)
+        or any(_heads_numbers(first, below[:SAMPLE], column) for column in others)
         or first.cells == [str(n) for n in range(len(first.cells))]
     ):
         return 0

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from bitlex.errors import BitlexError, quoted, warn
-from bitlex_files.labelled.columns import names_both
+from bitlex_files.labelled.cells import MARKS, SEVERAL
+from bitlex_files.labelled.columns import names_both, names_text
 from bitlex_files.opening import Source
 from bitlex_files.rows.delimited import Row, check_width
+from bitlex_files.rows.headers import is_name
 from bitlex_files.rows.json_values import encodable, json_values
 
-SEVERAL = "\uffff"  # not a character; joins the items of a list that stands in one cell
 MAX_DEPTH = 10
 
 
@@ -46,8 +47,8 @@ def _unwrapped(name: str, value: Any, asked: list[str], depth: int) -> list[Any]
     tables = [key for key, item in value.items() if _holds_records(item)]
     if isinstance(value.get("columns"), list) and "data" in tables:  # pandas' "split"
         return [value["columns"], *value["data"]]
-    if names_both(list(value), asked):
-        columns = [list(v.values()) if isinstance(v, dict) else v for v in value.values()]
+    columns = [list(v.values()) if isinstance(v, dict) else v for v in value.values()]
+    if names_both(list(value), asked) or _has_one_hot(value, columns):
         if not all(isinstance(column, list) for column in columns):
             return [value]
         if len(set(map(len, columns))) == 1:
@@ -62,6 +63,8 @@ def _unwrapped(name: str, value: Any, asked: list[str], depth: int) -> list[Any]
         found = ", ".join(map(quoted, tables[:10]))
         raise BitlexError(f"{name}: expected one list of examples, found {found}")
     if all(isinstance(item, list) for item in value.values()):
+        if _has_texts_for_keys(value):
+            return [{"text": text, "label": labels} for text, labels in value.items()]
         return [{"label": label, "text": text} for label, texts in value.items() for text in texts]
     if all(isinstance(item, str | None) for item in value.values()):
         return [list(pair) for pair in value.items()]
@@ -69,6 +72,20 @@ def _unwrapped(name: str, value: Any, asked: list[str], depth: int) -> list[Any]
     if len(inner) == 1:
         return _unwrapped(name, inner[0], asked, depth + 1)
     return list(value.values())  # records by id
+
+
+def _has_one_hot(value: dict[str, Any], columns: list[Any]) -> bool:
+    """Whether these are a column of texts and a column of marks for each label."""
+    lists = [column for column in columns if isinstance(column, list) and column]
+    marked = sum(all(_cell(cell) in MARKS for cell in column) for column in lists)
+    return marked > 1 and any(map(names_text, value))
+
+
+def _has_texts_for_keys(lists: dict[str, list[Any]]) -> bool:
+    """Whether sentences lead to lists of names that recur, and not labels to their texts."""
+    items = [_cell(item) for items in lists.values() for item in items]
+    sentences = sum(not is_name(key) for key in lists)
+    return 2 * sentences > len(lists) and all(map(is_name, items)) and len(set(items)) < len(items)
 
 
 def _holds_records(value: Any) -> bool:

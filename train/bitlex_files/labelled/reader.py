@@ -1,53 +1,39 @@
-"""Labelled texts: tables, JSON, fastText's lines, or one folder for each label."""
+"""Labelled texts: tables, JSON, fastText's lines, Rasa, Dialogflow, or a folder for each label."""
 
-import re
-import unicodedata
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from bitlex.arguments import MAX_TEXT
 from bitlex.atomic import StrPath
-from bitlex.errors import BitlexError, quoted, warn
-from bitlex_files.labelled.columns import Layout, find_layout
+from bitlex.errors import BitlexError
+from bitlex_files.labelled import lines, rasa
+from bitlex_files.labelled.dialogflow import dialogflow_entries, is_dialogflow
+from bitlex_files.labelled.entries import Entry
+from bitlex_files.labelled.examples import Examples, collect
 from bitlex_files.labelled.folders import HELD_OUT, by_folder, is_folder_tree
-from bitlex_files.labelled.json_tables import SEVERAL, json_table
+from bitlex_files.labelled.json_tables import json_table
+from bitlex_files.labelled.tables import table_entries
 from bitlex_files.opening import Source, sources
 from bitlex_files.opening.paths import is_data
-from bitlex_files.rows.delimited import Row, read_rows
+from bitlex_files.rows.delimited import read_rows
 from bitlex_files.rows.json_values import is_json
 from bitlex_files.rows.workbook import is_workbook, workbook_rows
 
-MAX_LABELS = 10_000
-MAX_LABEL = 500  # characters
+__all__ = ["Examples", "read_labelled"]
+
 _SAMPLE = 200  # lines that show the format
-# Rules of thumb for lines like SST-2's: the share that start with a number, and the most distinct
-# numbers for each line, which a numbered list exceeds.
-_NUMBERED_SHARE, _CLASSES_PER_LINE = 0.9, 0.8
-_TAG = re.compile(r"(?<!\S)__label__(\S*)")
-_TOTAL = re.compile(r"(grand )?(total|sum|summe|gesamt):?", re.I)
-_NUMBERED = re.compile(r"\s*([-+]?\d+)(?: +|$)([^\t]*)")
 
 
-@dataclass(frozen=True)
-class Examples:
-    texts: list[str]
-    label_sets: list[tuple[str, ...]]  # the distinct labels of each text
-    multi_label: bool = False  # if not, each text has exactly one
+class _Columns(NamedTuple):
+    """As the user named them."""
 
-    @property
-    def labels(self) -> list[str]:
-        """The label of each text. Raises BitlexError for multi-label data."""
-        if self.multi_label:
-            raise BitlexError("expected one label for each text, found multi-label data")
-        return [label for (label,) in self.label_sets]
+    text: str | None
+    label: str | None
 
-
-class _Example(NamedTuple):
-    where: str
-    text: str
-    label: str
+    def refuse(self, name: str, found: str) -> None:
+        if self != (None, None):
+            raise BitlexError(
+                f"{name}: --text-column and --label-column expect a table, found {found}"
+            )
 
 
 def read_labelled(
@@ -61,201 +47,71 @@ def read_labelled(
     """The examples of a file, folder or archive, in their order there.
 
     A column is given by its name or its number from 1, and is otherwise found, as is `encoding`.
-    Raises BitlexError where the columns leave a doubt, for several labels on one text, and past
-    a limit.
+
+    If `multi_label` is true, a text has any number of labels: a cell such as `card,food` is two,
+    an empty one is none, and the rows of one text become one example. If it is None, that is done
+    where the data undoubtedly gives some text two labels. If it is false, such data is refused.
+
+    Raises BitlexError also where the columns leave a doubt, and past a limit.
     """
-    if multi_label:
-        return _label_sets(_examples(path, text_column, label_column, encoding))
-    texts, labels, skipped = [], [], []
-    for where, text, label in _examples(path, text_column, label_column, encoding):
-        if SEVERAL in label or label.count("__label__") > 1:
-            raise BitlexError(
-                f"{where}: expected one label, found {quoted(label.replace(SEVERAL, ' '))}; "
-                "multi-label data is not supported"
-            )
-        if len(label) > MAX_LABEL:
-            raise BitlexError(
-                f"{where}: expected a label within the limit of {MAX_LABEL} characters, "
-                f"found {quoted(label)}"
-            )
-        if len(text) > MAX_TEXT:
-            raise BitlexError(
-                f"{where}: expected a text within the limit of {MAX_TEXT:,} characters, "
-                f"found {len(text):,}"
-            )
-        text, label = text.replace("\0", ""), label.replace("\0", "")  # fixed-width padding
-        if text.strip() and label.strip():
-            texts.append(text.strip())
-            labels.append(label)
-        else:
-            skipped.append(where)
-    if not texts:
-        raise BitlexError(f"{path}: expected texts with labels, found none")
-    if skipped:
-        warn(f"skipped {len(skipped)} row(s) with no text or no label; the first is {skipped[0]}")
-    labels = _one_spelling(path, labels)
-    _warn_of_lists(path, labels)
-    return Examples(texts, [(label,) for label in labels])
+    entries = _entries(path, _Columns(text_column, label_column), encoding, multi_label)
+    return collect(str(path), entries, multi_label)
 
 
-def _label_sets(examples: Iterator[_Example]) -> Examples:
-    found: dict[str, dict[str, None]] = {}
-    for _, text, cell in examples:
-        labels = filter(None, map(str.strip, re.split(f"[,;|{SEVERAL}]", cell)))
-        if text.strip():
-            found.setdefault(text.strip(), {}).update(dict.fromkeys(labels))
-    return Examples(list(found), [tuple(labels) for labels in found.values()], multi_label=True)
-
-
-def _warn_of_lists(path: StrPath, labels: list[str]) -> None:
-    """A table has no form for several labels, so people join them in one cell."""
-    parts = {
-        label: [part.strip(" []'\"") for part in re.split("[,;|]", label)]
-        for label in dict.fromkeys(labels)
-    }
-    single = {items[0] for items in parts.values() if len(items) == 1}
-    lists = [label for label, items in parts.items() if len(items) > 1 and single >= set(items)]
-    if lists:
-        warn(
-            f"{path}: multi-label data is not supported, so {quoted(lists[0])} and any like it "
-            "are labels of their own"
-        )
-
-
-def _one_spelling(path: StrPath, labels: list[str]) -> list[str]:
-    """Labels that differ only in case, spacing, Unicode form or a full stop take one spelling."""
-    groups: dict[str, list[str]] = {}
-    for label, _ in Counter(labels).most_common():
-        key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
-        key = re.sub(r"[\u200b\ufeff]|(?<=\w)\.$", "", key)
-        groups.setdefault(key, []).append(label)
-    if len(groups) > MAX_LABELS:
-        raise BitlexError(
-            f"{path}: expected labels within the limit of {MAX_LABELS:,}, found {len(groups):,}; "
-            "check --label-column"
-        )
-    if merged := [group for group in groups.values() if len(group) > 1]:
-        listed = "; ".join(", ".join(map(quoted, group)) for group in merged[:5])
-        warn(f"{path}: merged the spellings of {len(merged)} label(s): {listed}")
-    spelling = {label: group[0].strip() for group in groups.values() for label in group}
-    return [spelling[label] for label in labels]
-
-
-def _examples(
-    path: StrPath, text: str | None, label: str | None, encoding: str | None
-) -> Iterator[_Example]:
+def _entries(
+    path: StrPath, columns: _Columns, encoding: str | None, multi_label: bool | None
+) -> Iterator[Entry]:
     members = []
     for source in sources(path, encoding=encoding):
         # Held whole first, so that a file past a limit is refused before its rows fill memory.
         members.append(source if source.kind and not is_workbook(source) else source.kept())
-    if is_folder_tree(members):
-        _refuse_columns(str(path), "a folder for each label", text, label)
+    if is_dialogflow(members):
+        columns.refuse(str(path), "a Dialogflow export")
+        yield from dialogflow_entries(str(path), members)
+    elif project := rasa.project_files(str(path), members):
+        columns.refuse(str(path), "Rasa's training data")
+        for source in project:
+            yield from rasa.rasa_entries(source)
+    elif is_folder_tree(members):
+        columns.refuse(str(path), "a folder for each label")
         for source, folder in by_folder(path, members):
-            yield _Example(source.name, "" if source.kind else source.text(), folder)
-        return
-    members = list(filter(is_data, members))
-    names = [source.file_name for source in members]
-    if len(names) > 1 and any(HELD_OUT.search(source.relative) for source in members):
+            yield Entry(source.name, source.text() if folder and not source.kind else "", (folder,))
+    else:
+        for source in _one_set(path, list(filter(is_data, members))):
+            yield from _file(source, columns, multi_label)
+
+
+def _one_set(path: StrPath, members: list[Source]) -> list[Source]:
+    if len(members) > 1 and any(HELD_OUT.search(source.relative) for source in members):
+        names = ", ".join(source.file_name for source in members[:10])
         raise BitlexError(
-            f"{path}: expected one set of examples, found {', '.join(names[:10])}; "
-            "name the file to read"
+            f"{path}: expected one set of examples, found {names}; name the file to read"
         )
-    for source in members:
-        yield from _file(source, text, label)
+    return members
 
 
-def _refuse_columns(name: str, found: str, *columns: str | None) -> None:
-    if any(column is not None for column in columns):
-        raise BitlexError(f"{name}: --text-column and --label-column expect a table, found {found}")
-
-
-def _file(source: Source, text: str | None, label: str | None) -> Iterator[_Example]:
+def _file(source: Source, columns: _Columns, multi_label: bool | None) -> Iterator[Entry]:
     headed, unit = False, "line"
-    lines = source.first_lines[:_SAMPLE]
-    tagged = sum(bool(re.search(r"(?<!\S)__label__[^\s,;]+([,;]?\s|$)", s)) for s in lines)
+    first = source.first_lines[:_SAMPLE]
+    tagged = lines.count_tagged(first)
     if is_workbook(source):
         rows, unit = workbook_rows(source), "row"
     elif source.kind or (source.is_markup and not tagged):
         found = source.kind or "HTML or XML; save it as CSV or .xlsx"
         raise BitlexError(f"{source.name}: expected labelled texts, found {found}")
+    elif rasa.is_rasa(source) and not (any(columns) and is_json(source)):
+        columns.refuse(source.name, "Rasa's training data")
+        return rasa.rasa_entries(source)
     elif is_json(source):
-        rows, headed, unit = json_table(source, [name for name in (text, label) if name])
-    elif 2 * tagged >= len(lines) > 0:
-        _refuse_columns(source.name, "fastText's __label__ lines", text, label)
-        return _tagged(source)
-    elif _is_numbered(lines):
-        _refuse_columns(source.name, "a number and a text on each line", text, label)
-        return _numbered(source)
+        rows, headed, unit = json_table(source, [name for name in columns if name])
+    elif 2 * tagged >= len(first) > 0:
+        columns.refuse(source.name, "fastText's __label__ lines")
+        return lines.tagged_entries(source)
+    elif lines.is_numbered(first):
+        columns.refuse(source.name, "a number and a text on each line")
+        return lines.numbered_entries(source)
     else:
         rows = list(read_rows(source.lines(), source.name))
     if not rows:
         return iter(())
-    layout = find_layout(source.name, rows, text, label, headed=headed)
-    return _table(f"{source.name}, {unit}", rows, layout)
-
-
-def _tagged(source: Source) -> Iterator[_Example]:
-    for number, line in enumerate(source.lines(), 1):
-        if line := line.lstrip("\ufeff").strip():
-            tags = dict.fromkeys(tag.rstrip(",;") for tag in _TAG.findall(line))
-            label = SEVERAL.join(tags).replace("__label__", SEVERAL)
-            yield _Example(f"{source.name}, line {number}", _TAG.sub("", line), label)
-
-
-def _is_numbered(lines: list[str]) -> bool:
-    """Whether lines are a class number, a space and a text, and not a numbered list."""
-    matches = filter(None, map(_NUMBERED.fullmatch, lines))
-    numbers = [match[1] for match in matches if not match[2].startswith((",", ";", "|"))]
-    repeats = len(set(numbers)) <= max(_CLASSES_PER_LINE * len(numbers), 2)
-    return repeats and len(numbers) > _NUMBERED_SHARE * len(lines)
-
-
-def _numbered(source: Source) -> Iterator[_Example]:
-    for number, line in enumerate(source.lines(), 1):
-        if line.strip():
-            match = _NUMBERED.fullmatch(line.replace("\t", " "))
-            label, text = match.groups() if match else ("", line)
-            yield _Example(f"{source.name}, line {number}", text, label)
-
-
-def _table(place: str, rows: list[Row], layout: Layout) -> Iterator[_Example]:
-    header = rows[layout.start - 1].cells if layout.start else None
-    data = [row for row in rows[layout.start :] if row.cells != header]  # joined files repeat it
-    known = {row.cell(layout.label) for row in data if len(row.cells) <= layout.width}
-    if _is_total(data, layout):
-        warn(f"{place} {data.pop().line}: left out a row of totals")
-    mended = []
-    for row in data:
-        where = f"{place} {row.line}"
-        if row.separator and any(map(str.strip, row.cells[layout.width :])):
-            mended.append(where)
-            row = _rejoined(where, row, layout, known)
-        text = " ".join(filter(None, (row.cell(at).strip() for at in layout.texts)))
-        label = row.cell(layout.label)
-        label = label if label.count("__label__") > 1 else label.removeprefix("__label__")
-        for one in text.split(SEVERAL) if not row.separator else [text]:
-            yield _Example(where, one, label)
-    if mended:
-        warn(
-            f"{len(mended)} row(s) have more cells than the table has columns, and the text "
-            f"was taken to hold the separator; the first is {mended[0]}"
-        )
-
-
-def _is_total(rows: list[Row], layout: Layout) -> bool:
-    """Whether the last row is a spreadsheet's sum, whose number would pass for one more label."""
-    if len(rows) < 2 or not _TOTAL.fullmatch(rows[-1].cell(0).strip()):
-        return False
-    *labels, last = (row.cell(layout.label) for row in rows)
-    return last not in labels and not any(map(str.isalpha, last))
-
-
-def _rejoined(where: str, row: Row, layout: Layout, known: set[str]) -> Row:
-    """A row whose text holds the separator without quotes."""
-    start = layout.texts[-1]
-    end = start + 1 + len(row.cells) - layout.width
-    text = row.separator.join(row.cells[start:end])
-    joined = row._replace(cells=[*row.cells[:start], text, *row.cells[end:]])
-    if joined.cell(layout.label) not in known and row.cell(layout.label) in known - {""}:
-        raise BitlexError(f"{where}: expected {layout.width} cells, found {len(row.cells)}")
-    return joined
+    return table_entries(source.name, unit, rows, *columns, headed=headed, multi_label=multi_label)

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 from bitlex.errors import BitlexError
 from bitlex_files.opening import Source
@@ -14,6 +14,8 @@ _JSON = json.JSONDecoder(
 )
 # Around values there may be comments, and the fence of a Markdown block that they were copied from.
 _BETWEEN = re.compile(r"(?:[\s,\ufeff]|(?://|#|```).*)*+")
+_KINDS = {dict: "an object", list: "a list", str: "text", bool: "true or false"}
+_Value = TypeVar("_Value")
 
 
 def is_json(source: Source) -> bool:
@@ -59,3 +61,17 @@ def _values(name: str, text: str, line: int) -> Iterator[tuple[int, Any]]:
 def encodable(text: str) -> str:
     """JSON can spell half of a surrogate pair, which no encoding can write."""
     return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def member(where: str, record: Any, key: str, kind: type[_Value]) -> _Value:
+    """An object's value of this kind, or an empty one if it has none. Raises BitlexError."""
+    if not isinstance(record, dict):
+        raise BitlexError(f'{where}: expected an object with "{key}", found {_kind_of(record)}')
+    value = record.get(key)
+    if value is not None and not isinstance(value, kind):
+        raise BitlexError(f'{where}: expected {_KINDS[kind]} for "{key}", found {_kind_of(value)}')
+    return value or kind()
+
+
+def _kind_of(value: Any) -> str:
+    return _KINDS.get(type(value), "null")

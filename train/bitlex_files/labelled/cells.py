@@ -1,0 +1,95 @@
+"""What a column's cells say: a label, labels that are joined, a list, or a one-hot vector."""
+
+import json
+import re
+from collections.abc import Iterable
+from itertools import compress
+from typing import NamedTuple
+
+from bitlex.errors import quoted, warn
+from bitlex_files.rows.json_values import encodable
+
+SEVERAL = "\uffff"  # not a character; joins the items of a JSON list that stands in one cell
+TAG = "__label__"
+MARKS = {
+    **dict.fromkeys(["1", "1.0", "true", "yes", "y", "x", "✓", "✔"], True),
+    **dict.fromkeys(["0", "0.0", "false", "no", "n", "-"], False),
+}
+_BIT = re.compile(r"[01](\.0*)?|true|false")
+# An item of a list as JSON, Python or numpy prints it.
+_ITEM = re.compile(
+    r'("(?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+")'
+    r"|'((?:[^'\\]|\\.)*+)'"
+    r"|(-?\d++(?:\.\d*+)?+)"
+)
+_LIST = re.compile(rf"\[\s*+(?:(?:{_ITEM.pattern})[\s,]*+)*\]")
+# A list without quotes, or a set or a tuple with them.
+_BRACKETED = re.compile(r"""\[.*\]|\{.*\}|\((['"].*)?\)""", re.S)
+
+
+class Reading(NamedTuple):
+    """As the fields of an `Entry`."""
+
+    labels: tuple[str, ...]
+    parts: tuple[str, ...] | None = None
+
+
+def read_cells(name: str, column: Iterable[str]) -> dict[str, Reading]:
+    """The reading of each distinct cell. Only the whole column shows which form they have."""
+    distinct = dict.fromkeys(column)
+    cells = [cell for cell in distinct if cell.strip()]
+    if vectors := _one_hot(cells):
+        shown = quoted(cells[0].replace(SEVERAL, ", "))
+        warn(f"{name}: read cells such as {shown} as one-hot; a label's name is its place, from 0")
+        readings = [Reading(tuple(compress(map(str, range(len(v))), v))) for v in vectors]
+    elif any(SEVERAL in cell for cell in cells):
+        lists = (cell.split(SEVERAL) for cell in cells)
+        readings = [Reading(tuple(item.removeprefix(TAG) for item in items)) for items in lists]
+    elif all(_LIST.fullmatch(cell.strip()) for cell in cells):
+        readings = [Reading(_items(cell)) for cell in cells]
+    else:
+        # Where one cell has commas beside bars or semicolons, the commas belong to the names.
+        is_mixed = any("," in cell and re.search("[;|]", cell) for cell in cells)
+        readings = [_plain(cell, "[;|]" if is_mixed else "[,;|]") for cell in cells]
+    return dict.fromkeys(distinct, Reading(())) | dict(zip(cells, readings, strict=True))
+
+
+def tags_of(field: str) -> tuple[str, ...]:
+    """The labels of `__label__a __label__b`, which commas may join too."""
+    return tuple(filter(None, (tag.strip().rstrip(",;| ") for tag in field.split(TAG))))
+
+
+def split(label: str, separators: str = "[,;|]") -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, re.split(separators, label))))
+
+
+def _plain(cell: str, separators: str) -> Reading:
+    label, bare = cell.removeprefix(TAG), cell.strip()
+    if _LIST.fullmatch(bare):
+        return Reading((label,), _items(bare))
+    if cell.count(TAG) > 1:
+        return Reading(tags_of(cell))
+    if _BRACKETED.fullmatch(bare):
+        return Reading((label,), tuple(item.strip("'\"") for item in split(bare[1:-1], separators)))
+    return Reading((label,), split(label, separators))
+
+
+def _items(cell: str) -> tuple[str, ...]:
+    items = (
+        json.loads(double, strict=False) if double else number or re.sub(r"\\(.)", r"\1", single)
+        for double, single, number in _ITEM.findall(cell)
+    )
+    return tuple(encodable(item).removeprefix(TAG) for item in items)
+
+
+def _one_hot(cells: list[str]) -> list[list[bool]]:
+    """The vectors, if all the cells are bits in rows of one length."""
+    vectors = []
+    for cell in cells:
+        bits = split(cell.strip().strip("[]()").lower(), rf"[\s,;|{SEVERAL}]")
+        if len(bits) < 2 or not all(map(_BIT.fullmatch, bits)):
+            return []
+        vectors.append([bit[0] in "1t" for bit in bits])
+    # "1,0" and "0,0" alone are numbers with a decimal comma.
+    is_decimal = all(re.fullmatch(r"\s*[01],0+\s*", cell) for cell in cells)
+    return vectors if len(set(map(len, vectors))) == 1 and not is_decimal else []

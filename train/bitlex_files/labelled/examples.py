@@ -1,0 +1,127 @@
+"""From a file's entries to examples, with one label each or with any number."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bitlex.arguments import MAX_TEXT
+from bitlex.errors import BitlexError, quoted, warn
+from bitlex_files.labelled.entries import Entry
+from bitlex_files.labelled.spellings import MAX_LABEL, label_key, one_spelling
+
+_Labels = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Examples:
+    texts: list[str]
+    label_sets: list[tuple[str, ...]]  # the distinct labels of each text
+    multi_label: bool = False  # if not, each text has exactly one
+
+    @property
+    def labels(self) -> list[str]:
+        """The label of each text. Raises BitlexError for multi-label data."""
+        if self.multi_label:
+            raise BitlexError("expected one label for each text, found multi-label data")
+        return [label for (label,) in self.label_sets]
+
+
+def collect(name: str, found: Iterable[Entry], multi_label: bool | None) -> Examples:
+    """`multi_label` is as for `read_labelled`, and `name` is the path's."""
+    entries = list(found)
+    is_multi = multi_label or _has_several(entries, allowed=multi_label is None)
+    if not is_multi:
+        _warn_of_joined(name, entries)
+    texts, written = _usable(name, entries, is_multi)
+    counts: Counter[str] = Counter()
+    for labels, count in Counter(written).items():
+        counts.update(dict.fromkeys(labels, count))
+    spelling = one_spelling(name, counts)
+    spelt = {labels: tuple(spelling[label] for label in labels) for labels in set(written)}
+    label_sets = [spelt[labels] for labels in written]
+    if is_multi:
+        return _united(texts, label_sets)
+    if multi_label is None:
+        _warn_of_conflicts(name, texts, label_sets)
+    return Examples(texts, label_sets)
+
+
+def _distinct(labels: _Labels) -> _Labels:
+    """Without empty and repeated ones, and without the NULs that pad a fixed width."""
+    unpadded = (label.replace("\0", "") for label in labels)
+    return tuple({label_key(label): label for label in unpadded if label.strip()}.values())
+
+
+def _has_several(entries: list[Entry], *, allowed: bool) -> bool:
+    lists = (entry for entry in entries if len(entry.labels) > 1)
+    first = next((entry for entry in lists if len(_distinct(entry.labels)) > 1), None)
+    if first and not allowed:
+        raise BitlexError(
+            f"{first.where}: expected one label, found {', '.join(map(quoted, first.labels[:5]))}; "
+            "multi-label data needs a classifier from `bitlex fit --multi-label`"
+        )
+    return first is not None
+
+
+def _usable(name: str, entries: list[Entry], is_multi: bool) -> tuple[list[str], list[_Labels]]:
+    texts, label_sets, skipped = [], [], []
+    checked: dict[_Labels, _Labels] = {}
+    for where, text, labels, parts in entries:
+        if len(text) > MAX_TEXT:
+            raise BitlexError(
+                f"{where}: expected a text within the limit of {MAX_TEXT:,} characters, "
+                f"found {len(text):,}"
+            )
+        if is_multi and parts is not None:
+            labels = parts
+        if labels not in checked:
+            if len(longest := max(labels, key=len, default="")) > MAX_LABEL:
+                raise BitlexError(
+                    f"{where}: expected a label within the limit of {MAX_LABEL} characters, "
+                    f"found {quoted(longest)}"
+                )
+            checked[labels] = _distinct(labels)
+        if (text := text.replace("\0", "").strip()) and (checked[labels] or is_multi):
+            texts.append(text)
+            label_sets.append(checked[labels])
+        else:
+            skipped.append(where)
+    if not any(label_sets):
+        raise BitlexError(f"{name}: expected texts with labels, found none")
+    if skipped:
+        warn(f"skipped {len(skipped)} row(s) with no text or no label; the first is {skipped[0]}")
+    return texts, label_sets
+
+
+def _united(texts: list[str], label_sets: list[_Labels]) -> Examples:
+    """One example for each distinct text."""
+    unions: dict[str, dict[str, None]] = {}
+    for text, labels in zip(texts, label_sets, strict=True):
+        unions.setdefault(text, {}).update(dict.fromkeys(labels))
+    return Examples(list(unions), [tuple(labels) for labels in unions.values()], multi_label=True)
+
+
+def _warn_of_joined(name: str, entries: list[Entry]) -> None:
+    """A comma may be part of a label's name. A part that other labels have too suggests a list."""
+    readings = {entry.labels: entry.parts or entry.labels for entry in entries}
+    uses = Counter(part for parts in readings.values() for part in set(parts))
+    for labels, parts in readings.items():
+        if len(parts) > len(labels) and any(uses[part] > 1 for part in parts):
+            warn(
+                f"{name}: read {quoted(labels[0])} and any like it as one label; "
+                "`bitlex fit --multi-label` reads them as several"
+            )
+            return
+
+
+def _warn_of_conflicts(name: str, texts: list[str], label_sets: list[_Labels]) -> None:
+    firsts: dict[str, _Labels] = {}
+    pairs = zip(texts, label_sets, strict=True)
+    others = {text: labels for text, labels in pairs if firsts.setdefault(text, labels) != labels}
+    if others:
+        text = next(iter(others))
+        warn(
+            f"{name}: {len(others)} text(s) come again with another label, such as {quoted(text)} "
+            f"with {quoted(firsts[text][0])} and {quoted(others[text][0])}; "
+            "`bitlex fit --multi-label` gives such a text all its labels"
+        )

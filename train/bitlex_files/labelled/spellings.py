@@ -1,0 +1,34 @@
+"""One spelling for each label, within the limits."""
+
+import re
+import unicodedata
+from collections import Counter
+
+from bitlex.errors import BitlexError, quoted, warn
+
+MAX_LABELS = 10_000
+MAX_LABEL = 500  # characters
+_WHOLE_NUMBER = re.compile(r"\s*([-+]?\d+)\.0+\s*")  # as pandas writes a column that has gaps
+
+
+def label_key(label: str) -> str:
+    """The same for labels that differ in case, spacing, Unicode form, a full stop or ".0"."""
+    key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    key = re.sub(r"[\u200b\ufeff]|(?<=\w)\.$", "", key)
+    return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(key)) else key
+
+
+def one_spelling(name: str, counts: Counter[str]) -> dict[str, str]:
+    """From each label to the commonest of its spellings; `1` wins over `1.0`."""
+    groups: dict[str, list[str]] = {}
+    for label in sorted(counts, key=lambda s: (bool(_WHOLE_NUMBER.fullmatch(s)), -counts[s])):
+        groups.setdefault(label_key(label), []).append(label)
+    if len(groups) > MAX_LABELS:
+        raise BitlexError(
+            f"{name}: expected labels within the limit of {MAX_LABELS:,}, found {len(groups):,}; "
+            "check --label-column"
+        )
+    if merged := [group for group in groups.values() if len(group) > 1]:
+        listed = "; ".join(", ".join(map(quoted, group)) for group in merged[:5])
+        warn(f"{name}: merged the spellings of {len(merged)} label(s): {listed}")
+    return {label: group[0].strip() for group in groups.values() for label in group}
