@@ -254,6 +254,11 @@ def test_a_tab_ends_a_tag_that_holds_spaces(file):
     assert read_labelled(last) == single(["one", "two"], ["card lost", "trip"])
 
 
+def test_a_tag_with_spaces_may_be_a_cell_of_a_table(file):
+    path = file(table((f"__label__my {label}", text) for text, label in PAIRS))
+    assert read_labelled(path).labels == [f"my {label}" for label in LABELS]
+
+
 def test_a_tab_inside_a_text_ends_no_tag(file):
     content = "".join(f"__label__{label} {text}\t{len(text)}\n" for text, label in PAIRS)
     assert read_labelled(file(content)).labels == LABELS

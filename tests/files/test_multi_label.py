@@ -1,6 +1,7 @@
 import csv
 import json
 import random
+import warnings
 
 import pytest
 
@@ -38,9 +39,6 @@ def records(write, sets=SETS):
 
 
 CERTAIN = {
-    "tags": tags(" ", " "),
-    "tags with commas": tags(",", " "),
-    "tags with tabs": tags("\t", "\t"),
     "tags in a cell": cells(lambda labels: " ".join(f"__label__{k}" for k in labels)),
     "JSON lists": records(lambda labels: {"labels": labels}),
     "JSON by text": json.dumps(SETS),
@@ -70,6 +68,15 @@ def test_labels_that_are_surely_several_need_no_flag(file, name):
     assert read_labelled(path, multi_label=True) == EXAMPLES
     with pytest.raises(BitlexError, match=r'\d: expected one label, found "card", "food".*--multi'):
         read_labelled(path)
+
+
+@pytest.mark.parametrize(("joiner", "end"), [(" ", " "), (",", " "), (", ", " "), ("\t", "\t")])
+def test_a_line_with_no_tag_is_kept_only_with_the_flag(file, joiner, end):
+    path = file(tags(joiner, end))
+    with pytest.warns(BitlexWarning, match="1 line.* with no label; the first is line 3"):
+        assert read_labelled(path, multi_label=True) == EXAMPLES
+    with pytest.warns(BitlexWarning, match="skipped 1 row.*line 3"):
+        assert read_labelled(path, multi_label=None).label_sets == [*filter(None, SETS.values())]
 
 
 def test_a_sheet_may_have_a_column_for_each_label(file, workbook):
@@ -200,6 +207,7 @@ def test_random_sets_come_back_from_every_form(file, seed):
         )
         for i in range(rng.randint(8, 40))
     } | {"all of them": tuple(NAMES)}
+    warnings.filterwarnings("ignore", ".*with no tag")
     forms = [
         *(tags(joiner, end, sets) for joiner in " ," for end in " \t"),
         *(cells(write, sets) for write in (list, json.dumps, ",".join, "|".join)),

@@ -17,17 +17,29 @@ _NUMBERED = re.compile(r"\s*([-+]?\d+)(?: +|$)([^\t]*)")
 _TAGS = re.compile(r"(?<!\S)__label__\S*")
 # Not the `__label__a,some text` of a CSV file.
 _TAGGED = re.compile(r"(?<!\S)__label__[^\s,;]++(?:[,;]__label__[^\s,;]++)*+(?:[,;]?\s|$)")
+_FIRST_CELL = re.compile(r"(__label__[^,;\t]++)[,;](?!\s|__label__)")
 _GLUED = re.compile(r"[,;]__label__\w+")
 
 
 def count_tagged(lines: list[str]) -> int:
+    """None count if all start with a few recurring cells, as in `__label__card lost,some text`."""
+    cells = [found[1] for line in lines if (found := _FIRST_CELL.match(line))]
+    if len(cells) == len(lines) and 2 * len(set(cells)) <= len(cells):
+        return 0
     return sum(_TAGGED.search(line) is not None for line in lines)
 
 
-def tagged_entries(source: Source) -> Iterator[Entry]:
+def tagged_entries(source: Source, *, keep_untagged: bool) -> Iterator[Entry]:
+    """A line with no tag may be a text with no label, or else a title or a remark."""
     stripped = (line.lstrip("\ufeff").strip() for line in source.lines())
     lines = [(number, line) for number, line in enumerate(stripped, 1) if line]
     whole = _whole_fields(source.name, lines)
+    untagged = [number for number, line in lines if TAG not in line]
+    if untagged and keep_untagged:
+        warn(
+            f"{source.name}: read {len(untagged)} line(s) with no tag as texts with no label; "
+            f"the first is line {untagged[0]}"
+        )
     for number, line in lines:
         where, fields = f"{source.name}, line {number}", line.split("\t")
         tags = [field for field in fields if field in whole]
@@ -36,7 +48,7 @@ def tagged_entries(source: Source) -> Iterator[Entry]:
         text = _TAGS.sub("", text)
         if glued := _GLUED.search(text):
             raise BitlexError(f"{where}: expected a space before a tag, found {quoted(glued[0])}")
-        yield Entry(where, text, labels, split(",".join(labels)))
+        yield Entry(where, text if labels or keep_untagged else "", labels, split(",".join(labels)))
 
 
 def _whole_fields(name: str, lines: list[tuple[int, str]]) -> set[str]:

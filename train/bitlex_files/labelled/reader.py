@@ -106,7 +106,7 @@ def _file(source: Source, columns: _Columns, multi_label: bool | None) -> Iterat
         rows, headed, unit = json_table(source, [name for name in columns if name])
     elif 2 * tagged >= len(first) > 0:
         columns.refuse(source.name, "fastText's __label__ lines")
-        return lines.tagged_entries(source)
+        return lines.tagged_entries(source, keep_untagged=bool(multi_label))
     elif lines.is_numbered(first):
         columns.refuse(source.name, "a number and a text on each line")
         return lines.numbered_entries(source)
