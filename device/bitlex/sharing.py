@@ -4,7 +4,6 @@ A child gets a copy of every lock, but not the thread that may hold it, and woul
 """
 
 import os
-from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from threading import RLock
@@ -21,10 +20,11 @@ class ProcessLock:
     """
 
     def __init__(self) -> None:
-        self._locks: defaultdict[int, AbstractContextManager[bool]] = defaultdict(RLock)
+        self._locks: dict[int, AbstractContextManager[bool]] = {}
 
     def __call__(self) -> AbstractContextManager[bool]:
-        return self._locks[os.getpid()]
+        # In one step. A defaultdict would let two threads each make a lock, and both go in.
+        return self._locks.setdefault(os.getpid(), RLock())
 
 
 def commit(lock: ProcessLock, owner: object, name: str, change: Callable[[T], tuple[T, R]]) -> R:

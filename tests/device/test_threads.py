@@ -1,10 +1,11 @@
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+from threading import Barrier, RLock
 
 import pytest
 
 import bitlex
+from bitlex import sharing
 from tests import intents
 
 THREADS = 8
@@ -57,6 +58,13 @@ def test_eight_threads_get_the_answers_that_one_gets(backend, tmp_path):
 
     shared = opened()
     assert together(lambda n: answers(*shared, n)) == [answers(*opened(), 0)] * THREADS
+
+
+def test_threads_that_come_to_a_new_lock_at_once_get_the_same(monkeypatch):
+    all_are_making_one = Barrier(THREADS)
+    monkeypatch.setattr(sharing, "RLock", lambda: (all_are_making_one.wait(), RLock())[1])
+    lock = sharing.ProcessLock()
+    assert len(set(together(lambda _: lock()))) == 1
 
 
 def test_nothing_is_lost_when_eight_threads_add_and_save(tmp_path):
