@@ -68,7 +68,8 @@ def test_the_first_commands_answer(capsys):
 def test_commands_parse_and_links_lead_somewhere(page):
     for command in commands(page):
         assert parser().parse_args(command).run
-    for target in re.findall(r"\]\((?!http)([^)]+)", page.read_text(encoding="utf-8")):
+    prose = re.sub(r"`[^`\n]+`", "", page.read_text(encoding="utf-8"))  # code holds no link
+    for target in re.findall(r"\]\((?!http)([^)]+)", prose):
         name, _, anchor = target.partition("#")
         path = page.parent / name if name else page
         assert path.exists()
