@@ -24,7 +24,7 @@ def register(commands: Commands) -> None:
     fit.add_argument("labelled", metavar="LABELLED", help="CSV, xlsx, JSON, fastText or folders")
     command.add_output(fit, "the .blx classifier")
     command.add_table(fit)
-    add_label_options(fit)
+    add_fit_options(fit)
     _add_threshold(fit)
     fit.add_argument(
         "--context",
@@ -49,7 +49,9 @@ def register(commands: Commands) -> None:
     classify.add_argument("--model", metavar="FILE", help="a classifier (default: the starter one)")
     _add_run_options(classify)
     _add_threshold(classify)
-    classify.add_argument("-k", type=at_least(1), default=1, help="how many labels for each text")
+    classify.add_argument(
+        "-k", type=at_least(1), help="the most labels for a text (default: 1, or all that apply)"
+    )
     classify.add_argument("--explain", action="store_true", help="show the words behind an answer")
     command.add_encoding(classify)
 
@@ -72,12 +74,23 @@ def _add_run_options(parser: Parser) -> None:
 
 def add_columns(parser: Parser) -> None:
     parser.add_argument("--text-column", metavar="COLUMN", help="its name, or its number from 1")
-    parser.add_argument("--label-column", metavar="COLUMN", help="its name, or its number from 1")
+    parser.add_argument(
+        "--label-column", metavar="COLUMN", help="likewise; or a,b,c for columns of 0 and 1"
+    )
 
 
 def add_label_options(parser: Parser) -> None:
     add_columns(parser)
     parser.add_argument("--none-label", metavar="LABEL", help="the label of off-topic examples")
+
+
+def add_fit_options(parser: Parser) -> None:
+    add_label_options(parser)
+    parser.add_argument(
+        "--multi-label",
+        action=BooleanOptionalAction,
+        help="a text has any number of labels, as in card,food (default: if the file shows it)",
+    )
 
 
 def _add_threshold(parser: Parser) -> None:
@@ -88,16 +101,16 @@ def _add_threshold(parser: Parser) -> None:
 
 def _fit(args: Args) -> Result:
     names = ("context", "standalone", "max_size", "licence", "credit", "seed", "threads")
-    return pipeline.fit(
-        args.labelled, args.output, **given(args, *_LABEL_OPTIONS, *names, "progress")
-    )
+    options = given(args, *_LABEL_OPTIONS, *names, "multi_label", "progress")
+    return pipeline.fit(args.labelled, args.output, **options)
 
 
 def _classify(args: Args) -> Iterator[Result]:
     table = command.named_table(args)
     model = bitlex.Classifier.load(args.model, table=table, **given(args, "backend"))
+    k = args.k or (len(model.labels) if model.multi_label else 1)
     for text in args.texts or typed_lines(args.encoding):
-        answers = model.predict(text, args.k, args.threshold)
+        answers = model.predict(text, k, args.threshold)
         result: Result = {"text": text, "predictions": list(map(asdict, answers))}
         if not answers:
             nearest = model.predict(text, threshold=0)
@@ -119,14 +132,15 @@ def _show_answer(result: Result) -> Iterator[str]:
 
 
 def show_model(result: Result) -> Iterator[str]:
-    accuracy = "not measured: every label has a single example"
-    if result["held_back"]:
-        accuracy = f"{result['accuracy']:.1%} on {result['held_back']:,} held-back rows"
+    name, key = ("micro-F1", "micro_f1") if result["multi_label"] else ("accuracy", "accuracy")
+    score = "not measured: every label has a single example"
+    if result[key] is not None:
+        score = f"{result[key]:.1%} on {result['held_back']:,} held-back rows"
     network = f"{result['features']:,} words and pairs, {result['hidden_units']} hidden units"
     return columns(
         [
             (result["path"], size(result["size"]) + ", table included" * result["standalone"]),
-            ("accuracy", accuracy),
+            (name, score),
             ("learnt from", f"{result['examples']:,} texts, {len(result['labels']):,} labels"),
             ("network", network),
             ("threshold", result["threshold"]),
@@ -150,7 +164,10 @@ def show_scores(result: Result) -> Iterator[str]:
 def _summary(result: Result) -> Iterator[tuple[str, object]]:
     yield "size", size(result["size"])
     if result["examples"]:
-        yield "accuracy", f"{result['accuracy']:.1%} of {result['examples']:,} texts"
+        right = "all labels right" if "micro_f1" in result else "accuracy"
+        yield right, f"{result['accuracy']:.1%} of {result['examples']:,} texts"
+        if "micro_f1" in result:
+            yield "micro-F1", f"{result['micro_f1']:.1%}"
         yield "macro-F1", f"{result['macro_f1']:.1%}"
         yield "calibration error", result["calibration_error"]
         yield (

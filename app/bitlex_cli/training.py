@@ -19,7 +19,7 @@ def register(commands: Commands) -> None:
     _add_corpus_options(build)
     tables.add_code_options(build)
     build.add_argument("--labelled", metavar="FILE", help="labelled texts, for a classifier")
-    classifiers.add_label_options(build)
+    classifiers.add_fit_options(build)
     command.add_output(build, "the folder for the vectors, table, models and report", "DIR")
 
     pairs = add(commands, "pairs", "find strong and weak pairs in dictionaries", _pairs, _show)
@@ -87,7 +87,7 @@ def _training_options(args: Args) -> dict[str, Any]:
 
 
 def _build(args: Args) -> Result:
-    labels = ("labelled", *classifiers.COLUMNS, "none_label")
+    labels = ("labelled", *classifiers.COLUMNS, "multi_label", "none_label")
     options = _training_options(args) | given(args, *labels, *tables.CODE_OPTIONS)
     return pipeline.build(args.corpus, args.output, **options)
 

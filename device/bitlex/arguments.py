@@ -10,6 +10,7 @@ from typing import SupportsIndex, TypeVar
 from bitlex.errors import BitlexError, quoted
 
 MAX_TEXT = 5_000_000  # characters. So many words, at the top weight, still add up in 32 bits
+MAX_LABEL = 500  # characters
 
 T = TypeVar("T")
 

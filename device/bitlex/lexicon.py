@@ -20,7 +20,7 @@ from bitlex.errors import BitlexError, quoted
 from bitlex.kernel import text as kernel
 from bitlex.locate import bundled_table, find_file
 from bitlex.sharing import lazy
-from bitlex.words import guess, layers
+from bitlex.words import cues, guess, layers
 from bitlex.words.bags import Bags, phrases
 from bitlex.words.layers import Layer
 from bitlex.words.tokenizer import Tokenizer, ascends, folded_bytes
@@ -63,6 +63,7 @@ class Lexicon:
         self.has_phrases = any(layer.has_phrases for layer in (*below, own, *laid))
         self._parts = [layer.part for layer in (own, *laid)]
         self.fingerprint = "+".join(part.field("fingerprint", str) for part in self._parts)
+        self._cues: dict[str, cues.Cues] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A bundled table is pickled by its name. Any other goes whole, as its file may change."""
@@ -145,6 +146,18 @@ class Lexicon:
     def guesser(self) -> guess.Guesser:
         rows = (self.vocabulary, self.codes, self.weights, self.ranks)
         return guess.Guesser(self.part, *rows, self.layers[0].part)
+
+    @lazy
+    def negation(self) -> list[cues.Patterns]:
+        """What the table and each pack bring, if anything."""
+        return list(filter(None, map(cues.read_patterns, self._parts)))
+
+    def cues(self, built_in: str) -> cues.Cues:
+        """Those of a named set, and its own."""
+        if built_in not in self._cues:
+            patterns = cues.merged([cues.BUILT_IN[built_in], *self.negation])
+            self._cues[built_in] = cues.Cues(patterns, self.tokenizer)
+        return self._cues[built_in]
 
     def serving(self, fingerprint: str) -> "Lexicon | None":
         """Itself, or else its packs over its base: whichever starts with the named stack."""

@@ -18,10 +18,10 @@ ROWS = [(text, label) for label, texts in TRAIN.items() for text in texts]
 
 
 def fit(examples, none_label=None, seed=1, threads=1):
-    lexicon, (texts, labels) = lexicon_of(bitlex.load()), zip(*examples, strict=True)
-    names = tuple(sorted(set(labels) - {none_label}))
-    targets = [(*names, none_label).index(label) for label in labels]
-    rows = featurize(lexicon, texts, targets, len(names), seed)
+    lexicon = lexicon_of(bitlex.load())
+    names = tuple(sorted({label for _, label in examples} - {none_label}))
+    numbered = [(text, [names.index(label)] if label in names else []) for text, label in examples]
+    rows = featurize(lexicon, numbered, names, seed)
     fitted = fitting.fit(rows, fitting.Fitting(100_000, seed, threads))
     return Engine(Model(names, fitted.threshold, fitted.network, "", {}, fitted.training), lexicon)
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import bitlex
+from bitlex.classifier.network import softmax
 from bitlex.codec import unit
 from bitlex.table import lexicon_of
 from bitlex_train.classifier import steps
@@ -120,7 +121,10 @@ def test_backpropagation_with_dropout_and_class_weights():
     def loss():
         return cross_entropy(layers, inputs, targets, class_weights, mask)
 
-    by_input = layers.backpropagate(inputs, mask, targets, class_weights, 4, gradients)
+    def slopes(logits):
+        return (softmax(logits) - np.eye(3)[targets]) * class_weights[targets, None]
+
+    by_input = layers.backpropagate(inputs, mask, slopes, 4, gradients)
     for found, array in (*zip(gradients, layers, strict=True), (by_input, inputs[:, 4:])):
         assert_gradient(found, loss, array, 1e-6)
 
@@ -129,7 +133,8 @@ def test_a_classifiers_step_descends_the_loss_of_the_encoders_vectors(tmp_path):
     texts = ["dog cat", "cat cat bird", "rain snow dog", "snow"]
     small_tables.table(tmp_path, sorted(set(" ".join(texts).split())))
     lexicon = lexicon_of(bitlex.load(tmp_path / "small.blx"))
-    rows, batch = featurize(lexicon, texts, [0, 0, 1, 1], labels=2, seed=1), np.arange(4)
+    examples = list(zip(texts, [[0], [0], [1], [1]], strict=True))
+    rows, batch = featurize(lexicon, examples, "ab", seed=1), np.arange(4)
     # No dropout, one rate for all features, and an Adagrad too far along to change it: 1 / 100.
     settings = Descent(
         word_dropout=0, feature_dropout=0, unit_dropout=0, without_features=0, weight_decay=0,

@@ -39,12 +39,14 @@ class Lessons:
         self._stored = folder.path / CLASSIFIER
         saved = folder.read(LESSONS, lambda path: checked(read_json(path).get("examples")))
         self.examples = saved or {}
-        self._classifier = self._restore(fingerprint)
+        self._classifier, self._changed = self._restore(fingerprint), False
 
     def classifier(self) -> "bitlex.Classifier | None":
         """None until there are two labels."""
-        if self._classifier is None and len(self.examples) >= 2:
-            self._classifier = bitlex.Classifier.teach(self._table, self.examples)
+        if len(self.examples) < 2:
+            return None
+        if self._classifier is None or self._changed:
+            self._classifier, self._changed = self._learnt(), False
             with suppress(bitlex.BitlexError):  # a full disk costs only the time to teach again
                 self._classifier.save(self._stored)
         return self._classifier
@@ -89,7 +91,18 @@ class Lessons:
     def keep(self, examples: dict[str, list[str]]) -> None:
         self._stored.unlink(missing_ok=True)  # first, so that no kill leaves a removed text in it
         self._folder.write_json(LESSONS, {"examples": examples})
-        self.examples, self._classifier = examples, None
+        self.examples, self._changed = examples, True
+
+    def _learnt(self) -> "bitlex.Classifier":
+        """Examples that only come on top of those that it knows are added, which is far quicker."""
+        known = self._classifier.examples if self._classifier else {}
+        stay = (self.examples.get(label, [])[: len(some)] == some for label, some in known.items())
+        if not (self._classifier and all(stay)):
+            return bitlex.Classifier.teach(self._table, self.examples)
+        for label, texts in self.examples.items():
+            if new := texts[len(known.get(label, ())) :]:
+                self._classifier.add(label, new)
+        return self._classifier
 
     def _restore(self, fingerprint: str) -> "bitlex.Classifier | None":
         """The stored classifier, if it is sound and was taught these examples on this table."""

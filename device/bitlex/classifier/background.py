@@ -1,6 +1,8 @@
 """Made-up texts about nothing, from which a classifier learns when to give no answer."""
 
 from collections.abc import Sequence
+from itertools import cycle
+from zlib import crc32
 
 import numpy as np
 
@@ -11,15 +13,19 @@ _LONGEST = 400  # characters taken from a task's text
 _LONE_EVERY = 8  # one text in so many is a single rare word
 _GRAMMAR = (40, 500)  # the ranks at which a text's frame may end, and its subject begin
 _SUBJECTS = (100, 30_000)  # the ranks that take the subject's place
+_STRANGERS = 64  # drawn for each text, whatever its length
 
 
 def background_texts(lexicon: Lexicon, texts: Sequence[str], count: int, seed: int) -> list[str]:
     """The task's own texts, with random words of the table in place of all but the commonest.
 
     They keep the task's style, so a model cannot tell them apart by anything but their subject.
+    Texts are drawn by their hashes, so that one more in the task changes few of these.
     """
     random = np.random.default_rng(seed)
-    bags = lexicon.read([texts[i][:_LONGEST] for i in random.integers(len(texts), size=count)])
+    ring = sorted((crc32(text[:_LONGEST].encode(errors="replace")), text) for text in texts)
+    drawn = np.searchsorted([key for key, _ in ring], random.integers(1 << 32, size=count))
+    bags = lexicon.read([ring[i % len(ring)][1][:_LONGEST] for i in drawn.tolist()])
     words, tokens, made = lexicon.vocabulary.words, bags.tokens(), []
     ranks = np.where(bags.rows < 0, lexicon.count, lexicon.ranks.take(bags.rows, mode="clip"))
 
@@ -30,12 +36,12 @@ def background_texts(lexicon: Lexicon, texts: Sequence[str], count: int, seed: i
         return words[lexicon.by_frequency[rank]]
 
     last = min(_SUBJECTS[1], lexicon.count)
-    strangers = zipf(min(_SUBJECTS[0], last / 4), last, len(tokens))
     bounds = bags.bounds.tolist()
     for start, end, frame in zip(bounds, bounds[1:], zipf(*_GRAMMAR, count), strict=False):
         limit = min(frame, ranks[start:end].max(initial=0))  # the rarest word always goes
-        mixed = (tokens[i] if ranks[i] < limit else word(strangers[i]) for i in range(start, end))
-        made.append(" ".join(mixed))
+        strangers = cycle(zipf(min(_SUBJECTS[0], last / 4), last, _STRANGERS))
+        kept = zip(tokens[start:end], ranks[start:end] < limit, strict=True)
+        made.append(" ".join(token if stays else word(next(strangers)) for token, stays in kept))
     # Gibberish reaches the network as the odd short word that a guess has found in it.
     for place in range(0, count, _LONE_EVERY):
         made[place] = word(zipf(last / 30, last, 1)[0])

@@ -1,23 +1,27 @@
 """Makes probabilities mean what they say, and sets the threshold, from held-out logits."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from bitlex.arrays import Array, Floats, Ints
-from bitlex.classifier.network import probabilities, softmax
+from bitlex.classifier.network import probabilities
 
 # These were chosen, not fitted. docs/benchmarks.md has the calibration that they give.
 _MADE_UP = 0.1  # the weight of all made-up rows, where all real ones weigh 1
-_REFUSED = 0.05  # of the right answers, where there are many
+_REFUSED = 0.05  # of the right answers
 # The threshold's bounds, as shares of the way from an even guess to certainty.
 _LOWEST, _HIGHEST = 0.1, 0.7
 # A model with the context layer is surer, off topic too. Chosen on clinc150's validation rows.
-_HIGHEST_IN_CONTEXT = 0.78
+_HIGHEST_IN_CONTEXT = 0.76
 # Gaussian priors on the scale's logarithm and on the shift, and how far each is searched.
 _SCALE_PRIOR, _SCALE_REACH = 3, 3
 _SHIFT_PRIOR, _SHIFT_REACH = 0.01, 12
+_FLOOR = 1e-4  # of a row's likelihood, so that one mislabelled row cannot rule
+_FAR = 50  # below the best logit, which keeps clear of slow subnormal numbers
+_THRESHOLDS = np.arange(10, 61) / 100  # those tried for several labels
 
 
 class Calibration(NamedTuple):
@@ -46,31 +50,52 @@ def calibrate(
     labelled = targets < labels
     weights = np.where(real, 1, _MADE_UP * max(real.sum(), 1) / max((~real).sum(), 1))
 
-    def loss(log_scale: float, shift: float) -> float:
-        scaled = Calibration(usual_scale * 2**log_scale, shift, 0).logits(logits)
-        misfit = float(weights @ surprise(scaled, targets))
-        return misfit + _SCALE_PRIOR * log_scale**2 + _SHIFT_PRIOR * shift**2
+    @cache
+    def best_shift(log_scale: float) -> tuple[float, float]:
+        """The loss, and the shift that gives it."""
+        scaled = (logits * (usual_scale * 2**log_scale)).astype(np.float32)
+        named, top = scaled[:, :-1], scaled[:, :-1].max(axis=1)
+        together = top + np.log(np.exp((named - top[:, None]).clip(-_FAR)).sum(axis=1))
+        own = scaled[np.arange(len(targets)), targets]
 
-    log_scale = shift = 0.0
-    for _ in range(2):
-        shift = minimum(lambda x: loss(log_scale, x), _SHIFT_REACH)  # noqa: B023
-        log_scale = minimum(lambda x: loss(x, shift), _SCALE_REACH)  # noqa: B023
-    fitted = Calibration(usual_scale * 2**log_scale, shift, 0)
+        def loss(shift: float) -> float:
+            odds = own + shift * ~labelled - np.logaddexp(together, scaled[:, -1] + shift)
+            misfit = -float(weights @ np.log(_FLOOR + (1 - _FLOOR) * np.exp(odds)))
+            return misfit + _SCALE_PRIOR * log_scale**2 + _SHIFT_PRIOR * shift**2
 
-    # The fewer the rows, the more a model misses the one held out, and the harsher that test is.
-    shares = probabilities(fitted.logits(logits[labelled]))
+        shift = minimum(loss, _SHIFT_REACH)
+        return loss(shift), shift
+
+    log_scale = minimum(lambda x: best_shift(x)[0], _SCALE_REACH)
+    fitted = Calibration(usual_scale * 2**log_scale, best_shift(log_scale)[1], 0)
+
+    shares = probabilities(fitted.logits(logits[labelled]).astype(np.float32))
     tops = shares.max(axis=1)[shares.argmax(axis=1) == targets[labelled]]
-    refused = _REFUSED + 1 / np.sqrt(len(shares) + 10)
     bounds = (_LOWEST, _HIGHEST_IN_CONTEXT if context else _HIGHEST)
     lowest, highest = (1 / labels + share * (1 - 1 / labels) for share in bounds)
-    tolerable = float(np.quantile(tops, refused)) if len(tops) else lowest
+    tolerable = float(np.quantile(tops, _REFUSED)) if len(tops) else lowest
     return fitted._replace(threshold=round(min(max(tolerable, lowest), highest), 3))
 
 
-def surprise(logits: Floats, targets: Ints, floor: float = 1e-4) -> Floats:
-    """Each row's negative log likelihood, capped so that one mislabelled row cannot rule."""
-    likelihoods = softmax(logits)[np.arange(len(targets)), targets]
-    return -np.log(floor + (1 - floor) * likelihoods).clip(max=0)
+def calibrate_several(logits: Floats, applies: Array) -> Calibration:
+    """From [n, labels + 1], and bool[n, labels]. The threshold gives the best micro-F1."""
+    leads, signs = logits[:, :-1] - logits[:, -1:], np.where(applies, -1, 1)
+
+    def loss(log_scale: float, shift: float) -> float:
+        misfit = float(np.logaddexp(0, signs * (leads * 2**log_scale - shift)).sum())
+        return misfit + _SCALE_PRIOR * log_scale**2 + _SHIFT_PRIOR * shift**2
+
+    def best_shift(log_scale: float) -> float:
+        return minimum(lambda shift: loss(log_scale, shift), _SHIFT_REACH / 2)
+
+    log_scale = minimum(lambda x: loss(x, best_shift(x)), _SCALE_REACH)
+    fitted = Calibration(2**log_scale, best_shift(log_scale), 0)
+    shares = probabilities(fitted.logits(logits), multi_label=True)
+    given = (shares >= threshold for threshold in _THRESHOLDS)
+    f1 = [2 * (some & applies).sum() / max(some.sum() + applies.sum(), 1) for some in given]
+    # Neighbouring thresholds differ by chance, so the best is taken from a smooth curve.
+    curve = np.polynomial.Polynomial.fit(_THRESHOLDS, f1, 3)(_THRESHOLDS)
+    return fitted._replace(threshold=float(_THRESHOLDS[curve.argmax()]))
 
 
 def minimum(function: Callable[[float], float], reach: float) -> float:

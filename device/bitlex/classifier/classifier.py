@@ -27,7 +27,7 @@ class Classifier:
     def __init__(self, engine: Engine, backend: str = "numpy", *, standalone: bool = False) -> None:
         if not isinstance(engine, Engine):
             raise BitlexError("a classifier comes from Classifier.load(path) or Classifier.teach")
-        self._engine = engine
+        self._state = teaching.Taught(engine)
         self._backend = backend
         self._standalone = standalone
         self._learning = ProcessLock()
@@ -60,7 +60,7 @@ class Classifier:
         model = Model.read(file)
         lexicon = _table_for(file, model, table)
         if model.examples and lexicon.fingerprint != model.table:
-            model = teaching.teach(lexicon, model.examples)
+            model = teaching.teach(lexicon, model.examples).engine.model
         if model.context and not lexicon.context:
             raise file.damaged("it needs a context layer, which its table does not have")
         if model.network.bits != lexicon.bits:
@@ -82,24 +82,33 @@ class Classifier:
             A classifier that keeps its examples, so that `add` and `remove` can change it.
 
         Raises:
-            BitlexError: There are not 2 to 1,000 labels, or a label has no text with a word in it.
+            BitlexError: There are not 2 to 1,000 labels, or a label is too long, or has no
+                text with a word in it.
         """
         lexicon = lexicon_of(table)
         if not isinstance(examples, Mapping):
             found = type(examples).__name__
             raise BitlexError(f"expected a dict from each label to its texts, found {found}")
         checked = dict(teaching.checked(label, texts) for label, texts in examples.items())
-        return cls(Engine(teaching.teach(lexicon, checked), lexicon))
+        state = teaching.teach(lexicon, checked)
+        classifier = cls(state.engine)
+        classifier._state = state
+        return classifier
 
     @property
     def labels(self) -> list[str]:
         """The labels that `predict` can give."""
-        return list(self._engine.model.labels)
+        return list(self._state.engine.model.labels)
 
     @property
     def threshold(self) -> float:
         """The probability below which `predict` gives no answer, unless it is told another."""
-        return self._engine.model.threshold
+        return self._state.engine.model.threshold
+
+    @property
+    def multi_label(self) -> bool:
+        """Whether a text may have several labels or none, each with its own probability."""
+        return self._state.engine.model.multi_label
 
     @property
     def backend(self) -> str:
@@ -109,13 +118,15 @@ class Classifier:
     @property
     def examples(self) -> dict[str, list[str]]:
         """A copy of what a taught classifier has learnt from. A fitted one keeps no texts."""
-        return {label: list(texts) for label, texts in (self._engine.model.examples or {}).items()}
+        return {
+            label: list(texts) for label, texts in (self._state.engine.model.examples or {}).items()
+        }
 
     def __repr__(self) -> str:
         return f"<bitlex.Classifier of {len(self.labels):,} labels, on {self._backend}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(type(self), standalone=self._standalone), (self._engine, self._backend)
+        return partial(type(self), standalone=self._standalone), (self._state.engine, self._backend)
 
     def predict(self, text: str, k: int = 1, threshold: float | None = None) -> list[Prediction]:
         """Label one text.
@@ -127,12 +138,13 @@ class Classifier:
 
         Returns:
             The likeliest labels, best first. It is [] for "no answer": the best is below the
-            threshold, or too few of the words are known.
+            threshold, or too few of the words are known. With `multi_label`, each reaches the
+            threshold.
 
         Raises:
             BitlexError: An argument is of the wrong kind or out of range.
         """
-        engine = self._engine
+        engine = self._state.engine
         if type(k) is not int or k < 0:  # the usual call has no time for the whole check
             k = as_count("k", k)
         least = engine.model.threshold if threshold is None else as_threshold(threshold)
@@ -146,7 +158,7 @@ class Classifier:
         Raises:
             BitlexError: As `predict` does, or `texts` is not a list of texts.
         """
-        engine, k = self._engine, as_count("k", k)
+        engine, k = self._state.engine, as_count("k", k)
         least = engine.model.threshold if threshold is None else as_threshold(threshold)
         return [engine.predict(text, k, least) for text in as_texts(texts)]
 
@@ -158,17 +170,20 @@ class Classifier:
         Raises:
             BitlexError: The classifier has no such label.
         """
-        engine = self._engine
+        engine = self._state.engine
         return engine.explain(text, None if label is None else _place(engine.model, label))
 
     def add(self, label: str, texts: str | Iterable[str]) -> None:
         """Teach one or several `texts` as examples of `label`, which may be new.
 
+        It goes on from what the classifier has learnt. The first call after `load` learns all the
+        examples again, and so does one each time that they have grown by a tenth.
+
         Raises:
             BitlexError: As `teach` does, or the classifier was fitted or runs a graph.
         """
         label, new = teaching.checked(label, [texts] if isinstance(texts, str) else texts)
-        self._relearn(lambda examples: examples | {label: examples.get(label, ()) + new})
+        self._change(lambda state, examples: teaching.add(state, examples, label, new))
 
     def remove(self, label: str, texts: str | Iterable[str] | None = None) -> None:
         """Forget these `texts` of `label`, or all of them. A label goes with its last example.
@@ -179,15 +194,16 @@ class Classifier:
         """
         named = None if texts is None else as_texts([texts] if isinstance(texts, str) else texts)
 
-        def without(examples: Examples) -> Examples:
-            _place(self._engine.model, label)
+        def without(state: teaching.Taught, examples: Examples) -> teaching.Taught:
+            _place(state.engine.model, label)
             gone = set(examples[label] if named is None else named)
             if missing := gone.difference(examples[label]):
                 raise BitlexError(f"{quoted(min(missing))} is not an example of {quoted(label)}")
             left = examples | {label: tuple(text for text in examples[label] if text not in gone)}
-            return {name: kept for name, kept in left.items() if kept}
+            left = {name: kept for name, kept in left.items() if kept}
+            return teaching.teach(state.engine.lexicon, left)
 
-        self._relearn(without)
+        self._change(without)
 
     def save(self, path: StrPath) -> None:
         """Write the classifier to `path`. If that fails or is killed, the old file stays whole.
@@ -196,20 +212,16 @@ class Classifier:
             BitlexError: The file cannot be written, or it is the classifier's table.
         """
         with self._saving():  # so that an older state cannot land after a newer one
-            engine = self._engine
+            engine = self._state.engine
             if not self._standalone:
                 refuse_input(path, *engine.lexicon.paths)
             blx.write(path, engine.model.sections(engine.lexicon if self._standalone else None))
 
-    def _relearn(self, change: Callable[[Examples], Examples]) -> None:
-        def relearnt(engine: Engine) -> tuple[Engine, None]:
-            model = teaching.teach(engine.lexicon, change(self._changeable()))
-            return Engine(model, engine.lexicon), None
-
-        commit(self._learning, self, "_engine", relearnt)
+    def _change(self, change: Callable[[teaching.Taught, Examples], teaching.Taught]) -> None:
+        commit(self._learning, self, "_state", lambda old: (change(old, self._changeable()), None))
 
     def _changeable(self) -> Examples:
-        if not (examples := self._engine.model.examples):
+        if not (examples := self._state.engine.model.examples):
             raise BitlexError(
                 "a fitted classifier keeps no examples to change; "
                 "run bitlex fit again, or start from Classifier.teach"
@@ -221,7 +233,7 @@ class Classifier:
 
 def engine_of(classifier: Classifier) -> Engine:
     """The inside of a classifier, for the rest of bitlex."""
-    return classifier._engine
+    return classifier._state.engine
 
 
 def as_threshold(value: float) -> float:

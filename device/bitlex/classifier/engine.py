@@ -6,22 +6,25 @@ from typing import Any
 
 import numpy as np
 
-from bitlex.arrays import Floats, Ints
+from bitlex.arrays import Array, Floats, Ints
 from bitlex.classifier import features
 from bitlex.classifier.backends import Graph
 from bitlex.classifier.features import Inputs
 from bitlex.classifier.model import Model
 from bitlex.classifier.network import probabilities
+from bitlex.encoder import WeightedSum
 from bitlex.kernel import library
 from bitlex.kernel.context import Window
 from bitlex.kernel.network import Guessed, Workspace
 from bitlex.lexicon import Lexicon
+from bitlex.words.bags import Bags
+from bitlex.words.cues import Command
 from bitlex.words.tokenizer import folded_bytes
 
 
 @dataclass(frozen=True)
 class Prediction:
-    """One answer of a classifier. The probabilities of all its labels add up to 1."""
+    """One answer of a classifier. Unless that gives several labels, all add up to 1."""
 
     label: str
     probability: float
@@ -41,6 +44,7 @@ class Engine:
     def __init__(self, model: Model, lexicon: Lexicon, graph: Graph | None = None) -> None:
         self.model, self.lexicon = model, lexicon
         self.encoder, self._graph = model.encoder(lexicon), graph
+        self.cues = lexicon.cues(model.negation.cues) if model.negation else None
         self._native = None if graph else library()
         self._idle: list[Workspace] = []  # as many as threads have ever run at once
 
@@ -55,21 +59,40 @@ class Engine:
         return inputs.summing_to(self._vector(inputs)) if self.model.context else inputs
 
     def reference(self, inputs: Inputs) -> Floats:
-        """The probabilities that every back end has to give."""
-        network = self.model.network
-        return probabilities(network.logits(network.inputs(self._vector(inputs), inputs.features)))
+        """The probabilities that every back end's network has to give."""
+        return self._forward(self._vector(inputs), inputs)
+
+    def shares(self, text: str) -> Floats:
+        """Each label's probability, whether or not enough of the text is known."""
+        bags = self.lexicon.read([text])
+        return self._shares(bags, Inputs.of(bags, self.model.network.features))
+
+    def of_command(self, bags: Bags, command: Command) -> Floats:
+        """Its probabilities if it stood alone, by the plain sum, which costs a graph little."""
+        inputs = Inputs.of_some(bags, command.tokens, self.model.network.features)
+        if self._graph:
+            return self._graph(inputs)
+        return self._forward(WeightedSum().vectors(inputs.words)[0], inputs)
+
+    def forbidden(self, shares: Floats) -> Array:
+        """bool[labels]: those that a command with these probabilities stands for."""
+        if self.model.multi_label:
+            return shares >= self.model.threshold
+        return np.arange(len(shares)) == shares.argmax()
 
     def predict(self, text: str, k: int, threshold: float) -> list[Prediction]:
-        if not self._native:
-            if not (inputs := self.inputs(text)).usable:
+        folded = folded_bytes(text)
+        if not self._native or (self.cues and self.cues.forbidden(folded)):
+            bags = self.lexicon.read([text])
+            if not (inputs := Inputs.of(bags, self.model.network.features)).usable:
                 return []
-            shares = self._graph(self.for_graph(inputs)) if self._graph else self.reference(inputs)
+            shares = self._shares(bags, inputs)
             return self._answers(shares, int(shares.argmax()), k, threshold)
         try:
             workspace = self._idle.pop()
         except IndexError:
             workspace = self._workspace(self._native)
-        best = workspace.classify(folded_bytes(text), self._guess)
+        best = workspace.classify(folded, self._guess)
         answers = self._answers(workspace.probabilities, best, k, threshold) if best >= 0 else []
         self._idle.append(workspace)
         return answers
@@ -78,10 +101,11 @@ class Engine:
         network, bags = self.model.network, self.lexicon.read([text])
         if not (inputs := Inputs.of(bags, network.features)).usable:
             return []
-        vector = self._vector(inputs)
-        if label is None:
-            label = int(network.logits(network.inputs(vector, inputs.features))[:-1].argmax())
-        by_sum, by_feature = network.slopes(vector, inputs.features, label)
+        label = int(self._shares(bags, inputs).argmax()) if label is None else label
+        outputs = np.arange(len(self.model.labels) + 1)
+        rivals = outputs == outputs[-1] if self.model.multi_label else np.ones(len(outputs))
+        lead = (outputs == label) - rivals / rivals.sum()
+        by_sum, by_feature = network.slopes(self._vector(inputs), inputs.features, lead)
         totals = self.encoder.contributions(bags.words, by_sum)
 
         # A feature's part is shared among the tokens that have it, and a pair's between its two.
@@ -99,6 +123,19 @@ class Engine:
         strongest = sorted(words.items(), key=lambda item: -item[1])
         return [Influence(word, weight) for word, weight in strongest if weight]
 
+    def _shares(self, bags: Bags, inputs: Inputs) -> Floats:
+        shares = self._graph(self.for_graph(inputs)) if self._graph else self.reference(inputs)
+        negation, command = self.model.negation, self.cues and self.cues.forbidden(bags.text)
+        if not (negation and command):
+            return shares
+        forbidden = self.forbidden(self.of_command(bags, command))
+        return negation.applied(shares, forbidden, command.head, self.model.multi_label)
+
+    def _forward(self, vector: Ints, inputs: Inputs) -> Floats:
+        network = self.model.network
+        logits = network.logits(network.inputs(vector, inputs.features))
+        return probabilities(logits, multi_label=self.model.multi_label)
+
     def _guess(self, token: str) -> Guessed | None:
         guess = self.lexicon.guesser(token)
         return guess and (guess.code.tobytes(), guess.weight, features.meant_hash(guess))
@@ -111,7 +148,7 @@ class Engine:
         ranges, keys = lexicon.tokenizer.ranges, lexicon.vocabulary.keys
         table = (ranges, keys, lexicon.codes, lexicon.weights, lexicon.has_phrases)
         window = Window(lexicon.context.packed) if lexicon.context and self.model.context else None
-        return Workspace(native, *table, window, *self.model.network)
+        return Workspace(native, *table, window, *self.model.network, self.model.multi_label)
 
     def _answers(self, shares: Floats, best: int, k: int, threshold: float) -> list[Prediction]:
         labels, top = self.model.labels, shares.item(best)
@@ -121,4 +158,6 @@ class Engine:
             return [Prediction(labels[best], top)]
         others = (-shares).argsort(kind="stable")[:k].tolist()
         order = [best, *(label for label in others if label != best)][:k]
+        if self.model.multi_label:
+            order = [label for label in order if shares.item(label) >= threshold]
         return [Prediction(labels[label], shares.item(label)) for label in order]

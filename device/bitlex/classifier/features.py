@@ -80,6 +80,16 @@ class Inputs(NamedTuple):
         joined = int(np.count_nonzero(bags.rows == JOINED))
         return cls(bags.codes, bags.weights, np.array(sorted(ids), np.int32), joined)
 
+    @classmethod
+    def of_some(cls, bags: Bags, tokens: list[int], known: Array) -> "Inputs":
+        """As if these tokens were the whole text, each run of them opening it."""
+        table = hashes(bags)[tokens]
+        firsts = np.diff(tokens, prepend=-2) > 1
+        table[firsts, -1] = table[firsts, 1] + np.uint32(TEXT_START * MIXER)
+        places = look_up(known, table)
+        ids = np.unique(places[places >= 0]).astype(np.int32)
+        return cls(bags.codes[tokens], bags.weights[tokens], ids)
+
     @property
     def usable(self) -> bool:
         """The task knows some of the text, or the table most. Gibberish has chance words in it."""

@@ -6,15 +6,16 @@ from typing import Any
 
 from bitlex import blx
 from bitlex.atomic import StrPath
-from bitlex.classifier import network
+from bitlex.classifier import negation, network
+from bitlex.classifier.negation import Negation
 from bitlex.classifier.network import Network
 from bitlex.encoder import Encoder, WeightedSum
 from bitlex.encoder.both import LayerAndSum
 from bitlex.lexicon import Lexicon
 from bitlex.strings import Strings
 
-_ARRAYS = (*network.ARRAYS, "context", "texts", "texts.offsets")
-_TRAINING = ("examples", "known_words", "rounds", "held_back", "accuracy")
+_ARRAYS = (*network.ARRAYS, "context", "negation", "multi_label", "texts", "texts.offsets")
+_TRAINING = ("examples", "known_words", "rounds", "held_back", "accuracy", "micro_f1")
 
 Examples = dict[str, tuple[str, ...]]  # texts by label
 
@@ -29,6 +30,8 @@ class Model:
     training: dict[str, Any] = field(default_factory=dict)  # figures from `bitlex fit`
     examples: Examples | None = None  # of a taught classifier
     context: bool = False  # it adds the vector of its table's context layer to the sum
+    multi_label: bool = False  # each label has its own probability
+    negation: Negation | None = None
 
     @classmethod
     def read(cls, file: blx.File) -> "Model":
@@ -49,26 +52,28 @@ class Model:
             part.field("training", dict),
             _read_examples(part, labels) if "texts" in part else None,
             "context" in part,
+            "multi_label" in part,
+            Negation.read(part, len(labels)) if "negation" in part else None,
         )
 
     @property
     def fingerprint(self) -> str:
         """It covers all that decides an answer, and nothing else."""
         digest = hashlib.sha256(blx.serialise(self._decisive_fields()))
+        for name, section in self._later_sections().items():
+            digest.update(name.encode() + blx.serialise(section.content))
         for section in self.network.sections().values():
             digest.update(blx.serialise(section.content))
         return digest.hexdigest()[:32]
 
     def encoder(self, lexicon: Lexicon) -> Encoder:
-        return encoder_for(lexicon) if self.context else WeightedSum()
+        return encoder_for(lexicon, self.context)
 
     def sections(self, embedded: Lexicon | None = None) -> blx.Sections:
         """A whole file, with or without the table in it."""
         fields = self._decisive_fields()
         fields |= {"fingerprint": self.fingerprint, "about": self.about, "training": self.training}
-        arrays = self.network.sections()
-        if self.context:
-            arrays["model.context"] = blx.Section({})  # so that 1.0.0 refuses the file
+        arrays = self.network.sections() | self._later_sections()
         if self.examples:
             fields["examples"] = [len(texts) for texts in self.examples.values()]
             kept = Strings.pack(text for texts in self.examples.values() for text in texts)
@@ -83,12 +88,17 @@ class Model:
             "table": self.table,
             "bits": self.network.bits,
             "gain": self.network.gain,
-        } | ({"context": True} if self.context else {})
+        }
+
+    def _later_sections(self) -> blx.Sections:
+        """What 1.0.0 does not know. They are sections, not fields, so that it refuses the file."""
+        flags = {"model.context": self.context, "model.multi_label": self.multi_label}
+        sections = {name: blx.Section({}) for name, is_set in flags.items() if is_set}
+        return sections | ({negation.SECTION: self.negation.section()} if self.negation else {})
 
 
-def encoder_for(lexicon: Lexicon) -> Encoder:
-    """For a model that takes all that its table offers."""
-    return LayerAndSum(lexicon.context) if lexicon.context else WeightedSum()
+def encoder_for(lexicon: Lexicon, context: bool) -> Encoder:
+    return LayerAndSum(lexicon.context) if context and lexicon.context else WeightedSum()
 
 
 def open_model(path: StrPath) -> blx.File:
@@ -116,6 +126,8 @@ def describe(file: blx.File) -> dict[str, Any]:
         "rank": rank,
         "hidden_units": len(model.network.hidden.weights),
         "context": model.context,
+        "multi_label": model.multi_label,
+        "negation": bool(model.negation),
         "fingerprint": model.fingerprint,
         "table": model.table,
         "standalone": "table" in file.entries,

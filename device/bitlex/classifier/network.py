@@ -122,13 +122,12 @@ class Network(NamedTuple):
         units = np.maximum(self.hidden(inputs), 0)
         return self.output(np.concatenate([inputs, units], axis=-1))
 
-    def slopes(self, sums: Ints, ids: Ints, label: int) -> tuple[Floats, Floats]:
-        """What a step in each sum, and each feature, adds to a label's lead over the mean logit.
+    def slopes(self, sums: Ints, ids: Ints, lead: Floats) -> tuple[Floats, Floats]:
+        """What a step in each sum, and each feature, adds to the logits' product with `lead`.
 
-        The network is linear around any one text, so the parts add up to the lead, biases aside.
+        The network is linear around any one text, so the parts add up to that, biases aside.
         """
-        inputs, outputs = self.inputs(sums, ids), len(self.output.weights)
-        lead = (np.arange(outputs) == label) - 1 / outputs
+        inputs = self.inputs(sums, ids)
         direct, by_unit = np.split(self.output.backward(lead), [len(inputs)])
         total = direct + self.hidden.backward(by_unit * (self.hidden(inputs) > 0))
         by_feature = self.embeddings[ids] @ total[self.bits :] * self.gain
@@ -140,8 +139,13 @@ def softmax(logits: Floats) -> Floats:
     return powers / powers.sum(axis=-1, keepdims=True)
 
 
-def probabilities(logits: Floats) -> Floats:
-    """[..., labels]. The background's share is spread evenly, so that no label stands out."""
+def probabilities(logits: Floats, *, multi_label: bool = False) -> Floats:
+    """[..., labels]. The background's share is spread evenly, so that no label stands out.
+
+    With several labels, each one competes with the background alone.
+    """
+    if multi_label:
+        return np.exp(-np.logaddexp(0, logits[..., -1:] - logits[..., :-1]))
     shares = softmax(logits)
     return shares[..., :-1] + shares[..., -1:] / (shares.shape[-1] - 1)
 

@@ -9,6 +9,7 @@ from bitlex.arrays import Floats
 from bitlex.kernel import hamming, library
 
 _ROWS, _COLUMNS = 4, 8  # a tile, as in algebra.c
+_THIN = 3  # below this, laying a matrix out in tiles takes longer than the product
 _SMALL = 32  # rows, up to which numpy's own solver is quick enough anywhere
 
 
@@ -24,6 +25,8 @@ def multiply(a: Floats, b: Floats) -> Floats:
     if not (native := _native()):
         return np.matmul(a, b, dtype=np.float64)
     (rows, depth), columns = a.shape, b.shape[1]
+    if min(rows, depth, columns) < _THIN:
+        return np.einsum("ij,jk->ik", a, b, dtype=np.float64)
     out = np.empty((rows + -rows % _ROWS, columns + -columns % _COLUMNS))
     left, right = np.zeros((len(out), depth)), np.zeros((depth, out.shape[1]))
     left[:rows], right[:, :columns] = a, b

@@ -32,7 +32,7 @@ typedef struct {
     const int8_t *embeddings;       /* [count, rank] */
     Layer hidden, output;
     int32_t width, count, rank; /* width is a code's bytes */
-    int32_t avx2, has_phrases;
+    int32_t avx2, has_phrases, multi_label;
     float gain;
     Window *window; /* where the model adds the context layer's vector; or NULL */
     Progress *progress;
@@ -106,6 +106,13 @@ static int32_t forward(Workspace *work) {
     apply(&work->output, values, work->levels, p);
 
     for (int32_t i = 1; i < labels; i++) best = p[i] > p[best] ? i : best;
+    if (work->multi_label) { /* each label against the background alone */
+        for (int32_t i = 0; i < labels; i++) {
+            float lead = p[i] - p[labels], odds = exponential(lead < 0 ? lead : -lead);
+            p[i] = (lead < 0 ? odds : 1) / (1 + odds);
+        }
+        return best;
+    }
     float highest = p[best] > p[labels] ? p[best] : p[labels];
     for (int32_t i = 0; i <= labels; i++) p[i] = exponential(p[i] - highest);
     total = 0;

@@ -29,7 +29,7 @@ class _Workspace(Structure):
         ("arrays", c_void_p * 4),
         ("layers", _Layer * 2),
         ("sizes", c_int32 * 3),
-        ("flags", c_int32 * 2),
+        ("flags", c_int32 * 3),
         ("gain", c_float),
         ("window", c_void_p),
         ("room", c_void_p * 6),
@@ -53,6 +53,7 @@ class Workspace:
         gain: float,
         hidden: Layer,
         output: Layer,
+        multi_label: bool,
     ) -> None:
         (count, rank), (outputs, inputs) = embeddings.shape, output[0].shape
         width = codes.shape[1]
@@ -71,7 +72,7 @@ class Workspace:
             _addresses(codes, weights, features, embeddings),
             (_layer(hidden), _layer(output)),
             (width, count, rank),
-            (hamming.has_avx2(), has_phrases),
+            (hamming.has_avx2(), has_phrases, multi_label),
             gain,
             None if window is None else ctypes.addressof(window),
             _addresses(*room),

@@ -6,10 +6,12 @@ import numpy as np
 
 from bitlex.arrays import Array
 from bitlex.classifier.features import MIXER, STEM, STEM_SEED, TEXT_START
+from bitlex.classifier.model import Model
 from bitlex.classifier.network import Layer, Network
 from bitlex.lexicon import Lexicon
 from bitlex_export.graphs import encoder
 from bitlex_export.graphs.builder.lookup import HashMap, gather
+from bitlex_export.graphs.builder.sequences import before
 from bitlex_export.graphs.builder.tensor import (
     Tensor,
     bincount,
@@ -26,21 +28,31 @@ from bitlex_export.graphs.words import utf8
 from bitlex_export.graphs.words.bags import Bag
 
 
-def find_features(network: Network, lexicon: Lexicon, bag: Bag) -> tuple[Tensor, Tensor]:
-    """The places of a text's hashes among the network's, int32[4 × tokens], and float32 shares.
+class Reading:
+    """A text's words and features, from which the network can answer any part of it."""
 
-    The shares of each feature add up to one, however often it occurs. Other hashes have none.
-    """
-    count = len(network.features)
-    places = HashMap(network.features.view(np.int32), np.arange(count), missing=count)
-    present = bag.tokens.sizes > 0
-    ids = where(concatenate([present] * 4), places[_hashes(lexicon, bag)], count)
-    occurrences = bincount(ids, count + 1)[ids].astype(np.float32)
-    return minimum(ids, count - 1), (ids < count).astype(np.float32) / occurrences
+    def __init__(self, model: Model, lexicon: Lexicon, bag: Bag) -> None:
+        self._model, hashes = model, model.network.features.view(np.int32)
+        self._places = HashMap(hashes, np.arange(len(hashes)), missing=len(hashes))
+        self.typed, self._meant, self._stems = _hashes(lexicon, bag)
+
+    def answer(self, vector: Tensor, chosen: Tensor) -> tuple[Tensor, Tensor]:
+        """The probabilities for the tokens that are `chosen`, and the number of their features."""
+        network, count = self._model.network, len(self._model.network.features)
+        previous = where(before(chosen), before(self._meant), TEXT_START).astype(np.int64)
+        # Signed, the product fits an int64, and has the same low 32 bits.
+        pairs = previous * (MIXER - (1 << 32)) + self._meant.astype(np.int64)
+        hashes = concatenate([self.typed, self._meant, self._stems, pairs.astype(np.int32)])
+        ids = where(concatenate([chosen] * 4), self._places[hashes], count)
+        # The shares of each feature add up to one, however often it occurs.
+        shares = (ids < count).astype(np.float32) / bincount(ids, count + 1)[ids].astype(np.float32)
+        embedded = embeddings(network, minimum(ids, count - 1)) * shares.reshape(-1, 1)
+        found = shares.sum()
+        return probabilities(self._model, vector, embedded, found), found
 
 
-def _hashes(lexicon: Lexicon, bag: Bag) -> Tensor:
-    """int32[4 × tokens]: the bits of `features.hashes`, one kind after another."""
+def _hashes(lexicon: Lexicon, bag: Bag) -> tuple[Tensor, Tensor, Tensor]:
+    """int32[tokens]: the bits of `features.hashes` as typed, as meant, and as a stem."""
     data, offsets = utf8.encode(bag.tokens.points)
     starts, ends = offsets[bag.tokens.starts], offsets[bag.tokens.ends]
     room = len(starts)
@@ -56,11 +68,7 @@ def _hashes(lexicon: Lexicon, bag: Bag) -> Tensor:
 
     words = word_hashes(lexicon)
     sources = gather(words.view(np.int32), minimum(bag.sources, len(words) - 1))
-    meant = where(bag.sources < len(words), sources, typed)
-    # Signed, the product fits an int64, and has the same low 32 bits.
-    previous = concatenate([TEXT_START, meant[:-1]]).astype(np.int64)
-    pair = previous * (MIXER - (1 << 32)) + meant.astype(np.int64)
-    return concatenate([typed, meant, stem, pair.astype(np.int32)])
+    return typed, where(bag.sources < len(words), sources, typed), stem
 
 
 def word_hashes(lexicon: Lexicon) -> Array:
@@ -74,13 +82,19 @@ def embeddings(network: Network, ids: Tensor) -> Tensor:
     return constant(network.embeddings)[ids].astype(np.float32)
 
 
-def probabilities(network: Network, vector: Tensor, embedded: Tensor, count: Tensor) -> Tensor:
+def probabilities(model: Model, vector: Tensor, embedded: Tensor, count: Tensor) -> Tensor:
     """float32[labels], from a text's vector and the `embeddings` of its `count` features."""
+    network = model.network
     features = encoder.sum_rows(embedded) * network.gain / sqrt(count.astype(np.float32) + 1)
     inputs = concatenate([encoder.unit(vector), features], axis=1)
     if len(network.hidden.weights):
         inputs = concatenate([inputs, relu(_dense(network.hidden, inputs))], axis=1)
-    shares = softmax(_dense(network.output, inputs)).reshape(-1)
+    logits = _dense(network.output, inputs)
+    if model.multi_label:  # each label competes with the background alone
+        labels = len(model.labels)
+        duels = logits.reshape(-1)[np.column_stack([np.arange(labels), np.full(labels, labels)])]
+        return softmax(duels).reshape(-1)[2 * np.arange(labels)]
+    shares = softmax(logits).reshape(-1)
     named, background = shares[:-1], shares[-1:]
     return named + background / len(named)
 

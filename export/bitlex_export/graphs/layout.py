@@ -10,7 +10,7 @@ from bitlex.classifier.backends import blank_seal
 from bitlex.classifier.model import Model
 from bitlex.errors import BitlexError
 from bitlex.lexicon import Lexicon
-from bitlex_export.graphs import classifier, context, encoder
+from bitlex_export.graphs import classifier, context, encoder, negation
 from bitlex_export.graphs.builder.tensor import Graph, Tensor, constant, length, placeholder
 from bitlex_export.graphs.words import bags, hashing
 
@@ -43,7 +43,7 @@ def codes_graph(model: Model) -> Graph:
     features = placeholder("features", np.int32, length="m")
     vector = encoder.weighted_sum(codes, weights)
     embedded = classifier.embeddings(network, features)
-    probabilities = classifier.probabilities(network, vector, embedded, length(features))
+    probabilities = classifier.probabilities(model, vector, embedded, length(features))
     inputs = {
         "codes": f"uint8[n, {width}]: the table's code for each token",
         "weights": "float32[n]: the table's weight for each token, divided by 255",
@@ -70,21 +70,21 @@ def text_graph(lexicon: Lexicon, model: Model | None, room: Room) -> Graph:
 
 
 def _label(model: Model, lexicon: Lexicon, bag: bags.Bag, vector: Tensor) -> dict[str, Tensor]:
-    ids, shares = classifier.find_features(model.network, lexicon, bag)
-    embedded = classifier.embeddings(model.network, ids) * shares.reshape(-1, 1)
-    features = shares.sum()
-    probabilities = classifier.probabilities(model.network, vector, embedded, features)
+    reading, present = classifier.Reading(model, lexicon, bag), bag.tokens.sizes > 0
+    shares, features = reading.answer(vector, present)
+    probabilities = negation.applied(model, lexicon, bag, reading, shares)
     best = probabilities.argmax()
     # As in `Inputs.usable`: the task knows some of the text, or the table most.
-    usable = (features > 0) | (bag.known.sum() * 2 > (bag.tokens.sizes > 0).sum())
+    usable = (features > 0) | (bag.known.sum() * 2 > present.sum())
     # Each ends in a zero, as a C string does.
     names = np.array([label.encode(errors="replace") for label in model.labels])
     spelt = np.pad(names[:, None].view(np.uint8), [(0, 0), (0, 1)])
-    return {
-        "answered": (usable & (probabilities[best] >= model.threshold)).astype(np.int32),
-        "probabilities": probabilities,
-        "label": constant(spelt)[best].reshape(-1),
-    }
+    applies = (usable & (probabilities >= model.threshold)).astype(np.int32)
+    label = constant(spelt)[best].reshape(-1)
+    outputs = {"answered": applies[best], "probabilities": probabilities, "label": label}
+    if model.multi_label:  # an output has to be the result of an operation
+        outputs |= {"applies": applies, "labels": constant(spelt)[np.arange(len(spelt))]}
+    return outputs
 
 
 def _code(vector: Tensor) -> dict[str, Tensor]:
@@ -102,7 +102,7 @@ def _describe(model: Model) -> dict[str, Any]:
         "fingerprint": model.fingerprint,
         "table": model.table,
         "about": model.about,
-    }
+    } | ({"multi_label": True} if model.multi_label else {})
 
 
 def _as_text(metadata: dict[str, Any]) -> dict[str, str]:

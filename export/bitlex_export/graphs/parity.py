@@ -28,6 +28,7 @@ _ALWAYS = (
     "Great film, though twenty minutes too long 🍿",
     "CALL 0800 123456 NOW to claim your £500 prize",
     "Shares fell by 3% after the company cut its forecast for the year. " * 50,
+    "please don't send it, just show me",
     "a",
     "zqxj",
     "",
@@ -100,12 +101,15 @@ def check_text_graph(
 
 
 def _compare_label(found: dict[str, Array], engine: Engine, text: str) -> _Outcome:
-    model, expected = engine.model, engine.reference(engine.inputs(text))
+    model, expected = engine.model, engine.shares(text)
     gap = _difference(found["probabilities"], expected)
     # Where labels tie, as when nothing of a text is known, rounding picks among them.
     best = {model.labels[at] for at in np.flatnonzero(np.isclose(expected, expected.max()))}
     named = found["label"].tobytes().rstrip(b"\0").decode(errors="replace") in best
-    answered = found["answered"].item() == len(engine.predict(text, 1, model.threshold))
+    given = {answer.label for answer in engine.predict(text, len(expected), model.threshold)}
+    answered = found["answered"].item() == bool(given)
+    if model.multi_label:
+        answered &= found["applies"].tolist() == [label in given for label in model.labels]
     return _Outcome(named and answered and gap <= _TOLERANCE, gap)
 
 

@@ -25,6 +25,7 @@ def build(
     labelled: StrPath | None = None,
     text_column: str | None = None,
     label_column: str | None = None,
+    multi_label: bool | None = None,
     none_label: str | None = None,
     seed: int = 1,
     encoding: str | None = None,
@@ -39,7 +40,7 @@ def build(
     Args:
         corpus: Text files, folders, archives or Wikipedia dumps.
         output: The folder for the vectors, the table, the models and `report.json`.
-        labelled, text_column, label_column, none_label: As for `fit`.
+        labelled, text_column, label_column, multi_label, none_label: As for `fit`.
         seed: Of every random choice.
         encoding: Of the text files. By default it is detected.
         threads: By default one for each core. Only with one is the result repeatable.
@@ -64,9 +65,10 @@ def build(
     if labelled:
         from bitlex_export.pipeline import exporting, fitting
 
-        read_labelled(labelled, **reading)
-    elif text_column or label_column or none_label:
-        raise BitlexError("--text-column, --label-column and --none-label need --labelled")
+        read_labelled(labelled, multi_label=multi_label, **reading)
+    elif text_column or label_column or multi_label or none_label:
+        options = "--text-column, --label-column, --multi-label and --none-label"
+        raise BitlexError(f"{options} need --labelled")
 
     with staged(Path(output)) as folder:
         vectors, table, model = folder / "vectors.bin", folder / "table.blx", folder / "model.blx"
@@ -77,8 +79,9 @@ def build(
             "table": binarize(vectors, table, **coding, **shared),
         }
         if labelled:
+            labels: dict[str, Any] = {"multi_label": multi_label, "none_label": none_label}
             report["model"] = fitting.fit(
-                labelled, model, table=table, none_label=none_label, **reading, **shared
+                labelled, model, table=table, **labels, **reading, **shared
             )
             for suffix in ("onnx", "tflite"):
                 graph = model.with_suffix(f".{suffix}")

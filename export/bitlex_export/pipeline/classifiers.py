@@ -1,17 +1,21 @@
 """Opens a finished classifier, and scores it for `evaluate`."""
 
 import warnings
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import bitlex
 from bitlex.atomic import StrPath, replacing
 from bitlex.classifier.classifier import Classifier, as_threshold
+from bitlex.classifier.engine import Prediction
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex_export.pipeline.arguments import checked
 from bitlex_export.pipeline.preflight import Paths, check_output, listed
 from bitlex_files.labelled.reader import read_labelled
-from bitlex_train.evaluation.labels import scores
+from bitlex_files.labelled.spellings import label_key
+from bitlex_train.evaluation.labels import scores, scores_of_several
 from bitlex_train.progress import Progress, silent
 
 _CHUNK = 500  # texts between reports of progress
@@ -41,18 +45,26 @@ def evaluate_classifier(
         check_output(picture, sources, ".png", ".svg", ".pdf")
     classifier = open_classifier(model, table, packs, backend)
     threshold = classifier.threshold if threshold is None else as_threshold(threshold)
-    sets = [
-        read_labelled(source, text_column, label_column, encoding=encoding) for source in sources
-    ]
+    if picture and classifier.multi_label:
+        raise BitlexError(f"--picture: a confusion matrix needs one label a text, not {model}'s")
+    reading: dict[str, Any] = {"encoding": encoding, "multi_label": classifier.multi_label}
+    sets = [read_labelled(source, text_column, label_column, **reading) for source in sources]
     texts = [text for examples in sets for text in examples.texts]
-    labels = [label for examples in sets for label in examples.labels]
-    truths = _as_spelt_by(classifier, labels, none_label, str(sources[0]))
+    written = [labels for examples in sets for labels in examples.label_sets]
+    spelling = _spellings(classifier, set(chain(*written)), none_label, str(sources[0]))
 
-    answers = []
-    for start in range(0, len(texts), _CHUNK):
-        progress("classifying", start / len(texts))
-        answers += classifier.predict_many(texts[start : start + _CHUNK], threshold=0)
-    result = scores(truths, answers, threshold, none_label)
+    def answers(k: int) -> Iterator[list[Prediction]]:
+        for start in range(0, len(texts), _CHUNK):
+            progress("classifying", start / len(texts))
+            yield from classifier.predict_many(texts[start : start + _CHUNK], k, threshold=0)
+
+    if classifier.multi_label:
+        truths = [
+            {spelling[label] for label in labels if label != none_label} for labels in written
+        ]
+        result = scores_of_several(truths, answers(len(classifier.labels)), threshold)
+    else:
+        result = scores([spelling[x] for (x,) in written], list(answers(1)), threshold, none_label)
     if picture:
         _draw(result, Path(picture))
     size = Path(model).stat().st_size
@@ -66,17 +78,18 @@ def open_classifier(
     return Classifier.load(model, backend, table=named)
 
 
-def _as_spelt_by(
-    classifier: Classifier, labels: list[str], none_label: str | None, name: str
-) -> list[str]:
+def _spellings(
+    classifier: Classifier, labels: set[str], none_label: str | None, name: str
+) -> dict[str, str]:
     """`Spam` in the test rows is the model's `spam`. Labels that it lacks get a warning."""
     known = classifier.labels
-    spelling = {label.casefold(): label for label in known}
+    spelling = {label_key(label): label for label in known}
     exact = {*known, none_label}
-    truths = [x if x in exact else spelling.get(x.casefold(), x) for x in labels]
+    spelt = {x: x if x in exact else spelling.get(label_key(x), x) for x in labels}
+    truths = set(spelt.values())
     if none_label is not None and none_label not in truths:
         raise BitlexError(f"{name}: --none-label: no row has the label {quoted(none_label)}")
-    if unknown := sorted(set(truths) - exact):
+    if unknown := sorted(truths - exact):
         found = ", ".join(map(quoted, unknown[:_NAMED_LABELS]))
         found += ", …" * (len(unknown) > _NAMED_LABELS)
         advice = "if one marks off-topic text, name it with --none-label"
@@ -84,7 +97,7 @@ def _as_spelt_by(
             expected = f"the model's labels, such as {quoted(known[0])}"
             raise BitlexError(f"{name}: expected {expected}, found only {found}; {advice}")
         warn(f"rows whose label the model lacks count as wrong: {found}; {advice}")
-    return truths
+    return spelt
 
 
 def _draw(result: dict[str, Any], path: Path) -> None:

@@ -85,7 +85,11 @@ def export(
     texts: list[str] = []
     for name in listed(data):
         if engine or text_column or label_column:
-            texts += read_labelled(name, text_column, label_column, encoding=encoding).texts
+            columns, several = (
+                (text_column, label_column),
+                engine.model.multi_label if engine else None,
+            )
+            texts += read_labelled(name, *columns, encoding=encoding, multi_label=several).texts
         else:
             texts += read_lines(name, encoding=encoding)
     if engine and input == "codes":
@@ -110,6 +114,7 @@ def _codes_graph(path: Path, engine: Engine, texts: list[str]) -> tuple[bytes, d
     left = ["splitting a text", "guessing at typos"]
     left += ["joining phrases"] * engine.lexicon.has_phrases
     left += ["reading words in their order"] * engine.model.context
+    left += ["refusing a negated command"] * bool(engine.model.negation)
     return graph, {"only_with_text": left, "parity": agreement}
 
 

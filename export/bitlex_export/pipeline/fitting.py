@@ -1,7 +1,6 @@
 """`fit`: from a labelled file, through the method, to a classifier's file."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,14 +9,15 @@ from bitlex import blx
 from bitlex.atomic import StrPath
 from bitlex.classifier.classifier import as_threshold
 from bitlex.classifier.model import Model, describe
+from bitlex.classifier.opposites import Labelled, negation_size, with_negation
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex.lexicon import find_table
 from bitlex.table import lexicon_of
 from bitlex_export.pipeline.arguments import checked
 from bitlex_export.pipeline.preflight import Paths, check_output, listed, using_threads
 from bitlex_export.tables.standalone import task_table, without_context
-from bitlex_files.labelled.reader import read_labelled
-from bitlex_train.classifier import fitting
+from bitlex_files.labelled.reader import Examples, read_labelled
+from bitlex_train.classifier import few, fitting
 from bitlex_train.classifier.rows import featurize
 from bitlex_train.progress import Progress, silent
 
@@ -39,6 +39,7 @@ def fit(
     packs: Paths = (),
     text_column: str | None = None,
     label_column: str | None = None,
+    multi_label: bool | None = None,
     none_label: str | None = None,
     threshold: float | None = None,
     context: bool | None = None,
@@ -58,10 +59,12 @@ def fit(
         output: The `.blx` file.
         table, packs: What to stand on. By default, the bundled table.
         text_column, label_column: By name, or by number from "1". By default they are detected.
+        multi_label: Whether a text has any number of labels, so that a cell such as `card,food` is
+            two. By default it does where the file leaves no doubt.
         none_label: The label of off-topic examples, which is never given as an answer.
         threshold: The least probability that is an answer. By default it is set on held-out rows.
         context: Whether to read texts through the table's context layer, which is slower and
-            makes graphs larger. By default it is used if it does better on held-out rows.
+            makes graphs larger. By default it is used unless held-out rows speak against it.
         standalone: Put the table in the same file.
         max_size: Of the file, in bytes. By default 500,000, plus the whole table if standalone.
         licence, credit: Of the texts. They are kept in the file.
@@ -71,7 +74,8 @@ def fit(
         progress: Called with a stage's name and the share of it that is done.
 
     Returns:
-        `path`, `size`, and what `bitlex.info` gives for a classifier, with its held-out `accuracy`.
+        `path`, `size`, and what `bitlex.info` gives for a classifier, with its held-out `accuracy`
+        or `micro_f1`.
 
     Raises:
         BitlexError: A file cannot be read or written, there are fewer than two labels or no words,
@@ -80,7 +84,8 @@ def fit(
     path = check_output(output, [labelled, table, *listed(packs)], ".blx")
     threshold = None if threshold is None else as_threshold(threshold)
     lexicon = lexicon_of(bitlex.load(table, packs=packs))
-    examples = read_labelled(labelled, text_column, label_column, encoding=encoding)
+    columns = (text_column, label_column)
+    examples = read_labelled(labelled, *columns, encoding=encoding, multi_label=multi_label)
     data = {key: value for key, value in {"licence": licence, "credit": credit}.items() if value}
     about = {"table": lexicon.credit, "data": data}
 
@@ -94,26 +99,32 @@ def fit(
     if context and not lexicon.context:
         cause = "--max-size leaves no room for it" if had_layer else "the table has none"
         raise BitlexError(f"--context needs a context layer, and {cause}")
-    budget = size - _OVERHEAD - len(json.dumps([about, sorted(set(examples.labels))]))
     try:
-        labels = _label_names(examples.labels, none_label)
+        labels, numbered = _numbered(examples, none_label)
+        budget = size - _OVERHEAD - len(json.dumps([about, labels]))
+        budget -= negation_size(lexicon, numbered)
         if (short := fitting.min_budget(lexicon.bits, len(labels)) - budget) > 0:
             raise BitlexError(f"{len(labels):,} labels need {short:,} more bytes; raise --max-size")
-        numbers = {label: number for number, label in enumerate((*labels, none_label))}
-        targets = [numbers[label] for label in examples.labels]
-        rows = featurize(lexicon, examples.texts, targets, len(labels), seed, progress)
+        several = examples.multi_label
+        rows = featurize(lexicon, numbered, labels, seed, multi_label=several, progress=progress)
         _check_coverage(rows.coverage)
     except BitlexError as error:
         raise BitlexError(f"{labelled}: {error}") from error
     # The threads run trials side by side. The products are too small for BLAS to share.
     with using_threads(threads) as workers, using_threads(1):
-        fitted = fitting.fit(rows, fitting.Fitting(budget, seed, workers, context), progress)
+        settings = fitting.Fitting(budget, seed, workers, context)
+        if few.are_few(rows):
+            fitted = few.fit(lexicon, rows, labels, settings)
+        else:
+            fitted = fitting.fit(rows, settings, progress)
 
     threshold = fitted.threshold if threshold is None else threshold
     if standalone and lexicon.context and not fitted.context:
         lexicon = without_context(lexicon)
-    model = Model(labels, threshold, fitted.network, lexicon.fingerprint, about, fitted.training)
-    model = replace(model, context=fitted.context)
+    training = {"examples": rows.real, "known_words": rows.coverage} | fitted.training
+    model = Model(labels, threshold, fitted.network, lexicon.fingerprint, about, training)
+    model = replace(model, context=fitted.context, multi_label=several)
+    model = with_negation(model, lexicon, sorted(numbered))
     blx.write(path, model.sections(lexicon if standalone else None))
     file = blx.File.open(path)
     if not find_table(file, model.table):
@@ -123,16 +134,19 @@ def fit(
     return {"path": str(path), "size": file.size, **describe(file)}
 
 
-def _label_names(labels: Sequence[str], none_label: str | None) -> tuple[str, ...]:
-    """Those that can be an answer, sorted."""
-    names = tuple(sorted(set(labels) - {none_label}))
+def _numbered(examples: Examples, none_label: str | None) -> tuple[tuple[str, ...], Labelled]:
+    """The labels that can be an answer, sorted; and each text with the numbers of those it has."""
+    labels = {label for some in examples.label_sets for label in some}
+    names = tuple(sorted(labels - {none_label}))
     found = ", ".join(map(quoted, names[:_NAMED_LABELS])) + ", …" * (len(names) > _NAMED_LABELS)
     if none_label is not None and none_label not in labels:
         raise BitlexError(f"--none-label: expected one of {found}, found {quoted(none_label)}")
     if len(names) < 2:
         besides = "" if none_label is None else " besides the --none-label"
         raise BitlexError(f"expected at least two labels{besides}, found only {found or 'that'}")
-    return names
+    numbers = {label: number for number, label in enumerate(names)}
+    sets = (sorted(numbers[x] for x in some if x != none_label) for some in examples.label_sets)
+    return names, list(zip(examples.texts, sets, strict=True))
 
 
 def _check_coverage(coverage: float | None) -> None:

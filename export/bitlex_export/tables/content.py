@@ -14,6 +14,7 @@ from bitlex.codec import Codec
 from bitlex.encoder.context import ContextLayer
 from bitlex.errors import BitlexError
 from bitlex.lexicon import Lexicon
+from bitlex.words.cues import Patterns, merged
 from bitlex.words.guess import NGrams
 from bitlex.words.layers import Spellings
 from bitlex.words.tokenizer import PHRASES, WORDS, Tokenizer, fold
@@ -48,6 +49,7 @@ class TableContent:
     context: ContextLayer | None = None
     ranks: "Ints | None" = None  # each row's by frequency, where that is not their order
     space: str | None = None  # of another table, whose codes these can be compared with
+    negation: Patterns = field(default_factory=dict)  # of its language, unless that is English
 
     @classmethod
     def of(cls, lexicon: Lexicon) -> "TableContent":
@@ -67,6 +69,7 @@ class TableContent:
             lexicon.has_phrases,
             lexicon.context,
             space=lexicon.space,
+            negation=merged(lexicon.negation),
         )
 
     @classmethod
@@ -143,7 +146,7 @@ class TableContent:
             "tokenizer": PHRASES if self.has_phrases else WORDS,
             "alphabet": self.alphabet,
             "endings": self.endings,
-        }
+        } | ({"negation": self.negation} if self.negation else {})
         arrays = Spellings.of(self.words).sections() | {
             "table.codes": blx.Section(self.codes),
             "table.weights": blx.Section(self.weights),

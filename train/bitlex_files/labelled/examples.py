@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from bitlex.arguments import MAX_TEXT
+from bitlex.arguments import MAX_LABEL, MAX_TEXT
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex_files.labelled.entries import Entry
-from bitlex_files.labelled.spellings import MAX_LABEL, label_key, one_spelling
+from bitlex_files.labelled.spellings import label_key, one_spelling
 
 _Labels = tuple[str, ...]
 

@@ -7,7 +7,6 @@ from collections import Counter
 from bitlex.errors import BitlexError, quoted, warn
 
 MAX_LABELS = 10_000
-MAX_LABEL = 500  # characters
 _WHOLE_NUMBER = re.compile(r"\s*([-+]?\d+)\.0+\s*")  # as pandas writes a column that has gaps
 
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from bitlex.classifier.calibration import Calibration
 from bitlex.classifier.network import Network
 from bitlex_train.classifier import steps
 from bitlex_train.classifier.layers import Layers
+from bitlex_train.classifier.objectives import objective_of
 from bitlex_train.classifier.rows import Rows
 
 # Chosen along with `Descent`, with no separate tuning on record.
@@ -20,7 +22,6 @@ _MIN_CODE_GAIN = 2
 _HIDDEN_INIT, _OUTPUT_INIT = 0.1, 0.02  # standard deviations
 _DIVERGENCE_FLOOR = 0.02  # so that every feature learns
 _ROWS_POWER = 0.25  # features learn faster from more rows, since few are poor evidence of wording
-_BALANCE_POWER = 0.5  # a row whose label is a hundred times as rare weighs ten times as much
 _AVERAGE_EVERY = 5  # steps
 _AVERAGE_RECENCY = 3  # the n-th sample of the weights enters the average at 3 / (n + 2)
 
@@ -29,15 +30,16 @@ _AVERAGE_RECENCY = 3  # the n-th sample of the weights enters the average at 3 /
 class Descent:
     """Tuned once, on validation rows of the seven data sets in docs/benchmarks.md."""
 
-    rate: float = 0.01  # Adam's, for the layers
+    rate: float = 0.005  # Adam's, for the layers
     weight_decay: float = 0.2
     code_gain: float = 40.0  # the codes' input has this length, over the root of a round's steps
     feature_rate: float = 0.1  # Adagrad's, for the embeddings
-    divergence_power: float = 0.5  # how much faster a feature learns that is tied to few labels
+    divergence_power: float = 0.75  # how much faster a feature learns that is tied to few labels
+    opening_rate: float = 4.0  # how much faster a text's first words learn, where they matter
     initial_accumulator: float = 0.1  # Adagrad's
     word_dropout: float = 0.1
     feature_dropout: float = 0.5
-    unit_dropout: float = 0.3
+    unit_dropout: float = 0.5
     without_features: float = 0.2  # of the texts, so that the codes learn to do without them
     without_context: float = 0.2  # of the texts, so that a small graph may leave the layer out
     background: float = 0.15  # synthetic rows in a round, for each real one
@@ -61,10 +63,11 @@ class Learner:
     ) -> None:
         self._rows, self._real, self._synthetic, self._settings = rows, real, synthetic, settings
         self._random = random = np.random.default_rng(seed)
-        self._passes = math.ceil(_MIN_STEPS * _BATCH / (1 + settings.background) / len(real))
+        self._background = settings.background if len(synthetic) else 0
+        self._passes = math.ceil(_MIN_STEPS * _BATCH / (1 + self._background) / len(real))
         round_steps = self._passes * len(real) / _BATCH
         self._gain = max(settings.code_gain / math.sqrt(round_steps), _MIN_CODE_GAIN)
-        self._class_weights = _class_weights(rows.targets[real], rows.labels)
+        self._objective = objective_of(rows)
         self._context, self._steps = shape.context, 0
 
         self.features, divergences = rows.features.most_frequent(
@@ -72,6 +75,9 @@ class Learner:
         )
         rates = (divergences + _DIVERGENCE_FLOOR) ** settings.divergence_power
         rates *= settings.feature_rate * len(real) ** _ROWS_POWER / rates.mean()
+        rates[np.isin(self.features.hashes, rows.openings)] *= (
+            settings.opening_rate**rows.by_opening
+        )
         self._feature_rates = rates.astype(np.float32)
         self._accumulators = np.full(len(rates), settings.initial_accumulator, np.float32)
         self.embeddings = np.zeros((len(rates), shape.rank), np.float32)
@@ -86,12 +92,15 @@ class Learner:
         self.layers.output[inputs:] = random.normal(0, _OUTPUT_INIT, (shape.units, outputs))
         directions = np.linalg.qr(random.normal(size=(outputs, shape.rank)))[0]
         self.layers.output[bits:inputs] = directions.T * np.sqrt(outputs / shape.rank)
+        if rows.multi_label:  # most labels are absent, and the background's logit is not learnt
+            self.layers.output[:, -1], self.layers.output_biases[0, :-1] = 0, -np.log(rows.labels)
         self._flat_mean[:], self._mean_embeddings = self._flat, self.embeddings.copy()
 
     def run_round(self) -> None:
         """One pass over the rows, or several where they are few."""
         random, real = self._random, np.tile(self._real, self._passes)
-        synthetic = random.choice(self._synthetic, int(self._settings.background * len(real)))
+        made_up = int(self._background * len(real))
+        synthetic = random.choice(self._synthetic, made_up)
         order = random.permutation(np.concatenate([real, synthetic]))
         for batch in np.array_split(order, len(order) // _BATCH):
             self.step(batch)
@@ -108,9 +117,8 @@ class Learner:
         inputs, factors = self._inputs(batch, self.embeddings, settings.word_dropout, dropouts)
         draws = random.random((len(batch), self.layers.hidden.shape[1]), np.float32)
         mask = (draws >= settings.unit_dropout) * np.float32(1 / (1 - settings.unit_dropout))
-        d_sums = self.layers.backpropagate(
-            inputs, mask, self._rows.targets[batch], self._class_weights, self._bits, self.gradients
-        )
+        slopes = partial(self._objective.slopes, some=batch)
+        d_sums = self.layers.backpropagate(inputs, mask, slopes, self._bits, self.gradients)
         self._steps += 1
         state = (self._feature_rates, self._accumulators)
         steps.adagrad(self.features, self.embeddings, batch, factors, d_sums, *state)
@@ -145,11 +153,3 @@ class Learner:
             self.features, embeddings, batch, feature_dropouts, self._random
         )
         return inputs, factors
-
-
-def _class_weights(targets: Ints, labels: int) -> Floats:
-    """Higher for rare labels. The mean over on-topic rows is 1, as is the background's weight."""
-    weights = np.bincount(targets, minlength=labels + 1).clip(1) ** -_BALANCE_POWER
-    weights /= weights[targets[targets < labels]].mean()
-    weights[labels] = 1
-    return weights.astype(np.float32)

@@ -3,26 +3,25 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from bitlex.arrays import Floats, Ints
-from bitlex.classifier.calibration import calibrate, minimum, surprise
 from bitlex.classifier.network import Network
 from bitlex_train.classifier.descent import Descent, Learner, Shape
+from bitlex_train.classifier.objectives import objective_of, validation_loss
 from bitlex_train.classifier.rows import Rows
 from bitlex_train.progress import Progress, silent
 
 # Chosen along with `Descent`, with no separate tuning on record.
+MAX_RANK = 32  # of the features' embeddings
 _HIDDEN_UNITS = (0, 128)  # the layers to try
-_MAX_RANK = 32  # of the features' embeddings
 _MIN_ROUNDS, _MAX_ROUNDS = 3, 12
 _PATIENCE = 2  # rounds
 _MIN_IMPROVEMENT = 0.995  # the share of the loss that a longer run has to get below
 _LINEAR_MARGIN = 0.98  # and a linear model, since a hidden layer seldom does harm
-_LIKELIHOOD_FLOOR = 0.05
-_LOG2_SCALE_RANGE = 2  # the loss is taken at the best scale from 1/4 to 4
 _HELD_OUT, _MAX_HELD_OUT = 1_000, 4_000  # rows, in as few folds as give them
 _MIN_PARTS, _USUAL_PARTS = 5, 8  # a fold is one part of the rows
 _SYNTHETIC_HELD_OUT = 400
@@ -57,43 +56,33 @@ class _Trial(NamedTuple):
 
 def fit(rows: Rows, settings: Fitting, progress: Progress = silent) -> Fitted:
     """A calibrated network for rows of two labels or more, within the settings' budget."""
-    count = len(rows.first_copy)
-    real, synthetic = np.arange(count), np.arange(count, len(rows.targets))
+    real, synthetic = np.split(np.arange(len(rows.targets)), [rows.real + rows.names])
     folds = _folds(rows, np.random.default_rng(settings.seed))
     background = np.array_split(synthetic[:_SYNTHETIC_HELD_OUT], len(folds))
     folds = [np.concatenate(pair) for pair in zip(folds, background, strict=True)]
-    held_out = np.concatenate(folds)
-    targets = rows.targets[held_out]
+    held_out, objective = np.concatenate(folds), objective_of(rows)
 
     def learner(shape: Shape, without: Ints) -> Learner:
         kept = np.setdiff1d(real, without), np.setdiff1d(synthetic, without)
         return Learner(rows, *kept, shape, settings.descent, settings.seed)
 
     encoders = [False, True] if settings.context is None else [settings.context]
-    sizes = _shapes(8 * rows.words.codes.shape[1], rows.labels, settings.budget)
-    shapes = [
+    sizes = shapes(8 * rows.words.codes.shape[1], rows.labels, settings.budget)
+    candidates = [
         shape._replace(context=context)
         for context in (encoders if len(rows.in_context) else [False])
         for shape in sizes
     ]
-    trial = _best_trial(shapes, folds, targets, learner, settings.threads, progress)
-    calibration = calibrate(
-        trial.logits, targets, held_out < count, usual_scale=1, context=trial.shape.context
-    )
+    loss = partial(validation_loss, objective, some=held_out)
+    trial = _best_trial(candidates, folds, loss, learner, settings.threads, progress)
+    calibration = objective.calibrate(trial.logits, held_out, trial.shape.context)
 
     final = learner(trial.shape, real[:0])
     for done in range(trial.rounds):
         progress("learning from all rows", done / trial.rounds)
         final.run_round()
-    correct = (trial.logits[:, :-1].argmax(axis=1) == targets)[targets < rows.labels]
-    training = {
-        "examples": count,
-        "known_words": rows.coverage,
-        "rounds": trial.rounds,
-        "held_back": len(correct),
-        "accuracy": float(correct.mean()) if len(correct) else None,
-    }
-    return Fitted(final.network(calibration), calibration.threshold, trial.shape.context, training)
+    figures = {"rounds": trial.rounds} | objective.figures(trial.logits, held_out, calibration)
+    return Fitted(final.network(calibration), calibration.threshold, trial.shape.context, figures)
 
 
 def min_budget(bits: int, labels: int) -> int:
@@ -102,7 +91,7 @@ def min_budget(bits: int, labels: int) -> int:
 
 
 def _rank(labels: int) -> int:
-    return min(labels + 1, _MAX_RANK)
+    return min(labels + 1, MAX_RANK)
 
 
 def _layer_bytes(bits: int, labels: int, units: int) -> int:
@@ -110,7 +99,7 @@ def _layer_bytes(bits: int, labels: int, units: int) -> int:
     return units * per_unit + (labels + 1) * (per_unit + units)
 
 
-def _shapes(bits: int, labels: int, budget: int) -> list[Shape]:
+def shapes(bits: int, labels: int, budget: int) -> list[Shape]:
     """The networks to try, smallest first. A hidden layer must leave half the room to features."""
     rank = _rank(labels)
     sizes = {units: _layer_bytes(bits, labels, units) for units in _HIDDEN_UNITS}
@@ -137,16 +126,16 @@ def _folds(rows: Rows, random: np.random.Generator) -> list[Ints]:
 
 
 def _best_trial(
-    shapes: list[Shape],
+    candidates: list[Shape],
     folds: list[Ints],
-    targets: Ints,
+    loss_of: Callable[[Floats], float],
     learner: Callable[[Shape, Ints], Learner],
     threads: int,
     progress: Progress,
 ) -> _Trial:
     """Run each shape on each fold, a round at a time, until its held-out loss stops falling."""
-    running = {shape: [learner(shape, fold) for fold in folds] for shape in shapes}
-    best = {shape: _Trial(np.inf, shape, 0, np.empty(0)) for shape in shapes}
+    running = {shape: [learner(shape, fold) for fold in folds] for shape in candidates}
+    best = {shape: _Trial(np.inf, shape, 0, np.empty(0)) for shape in candidates}
 
     def advance(run: Learner, fold: Ints) -> Floats:
         run.run_round()
@@ -158,7 +147,7 @@ def _best_trial(
             started = {shape: pool.map(advance, runs, folds) for shape, runs in running.items()}
             for shape, results in started.items():
                 logits = np.concatenate(list(results))
-                loss = _validation_loss(logits, targets)
+                loss = loss_of(logits)
                 if rounds <= _MIN_ROUNDS or loss < _MIN_IMPROVEMENT * best[shape].loss:
                     best[shape] = _Trial(loss, shape, rounds, logits)
                 elif rounds - best[shape].rounds >= _PATIENCE:
@@ -172,17 +161,3 @@ def _best_trial(
 
 def _cost(trial: _Trial) -> float:
     return trial.loss * (_LINEAR_MARGIN if trial.shape.units else 1)
-
-
-def _validation_loss(logits: Floats, targets: Ints) -> float:
-    """Cross-entropy among the labels, at its best scale. It is far less noisy than accuracy.
-
-    The high floor makes it follow accuracy, which goes on rising after the plain loss has turned.
-    """
-    on_topic = targets < logits.shape[1] - 1
-    logits, targets = logits[on_topic, :-1], targets[on_topic]
-
-    def scaled(log_scale: float) -> float:
-        return float(surprise(logits * 2**log_scale, targets, _LIKELIHOOD_FLOOR).sum())
-
-    return scaled(minimum(scaled, _LOG2_SCALE_RANGE))

@@ -1,12 +1,11 @@
 """The classifier's dense layers in floats: their logits, and the gradients of their loss."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from bitlex.arrays import Floats, Ints
-
-_MIN_LOGIT = -25  # below the largest, which keeps clear of slow subnormal numbers
+from bitlex.arrays import Floats
 
 
 class Layers(NamedTuple):
@@ -33,12 +32,11 @@ class Layers(NamedTuple):
         self,
         inputs: Floats,
         dropout_mask: Floats,
-        targets: Ints,
-        class_weights: Floats,
+        loss_slopes: Callable[[Floats], Floats],
         frozen_inputs: int,
         gradients: "Layers",
     ) -> Floats:
-        """Write the `gradients` of a batch's summed, class-weighted cross-entropy.
+        """Write the `gradients` of a batch's loss, given those by the logits as `loss_slopes`.
 
         `dropout_mask` multiplies the hidden units. Returns the gradients of all but the first
         `frozen_inputs` columns of `inputs`.
@@ -47,13 +45,7 @@ class Layers(NamedTuple):
         gates = (units > 0) * dropout_mask
         activations = np.hstack([inputs, units * gates])
 
-        d_logits = activations @ self.output + self.output_biases
-        d_logits -= d_logits.max(axis=1, keepdims=True)
-        np.exp(np.maximum(d_logits, _MIN_LOGIT), out=d_logits)
-        d_logits /= d_logits.sum(axis=1, keepdims=True)
-        d_logits[np.arange(len(targets)), targets] -= 1
-        d_logits *= class_weights[targets, None]
-
+        d_logits = loss_slopes(activations @ self.output + self.output_biases)
         d_activations = d_logits @ self.output[frozen_inputs:].T
         d_inputs, d_units = np.hsplit(d_activations, [inputs.shape[1] - frozen_inputs])
         d_units = d_units * gates

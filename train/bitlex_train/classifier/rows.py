@@ -1,7 +1,8 @@
 """Labelled texts as flat arrays, made once for all the trial runs."""
 
+from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +10,18 @@ import numpy as np
 from bitlex.arrays import Array, Floats, Ints
 from bitlex.classifier import features
 from bitlex.classifier.background import background_texts
-from bitlex.encoder import Words
+from bitlex.classifier.lesson import worded_names
+from bitlex.classifier.openings import openings, openings_matter
+from bitlex.classifier.opposites import Labelled
+from bitlex.codec import unit
+from bitlex.encoder import WeightedSum, Words
 from bitlex.kernel.text import UNKNOWN
 from bitlex.lexicon import Lexicon
 from bitlex_train.progress import Progress, silent
 
 # Chosen, with no tuning on record.
 _SYNTHETIC_ROWS = 4_000
+_OPENING_ROWS, _LONGEST = 1_000, 1_000  # texts that show whether openings matter; their characters
 _DIVERGENCE_PRIOR = 2  # added to a feature's count, so that a rare one's divergence is shrunk
 
 
@@ -54,52 +60,78 @@ class Features(NamedTuple):
 
 
 class Rows(NamedTuple):
-    """The real rows, sorted, and then synthetic ones for the background class."""
+    """The real rows, sorted; then labels' names; then synthetic ones for the background class."""
 
+    texts: Sequence[str]
     words: Words
     in_context: Floats  # [rows, bits]: the context layer's vectors; or no rows
     features: Features
-    targets: Ints  # the background's is `labels`
+    label_sets: Sequence[tuple[int, ...]]
+    targets: Ints  # each row's rarest label, or `labels` where it has none
     labels: int
+    multi_label: bool
     first_copy: Array  # bool[real rows]: False where a row repeats the one before
+    names: int  # rows
+    openings: Array  # uint32: the features that the real rows open with
+    by_opening: float  # from 0 to 1: how far the labels lie in those
     coverage: float | None  # the share of the real rows' tokens in the table; None without tokens
+
+    @property
+    def real(self) -> int:
+        return len(self.first_copy)
 
 
 def featurize(
     lexicon: Lexicon,
-    texts: Sequence[str],
-    targets: Sequence[int],
-    labels: int,
+    examples: Labelled,
+    labels: Sequence[str],
     seed: int,
+    *,
+    multi_label: bool = False,
     progress: Progress = silent,
 ) -> Rows:
-    """Rows that do not depend on the order of the texts. The target `labels` means off-topic."""
-    real = sorted(zip(targets, texts, strict=True))
-    on_topic = [text for target, text in real if target < labels]
-    synthetic = background_texts(lexicon, on_topic, _SYNTHETIC_ROWS, seed)
-    targets, texts = zip(*real, *((labels, text) for text in synthetic), strict=True)
+    """Rows that do not depend on the order of the examples. One with no label is off-topic."""
+    real = sorted((tuple(sorted(some)), text) for text, some in examples)
+    names = [((label,), name) for label, name in worded_names(lexicon, labels).items()]
+    # Where a text has several labels, its small words carry some, and the background keeps those.
+    made_up = 0 if multi_label else _SYNTHETIC_ROWS
+    synthetic = background_texts(lexicon, [text for some, text in real if some], made_up, seed)
+    label_sets, texts = zip(*real, *names, *(((), text) for text in synthetic), strict=True)
+    size = Counter(chain(*label_sets)).__getitem__
+    targets = np.array([min(some, key=size, default=len(labels)) for some in label_sets])
 
     batches, done = [], 0
     for bags in lexicon.read_batches(texts):
-        found, bounds = features.by_text(features.hashes(bags), bags.bounds)
-        sizes = [np.diff(bags.bounds), np.diff(bounds)]
+        table = features.hashes(bags)
+        found, bounds = features.by_text(table, bags.bounds)
         in_context = np.empty((0, lexicon.bits), np.float32)
         if lexicon.context:
             in_context = lexicon.context.vectors(bags.words).astype(np.float32)
-        batches.append((bags.codes, bags.weights, in_context, bags.rows != UNKNOWN, found, *sizes))
+        by_token, ends = (bags.codes, bags.weights, bags.rows), (bags.bounds, bounds)
+        by_text = (in_context, openings(table, bags.bounds), *map(np.diff, ends))
+        batches.append((*by_token, found, *by_text))
         done += len(bounds) - 1
         progress("reading texts", done / len(texts))
     columns = map(np.concatenate, zip(*batches, strict=True))
-    codes, weights, in_context, known, found, *sizes = columns
+    codes, weights, table_rows, found, in_context, pairs, *sizes = columns
     word_bounds, feature_bounds = (np.concatenate([[0], size.cumsum()]) for size in sizes)
     hashes, ids = np.unique(found, return_inverse=True)
-    known = known[: word_bounds[len(real)]]
+    known = table_rows[: word_bounds[len(real)]] != UNKNOWN
+
+    sample = np.arange(len(real))[:: len(real) // _OPENING_ROWS + 1]
+    sums = WeightedSum().vectors(lexicon.read([texts[row][:_LONGEST] for row in sample]).words)
     return Rows(
+        texts,
         Words(codes, weights, word_bounds),
         in_context,
         Features(hashes, ids.astype(np.int32), feature_bounds),
-        np.array(targets),
-        labels,
+        label_sets,
+        targets,
+        len(labels),
+        multi_label,
         first_copy=np.array([True, *(a != b for a, b in pairwise(real))]),
+        names=len(names),
+        openings=np.unique(pairs[: len(real)]),
+        by_opening=openings_matter(pairs[sample], unit(sums), targets[sample]),
         coverage=float(known.mean()) if len(known) else None,
     )

@@ -16,6 +16,7 @@ from bitlex_export.graphs.words.vocabulary import Vocabulary
 
 class Bag(NamedTuple):
     tokens: Tokens
+    hashes: Tensor  # int64[tokens]
     codes: Tensor  # int32[tokens, bytes], guesses included
     weights: Tensor  # int32[tokens]; 0 for a token that is ignored or empty
     sources: Tensor  # int32[tokens]: the one row that a guess rests on, or the number of rows
@@ -30,7 +31,8 @@ def read(lexicon: Lexicon, text: Tensor, room: int) -> Bag:
     """
     vocabulary, known_ngrams = Vocabulary(lexicon), lexicon.guesser.ngrams
     tokens = tokenise(text, lexicon.tokenizer, room)
-    rows, sizes = vocabulary.rows(hash_tokens(tokens)), tokens.sizes
+    hashes = hash_tokens(tokens)
+    rows, sizes = vocabulary.rows(hashes), tokens.sizes
     joined = zeros(room, dtype=bool)
     if lexicon.has_phrases:
         rows, joined = phrases.join(vocabulary, lexicon.tokenizer, tokens, rows)
@@ -54,4 +56,4 @@ def read(lexicon: Lexicon, text: Tensor, room: int) -> Bag:
         codes, weights = update_rows(
             unsolved, lambda token: from_ngrams(*characters(token)), codes, weights
         )
-    return Bag(tokens, codes, weights, sources, (weights > 0) | joined)
+    return Bag(tokens, hashes, codes, weights, sources, (weights > 0) | joined)

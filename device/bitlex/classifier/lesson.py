@@ -1,0 +1,153 @@
+"""Learning from few examples in one step, with numpy alone: from texts to a regression's rows."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bitlex.arrays import Array, Floats, Ints
+from bitlex.classifier import features
+from bitlex.classifier.background import background_texts
+from bitlex.classifier.calibration import Calibration
+from bitlex.classifier.discriminant import Discriminant, discriminant
+from bitlex.classifier.model import encoder_for
+from bitlex.classifier.openings import openings, openings_matter
+from bitlex.classifier.ridge import Design, Ridge
+from bitlex.codec import unit
+from bitlex.lexicon import Lexicon
+
+SINGLE_ROWS = 1_500  # the solution takes time with the cube of the rows
+
+_GROUPS = 500  # into which further examples are averaged
+_BACKGROUND_ROWS = 100
+# The best on validation rows with ten examples a label.
+_FEATURE_WEIGHT = 0.5  # of shared features in the kernel, where the codes weigh 1
+_OPENING_WEIGHT = 4.0  # more, for a text's first words, where the examples show that they matter
+_NAME_WEIGHT = 2  # a label's name counts as so many examples
+
+_NAME_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
+_SHORTEST_WORD = 3  # letters, in a name that says something
+
+
+class _Read(NamedTuple):
+    directions: Floats  # [texts, bits]
+    counts: Ints  # [texts]: of hashes
+    hashes: Array  # uint32: each text's distinct ones in turn
+    openings: Array  # uint32[texts, 2]
+
+    @classmethod
+    def of(cls, lexicon: Lexicon, texts: Sequence[str], context: bool) -> "_Read":
+        encoder, batches = encoder_for(lexicon, context), []
+        for bags in lexicon.read_batches(texts):
+            table = features.hashes(bags)
+            hashes, bounds = features.by_text(table, bags.bounds)
+            directions = unit(encoder.vectors(bags.words))
+            batches.append((directions, np.diff(bounds), hashes, openings(table, bags.bounds)))
+        return cls(*map(np.concatenate, zip(*batches, strict=True)))
+
+
+class Lesson(NamedTuple):
+    """All that learning needs to go on. A target is a label's number, or -1 for the background."""
+
+    lexicon: Lexicon
+    context: bool
+    opening_weight: float
+    hashes: Array  # uint32[features], in the order in which they came
+    weights: Floats  # [features], in the kernel
+    ridge: Ridge
+    examples: Ints  # the rows that are one example each
+    made_up: Ints  # and those of the background
+
+    @classmethod
+    def of(
+        cls,
+        lexicon: Lexicon,
+        texts: Sequence[str],
+        targets: Ints,
+        labels: Sequence[str],
+        *,
+        most_features: int,
+        context: bool,
+        seed: int = 0,
+    ) -> "Lesson":
+        on_topic = [text for text, target in zip(texts, targets, strict=True) if target >= 0]
+        made_up = background_texts(lexicon, on_topic, _BACKGROUND_ROWS, seed)
+        names = worded_names(lexicon, labels)
+        read = _Read.of(lexicon, [*texts, *made_up, *names.values()], context)
+        count, rows = len(texts), _rows(targets)
+        matter = openings_matter(read.openings[:count], read.directions[:count], targets)
+
+        sizes, further = np.bincount(rows), np.arange(len(made_up) + len(names)) + rows.max() + 1
+        # A row that stands for n examples is their mean, times the root of n.
+        factors = [
+            sizes[rows] ** -0.5,
+            np.ones(len(made_up)),
+            np.full(len(names), _NAME_WEIGHT**0.5),
+        ]
+        targets = np.array([*targets, *[-1] * len(made_up), *names])
+        none = np.zeros(0, np.uint32)
+        start = (_OPENING_WEIGHT * matter, none, np.zeros(0), Ridge.empty(lexicon.bits))
+        lesson = cls(lexicon, context, *start, np.flatnonzero(sizes == 1), further[: len(made_up)])
+        into = np.concatenate([rows, further])
+        return lesson._taking(read, targets, into, np.concatenate(factors), most_features)
+
+    def plus(self, texts: Sequence[str], target: int, label: str, most_features: int) -> "Lesson":
+        """With more examples of one label, which may be the next new one."""
+        is_new = target + 1 == self.ridge.wanted.shape[1]
+        names = list(worded_names(self.lexicon, [label] * is_new).values())
+        read = _Read.of(self.lexicon, [*texts, *names], self.context)
+        factors = np.sqrt([1] * len(texts) + [_NAME_WEIGHT] * len(names))
+        rows, first = np.arange(len(factors)), len(self.ridge.wanted)
+        lesson = self._replace(examples=np.append(self.examples, first + rows[: len(texts)]))
+        return lesson._taking(read, np.full(len(rows), target), rows, factors, most_features)
+
+    def solved(self, calibration: Calibration | None = None) -> Discriminant:
+        """With a calibration from before, or else a new one."""
+        rows = (self.examples, self.made_up)
+        return discriminant(self.ridge, self.hashes, *rows, self.context, calibration)
+
+    def _taking(
+        self, read: _Read, targets: Ints, into: Ints, factors: Floats, most_features: int
+    ) -> "Lesson":
+        """Each text goes `into` a new row. The commonest new features take what room there is."""
+        new, counts = np.unique(read.hashes[~np.isin(read.hashes, self.hashes)], return_counts=True)
+        new = new[np.argsort(-counts, kind="stable")[: max(most_features - len(self.hashes), 0)]]
+        hashes = np.concatenate([self.hashes, new])
+        extra = self.opening_weight * np.isin(new, read.openings)
+        weights = np.concatenate([self.weights, _FEATURE_WEIGHT + extra])
+
+        order = hashes.argsort()
+        places = features.look_up(hashes[order], read.hashes)
+        texts = np.arange(len(targets)).repeat(read.counts)[places >= 0]
+        values = 1 / np.sqrt(np.bincount(texts) + 1)[texts]  # as in `Network.inputs`
+        design = Design(read.directions, texts, order[places[places >= 0]], values)
+
+        wanted = np.zeros((into.max() + 1, max(targets.max() + 2, self.ridge.wanted.shape[1])))
+        np.add.at(wanted, (into, targets + 1), factors)
+        ridge = self.ridge.plus(design.combined(into, factors), wanted, weights)
+        return self._replace(hashes=hashes, weights=weights, ridge=ridge)
+
+
+def worded_names(lexicon: Lexicon, labels: Sequence[str]) -> dict[int, str]:
+    """By number, the labels that read as words, which are one more example each.
+
+    "card_lost" and "PlayMusic" do; "a" and "007" say nothing.
+    """
+
+    def is_word(token: str) -> bool:
+        return len(token) >= _SHORTEST_WORD and token.isalpha() and lexicon.row(token) is not None
+
+    names = enumerate(_NAME_BREAK.sub(" ", label) for label in labels)
+    return {number: name for number, name in names if any(map(is_word, lexicon.tokenizer(name)))}
+
+
+def _rows(targets: Ints) -> Ints:
+    """Each example's row. A label's first have their own, and past a limit the rest share."""
+    order, counts = np.argsort(targets, kind="stable"), np.bincount(targets + 1)
+    nth = np.arange(len(targets)) - (counts.cumsum() - counts)[targets[order] + 1]
+    depth = max(np.bincount(nth).cumsum().searchsorted(SINGLE_ROWS, "right"), 1)
+    size = np.count_nonzero(nth >= depth) // _GROUPS + 1
+    rows = np.empty_like(order)
+    rows[order] = np.cumsum((nth < depth) | ((nth - depth) % size == 0)) - 1
+    return rows

@@ -1,0 +1,133 @@
+"""Kernel ridge regression onto labels, which takes further rows without starting again.
+
+The kernel is linear, so the solution is a weight for each bit and each feature.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bitlex.arrays import Array, Floats, Ints
+from bitlex.kernel.algebra import inverse_factor, multiply
+from bitlex.kernel.runs import places
+
+PENALTY = 1.2  # the best on validation rows with ten examples a label; 0.6 to 4 do nearly as well
+
+
+class Design(NamedTuple):
+    """Rows as a network reads them: a direction, and the entries of a sparse matrix of features."""
+
+    directions: Floats  # [rows, bits]
+    rows: Ints  # [entries], ascending
+    ids: Ints  # [entries]
+    values: Floats  # [entries]
+
+    def plus(self, more: "Design") -> "Design":
+        more = more._replace(rows=more.rows + len(self.directions))
+        return Design._make(map(np.concatenate, zip(self, more, strict=True)))
+
+    def combined(self, into: Ints, factors: Floats) -> "Design":
+        """Each row, times its factor, added to the row that it goes `into`."""
+        directions = np.zeros((into.max() + 1, self.directions.shape[1]))
+        np.add.at(directions, into, self.directions * factors[:, None])
+        cells, cell = np.unique(into[self.rows] << 32 | self.ids, return_inverse=True)
+        values: Array = np.bincount(cell, self.values * factors[self.rows])
+        return Design(directions, cells >> 32, cells & 0xFFFFFFFF, values)
+
+
+class Postings:
+    """Finds the rows that share features with a row."""
+
+    def __init__(self, design: Design) -> None:
+        self._design, order = design, np.argsort(design.ids)
+        self._rows, self._values = design.rows[order], design.values[order]
+        self._bounds = design.rows.searchsorted(np.arange(len(design.directions) + 1))
+        self.counts = np.bincount(design.ids)  # of rows, for each feature
+        self._ends = self.counts.cumsum()
+
+    def features(self, row: int) -> tuple[Ints, Floats]:
+        entries = slice(*self._bounds[row : row + 2])
+        return self._design.ids[entries], self._design.values[entries]
+
+    def products(self, ids: Ints, values: Floats) -> Array:
+        """[rows]: the product of each row's features with these."""
+        counts, ends = self.counts[ids], self._ends[ids]
+        shared = places(ends - counts, ends)
+        terms = self._values[shared] * values.repeat(counts)
+        return np.bincount(self._rows[shared], terms, len(self._bounds) - 1)
+
+
+class Ridge(NamedTuple):
+    """It never changes. `plus` takes time with the square of the rows, for each new one."""
+
+    design: Design
+    wanted: Floats  # [rows, outputs]
+    # Bands of the lower triangular W for which WᵀW is the inverse of the penalised kernel.
+    factor: tuple[Floats, ...]
+    precisions: Floats  # [rows]: that inverse's diagonal
+    duals: Floats  # [rows, outputs]
+    by_bit: Floats  # [bits, outputs]
+    by_feature: Floats  # float32[features, outputs]
+
+    @classmethod
+    def empty(cls, bits: int) -> "Ridge":
+        none, matrix = np.zeros(0, int), np.zeros((0, 0), np.float32)
+        design = Design(np.zeros((0, bits)), none, none, np.zeros(0))
+        return cls(design, matrix, (), np.zeros(0), matrix, np.zeros((bits, 0)), matrix)
+
+    def plus(self, more: Design, wanted: Floats, weights: Floats) -> "Ridge":
+        """With more rows, and perhaps more outputs. `weights` are the features' in the kernel."""
+        design, old, outputs = self.design.plus(more), len(self.wanted), wanted.shape[1]
+        rows, postings = len(design.directions), Postings(design)
+        kernel = multiply(design.directions, more.directions.T).T.copy()
+        for row, products in enumerate(kernel, old):
+            ids, values = postings.features(row)
+            products += postings.products(ids, values * weights[ids])
+            products[row] += PENALTY
+
+        # The Cholesky factor's next band follows from what the old rows leave unexplained.
+        across = kernel[:, :old].T
+        explained = self._solve(across)
+        corner = inverse_factor(kernel[:, old:] - multiply(across.T, explained))
+        band = np.hstack([-multiply(corner, explained.T), corner])
+        wanted = np.vstack([_grown(self.wanted, old, outputs), wanted])
+        surprise = multiply(band, wanted)
+        duals = multiply(band.T, surprise)
+        if len(band) < outputs:  # the change has a low rank
+            by_bit, by_feature = (multiply(part, surprise) for part in _primal(design, band.T))
+        else:
+            by_bit, by_feature = _primal(design, duals)
+        by_feature = _grown(by_feature.astype(np.float32), len(weights), outputs)
+        by_feature *= weights[:, None]
+        by_feature[tuple(map(slice, self.by_feature.shape))] += self.by_feature
+        return Ridge(
+            design,
+            wanted,
+            (*self.factor, band),
+            np.pad(self.precisions, (0, rows - old)) + np.einsum("ij,ij->j", band, band),
+            _grown(self.duals, rows, outputs) + duals,
+            _grown(self.by_bit, len(by_bit), outputs) + by_bit,
+            by_feature,
+        )
+
+    @property
+    def fitted(self) -> Floats:
+        """[rows, outputs]."""
+        return self.wanted - PENALTY * self.duals
+
+    def _solve(self, columns: Floats) -> Floats:
+        solution = np.zeros(columns.shape)
+        for band in self.factor:
+            width = band.shape[1]
+            solution[:width] += multiply(band.T, multiply(band, columns[:width]))
+        return solution
+
+
+def _primal(design: Design, duals: Floats) -> tuple[Floats, Floats]:
+    """The design's transpose times [rows, n]: its part for the bits, and for the features."""
+    sums = [np.bincount(design.ids, design.values * dual[design.rows]) for dual in duals.T.copy()]
+    return multiply(design.directions.T, duals), np.stack(sums, axis=1)
+
+
+def _grown(matrix: Floats, rows: int, columns: int) -> Floats:
+    return np.pad(matrix, [(0, rows - len(matrix)), (0, columns - matrix.shape[1])])
