@@ -1,5 +1,7 @@
 """Model-written texts for the classifiers' tests."""
 
+from itertools import combinations
+
 TRAIN = {
     "food": [
         "order a pizza for dinner",
@@ -51,8 +53,26 @@ OFF_TOPIC = [
     "solve this quadratic equation",
 ]
 
+COMMANDS = {
+    "open": ["open the door", "open the window", "please open the gate", "unlock the garage"],
+    "close": ["close the door", "shut the window", "please close the gate", "lock the garage"],
+    "call": ["call my mother", "phone the dentist", "ring the office", "give Sam a call"],
+    "play": ["play some jazz", "put on a song", "play the next album", "start my playlist"],
+    "pause": ["pause the music", "stop the song", "don't play that", "silence the speaker"],
+    "fault": ["the heater is not working", "I can't log in", "the fan won't start", "it is broken"],
+}
+
 
 def write_tsv(path, examples=TRAIN):
     lines = [f"{label}\t{text}\n" for label, texts in examples.items() for text in texts]
     path.write_text("label\ttext\n" + "".join(lines), encoding="utf-8")
+    return path
+
+
+def write_several(path):
+    """Every two texts of different labels as one, each text alone, and some with no label."""
+    rows = [(label, text) for label, texts in TRAIN.items() for text in texts]
+    rows += [(f"{a},{b}", f"{x} and {y}") for (a, x), (b, y) in combinations(rows, 2) if a != b]
+    lines = [f"{labels}\t{text}\n" for labels, text in (*rows, *(("", x) for x in OFF_TOPIC))]
+    path.write_text("labels\ttext\n" + "".join(lines), encoding="utf-8")
     return path

@@ -40,7 +40,10 @@ def spaced(text):
 
 
 def fasttext_file(texts, labels):
-    lines = [f"__label__{b} {spaced(a)}\n" for a, b in zip(texts, labels, strict=True)]
+    """A text has one label, or a tuple of them."""
+    tags = ([some] if isinstance(some, str) else some for some in labels)
+    tagged = (" ".join(f"__label__{tag}" for tag in some) for some in tags)
+    lines = [f"{b} {spaced(a)}\n" for a, b in zip(texts, tagged, strict=True)]
     random.Random(0).shuffle(lines)
     path = Path(scratch.name, "train.txt")
     path.write_text("".join(lines), encoding="utf-8")
@@ -71,6 +74,13 @@ def tuned(grid, train, validation):
         return np.mean(np.array(answers) == labels)
 
     return max(grid, key=right)
+
+
+def fasttext_shares(model, texts, labels):
+    """[texts, labels]: the probabilities of a one-versus-all model."""
+    found = zip(*model.predict([spaced(text) for text in texts], k=-1), strict=True)
+    rows = (dict(zip(*pair, strict=True)) for pair in found)
+    return np.array([[row.get(f"__label__{label}", 0) for label in labels] for row in rows])
 
 
 def quantise(model, path, size):

@@ -99,13 +99,24 @@ def predict():
     return each(lambda text: [found.label for found in model.predict(text)], texts())
 
 
+def lessons(labels, examples):
+    texts = {}
+    for label, text in rows("clinc150/train"):
+        texts.setdefault(label, []).append(text)
+    return {label: texts[label][:examples] for label in sorted(texts)[:labels]}
+
+
 def teach(labels, examples):
     """The answer is the taught model, which `answers` asks once the clock has stopped."""
-    lessons = {}
-    for label, text in rows("clinc150/train"):
-        lessons.setdefault(label, []).append(text)
-    lessons = {label: lessons[label][:examples] for label in sorted(lessons)[:labels]}
-    return lambda: bitlex.Classifier.teach(table(), lessons), 1
+    taught = lessons(labels, examples)
+    return lambda: bitlex.Classifier.teach(table(), taught), 1
+
+
+def correct(labels, examples):
+    """On the default table, as an app would."""
+    model = bitlex.Classifier.teach(bitlex.load(), lessons(labels, examples))
+    further = [(label, texts[-1]) for label, texts in lessons(5, examples + 1).items()]
+    return lambda: deque((model.add(*pair) for pair in further), maxlen=0) or None, len(further)
 
 
 def add_batch():

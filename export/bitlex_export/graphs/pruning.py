@@ -14,8 +14,8 @@ from bitlex_export.graphs.classifier import word_hashes
 from bitlex_export.tables.content import TableContent
 
 _NEAR_ENOUGH = 0.995  # of the size
-# A file grows in step with its words, but for a jump where their numbers outgrow 16 bits. So this
-# many interpolations nearly always find the size, and bisection finds it after them.
+# A file grows in step with its words, but for jumps at its first phrase and where their numbers
+# outgrow 16 bits. So this many interpolations nearly always find the size, and then bisection does.
 _INTERPOLATIONS = 4
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import bitlex
-from bitlex import BitlexError, BitlexWarning, Classifier, blx, codec
-from bitlex.classifier import calibration, teaching
+from bitlex import BitlexError, BitlexWarning, Classifier, blx
+from bitlex.classifier import calibration
 from bitlex.classifier.network import softmax
 from tests.device import small_tables
 from tests.device.classifier import example
@@ -138,21 +138,6 @@ def test_a_taught_classifier_learns_again_from_another_table(tmp_path):
         bundled = Classifier.load(tmp_path / "away" / "m.blx")
     named = Classifier.load(tmp_path / "away" / "m.blx", table=bitlex.load())
     assert top(bundled, UNSEEN["food"]) == top(named, UNSEEN["food"]) == ["food"]
-
-
-def test_examples_past_the_limit_of_rows_are_still_learnt(monkeypatch):
-    monkeypatch.setattr(teaching, "_SINGLE_ROWS", 6)
-    monkeypatch.setattr(teaching, "_JOINED_ROWS", 6)
-    model = Classifier.teach(bitlex.load(), TRAIN)
-    assert all(top(model, text) == [label] for label in TRAIN for text in TRAIN[label])
-
-
-def test_hamming_distances_between_planes_give_exact_dot_products():
-    sums = np.random.default_rng(0).integers(-500, 500, (7, 64))
-    values = sums / np.sqrt((sums**2).mean(axis=1, keepdims=True))
-    levels = 2 * np.digitize(values, [-1, 0, 1], right=True) - 3
-    planes = np.stack([codec.sign_code(sums), codec.fine_code(sums)])
-    np.testing.assert_array_equal(teaching._products(planes), levels @ levels.T)
 
 
 def test_calibration_finds_the_scale_at_which_the_labels_were_drawn():

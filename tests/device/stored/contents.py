@@ -37,6 +37,7 @@ def of_classifier(path, backend="numpy", table=None):
         "labels": model.labels,
         "threshold": model.threshold,
         "examples": model.examples,
+        "forbidden": [answer.label for answer in model.predict("don't order a pizza")],
         "answers": [
             {answer.label: answer.probability for answer in answers}
             for answers in model.predict_many(TEXTS, k=9, threshold=0)

@@ -13,6 +13,7 @@ from bitlex import BitlexError, blx
 from bitlex.table import lexicon_of
 from tests.device import small_tables
 from tests.device.stored import contents
+from tests.intents import COMMANDS
 
 ROUNDS = 60 * int(os.environ.get("BITLEX_FUZZ", "1"))
 STRANGE = [None, True, -1, 0, 1, 7, 8, 2**31, 2**70, -0.5, 1e300, "", "\0é", [], [1], [[]], {}]
@@ -46,7 +47,12 @@ def laid_over(_, path):
     blx.write(path, sections | {f"table.{key}": blx.Section(further[key]) for key in further})
 
 
-MADE = {make.__name__: make for make in (pack, context_table, context_index, laid_over)}
+def negating(table, path):
+    bitlex.Classifier.teach(table, COMMANDS).save(path)
+
+
+MAKERS = (pack, context_table, context_index, laid_over, negating)
+MADE = {make.__name__: make for make in MAKERS}
 
 
 @pytest.fixture(params=["table", "fitted", "standalone", "taught", "notes", *MADE])

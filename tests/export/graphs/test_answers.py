@@ -12,9 +12,11 @@ from hypothesis import strategies as st
 import bitlex
 import bitlex_assets
 from bitlex import Classifier
+from bitlex.table import lexicon_of
+from bitlex.words.cues import LATEST
 from bitlex_export import pipeline
 from tests.export.graphs import languages
-from tests.intents import OFF_TOPIC, TRAIN, UNSEEN
+from tests.intents import COMMANDS, OFF_TOPIC, TRAIN, UNSEEN, write_several
 from tests.runtimes.launch import RUNTIMES, TESTED, started
 
 ROOM, TOKENS = 320, 106
@@ -50,6 +52,18 @@ TYPED = [
     " ".join(["crad"] * 63),
     *(f"order {word}" for word in (LONG_WORD, LONG_WORD[:40], LONG_WORD[:41], "é" * 150)),
 ]
+NEGATED = [
+    "don't",
+    "Don’t open the door",
+    "do not play that",
+    "never play some jazz",
+    "don't book a flight, order a pizza",
+    "the door must not be opened but call Sam",
+    "don't forget to pay my bill",
+    *(f"don't call {'x ' * count}" for count in (62, 63)),
+]
+CUES = [b" ".join(cue).decode() for cue in lexicon_of(bitlex.load()).cues(LATEST).phrases]
+CLAUSES = ["open the door", "play jazz", "pay my bill", "book a flihgt", ",", "but", "don't"]
 INVALID = [
     b"order a pizza\xc3",
     b"pizza \xf0\x9f\x8d",
@@ -62,7 +76,7 @@ INVALID = [
 
 
 @pytest.fixture(scope="module")
-def sources(fitted, taught, tmp_path_factory):
+def sources(fitted, tmp_path_factory):
     folder = tmp_path_factory.mktemp("sources")
     table = languages.write(folder / "languages.blx")
     examples = {
@@ -70,8 +84,11 @@ def sources(fitted, taught, tmp_path_factory):
         "Züge": ["der Zug fährt über die Straße", "Bahnhof", "новый Fahrt 日本"],
     }
     Classifier.teach(bitlex.load(table), examples).save(folder / "german.blx")
-    english = {"english": bitlex_assets.TABLE, "fitted": fitted, "taught": taught}
-    return english | {"languages": table, "german": folder / "german.blx"}
+    english = {"english": bitlex_assets.TABLE, "fitted": fitted}
+    Classifier.teach(bitlex.load(), COMMANDS).save(folder / "commands.blx")
+    pipeline.fit(write_several(folder / "t.tsv"), folder / "several.blx", multi_label=True)
+    made = {name: folder / f"{name}.blx" for name in ("german", "commands", "several")}
+    return english | made | {"languages": table}
 
 
 @pytest.fixture(scope="module", params=TESTED)
@@ -96,7 +113,12 @@ def assert_answers(outputs, source, text):
         assert np.linalg.norm(outputs["vector"]) == pytest.approx(float(usable), abs=1e-5)
         return
     assert outputs["answered"] == len(source.predict(text)), text
-    assert outputs["probabilities"].sum() == pytest.approx(1, abs=1e-5)
+    if source.multi_label:
+        names = [name.tobytes().rstrip(b"\0").decode() for name in outputs["labels"]]
+        given = {name for name, applies in zip(names, outputs["applies"], strict=True) if applies}
+        assert given == {answer.label for answer in source.predict(text, len(names))}, text
+    else:
+        assert outputs["probabilities"].sum() == pytest.approx(1, abs=1e-5)
     label = outputs["label"].tobytes().rstrip(b"\0").decode()
     assert label == source.labels[outputs["probabilities"].argmax()]
     for expected in source.predict(text, len(source.labels), threshold=0):
@@ -123,9 +145,16 @@ def test_typed_texts_and_broken_ones_get_bitlexs_answers(graphs, name):
         assert_agrees(*graphs(name), typed)
 
 
-def test_a_taught_classifier_gives_its_answers(graphs):
-    for text in TYPED:
-        assert_agrees(*graphs("taught"), text.encode())
+@pytest.mark.parametrize("name", ["commands", "several"])
+def test_a_taught_classifier_and_one_of_several_labels_give_their_answers(graphs, name):
+    for text in (*TYPED, *NEGATED):
+        assert_agrees(*graphs(name), text.encode())
+
+
+@pytest.mark.parametrize("name", ["commands", "several"])
+@given(st.lists(st.sampled_from(CUES) | st.sampled_from(CLAUSES), min_size=2, max_size=5))
+def test_any_run_of_cues_and_commands_gets_the_same_answer(graphs, name, parts):
+    assert_agrees(*graphs(name), " ".join(parts).encode())
 
 
 @pytest.mark.parametrize("name", ["languages", "german"])

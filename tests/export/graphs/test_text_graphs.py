@@ -95,8 +95,8 @@ def test_a_table_with_one_word_and_nothing_to_guess_with_still_answers(backend, 
 def test_a_size_is_nearly_filled_with_the_tasks_words_and_the_commonest(backend, tmp_path):
     path, fitted = tmp_path / f"g.{backend}", tmp_path / "m.blx"
     pipeline.fit(write_tsv(tmp_path / "t.tsv"), fitted, context=False)
-    report, graph = exported(fitted, path, max_size=400_000)
-    assert 397_000 < path.stat().st_size == report["size"] <= 400_000
+    report, graph = exported(fitted, path, max_size=450_000)
+    assert 447_000 < path.stat().st_size == report["size"] <= 450_000
     assert report["words"] < bitlex.load().words.index("sushi")
     for text in ("sushi", "suhsi restuarant", "the people of the world"):
         (expected,) = Classifier.load(fitted).predict(text, threshold=0)
@@ -115,7 +115,7 @@ def test_a_graph_holds_its_credits_but_no_example(taught, tmp_path):
 def test_a_graph_that_guesses_wrongly_is_not_written(table, backend, tmp_path, monkeypatch):
     edits, path = spelling.edits, tmp_path / f"g.{backend}"
     monkeypatch.setattr(spelling, "edits", lambda points, alphabet: edits(points, alphabet[:1]))
-    with pytest.raises(BitlexError, match=r"not written.* agrees with encode on \d+\.\d% of 408"):
+    with pytest.raises(BitlexError, match=r"not written.* agrees with encode on \d+\.\d% of 409"):
         pipeline.export(table, path, input="text")
     assert not list(tmp_path.iterdir())
 
@@ -150,6 +150,6 @@ def test_the_command_checks_on_the_users_texts_in_their_encoding(table, tmp_path
     (lines := tmp_path / "lines.txt").write_text("schöne Türen\nmüde Züge\n", encoding="cp850")
     output = ["--input", "text", "-o", str(tmp_path / "g.onnx"), "--data"]
     assert not main(["export", str(table), *output, str(lines), "--encoding", "cp850"])
-    assert "agrees with encode on 100.00% of 12 texts" in capsys.readouterr().out
+    assert "agrees with encode on 100.00% of 13 texts" in capsys.readouterr().out
     assert not main(["export", str(EXAMPLE), *output, str(write_tsv(tmp_path / "t.tsv"))])
-    assert "agrees with predict on 100.00% of 56 texts" in capsys.readouterr().out
+    assert "agrees with predict on 100.00% of 57 texts" in capsys.readouterr().out
