@@ -36,6 +36,7 @@ def users_files(tmp_path, monkeypatch):
     for name in ("corpus/a.txt", "journal/may.md", "my-texts.txt"):
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_text(rows * 10)
+    intents.write_several(Path("requests.csv"))
     Path("todo.txt").write_text("call the dentist\n")
     Path("glossary.csv").write_text("word,definition\npizza,baked bread\nbread,pizza is one\n")
     words = ["könig", "königin", "fahrrad", "zahnarzt", "meine", "karte", "ist", "weg", "wo"]

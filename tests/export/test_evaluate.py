@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 
 import bitlex
+from bitlex.codec import unit
 from bitlex_export import pipeline
 from bitlex_files.vectors.writer import Vectors, write_vectors
+from bitlex_train.evaluation.words import analogies
 from tests.needs import data
 
 
@@ -43,3 +45,10 @@ def test_the_bundled_table_keeps_its_scores():
     rare = guessing["similarity"]["RW-STANFORD"]
     assert rare["coverage"] >= 0.995 > plain["similarity"]["RW-STANFORD"]["coverage"]
     assert rare["score"] >= 0.565
+
+
+def test_an_analogy_is_answered_by_no_emoji_and_no_twin_of_its_words():
+    words = ["man", "king", "woman", "👸", "women", "queen"]
+    vectors = np.array([[1, 0, 0], [1, 0, 0.2], [0, 1, 0], [0, 1, 0.2], [0, 1, 0], [0.3, 1, 0.6]])
+    questions = {"royal": [("man", "king", "woman", "queen")]}
+    assert analogies(questions, words, unit(vectors))["royal"].score == 1

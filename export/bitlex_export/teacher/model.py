@@ -24,8 +24,8 @@ class _Encoder(Protocol):
 class Teacher:
     """A sentence encoder in a folder, or on the Hugging Face hub as ID or ID@REVISION."""
 
-    def __init__(self, name: StrPath, cache: Path, threads: int = 1) -> None:
-        self._encoder = _start(name, cache, threads)
+    def __init__(self, name: StrPath, cache: Path, threads: int = 1, rough: bool = False) -> None:
+        self._encoder = _start(name, cache, threads, rough)
         self._cache = cache / f"{self._encoder.digest[:16]}.sqlite"
 
     def vocabulary(self) -> list[str]:
@@ -38,7 +38,7 @@ class Teacher:
         return cached_outputs(self._cache, texts, self._encoder, progress)
 
 
-def _start(name: StrPath, cache: Path, threads: int) -> _Encoder:
+def _start(name: StrPath, cache: Path, threads: int, rough: bool) -> _Encoder:
     """On onnxruntime, unless it has no ONNX file or has steps that the file leaves out."""
     local = Path(name).is_dir()
     folder = Path(name) if local else hub.download(str(name), cache)
@@ -55,7 +55,7 @@ def _start(name: StrPath, cache: Path, threads: int) -> _Encoder:
 
     repository, _, revision = (str(name), "", "") if local else str(name).partition("@")
     try:
-        return TorchEncoder(repository, revision or None, threads)
+        return TorchEncoder(repository, revision or None, threads, rough)
     except Exception as error:  # its errors have no base class in common
         said = str(error).strip().partition("\n")[0]
         raise BitlexError(f"{name}: {cause}; sentence-transformers said: {said}") from error
