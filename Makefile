@@ -24,10 +24,12 @@ lint: $(VENV)/.dev
 model: $(VENV)/.pytorch $(VENV)/.model
 	$(BIN)/python -m bitlex_export.bundled.english_2 build/model $(WORDNET) $(CLDR)
 	cp build/model/english-2.blx build/model/usage.json build/model/starter.* assets/bitlex_assets/
+	$(BIN)/python -m bitlex_export.bundled.languages build/model
+	cp build/model/??-1.blx assets/bitlex_assets/
 
 # Rewrites docs/benchmarks.md and the comparison in README.md. It takes hours.
 # PARTS="search startup" runs only those.
-bench: $(VENV)/.dev $(VENV)/.peers $(VENV)/.app
+bench: $(VENV)/.pytorch $(VENV)/.dev,peers,app,model
 	$(BIN)/python -m tests.benchmarks $(PARTS)
 
 $(BIN)/python:

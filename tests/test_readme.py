@@ -13,8 +13,8 @@ from tests.needs import ROOT
 from tests.train import topics
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-GUIDES = ("README", "queries", "notes", "classification", "tables", "training", "api")
-NEED_A_TEACHER = ("distill",)
+GUIDES = ("README", "queries", "notes", "languages", "classification", "tables", "training", "api")
+NEED_A_TEACHER = ("distill", "language")
 
 
 def blocks(page, language):

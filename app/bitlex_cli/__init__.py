@@ -13,13 +13,13 @@ from bitlex_cli.terminal import ProgressBars, complain, prepare_streams, show, s
 
 _GROUPS = (
     *("tour", "queries", "search", "classifiers", "training"),
-    *("tables", "exporting", "files", "bench", "app"),
+    *("tables", "languages", "exporting", "files", "bench", "app"),
 )
 _EXTRAS = {
     "train": "llvmlite matplotlib mwparserfromhell numba openpyxl scipy threadpoolctl tqdm yaml",
     "export": "ai_edge_litert flatbuffers onnx onnxruntime",
     "distill": "huggingface_hub tokenizers",
-    "torch": "sentence_transformers torch transformers",
+    "torch": "sentence_transformers torch transformers wordfreq",
     "app": "kivy",
 }
 

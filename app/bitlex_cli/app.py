@@ -13,6 +13,9 @@ from bitlex_cli.command import Args, Commands, Result, add
 def register(commands: Commands) -> None:
     app = add(commands, "app", "open the Kivy app, or start an app of your own", _app, _show)
     app.add_argument("--new", type=Path, metavar="DIR", help="write a small Android project there")
+    app.add_argument(
+        "--language", action="append", default=[], metavar="CODE", help="with --new: ship it too"
+    )
     app.add_argument("--data", type=Path, metavar="DIR", help="keep notes and examples there")
     app.add_argument("--size", type=_size, metavar="WxH", help="of the window (default: 400x760)")
 
@@ -26,6 +29,8 @@ def _size(text: str) -> tuple[int, int]:
 
 def _app(args: Args) -> Result:
     if args.new is None:
+        if args.language:
+            raise bitlex.BitlexError("--language needs --new")
         from bitlex_app.launch import run
 
         run(args.data, args.size)
@@ -34,7 +39,7 @@ def _app(args: Args) -> Result:
         raise bitlex.BitlexError("--new opens no window, so it takes neither --data nor --size")
     from bitlex_app.template import write_project
 
-    write_project(args.new)
+    write_project(args.new, [code for some in args.language for code in some.split(",")])
     return {"path": str(args.new)}
 
 

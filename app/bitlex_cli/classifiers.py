@@ -106,6 +106,8 @@ def _fit(args: Args) -> Result:
 
 
 def _classify(args: Args) -> Iterator[Result]:
+    from bitlex.classifier.classifier import engine_of
+
     table = command.named_table(args)
     model = bitlex.Classifier.load(args.model, table=table, **given(args, "backend"))
     k = args.k or (len(model.labels) if model.multi_label else 1)
@@ -113,6 +115,7 @@ def _classify(args: Args) -> Iterator[Result]:
         answers = model.predict(text, k, args.threshold)
         result: Result = {"text": text, "predictions": list(map(asdict, answers))}
         if not answers:
+            command.advise_language(engine_of(model).lexicon, text)
             nearest = model.predict(text, threshold=0)
             known = "no label is likely enough" if nearest else "too few words are known"
             result["reason"] = known if text.strip() else "the text is empty"

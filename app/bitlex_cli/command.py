@@ -6,6 +6,10 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from bitlex import BitlexError, Table, load
+from bitlex.errors import warn
+from bitlex.lexicon import Lexicon, missing_language
+from bitlex.locate import language_path
+from bitlex_assets import LANGUAGES
 
 Args: TypeAlias = argparse.Namespace  # also holds `progress`
 Result: TypeAlias = dict[str, Any]
@@ -65,6 +69,27 @@ def add_table(
         metavar="FILE",
         help="words to lay over the table; repeatable, and a later one wins",
     )
+    parser.add_argument(
+        "--language",
+        action="extend",
+        dest="packs",
+        type=_language_packs,
+        metavar="CODE",
+        help=f"read this language too: {', '.join(LANGUAGES)}; repeatable",
+    )
+
+
+def _language_packs(codes: str) -> list[str]:
+    return [str(path) for path in map(language_path, codes.split(",")) if path]
+
+
+def advise_language(lexicon: Lexicon, *texts: str) -> None:
+    """Warn of a script that the table does not cover, and say what would read it."""
+    for text in texts:
+        if code := missing_language(lexicon, text):
+            warn(f"the table does not cover this text's script; --language {code} would read it")
+        elif lexicon.cannot_read(text):
+            warn("the table does not cover this text's script; bitlex language can make a pack")
 
 
 def table_of(args: Args) -> Table:

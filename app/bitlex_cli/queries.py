@@ -6,7 +6,20 @@ from dataclasses import asdict
 
 import bitlex
 from bitlex.errors import quoted, warn
-from bitlex_cli.command import Args, Commands, Result, add, add_table, at_least, given, table_of
+from bitlex.locate import language_code, language_path
+from bitlex.table import lexicon_of
+from bitlex_assets import LANGUAGES
+from bitlex_cli.command import (
+    Args,
+    Commands,
+    Result,
+    add,
+    add_table,
+    advise_language,
+    at_least,
+    given,
+    table_of,
+)
 from bitlex_cli.terminal import columns
 
 
@@ -14,6 +27,9 @@ def register(commands: Commands) -> None:
     similar = add(commands, "similar", "list the words nearest to a word", _similar, _show_words)
     similar.add_argument("word")
     similar.add_argument("--guess", action="store_true", help="guess at a word the table lacks")
+    similar.add_argument(
+        "--in", dest="language", metavar="CODE", help="list this language's words: translations"
+    )
 
     compare = add(commands, "compare", "score two words or texts, 0 to 1", _compare, _show_score)
     compare.add_argument("a")
@@ -39,16 +55,18 @@ def register(commands: Commands) -> None:
 
 
 def _similar(args: Args) -> Result:
-    table = table_of(args)
+    if args.language and language_code(args.language) in LANGUAGES:
+        args.packs = [language_path(args.language), *args.packs]
+    table = _table_for(args, args.word)
     term = args.word
     if args.guess and term not in table:
         term = table.guess(args.word)
         _explained(table, args.word)
-    return _words(table.most_similar(term, **given(args, "topn", "forms", "offensive")))
+    return _words(table.most_similar(term, **given(args, "topn", "forms", "offensive", "language")))
 
 
 def _analogy(args: Args) -> Result:
-    table = table_of(args)
+    table = _table_for(args, args.a, args.b, args.c)
     if args.rule == "sum":
         return _words(table.most_similar([args.b, args.c], [args.a], args.topn))
     a, b, c = asked = [table[word] for word in (args.a, args.b, args.c)]
@@ -58,8 +76,8 @@ def _analogy(args: Args) -> Result:
 
 
 def _compare(args: Args) -> Result:
-    table = table_of(args)
     texts = (args.a, args.b)
+    table = _table_for(args, *texts)
     if all(text in table for text in texts):
         return {"similarity": table.similarity(*texts), "guessed": [], "ignored": []}
     for text in texts:
@@ -71,6 +89,11 @@ def _compare(args: Args) -> Result:
         "guessed": [asdict(token) for token in tokens if token.status == "guessed"],
         "ignored": [token.text for token in tokens if token.status == "ignored"],
     }
+
+
+def _table_for(args: Args, *texts: str) -> bitlex.Table:
+    advise_language(lexicon_of(table := table_of(args)), *texts)
+    return table
 
 
 def _explained(table: bitlex.Table, text: str) -> list[bitlex.Token]:

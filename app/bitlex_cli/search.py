@@ -10,6 +10,7 @@ from pathlib import Path
 import bitlex
 from bitlex.atomic import refuse_input
 from bitlex.errors import printable
+from bitlex.table import lexicon_of
 from bitlex.words.tokenizer import fold
 from bitlex_cli.command import (
     Args,
@@ -19,6 +20,7 @@ from bitlex_cli.command import (
     add_encoding,
     add_output,
     add_table,
+    advise_language,
     at_least,
     named_table,
     table_of,
@@ -92,6 +94,7 @@ def _search(args: Args) -> Result:
         groups = notes.near_duplicates()[: args.topn]
         return {"groups": [[{"id": id, "text": notes[id]} for id in group] for group in groups]}
     query = " ".join(args.query)
+    advise_language(lexicon_of(notes.table), query)
     hits, tokens = notes.search(query, args.topn), notes.table.explain(query)
     guessed = [token for token in tokens if token.status == "guessed"]
     for token in guessed:

@@ -27,7 +27,7 @@ KINDS = {"model": "classifier", "index": "text index", "table": "table"}  # by p
 _HEADER = struct.Struct("<8sIIQ")  # magic, version, number of sections, file size
 _ENTRY = struct.Struct("<32s4sIIIQQ")  # the fields of _Entry
 _CHECKSUM = struct.Struct("<I")  # of the header and the entries
-_ALIGNMENT = 64
+ALIGNMENT = 64
 _REQUIRED = 1
 _NUMBERS = ("u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f2", "f4", "f8")
 
@@ -71,7 +71,7 @@ def _pieces(sections: Mapping[str, Section]) -> Iterator[bytes | memoryview]:
             kind, columns = "json", 0
         else:
             kind, columns = content.dtype.str[1:], content.shape[1] if content.ndim == 2 else 0
-        data, padding = serialise(content), -end % _ALIGNMENT
+        data, padding = serialise(content), -end % ALIGNMENT
         place = (end + padding, len(data))
         flags = _REQUIRED if required else 0
         entries += _ENTRY.pack(
@@ -92,7 +92,7 @@ def write(path: StrPath, sections: Mapping[str, Section]) -> None:
 class File:
     """An open `.blx` file. Only its directory is read at once."""
 
-    def __init__(self, data: bytes | mmap.mmap, path: Path | None = None) -> None:
+    def __init__(self, data: bytes | mmap.mmap | memoryview, path: Path | None = None) -> None:
         self.path = path and path.absolute()  # the program may change its folder later
         self.name = str(path or "(in memory)")
         self.size = len(data)
@@ -124,6 +124,19 @@ class File:
     def of(cls, sections: Mapping[str, Section]) -> "File":
         """A file that exists in memory alone."""
         return cls(b"".join(_pieces(sections)))
+
+    def inner(self, data: memoryview) -> "File":
+        """A whole file that lies in one of its sections."""
+        try:
+            file = File(data)
+        except BitlexError as error:
+            raise self.damaged("a file inside it cannot be read") from error
+        file.name = self.name
+        return file
+
+    @property
+    def data(self) -> memoryview:
+        return self._data
 
     def __reduce__(self) -> tuple[Any, ...]:
         return File, (bytes(self._data), self.path)
@@ -207,7 +220,7 @@ class File:
             raise self.damaged("its directory fails its checksum")
         for name, kind, *numbers in _ENTRY.iter_unpack(data[_HEADER.size : end]):
             entry = _Entry(_unpad(name), _unpad(kind), *numbers)
-            if entry.offset % _ALIGNMENT or entry.offset + entry.size > size:
+            if entry.offset % ALIGNMENT or entry.offset + entry.size > size:
                 raise self.damaged(f"section {quoted(entry.name)} is out of place")
             yield entry
 

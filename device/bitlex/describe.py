@@ -7,6 +7,7 @@ from bitlex.atomic import StrPath
 from bitlex.kernel import hamming
 from bitlex.lexicon import Lexicon, space_of, table_part
 from bitlex.locate import table_path
+from bitlex.words.language import name_of
 from bitlex.words.layers import Layer
 
 
@@ -43,6 +44,7 @@ def _table(file: blx.File) -> dict[str, Any]:
         "dim": lexicon.codec.dim if lexicon.has_codec else None,
         "fingerprint": lexicon.fingerprint,
         "space": lexicon.space,
+        "languages": [language.name for language in lexicon.languages if language.name],
         "encoder": "context layer" if lexicon.context else "weighted sum",
         "base": base and {"path": base.name, "size": base.size},
         **{key: lexicon.about.get(key) for key in ("method", "licence", "credit", "report")},
@@ -56,7 +58,8 @@ def _pack(file: blx.File) -> dict[str, Any]:
         "bits": layer.bits,
         "fingerprint": part.field("fingerprint", str),
         "space": space_of(part),
-        **{key: part.field("about", dict).get(key) for key in ("licence", "credit")},
+        "language": name_of(part),
+        **{key: part.field("about", dict).get(key) for key in ("licence", "credit", "report")},
     }
 
 

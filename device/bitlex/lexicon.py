@@ -5,7 +5,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -14,23 +14,28 @@ import numpy as np
 
 import bitlex_assets
 from bitlex import blx, codec
-from bitlex.arrays import Array, Codes, Ints
+from bitlex.arguments import as_text
+from bitlex.arrays import Codes, Ints
 from bitlex.encoder import Encoder, WeightedSum, context
 from bitlex.errors import BitlexError, quoted
 from bitlex.kernel import text as kernel
-from bitlex.locate import bundled_table, find_file
+from bitlex.locate import ENGLISH, bundled_table, find_file
 from bitlex.sharing import lazy
-from bitlex.words import cues, guess, layers
+from bitlex.words import cues, guess, language, layers, scripts
 from bitlex.words.bags import Bags, phrases
+from bitlex.words.language import Language, name_of
 from bitlex.words.layers import Layer
-from bitlex.words.tokenizer import Tokenizer, ascends, folded_bytes
-from bitlex.words.vocabulary import Vocabulary
+from bitlex.words.mixing import Mixer
+from bitlex.words.tokenizer import fold, folded_bytes
 
 _ARRAYS = (
-    *("base", "pack", "ranges", "extra"),
-    *(*layers.ARRAYS, *codec.ARRAYS, *guess.ARRAYS, *context.ARRAYS),
+    *("base", "pack", "ranges", "extra", "languages", "languages.ends"),
+    *(*layers.ARRAYS, *language.ARRAYS, *codec.ARRAYS, *guess.ARRAYS, *context.ARRAYS),
 )
 _BATCH_BYTES = 1 << 16  # of text at a time, so that a batch's arrays stay in the cache
+_ENGLISH_SPACE = "english-1"
+_MOST_LANGUAGES = 64
+_BY_SCRIPT = {"kana": "ja", "Han": "zh", "Cyrillic": "ru", "Arabic": "ar", "Devanagari": "hi"}
 
 
 def table_part(file: blx.File) -> blx.Part:
@@ -38,8 +43,11 @@ def table_part(file: blx.File) -> blx.Part:
     return file.part("table", _ARRAYS)
 
 
-class Lexicon:
-    """The rows are those of the table's base, if it is laid over one; its own; then its packs'."""
+class Lexicon(Language):
+    """It is the table's own language, and holds the others.
+
+    Its rows are those of the table's base, if it is laid over one; its own; then its glossaries'.
+    """
 
     def __init__(self, file: blx.File, packs: Sequence[blx.File] = ()) -> None:
         if file.kind == "pack":
@@ -51,18 +59,27 @@ class Lexicon:
         self.packs = tuple(packs)
         self.about: dict[str, Any] = part.field("about", dict)  # licence, credit, how it was made
         self.space = space_of(part)
-        own, laid = Layer(part), [Layer(table_part(pack)) for pack in packs]
+        own, below = Layer(part), self.base.layers if self.base else []
         self.bits = own.bits
-        below = self.base.layers if self.base else []
         if any(layer.bits != own.bits for layer in below):
             raise file.damaged(f"expected {below[0].bits} bits as in its base, found {own.bits}")
-        for pack in laid:
-            self._check(pack)
-        self.layers: list[Layer] = reduce(layers.stacked, laid, [*below, own])
-        self.count = sum(layer.count for layer in self.layers)
-        self.has_phrases = any(layer.has_phrases for layer in (*below, own, *laid))
-        self._parts = [layer.part for layer in (own, *laid)]
-        self.fingerprint = "+".join(part.field("fingerprint", str) for part in self._parts)
+        inside, laid = ([*map(self._pack, files)] for files in (_packs_inside(part), packs))
+        glossaries = [pack for pack in laid if not name_of(pack.part)]
+        stack = reduce(layers.stacked, glossaries, [*below, own])
+        super().__init__(ENGLISH if self.space == _ENGLISH_SPACE else "", stack, part, part)
+        self._has_glossaries = bool(glossaries)
+        self.has_phrases |= any(pack.has_phrases for pack in glossaries)
+
+        named = {name: pack for pack in (*inside, *laid) if (name := name_of(pack.part))}
+        if len(named) > _MOST_LANGUAGES:
+            raise BitlexError(f"a table takes {_MOST_LANGUAGES} languages, found {len(named)}")
+        self.others = [
+            Language(name, reduce(layers.stacked, glossaries, [pack])[:1], pack.part, part)
+            for name, pack in named.items()
+        ]
+        spoken = [pack for pack in laid if pack in named.values()]
+        self._parts = [layer.part for layer in (own, *glossaries, *spoken)]
+        self.fingerprint = "+".join(map(_fingerprint, self._parts))
         self._cues: dict[str, cues.Cues] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -82,8 +99,24 @@ class Lexicon:
 
     @property
     def credit(self) -> dict[str, Any]:
-        """What every file made from this table carries."""
-        return {key: self.about[key] for key in ("licence", "credit") if key in self.about}
+        """What every file made from this table carries, for its languages too."""
+        abouts = [self.about, *(other.part.field("about", dict) for other in self.others)]
+        said = {key: [a[key] for a in abouts if key in a] for key in ("licence", "credit")}
+        return {key: _each_once(values) for key, values in said.items() if values}
+
+    @property
+    def languages(self) -> list[Language]:
+        """Its own first."""
+        return [self, *self.others]
+
+    @lazy
+    def mixer(self) -> Mixer:
+        return Mixer(self.languages)
+
+    @lazy
+    def all_scripts(self) -> frozenset[str]:
+        """Those that some language covers. Latin always counts, as no table has it by chance."""
+        return frozenset({scripts.LATIN}.union(*(each.scripts for each in self.languages)))
 
     @lazy
     def encoder(self) -> Encoder:
@@ -93,46 +126,11 @@ class Lexicon:
     def context(self) -> context.ContextLayer | None:
         return context.ContextLayer.read(self.part, self.bits) if "context" in self.part else None
 
-    @lazy
-    def codes(self) -> Codes:
-        """A copy, where there are several layers. Questions about single words do without it."""
-        return _joined([layer.codes for layer in self.layers])
-
-    @lazy
+    @property
     def extra(self) -> "Codes | None":
-        """More bits for each word, which reorder the nearest candidates. A pack has none."""
-        if "extra" not in self.part or self.packs:
+        if "extra" not in self.part or self._has_glossaries:
             return None
         return self.part.array("extra", np.uint8, self.count, None)
-
-    @lazy
-    def weights(self) -> Array:
-        """uint8[count]: how much each word says about a text, from 1 to 255."""
-        return _joined([layer.weights for layer in self.layers])
-
-    @lazy
-    def by_frequency(self) -> Ints:
-        """int32[count]: the rows, most frequent first."""
-        ranks = _joined([layer.ranks for layer in self.layers])
-        return ranks.argsort(kind="stable").astype(np.int32)
-
-    @lazy
-    def ranks(self) -> Ints:
-        """int32[count]: each row's place in `by_frequency`."""
-        ranks = np.empty_like(self.by_frequency)
-        ranks[self.by_frequency] = np.arange(self.count, dtype=np.int32)
-        return ranks
-
-    @lazy
-    def tokenizer(self) -> Tokenizer:
-        ranges = self.part.array("ranges", np.uint32, None, 2)
-        if not ascends(ranges):
-            raise self.part.file.damaged("its character ranges do not ascend from zero")
-        return Tokenizer(ranges)
-
-    @lazy
-    def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.layers)
 
     @property
     def has_codec(self) -> bool:
@@ -143,53 +141,66 @@ class Lexicon:
         return codec.Codec.read(self.layers[0].part, self.bits)
 
     @lazy
-    def guesser(self) -> guess.Guesser:
-        rows = (self.vocabulary, self.codes, self.weights, self.ranks)
-        return guess.Guesser(self.part, *rows, self.layers[0].part)
-
-    @lazy
     def negation(self) -> list[cues.Patterns]:
-        """What the table and each pack bring, if anything."""
-        return list(filter(None, map(cues.read_patterns, self._parts)))
+        """What the table and each glossary bring, if anything."""
+        parts = (part for part in self._parts if "language" not in part)
+        return list(filter(None, map(cues.read_patterns, parts)))
 
     def cues(self, built_in: str) -> cues.Cues:
         """Those of a named set, and its own."""
         if built_in not in self._cues:
-            patterns = cues.merged([cues.BUILT_IN[built_in], *self.negation])
+            others = (cues.read_patterns(other.part) for other in self.others)
+            patterns = cues.merged([cues.BUILT_IN[built_in], *self.negation, *others])
             self._cues[built_in] = cues.Cues(patterns, self.tokenizer)
         return self._cues[built_in]
 
     def serving(self, fingerprint: str) -> "Lexicon | None":
-        """Itself, or else its packs over its base: whichever starts with the named stack."""
-        if f"{self.fingerprint}+".startswith(f"{fingerprint}+"):
+        """Itself, or else its packs over its base: whichever starts with the named stack.
+
+        Languages may come in any order.
+        """
+        spoken = {_fingerprint(other.part) for other in self.others}
+        wanted = "+".join(part for part in fingerprint.split("+") if part not in spoken)
+        if f"{self.fingerprint}+".startswith(f"{wanted}+"):
             return self
         if not (base := self.base):
             return None
         return (Lexicon(base.part.file, self.packs) if self.packs else base).serving(fingerprint)
 
-    def code(self, row: int) -> Codes:
-        for layer in self.layers:
-            if row < layer.count:
-                return layer.codes[row]
-            row -= layer.count
-        raise IndexError(row)
+    def with_languages_of(self, other: "Lexicon") -> "Lexicon":
+        return Lexicon(self.part.file, [*self.packs, *(each.part.file for each in other.others)])
 
-    def row(self, word: str) -> int | None:
-        """The row of a word as someone typed it: exact, then folded, then without punctuation."""
-        if (row := self.vocabulary.row(word)) is not None or (word.isascii() and word.isalnum()):
-            return row
-        spellings = (
-            word.split(),
-            word.strip(" \t\r\n.,;:!?\"'()").split(),  # with its case kept
-            self.tokenizer(word),
+    @property
+    def is_bundled(self) -> bool:
+        """Whether its own language is a bundled table's, with no glossary."""
+        return _fingerprint(self.part) in bitlex_assets.TABLE_NAMES and not self._has_glossaries
+
+    def word(self, word: str, rather_not: Language | None = None) -> tuple[Language, int] | None:
+        """The language and the row of a word as someone typed it, with no text around it.
+
+        A language's pack keeps few forms of a rarer word, so any other gets the row of one.
+        """
+        if not self.others:
+            return None if (row := self.row(word)) is None else (self, row)
+        if (found := self.mixer.word(word, rather_not)) or len(self.tokenizer(word)) != 1:
+            return found
+        bags = self.read([word])
+        guessed, number = (
+            bags.guesses.get(0),
+            0 if bags.languages is None else bags.languages.item(0),
         )
-        gaps = "_ " if self.has_phrases else "_"
-        rows = (self.vocabulary.row(gap.join(parts)) for parts in spellings for gap in gaps)
-        return next((row for row in rows if row is not None), None)
+        is_form = number and guessed and guessed.method == "inflection"
+        return (self.languages[number], guessed.rows[0]) if guessed and is_form else None
+
+    def cannot_read(self, text: str) -> bool:
+        """Whether it has letters, and all of them are of scripts that no language covers."""
+        if text.isascii() or not (used := scripts.used_in(fold(text))):
+            return False
+        return scripts.LATIN not in used and used.isdisjoint(self.all_scripts)
 
     def read(self, texts: Iterable[str]) -> Bags:
         """Tokenise, look up, and guess at what is missing."""
-        return self._read([folded_bytes(text) for text in texts])
+        return self.read_folded([folded_bytes(text) for text in texts])
 
     def read_batches(self, texts: Iterable[str]) -> Iterator[Bags]:
         """`read` for any number of texts, in bounded memory. It yields at least once."""
@@ -197,51 +208,39 @@ class Lexicon:
         size = 0
         for text in texts:
             if size > _BATCH_BYTES:
-                yield self._read(batch)
+                yield self.read_folded(batch)
                 batch, size = [], 0
             batch.append(folded_bytes(text))
             size += len(batch[-1]) + 16
-        yield self._read(batch)
+        yield self.read_folded(batch)
 
     def vectors(self, texts: Iterable[str]) -> Iterator[Ints]:
-        """The encoder's int32[texts, bits], a batch at a time."""
+        """The encoder's int32[texts, bits], a batch at a time. Zeros where it `cannot_read`."""
+        batches = self.read_batches("" if self.cannot_read(as_text(t)) else t for t in texts)
         # A generator would hold on to one batch while it reads the next.
-        return map(self.encoder.vectors, map(attrgetter("words"), self.read_batches(texts)))
+        return map(self.encoder.vectors, map(attrgetter("words"), batches))
 
     def names(self, bags: Bags) -> Iterator[str]:
         """Each token's text, or else that of the phrase which it is in."""
         joined: dict[int, str] = {}
         for first, end in phrases(bags.rows):
-            name = self.vocabulary.keys.raw(bags.rows.item(first)).decode(errors="replace")
-            joined |= dict.fromkeys(range(first, end), name)
+            name = kernel.phrase_key(bags.text[bags.spans[first, 0] : bags.spans[end - 1, 1]])
+            joined |= dict.fromkeys(range(first, end), name.decode())
         return map(joined.get, range(len(bags.rows)), bags.iter_tokens())
 
-    def look_up(self, folded: bytes) -> tuple[Ints, Ints]:
-        """The spans and rows of a text's tokens, as `Bags` has them."""
-        spans = self.tokenizer.spans(folded)
-        rows = kernel.find(self.vocabulary.keys, folded, spans)
-        if self.has_phrases:
-            kernel.join(self.tokenizer.ranges, self.vocabulary.keys, folded, spans, rows)
-        return spans, rows
-
-    def _read(self, texts: list[bytes]) -> Bags:
+    def read_folded(self, texts: list[bytes]) -> Bags:
         text = b"\n".join(texts)
-        spans, rows = self.look_up(text)
-        starts = [0, *accumulate(len(part) + 1 for part in texts)]
-        bounds = spans[:, 0].searchsorted(starts)
+        spans = self.tokenizer.spans(text)
+        bounds = spans[:, 0].searchsorted([0, *accumulate(len(part) + 1 for part in texts)])
+        if self.others:
+            return self.mixer.bags(text, spans, bounds)
+        rows = self.rows(text, spans)
         codes = self.codes.take(rows, axis=0, mode="clip")
-        weights, guesses = self.weights.take(rows, mode="clip"), {}
-        if len(missing := (rows < 0).nonzero()[0]):
-            codes[missing] = weights[missing] = 0
-            ends = spans.data
-            for token in missing[rows[missing] == kernel.UNKNOWN].data:
-                if guessed := self.guesser(text[ends[token, 0] : ends[token, 1]].decode()):
-                    codes[token], weights[token] = guessed.code, guessed.weight
-                    guesses[token] = guessed
-        return Bags(text, spans, rows, codes, weights, bounds, guesses)
+        bags = Bags(text, spans, rows, codes, self.weights.take(rows, mode="clip"), bounds, {})
+        return bags.guessed(lambda _, token: self.guesser(token))
 
-    def _check(self, pack: Layer) -> None:
-        file = pack.part.file
+    def _pack(self, file: blx.File) -> Layer:
+        pack = Layer(table_part(file))
         if file.kind != "pack":
             advice = "; bitlex extend --as-pack makes one"
             raise BitlexError(f"{file.name}: expected a pack, found a {file.kind}{advice}")
@@ -250,6 +249,13 @@ class Lexicon:
                 f"{file.name}: its codes are in the space {quoted(space)}, and those of "
                 f"{self.part.file.name} in {quoted(self.space)}; make the pack again for this table"
             )
+        return pack
+
+
+def missing_language(lexicon: Lexicon, text: str) -> str | None:
+    """The bundled language that would read a script of the text which the stack does not cover."""
+    lacking = scripts.used_in(fold(text)) - lexicon.all_scripts
+    return next((code for script, code in _BY_SCRIPT.items() if script in lacking), None)
 
 
 def space_of(part: blx.Part) -> str:
@@ -279,10 +285,28 @@ def _base_of(part: blx.Part) -> Lexicon:
     return Lexicon(blx.File.open(path))
 
 
-def _joined(arrays: Sequence[Array]) -> Array:
-    whole = np.concatenate(arrays) if arrays[1:] else arrays[0]
-    whole.flags.writeable = False
-    return whole
+def _packs_inside(part: blx.Part) -> list[blx.File]:
+    """A table that was cut down from a stack holds its languages' files, each a whole one."""
+    if "languages" not in part:
+        return []
+    data, ends = (
+        part.array("languages", np.uint8, None),
+        part.array("languages.ends", np.uint32, None),
+    )
+    spans = pairwise([0, *ends[: _MOST_LANGUAGES + 1].tolist()])
+    return [
+        part.file.inner(data[start + -start % blx.ALIGNMENT : end].data) for start, end in spans
+    ]
+
+
+def _fingerprint(part: blx.Part) -> str:
+    return part.field("fingerprint", str)
+
+
+def _each_once(values: list[Any]) -> Any:
+    """Credits or licences as one, whose parts have semicolons between them."""
+    parts = (part for value in values if value for part in str(value).split("; "))
+    return "; ".join(dict.fromkeys(parts)) if values[1:] else values[0]
 
 
 def _bundled(name: str, packs: Sequence[blx.File] = ()) -> Lexicon:

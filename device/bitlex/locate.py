@@ -5,9 +5,11 @@ from pathlib import Path
 
 import bitlex_assets
 from bitlex import blx
-from bitlex.arguments import as_path
+from bitlex.arguments import as_path, as_text
 from bitlex.atomic import StrPath
-from bitlex.errors import BitlexError
+from bitlex.errors import BitlexError, quoted
+
+ENGLISH = "en"
 
 
 def bundled(path: Path) -> Path:
@@ -21,8 +23,8 @@ def bundled(path: Path) -> Path:
 
 
 def bundled_table(fingerprint: str) -> Path | None:
-    """The bundled table with this fingerprint. Raises `bundled`'s error if it was left out."""
-    name = bitlex_assets.TABLE_NAMES.get(fingerprint)
+    """The bundled table or pack with this fingerprint. It raises if that was left out."""
+    name = (bitlex_assets.TABLE_NAMES | bitlex_assets.PACK_NAMES).get(fingerprint)
     return bundled(_asset(name)) if name else None
 
 
@@ -36,9 +38,24 @@ def table_path(table: StrPath | None) -> Path:
     return bundled(_asset(str(path))) if str(path) in names and not path.is_file() else path
 
 
+def language_path(language: str) -> Path | None:
+    """The bundled pack for a code such as "pt", or a locale such as "pt_BR". English needs none."""
+    code = language_code(language)
+    if code != ENGLISH and code not in bitlex_assets.LANGUAGES:
+        raise BitlexError(
+            f"expected one of the languages {', '.join(bitlex_assets.LANGUAGES)}, found "
+            f"{quoted(language)}; for another, make a pack with bitlex language, and load that"
+        )
+    return None if code == ENGLISH else bundled(_asset(bitlex_assets.LANGUAGES[code]))
+
+
+def language_code(language: str) -> str:
+    return as_text(language).strip().lower().replace("_", "-").partition("-")[0]
+
+
 def find_file(near: blx.File, fingerprint: str) -> blx.File | None:
     """The table or pack with this fingerprint: bundled, or in a file beside `near`."""
-    name = bitlex_assets.TABLE_NAMES.get(fingerprint)
+    name = (bitlex_assets.TABLE_NAMES | bitlex_assets.PACK_NAMES).get(fingerprint)
     if name and (path := _asset(name)).exists():
         return blx.File.open(path)
     for path in sorted(near.path.parent.glob("*.[bB][lL][xX]")) if near.path else ():

@@ -7,9 +7,9 @@ import numpy as np
 
 from bitlex.arrays import Codes, Floats, Ints
 from bitlex.hamming import HammingIndex, distances
-from bitlex.lexicon import Lexicon
 from bitlex.words import usage
 from bitlex.words.guess import read_endings
+from bitlex.words.language import Language
 
 _CANDIDATES = 200  # nearest by their codes, among which the extra bits choose
 _WIDER = 3  # times as many rows are ranked again, where filters have left too few
@@ -25,9 +25,9 @@ class Question(NamedTuple):
 class Neighbours:
     """It searches each layer where it lies, so that a first question copies no codes."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon, self._words = lexicon, lexicon.vocabulary.words
-        self._indexes = [HammingIndex(layer.codes) for layer in lexicon.layers]
+    def __init__(self, language: Language) -> None:
+        self._language, self._words = language, language.vocabulary.words
+        self._indexes = [HammingIndex(layer.codes) for layer in language.layers]
 
     def of(
         self, question: Question, topn: int, *, forms: bool, offensive: bool
@@ -41,36 +41,36 @@ class Neighbours:
             found = [hit for hit in ranked if hit[0] not in left_out]
             for passes in self._filters(question, forms, offensive):
                 found = [hit for hit in found if passes(hit[0])]
-            if len(found) >= topn or most >= self._lexicon.count:
+            if len(found) >= topn or most >= self._language.count:
                 return [(self._words[row], score) for row, score in found[:topn]]
             most *= _WIDER
 
     def _ranked(self, question: Question, most: int) -> tuple[Ints, Floats]:
-        lexicon, (like, unlike, rows, _) = self._lexicon, question
+        language, (like, unlike, rows, _) = self._language, question
         if unlike or len(like) > 1:
-            scores = combined(lexicon.codes, like, unlike)
+            scores = combined(language.codes, like, unlike)
             order = best(scores, most)
             return order, scores[order]
-        if rows and lexicon.extra is not None:
-            return rescored(self._indexes[0], lexicon.codes, lexicon.extra, rows[0], most)
+        if rows and language.extra is not None:
+            return rescored(self._indexes[0], language.codes, language.extra, rows[0], most)
         return nearest(self._indexes, like[0], most)
 
     def _filters(
         self, question: Question, forms: bool, offensive: bool
     ) -> Iterator[Callable[[int], bool]]:
         """An emoji, or a form that shares a word's code, only says that word again."""
-        lexicon, words = self._lexicon, self._words
+        language, words = self._language, self._words
         rows = [*question.like_rows, *question.unlike_rows]
         asked = [words[row] for row in rows]
         if question.unlike:
-            same = {lexicon.code(row).tobytes() for row in rows}
-            yield lambda row: lexicon.code(row).tobytes() not in same
+            same = {language.code(row).tobytes() for row in rows}
+            yield lambda row: language.code(row).tobytes() not in same
         if (question.unlike or not forms) and not any(map(usage.is_symbol, asked)):
             yield lambda row: not usage.is_symbol(words[row])
         if not offensive:
-            yield lambda row: usage.inoffensive(words[row])
+            yield lambda row: usage.inoffensive(language, row)
         if not forms:
-            is_new = usage.no_mere_form(asked, read_endings(lexicon.part))
+            is_new = usage.no_mere_form(asked, read_endings(language.part))
             yield lambda row: is_new(words[row])
 
     def _plurals(self, question: Question) -> list[int]:
@@ -83,10 +83,10 @@ class Neighbours:
             return []
         forms = (
             word.removesuffix(base) + ending
-            for ending, base in read_endings(self._lexicon.part)[:1]  # the commonest: English -s
+            for ending, base in read_endings(self._language.part)[:1]  # the commonest: English -s
             for word in positive
         )
-        return [row for row in map(self._lexicon.vocabulary.row, forms) if row is not None]
+        return [row for row in map(self._language.vocabulary.row, forms) if row is not None]
 
 
 def nearest(layers: Sequence[HammingIndex], code: Codes, most: int) -> tuple[Ints, Floats]:

@@ -1,10 +1,10 @@
 """Questions about words and texts, answered from a table of codes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
-from itertools import compress, islice
+from itertools import chain, compress
 from os import PathLike
-from typing import Any, Literal, TypeAlias, overload
+from typing import Any, Literal, NoReturn, TypeAlias, overload
 
 import numpy as np
 
@@ -16,11 +16,12 @@ from bitlex.codec import cut
 from bitlex.errors import BitlexError, UnknownWordError, quoted
 from bitlex.hamming import distances
 from bitlex.kernel.text import JOINED
-from bitlex.lexicon import Lexicon
-from bitlex.locate import table_path
+from bitlex.lexicon import Lexicon, missing_language
+from bitlex.locate import language_code, language_path, table_path
 from bitlex.neighbours import Neighbours, Question, outlier
 from bitlex.sharing import lazy
-from bitlex.words import usage
+from bitlex.words.language import Language
+from bitlex.words.listing import Listing
 
 Term: TypeAlias = "str | Codes"  # a word, or a code such as `guess` and `encode` return
 
@@ -36,21 +37,33 @@ class Token:
     sources: tuple[str, ...] = ()  # the table's words that a guess rests on
 
 
-def load(path: StrPath | None = None, *, packs: StrPath | Iterable[StrPath] = ()) -> "Table":
+def load(
+    path: StrPath | None = None,
+    *,
+    packs: StrPath | Iterable[StrPath] = (),
+    languages: str | Iterable[str] = (),
+) -> "Table":
     """Open a table, memory-mapped.
 
     Args:
         path: Its file, or the name of a bundled one such as "english-1". The default is the newest
             English table.
         packs: Files of further words to lay over it. Of two codes for one word, the later counts.
+            A language's pack replaces no code.
+        languages: Codes of bundled languages to add, such as "es" or "zh".
 
     Returns:
         The table.
 
     Raises:
-        BitlexError: A file is missing or damaged, is no table or no pack, or is of another space.
+        BitlexError: A file is missing or damaged, is no table or no pack, or is of another space;
+            or no such language is bundled.
     """
-    paths = [packs] if isinstance(packs, str | PathLike) else as_ordered("packs", packs)
+    codes = [languages] if isinstance(languages, str) else as_texts(languages)
+    paths = [
+        *filter(None, map(language_path, sorted(codes) if isinstance(languages, Set) else codes)),
+        *([packs] if isinstance(packs, str | PathLike) else as_ordered("packs", packs)),
+    ]
     return Table(Lexicon(blx.File.open(table_path(path)), [*map(blx.File.open, paths)]))
 
 
@@ -69,13 +82,21 @@ class Table:
 
     @property
     def words(self) -> Sequence[str]:
-        """The words in row order: most frequent first, and then in the same way each pack's."""
-        return self._lexicon.vocabulary.words
+        """The words in row order: most frequent first, and then in the same way each pack's.
+
+        A word that several languages have is listed once.
+        """
+        return self._listing.words
 
     @property
     def codes(self) -> Codes:
         """uint8[len, bits // 8], read-only. Those of a table in one file are memory-mapped."""
-        return self._lexicon.codes
+        return self._listing.codes
+
+    @property
+    def languages(self) -> list[str]:
+        """The codes of its languages, such as ["en", "es"]. A table of your own names none."""
+        return [language.name for language in self._lexicon.languages if language.name]
 
     @property
     def space(self) -> str:
@@ -83,16 +104,17 @@ class Table:
         return self._lexicon.space
 
     def __len__(self) -> int:
-        return self._lexicon.count
+        return self._listing.count
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.words)
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and self._lexicon.row(word) is not None
+        return isinstance(word, str) and self._listing.find(word) is not None
 
     def __getitem__(self, word: str) -> Codes:
-        return self._lexicon.code(self._row(word))
+        language, row = self._listing.find(word) or self._raise_unknown(word)
+        return language.code(row)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Table, (self._lexicon,)
@@ -103,7 +125,8 @@ class Table:
     def similarity(self, a: Term, b: Term) -> float:
         """Returns the share of bits on which `a` and `b` agree (Sokal-Michener), from 0 to 1.
 
-        Each is a word or a code. Unrelated words score about 0.5.
+        Each is a word or a code. Unrelated words score about 0.5. A word that several languages
+        have is read as a text of that one word would be.
 
         Raises:
             UnknownWordError: The table lacks a word.
@@ -118,6 +141,7 @@ class Table:
         *,
         forms: bool = True,
         offensive: bool = True,
+        language: str | None = None,
     ) -> list[tuple[str, float]]:
         """Find a word's neighbours, or answer an analogy.
 
@@ -126,25 +150,32 @@ class Table:
             negative: The same, to be far from.
             topn: The most words to give.
             forms: If false, leave out emoji, and mere forms of a word that is asked or listed.
-            offensive: If false, leave out English slurs and obscenities.
+            offensive: If false, leave out English slurs and obscenities, and their translations.
+            language: That of the answers, which are then translations. The default is the first
+                word's.
 
         Returns:
             Words and their similarities, best first, without the words that were asked about.
 
         Raises:
             UnknownWordError: The table lacks a word.
-            BitlexError: There is no word to start from, or `topn` is negative.
+            BitlexError: There is no word to start from, `topn` is negative, or the table has no
+                such language.
         """
         topn = as_count("topn", topn)
         like, unlike = _terms(positive), _terms(negative)
         if not like and not unlike:
             raise BitlexError("most_similar needs at least one word")
-        like_rows, unlike_rows = (
-            [self._row(term) for term in terms if isinstance(term, str)] for terms in (like, unlike)
-        )
-        codes = [self._code(term) for term in (*like, *unlike)]
+        named = None if language is None else self._language(language)
+        words = [
+            [self._word(term, named) for term in terms if isinstance(term, str)]
+            for terms in (like, unlike)
+        ]
+        among = named or next((own for own, _ in chain(*words)), self._lexicon)
+        like_rows, unlike_rows = ([row for own, row in some if own is among] for some in words)
+        codes = [self._code(term, named) for term in (*like, *unlike)]
         question = Question(codes[: len(like)], codes[len(like) :], like_rows, unlike_rows)
-        return self._neighbours.of(question, topn, forms=forms, offensive=offensive)
+        return self._neighbours[among].of(question, topn, forms=forms, offensive=offensive)
 
     def doesnt_match(self, words: Iterable[str]) -> str:
         """Returns the one of `words` that is furthest from the others.
@@ -156,7 +187,7 @@ class Table:
         words = as_texts(words)
         if len(words) < 2:
             raise BitlexError(f"doesnt_match needs at least two words, found {len(words)}")
-        return words[outlier(np.stack([self[word] for word in words]))]
+        return words[outlier(np.stack([*map(self._code, words)]))]
 
     def complete(self, prefix: str, topn: int = 10, *, offensive: bool = True) -> list[str]:
         """Returns up to `topn` words that start with `prefix`, most frequent first.
@@ -166,10 +197,7 @@ class Table:
         Raises:
             BitlexError: `topn` is negative.
         """
-        rows = self._lexicon.vocabulary.starting_with(as_text(prefix).strip())
-        words = map(self.words.__getitem__, rows[self._lexicon.ranks[rows].argsort()].data)
-        allowed = words if offensive else filter(usage.inoffensive, words)
-        return list(islice(allowed, min(as_count("topn", topn), len(rows))))
+        return self._listing.completions(as_text(prefix).strip(), as_count("topn", topn), offensive)
 
     def guess(self, word: str) -> Codes:
         """Returns the code of `word`, or else a code made from words that look like it.
@@ -178,17 +206,14 @@ class Table:
             UnknownWordError: It is a number or gibberish.
         """
         lexicon = self._lexicon
-        if (row := lexicon.row(word)) is not None:
-            return lexicon.code(row)
+        if word in self:
+            return self[word]
         tokens = lexicon.tokenizer(word)
         if len(tokens) > 1:  # "wi-fi" is "wifi"
             tokens = lexicon.tokenizer("".join(tokens))
-        if len(tokens) == 1:
-            if (row := lexicon.vocabulary.keys.row(tokens[0].encode())) >= 0:
-                return lexicon.code(row).copy()
-            if (guessed := lexicon.guesser(tokens[0])) and guessed.weight:
-                return guessed.code.copy()
-        raise self._unknown(word)
+        if len(tokens) != 1 or not (bags := lexicon.read(tokens)).weights.any():
+            self._raise_unknown(word)
+        return bags.codes[0]
 
     def reconstruct(self, word: Term) -> Floats:
         """Returns the float32 vector that the table's decoder makes of `word`, a word or a code.
@@ -249,9 +274,12 @@ class Table:
         ]
         codes, usable = map(np.concatenate, zip(*parts, strict=True)) if parts[1:] else parts[0]
         if not return_mask and not usable.all():
+            text = batch[usable.argmin()]
+            code = missing_language(self._lexicon, text)
             raise BitlexError(
-                f"the table knows no word of {quoted(batch[usable.argmin()])}; "
-                "pass return_mask=True to encode the other texts"
+                f"the table knows no word of {quoted(text)}; "
+                + f'load it with languages=["{code}"], or ' * bool(code)
+                + "pass return_mask=True to encode the other texts"
             )
         if isinstance(texts, str):
             codes, usable = codes[0], usable[0]
@@ -276,7 +304,10 @@ class Table:
         Raises:
             BitlexError: The text is too long.
         """
-        bags, tokens = self._lexicon.read([text]), dict[str, Token]()
+        bags, tokens = self._lexicon.read([text]), dict[tuple[str, int], Token]()
+        if self._lexicon.cannot_read(text):
+            bags.weights[:] = 0
+            bags.guesses.clear()
 
         def token(at: int, word: str) -> Token:
             weight = bags.weights.item(at) / 255
@@ -285,25 +316,37 @@ class Table:
             return Token(word, "known" if weight else "ignored", weight)
 
         words = compress(enumerate(self._lexicon.names(bags)), (bags.rows != JOINED).data)
-        return [tokens.get(word) or tokens.setdefault(word, token(at, word)) for at, word in words]
+        keys = ((at, (word, bags.weights.item(at))) for at, word in words)
+        return [tokens.get(key) or tokens.setdefault(key, token(at, key[0])) for at, key in keys]
 
     @lazy
-    def _neighbours(self) -> Neighbours:
-        return Neighbours(self._lexicon)
+    def _neighbours(self) -> dict[Language, Neighbours]:
+        return {language: Neighbours(language) for language in self._lexicon.languages}
 
-    def _row(self, word: str) -> int:
-        row = self._lexicon.row(word)
-        if row is None:
-            raise self._unknown(word)
-        return row
+    @lazy
+    def _listing(self) -> Listing:
+        return Listing(self._lexicon.languages)
 
-    def _unknown(self, word: str) -> UnknownWordError:
+    def _language(self, code: str) -> Language:
+        for language in self._lexicon.languages:
+            if language.name == language_code(code) != "":
+                return language
+        raise BitlexError(
+            f"the table's languages are {self.languages}, found {quoted(code)}; "
+            "add it with languages= or packs= (--language, --pack)"
+        )
+
+    def _word(self, word: str, rather_not: Language | None) -> tuple[Language, int]:
+        return self._lexicon.word(word, rather_not) or self._raise_unknown(word)
+
+    def _raise_unknown(self, word: str) -> NoReturn:
         key = "".join(self._lexicon.tokenizer(word))
-        return UnknownWordError(word, self._lexicon.guesser.suggestions(key))
+        raise UnknownWordError(word, self._listing.suggestions(key))
 
-    def _code(self, term: Term) -> Codes:
+    def _code(self, term: Term, rather_not: Language | None = None) -> Codes:
         if not isinstance(term, np.ndarray):
-            return self[term]
+            language, row = self._word(term, rather_not)
+            return language.code(row)
         if term.dtype != np.uint8 or term.shape != (self.bits // 8,):
             found = f"{term.dtype}{list(term.shape)}"
             raise BitlexError(f"expected a word or a code, uint8[{self.bits // 8}], found {found}")

@@ -66,10 +66,19 @@ def test_the_recipe_ships_what_the_spec_names(project, shipped, line, files):
 
 def test_a_misspelt_asset_stops_the_build(project, shipped):
     write_spec(project, "bitlex.assets = english")
-    with pytest.raises(
-        ValueError, match=r"some of english-1, english-2, later, starter, found english$"
-    ):
+    with pytest.raises(ValueError, match=r"some of .*english-2, es-1, .*later.*, found english$"):
         shipped(project / "recipes")
+
+
+def test_a_project_ships_and_loads_only_the_languages_that_it_names(shipped, tmp_path):
+    write_project(tmp_path, ["es", "zh_TW"])
+    assert shipped(tmp_path / "recipes") == {
+        "english-1.blx",
+        "english-2.blx",
+        "es-1.blx",
+        "zh-1.blx",
+    }
+    assert 'LANGUAGES: list[str] = ["es", "zh"]' in (tmp_path / "main.py").read_text()
 
 
 def test_recipes_may_lie_outside_the_project(project, shipped, tmp_path):
@@ -86,6 +95,10 @@ def test_every_bundled_table_can_be_named_by_its_fingerprint():
     files = {path.stem: bitlex.info(path) for path in bitlex_assets.FOLDER.glob("*.blx")}
     tables = {i["fingerprint"]: name for name, i in files.items() if i["kind"] == "table"}
     assert tables == bitlex_assets.TABLE_NAMES
+    packs = {name: i for name, i in files.items() if i["kind"] == "pack"}
+    assert {i["fingerprint"]: name for name, i in packs.items()} == bitlex_assets.PACK_NAMES
+    assert {i["language"]: name for name, i in packs.items()} == bitlex_assets.LANGUAGES
+    assert all(i["size"] <= 2_000_000 and "Tatoeba" in i["credit"] for i in packs.values())
 
 
 @pytest.fixture
@@ -109,6 +122,12 @@ def test_a_table_that_was_left_out_is_named_with_the_way_to_add_it(build_with, c
     build_with("starter.blx")
     with pytest.raises(bitlex.BitlexError, match=f'"english-2" {ADVICE}'):
         call()
+
+
+def test_a_language_that_was_left_out_is_named_too(build_with):
+    build_with("english-1.blx")
+    with pytest.raises(bitlex.BitlexError, match=f'"es-1" {ADVICE}'):
+        bitlex.load(languages="es")
 
 
 def test_without_the_starter_the_rest_still_works(build_with):

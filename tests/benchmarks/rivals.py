@@ -78,8 +78,9 @@ def tuned(grid, train, validation):
 
 def fasttext_shares(model, texts, labels):
     """[texts, labels]: the probabilities of a one-versus-all model."""
-    found = zip(*model.predict([spaced(text) for text in texts], k=-1), strict=True)
-    rows = (dict(zip(*pair, strict=True)) for pair in found)
+    # Its inner call: under numpy 2, `predict` gives a text's first probability for every label.
+    found = (model.f.predict(f"{spaced(text)}\n", -1, 0.0, "strict") for text in texts)
+    rows = ({label: share for share, label in pairs} for pairs in found)
     return np.array([[row.get(f"__label__{label}", 0) for label in labels] for row in rows])
 
 

@@ -1,5 +1,7 @@
 """Small tables put together by hand, as docs/format.md describes, with numpy alone."""
 
+import zlib
+
 import numpy as np
 
 import bitlex
@@ -7,6 +9,7 @@ from bitlex import blx
 from bitlex.encoder.context import ContextLayer
 from bitlex.kernel.context import Matrices
 from bitlex.words.layers import Spellings
+from bitlex.words.respelling import Respelling
 from bitlex.words.tokenizer import Tokenizer
 
 
@@ -36,6 +39,16 @@ def pack(path, table, words, codes=None, ranks=None, **fields):
     del own["table.ranges"]
     ranks = np.array(ranks or range(len(words)), np.uint32)
     blx.write(path, own | {"table.pack": blx.Section({}), "table.ranks": blx.Section(ranks)})
+    return path
+
+
+def language(path, table, words, codes=None, letters=None, **fields):
+    """A pack of the language that the file is named after. Each word stands for "pizza"."""
+    file = blx.File(pack(path, table, words, codes, **fields).read_bytes())
+    own = {name: blx.Section(file.content(name)) for name in file.entries}
+    own["table.language"] = blx.Section({"code": path.stem})
+    own["table.translations"] = blx.Section(np.full(len(words), zlib.crc32(b"pizza"), np.uint32))
+    blx.write(path, own | Respelling(str.maketrans(letters or {})).sections())
     return path
 
 

@@ -160,7 +160,7 @@ def test_the_longest_phrase_is_taken_from_the_left(phrases, pieces):
     text = "".join(token + gap for token, gap in pieces).replace("日 本", "日本")
     assert [token.text for token in phrases.explain(text)] == joined_by_hand(text)
     lexicon, data = lexicon_of(phrases), text.encode()
-    spans, rows = lexicon.look_up(data)
+    rows = lexicon.rows(data, spans := lexicon.tokenizer.spans(data))
     twin = kernel.find_numpy(lexicon.vocabulary.keys, data, spans)
     kernel.join_plain(lexicon.vocabulary.keys, data, spans, twin)
     assert rows.tolist() == twin.tolist()

@@ -21,6 +21,7 @@ from bitlex_files.dictionaries.reader import read_dictionary
 from bitlex_files.judgements import is_analogy_file, read_analogies, read_similarity
 from bitlex_files.labelled.reader import read_labelled
 from bitlex_files.notes import read_documents
+from bitlex_files.translations import read_translations
 from bitlex_files.vectors.reader import read_vectors
 from tests.archives import zipped
 
@@ -77,6 +78,7 @@ READERS = [
     pairs,
     lambda path: list(read_corpus([path])),
     lambda path: [text for *texts, _ in read_similarity(path) for text in texts],
+    lambda path: [text for pairs in read_translations(path) for pair in pairs for text in pair],
     analogies,
     lambda path: read_documents([path]).values(),
     lambda path: read_documents([path], "row").values(),

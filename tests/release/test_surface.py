@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import bitlex
+from bitlex.locate import language_path
 from bitlex_cli import parser
 from bitlex_export import pipeline
 from bitlex_train.settings import Binarizing, Training
@@ -40,6 +41,7 @@ RUNS = [
     "extend glossary.csv --table table.blx -o t.blx",
     "extend glossary.csv --table table.blx --as-pack -o pack.blx",
     "info pack.blx",
+    f"info {language_path('hi')}",  # as `language` prints it
     "prune --table table.blx --keep keep.txt -o t.blx",
     "plot --sizes table.blx -o p.png",
     "export fitted.blx -o m.onnx",

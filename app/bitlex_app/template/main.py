@@ -9,6 +9,7 @@ from kivy.utils import platform
 
 import bitlex
 
+LANGUAGES: list[str] = []  # such as "es"; name its pack in buildozer.spec too
 LAYOUT = """
 BoxLayout:
     orientation: "vertical"
@@ -46,10 +47,11 @@ class MyNotesApp(App):  # on a desktop, Kivy names the data folder after this cl
         if platform == "android":
             avoid_system_bars()
         self.path = Path(self.user_data_dir) / "notes.blx"
+        table = bitlex.load(languages=LANGUAGES)
         if self.path.exists():
-            self.notes = bitlex.TextIndex.load(self.path, bitlex.load())
+            self.notes = bitlex.TextIndex.load(self.path, table)
         else:
-            self.notes = bitlex.TextIndex(bitlex.load())
+            self.notes = bitlex.TextIndex(table)
             self.notes.add(["buy oat milk", "call the dentist"])
         return Builder.load_string(LAYOUT)
 

@@ -27,7 +27,10 @@ def background_texts(lexicon: Lexicon, texts: Sequence[str], count: int, seed: i
     drawn = np.searchsorted([key for key, _ in ring], random.integers(1 << 32, size=count))
     bags = lexicon.read([ring[i % len(ring)][1][:_LONGEST] for i in drawn.tolist()])
     words, tokens, made = lexicon.vocabulary.words, bags.tokens(), []
-    ranks = np.where(bags.rows < 0, lexicon.count, lexicon.ranks.take(bags.rows, mode="clip"))
+    ranks = np.full(len(tokens), lexicon.count)
+    for number, language in enumerate(lexicon.languages):
+        known = bags.known_in(number)
+        ranks[known] = language.ranks[bags.rows[known]]
 
     def zipf(first: float, last: float, size: int) -> list[int]:
         return (first * (last / first) ** random.random(size)).astype(int).tolist()

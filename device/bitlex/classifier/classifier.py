@@ -43,8 +43,8 @@ class Classifier:
             path: A `.blx` file. The default is the bundled starter classifier.
             backend: "numpy", or "onnx" or "tflite" to run the graph with that suffix beside it.
             table: The default is the one it was made with: in the file, beside it, or bundled.
-                It may have further packs, or be laid over that one. A taught classifier learns
-                again from any other.
+                It may have further packs, or be laid over that one. The languages of a bundled
+                table are added to it. A taught classifier learns again from any other.
 
         Returns:
             The classifier.
@@ -253,6 +253,10 @@ def _place(model: Model, label: str) -> int:
 def _table_for(file: blx.File, model: Model, table: Table | None) -> Lexicon:
     """A taught classifier can learn again from any table. A fitted one needs its own."""
     lexicon = find_table(file, model.table) if table is None else lexicon_of(table)
+    if table is not None and lexicon and lexicon.others and lexicon.is_bundled:
+        own = None if lexicon.serving(model.table) else find_table(file, model.table)
+        if own and own.space == lexicon.space:  # the caller only meant to add languages
+            return own.with_languages_of(lexicon)
     if lexicon and (serving := lexicon.serving(model.table)):
         return serving
     if model.examples:
@@ -260,7 +264,8 @@ def _table_for(file: blx.File, model: Model, table: Table | None) -> Lexicon:
             warn(f"{file.name}: its table is missing, so it learns again from the bundled one")
         return lexicon or lexicon_of(load())
     base, *packs = model.table.split("+")
-    bundled_table(base)  # raises, if this build has left it out
+    for fingerprint in (base, *packs):
+        bundled_table(fingerprint)  # raises, if this build has left it out
     found = f"{lexicon.part.file.name} is {lexicon.fingerprint}" if lexicon else "it is not here"
     advice = "put that table's file in the same folder or name it (--table, table=)"
     if packs:

@@ -17,6 +17,7 @@ from bitlex.kernel import library
 from bitlex.kernel.context import Window
 from bitlex.kernel.network import Guessed, Workspace
 from bitlex.lexicon import Lexicon
+from bitlex.words import scripts
 from bitlex.words.bags import Bags
 from bitlex.words.cues import Command
 from bitlex.words.tokenizer import folded_bytes
@@ -45,7 +46,7 @@ class Engine:
         self.model, self.lexicon = model, lexicon
         self.encoder, self._graph = model.encoder(lexicon), graph
         self.cues = lexicon.cues(model.negation.cues) if model.negation else None
-        self._native = None if graph else library()
+        self._native = None if graph or lexicon.others else library()
         self._idle: list[Workspace] = []  # as many as threads have ever run at once
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -82,6 +83,8 @@ class Engine:
 
     def predict(self, text: str, k: int, threshold: float) -> list[Prediction]:
         folded = folded_bytes(text)
+        if not folded.isascii() and self._is_foreign(text):
+            return []
         if not self._native or (self.cues and self.cues.forbidden(folded)):
             bags = self.lexicon.read([text])
             if not (inputs := Inputs.of(bags, self.model.network.features)).usable:
@@ -99,7 +102,7 @@ class Engine:
 
     def explain(self, text: str, label: int | None) -> list[Influence]:
         network, bags = self.model.network, self.lexicon.read([text])
-        if not (inputs := Inputs.of(bags, network.features)).usable:
+        if not (inputs := Inputs.of(bags, network.features)).usable or self._is_foreign(text):
             return []
         label = int(self._shares(bags, inputs).argmax()) if label is None else label
         outputs = np.arange(len(self.model.labels) + 1)
@@ -122,6 +125,16 @@ class Engine:
             words[word] = words.get(word, 0.0) + total
         strongest = sorted(words.items(), key=lambda item: -item[1])
         return [Influence(word, weight) for word, weight in strongest if weight]
+
+    def _is_foreign(self, text: str) -> bool:
+        """Whether it is in a script that the table lacks, and in words that the task lacks."""
+        if not self.lexicon.cannot_read(text):
+            return False
+        bags = self.lexicon.read([text])
+        spelt = features.hashes(bags)[
+            scripts.LETTERED[scripts.runs_of(bags.text, bags.spans[:, 0])]
+        ]
+        return features.look_up(self.model.network.features, spelt[:, ::2]).max(initial=-1) < 0
 
     def _shares(self, bags: Bags, inputs: Inputs) -> Floats:
         shares = self._graph(self.for_graph(inputs)) if self._graph else self.reference(inputs)

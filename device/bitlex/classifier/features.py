@@ -32,6 +32,8 @@ def hashes(bags: Bags) -> Array:
     for token, guess in bags.guesses.items():
         if (hashed := meant_hash(guess)) is not None:
             meant[token] = hashed
+    if bags.translations is not None:
+        meant[:] = np.where(bags.translations, bags.translations, meant)
     stems = (word[:STEM] for word in pieces(bags.text.translate(_ZEROED), bags.spans))
     stem[:] = np.fromiter(map(crc32, stems, repeat(STEM_SEED)), np.uint32, count)
     pair[1:] = meant[:-1]

@@ -28,10 +28,22 @@ Matches: TypeAlias = dict[int, float]  # by term
 def whole(terms: Terms, word: str) -> Matches:
     """The terms that are the word in any form."""
     return {
-        term: EXACT if terms.word_list.raw(term) == word.encode() else FOLDED
+        term: EXACT if spelling.bare(terms.word_list[term]) == spelling.bare(word) else FOLDED
         for form in spelling.forms(word)
         for term in terms.with_form(form)
     }
+
+
+def without_false_friends(
+    terms: Terms, found: Matches, word: str, code: Codes, least: float
+) -> Matches:
+    """A term that is spelt so in another language, with a cosine below `least`, matches in part."""
+
+    def is_false(term: int) -> bool:
+        foreign = spelling.language_of(terms.word_list[term]) != spelling.language_of(word)
+        return foreign and _cosine(terms, term, code) < least
+
+    return {term: PART if is_false(term) else strength for term, strength in found.items()}
 
 
 def compounds(terms: Terms, word: str, code: "Codes | None" = None, least: float = 0) -> Matches:
@@ -40,20 +52,14 @@ def compounds(terms: Terms, word: str, code: "Codes | None" = None, least: float
     `code` is the word's, if the table has it. Then a term that the table also has must have a
     cosine of `least` with it, or "parent" would hold "rent".
     """
-    found, sources, codes = {}, terms.sources.values.data, terms.codes.values.data
-    bits = 0 if code is None else int.from_bytes(code.data)
-
-    def cosine(term: int) -> float:
-        apart = (bits ^ int.from_bytes(codes[term : term + 1])).bit_count()
-        return 1 - apart / (4 * terms.codes.values.shape[1])
-
+    found, sources = {}, terms.sources.values.data
     for form in spelling.forms(word):
         shortest = 2 if (syllabic := _SYLLABIC.match(form)) else _SHORTEST_PART
         if len(form) < max(shortest - 1, 2):
             continue
         needle = form if len(form) >= shortest else f"{form}\n"
         for term in inverted.containing(terms.haystack, needle.encode()).tolist():
-            if code is None or sources[term] != KNOWN or cosine(term) >= least:
+            if code is None or sources[term] != KNOWN or _cosine(terms, term, code) >= least:
                 forms = terms.spelling_list.raw(term).decode(errors="replace").split()
                 if syllabic or any(_is_part(form, other) for other in forms):
                     found[term] = PART
@@ -80,6 +86,11 @@ def joins(tokens: Sequence[str]) -> Iterator[tuple[slice, bool]]:
             if not all(numbers[first:end]):
                 break
             yield slice(first, end), True
+
+
+def _cosine(terms: Terms, term: int, code: Codes) -> float:
+    theirs = terms.codes.values.data[term : term + 1]
+    return 1 - (int.from_bytes(code.data) ^ int.from_bytes(theirs)).bit_count() / (4 * len(code))
 
 
 def _is_part(part: str, whole: str) -> bool:

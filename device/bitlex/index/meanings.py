@@ -16,7 +16,6 @@ from bitlex.lexicon import Lexicon
 
 KNOWN, GUESSED, HASHED = range(3)
 
-_PAST_LATIN = "\u0370"
 _PICTOGRAPHS = (range(0x231A, 0x2400), range(0x2600, 0x27C0), range(0x1F300, 0x1FB00))
 
 
@@ -32,7 +31,9 @@ def of_words(lexicon: Lexicon, words: Sequence[str]) -> Meanings:
     codes, weights = lexicon.codes.take(rows, axis=0), lexicon.weights.take(rows)
     sources = np.zeros(len(words), np.uint8)
     for at, (word, row) in enumerate(zip(words, rows.tolist(), strict=True)):
-        if _is_foreign_letter(lexicon, word):
+        if name := spelling.language_of(word):
+            codes[at], weights[at], sources[at] = _in_language(lexicon, spelling.bare(word), name)
+        elif lexicon.cannot_read(word):
             codes[at], weights[at], sources[at] = _hashed(lexicon, spelling.forms(word)[0])
         elif row < 0:
             codes[at], weights[at], sources[at] = _of_unknown(lexicon, word)
@@ -58,7 +59,7 @@ def in_context(lexicon: Lexicon, texts: Iterable[str], sums: Ints) -> Ints:
     """The context layer's vector for each passage, or its row of `sums` where there is none."""
     if not lexicon.context:
         return sums
-    vectors = lexicon.context.vectors(lexicon.read(texts).words)
+    vectors = np.concatenate([*lexicon.vectors(texts)])
     return np.where(vectors.any(axis=1, keepdims=True), vectors, sums)
 
 
@@ -84,14 +85,16 @@ def _of_unknown(lexicon: Lexicon, word: str) -> tuple[Codes, int, int]:
     return _hashed(lexicon, plain)
 
 
+def _in_language(lexicon: Lexicon, word: str, name: str) -> tuple[Codes, int, int]:
+    language = next(other for other in lexicon.others if other.name == name)
+    if (row := language.vocabulary.keys.row((key := language.spelt(word)).encode())) >= 0:
+        return language.codes[row], language.weights[row], KNOWN
+    if guess := language.guesser(key):
+        return guess.code, guess.weight, GUESSED
+    return _hashed(lexicon, spelling.forms(word)[0])
+
+
 def _hashed(lexicon: Lexicon, word: str) -> tuple[Codes, int, int]:
     """A code as far from every other as chance, so that the word matches itself alone."""
     digest = hashlib.shake_128(word.encode(errors="replace")).digest(lexicon.bits // 8)
     return np.frombuffer(digest, np.uint8), rare_weight(lexicon), HASHED
-
-
-def _is_foreign_letter(lexicon: Lexicon, word: str) -> bool:
-    """An English table has a few Chinese characters, but knows only that they are all Chinese."""
-    if len(word) > 1 or word < _PAST_LATIN or not word.isalpha():
-        return False
-    return max(lexicon.guesser.alphabet, default=word) < _PAST_LATIN

@@ -45,14 +45,15 @@ def read(store: Store, text: str, akin: float) -> Query | None:
         # In a longer query, a phrase would only count its words twice.
         reading = passages.reading(text, *span)
         tokens, further = words.read(lexicon, reading, phrases_up_to=matching.SHORT_QUERY)
-        found = [*tokens, *further, *chain.from_iterable(map(_pieces, tokens))]
+        found = [*tokens, *further, *chain.from_iterable(map(_pieces, map(spelling.bare, tokens)))]
         counts.update(found)
         if len(before) < MOST_WORDS:
             before = dict(pairwise(["", *found][::-1])) | before
     if not counts:
         return None
     ending = fold(text[-2 * passages.LONGEST :])
-    last = next(filter(ending.endswith, (*tokens[-1:], *further)), "")  # if it may be unfinished
+    finals = (word for word in (*tokens[-1:], *further) if ending.endswith(spelling.bare(word)))
+    last = next(finals, "")  # if it may be unfinished
     kept = list(counts) if len(counts) <= MOST_WORDS else _weightiest(lexicon, list(counts), last)
     rows = {word: row for row, word in enumerate(kept)}
     codes, weights, sources = meanings.of_words(lexicon, kept)
@@ -65,7 +66,10 @@ def read(store: Store, text: str, akin: float) -> Query | None:
             parts = matching.compounds(store.terms, word, codes[row], akin)
         else:
             parts = {}
-        matches.append(parts | matching.whole(store.terms, word))
+        whole = matching.whole(store.terms, word)
+        if lexicon.others and len(kept) > 1:  # a word alone does not show its language
+            whole = matching.without_false_friends(store.terms, whole, word, codes[row], akin)
+        matches.append(parts | whole)
     unfinished = rows.get(last, -1)
     completions = matching.completions(store.terms, last) if last else np.empty(0, int)
     _match_joined(store, tokens[-MOST_WORDS:], rows, matches, last in tokens[-1:])
@@ -79,7 +83,7 @@ def read(store: Store, text: str, akin: float) -> Query | None:
     repeats = [min(counts[word], passages.LONGEST) for word in kept]
     sums = _sums(codes, weights, repeats)
     return Query(
-        kept,
+        list(map(spelling.bare, kept)),
         repeats,
         [rows.get(before.get(word, ""), -1) for word in kept],
         codes,
@@ -107,8 +111,12 @@ def _pieces(token: str) -> Iterator[str]:
 
 def _weightiest(lexicon: Lexicon, words: list[str], last: str) -> list[str]:
     """In their order, and with `last`."""
-    rows = lexicon.vocabulary.rows(words)
-    weights = np.where(rows >= 0, lexicon.weights[rows], meanings.rare_weight(lexicon)).astype(int)
+    weights = np.full(len(words), meanings.rare_weight(lexicon))
+    keys, names = list(map(spelling.bare, words)), np.array(list(map(spelling.language_of, words)))
+    for language in lexicon.languages:
+        rows = language.vocabulary.rows(keys)
+        known = (rows >= 0) & (names == (language.name if language is not lexicon else ""))
+        weights[known] = language.weights[rows[known]]
     if last:
         weights[words.index(last)] = 256
     return [words[at] for at in np.sort((-weights).argsort(kind="stable")[:MOST_WORDS]).tolist()]
@@ -123,7 +131,7 @@ def _match_joined(
 ) -> None:
     """A term that is several tokens as one word matches each of them."""
     for group, has_number in matching.joins(tokens):
-        joined = "".join(tokens[group])
+        joined = "".join(map(spelling.bare, tokens[group]))
         found = matching.compounds(store.terms, joined) if has_number else {}
         if has_number and unfinished and group.stop == len(tokens):
             started = matching.completions(store.terms, joined).tolist()

@@ -44,10 +44,12 @@ def _marks(found: list[tuple[str, int]], wanted: dict[str, bool], asked: list[st
 
     One that did not gives way to a word within it, as bob.smith does to smith.
     """
-    found, marks = sorted((w for w in found if w[0] in wanted), key=lambda w: len(w[0])), []
+    found = sorted((w for w in found if w[0] in wanted), key=lambda w: len(spelling.bare(w[0])))
+    marks: Spans = []
     starts: set[int] = set()
-    for word, at in found:
-        if wanted[word] or starts.isdisjoint(range(at, at + len(word))):
+    for term, at in found:
+        word = spelling.bare(term)
+        if wanted[term] or starts.isdisjoint(range(at, at + len(word))):
             marks += [(at + a, at + b) for a, b in _parts(word, asked)]
             starts.add(at)
     return marks

@@ -25,9 +25,23 @@ _THOUSANDS = re.compile(r"(\d+)k")
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
 
 
+def tagged(word: str, language: str) -> str:
+    """A word of a pack's language, as the index holds it. No other word has a line feed."""
+    return f"{word}\n{language}"
+
+
+def bare(word: str) -> str:
+    return word.partition("\n")[0]
+
+
+def language_of(word: str) -> str:
+    """Empty for the table's own."""
+    return word.partition("\n")[2]
+
+
 def forms(word: str) -> list[str]:
     """The plain forms of a folded word, the usual one first: müller is muller and mueller."""
-    if word.isascii() and word.isalpha():
+    if (word := bare(word)).isascii() and word.isalpha():
         return [word]
     if decimal := _DECIMAL.fullmatch(word):  # 14.50 is not 1450
         return [".".join(map(_plain, decimal.groups()))]

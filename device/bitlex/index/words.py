@@ -4,18 +4,20 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise, starmap
 from typing import TypeAlias
 
 import numpy as np
 
 from bitlex.arrays import Ints
+from bitlex.index import spelling
 from bitlex.kernel.text import JOINED
 from bitlex.lexicon import Lexicon
 from bitlex.words.bags import phrases
 from bitlex.words.tokenizer import Tokenizer, fold
 
 Spans: TypeAlias = list[tuple[int, int]]
+Placed: TypeAlias = list[tuple[str, int]]  # words, each with its start
 
 _LETTER = "0-9a-zß-öø-ԯ"  # with digits, in the Latin, Greek and Cyrillic scripts
 _DASH = r"\-\u2010-\u2015\u2212"
@@ -47,6 +49,9 @@ def read(
 ) -> tuple[list[str], list[str]]:
     """The tokens, and the further words, with phrases unless it has more tokens. All are folded."""
     folded = fold(text)
+    if lexicon.others:
+        own, more = _in_languages(lexicon, folded, phrases_up_to)
+        return [word for word, _ in own], [word for word, _ in more]
     if not _MAY_HAVE_MORE.search(folded) and folded.isascii():
         tokens = _ASCII_TOKEN.findall(folded)  # most passages; it saves the call into C
     else:
@@ -56,15 +61,33 @@ def read(
     return tokens, [folded[start:end] for start, end in further]
 
 
-def located(lexicon: Lexicon, text: str) -> tuple[list[tuple[str, int]], Spans]:
+def located(lexicon: Lexicon, text: str) -> tuple[Placed, Spans]:
     """Each word with its start in the folded text, and each folded character's span in `text`."""
     folded = fold(text)
-    spans = _in_characters(*_tokens(lexicon.tokenizer, folded))
     if folded == text.lower() and len(folded) == len(text) and not _SKIN_TONE.search(text):
         origins = list(pairwise(range(len(text) + 1)))
     else:
         origins = [(a, b) for a, b in _clusters(text) for _ in fold(text[a:b])]
+    if lexicon.others:
+        return [*chain(*_in_languages(lexicon, folded, math.inf))], origins
+    spans = _in_characters(*_tokens(lexicon.tokenizer, folded))
     return [(folded[a:b], a) for a, b in (*spans.tolist(), *_further(lexicon, folded))], origins
+
+
+def _in_languages(lexicon: Lexicon, folded: str, phrases_up_to: float) -> tuple[Placed, Placed]:
+    """`read` for a stack of languages. A pack's phrases always stay: in Chinese they are words."""
+    bags, names = lexicon.read_folded([_tokens(lexicon.tokenizer, folded)[0]]), lexicon.languages
+    edges = _in_characters(bags.text, bags.spans).tolist()
+    numbers = [] if bags.languages is None else bags.languages.tolist()
+
+    def placed(first: int, end: int) -> tuple[str, int]:
+        word, number = folded[edges[first][0] : edges[end - 1][1]], numbers[first]
+        return spelling.tagged(word, names[number].name) if number else word, edges[first][0]
+
+    further = [(folded[start:end], start) for start, end in _cut_up(folded)]
+    kept = (run for run in phrases(bags.rows) if numbers[run[0]] or len(edges) <= phrases_up_to)
+    further += [phrase for phrase in starmap(placed, kept) if phrase not in further]
+    return [placed(at, at + 1) for at in range(len(edges))], further
 
 
 def _tokens(tokenizer: Tokenizer, folded: str) -> tuple[bytes, Ints]:
@@ -86,8 +109,8 @@ def _further(lexicon: Lexicon, folded: str) -> Spans:
     """The table's phrases come last. Their words stay too, so that "cream" finds ice cream."""
     found = list(_cut_up(folded))
     if lexicon.has_phrases:
-        spans, rows = lexicon.look_up(data := folded.encode(errors="replace"))
-        if JOINED in rows.data:
+        spans = lexicon.tokenizer.spans(data := folded.encode(errors="replace"))
+        if JOINED in (rows := lexicon.rows(data, spans)).data:
             edges = _in_characters(data, spans).tolist()
             whole = ((edges[first][0], edges[end - 1][1]) for first, end in phrases(rows))
             found += [span for span in whole if span not in found]

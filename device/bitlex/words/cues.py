@@ -1,6 +1,6 @@
 """Finds the command that a text forbids: "turn on the lights" in "please don't turn on the lights".
 
-A language gives patterns of four kinds. In a pattern, `|` parts alternatives, `_` joins the words
+A language gives patterns of five kinds. In a pattern, `|` parts alternatives, `_` joins the words
 of one alternative, `?` ends a part that may be missing, and `^` is the start of the text.
 """
 
@@ -17,9 +17,11 @@ from bitlex.words.tokenizer import Tokenizer, folded_bytes
 
 BEFORE = "before"  # it forbids the words after it, to the end of their clause
 WITHIN = "within"  # it forbids its whole clause, as German's "nicht" does
+VERB = "verb"  # likewise, but its last token is part of the command: "no enciendas"
 STATEMENT = "statement"  # a cue inside it forbids nothing
 BREAK = "break"  # it ends a clause, as punctuation does
-KINDS = (BEFORE, WITHIN, STATEMENT, BREAK)
+FORBIDDING = (BEFORE, WITHIN, VERB)
+KINDS = (*FORBIDDING, STATEMENT, BREAK)
 
 LONGEST_TEXT = 64  # tokens. A longer text is no command
 LONGEST_CUE = 8  # tokens
@@ -110,7 +112,7 @@ class Command(NamedTuple):
 class Cues:
     def __init__(self, patterns: Patterns, tokenizer: Tokenizer) -> None:
         self._patterns, self._tokenizer = patterns, tokenizer
-        forbidding = (*patterns.get(BEFORE, ()), *patterns.get(WITHIN, ()))
+        forbidding = (pattern for kind in FORBIDDING for pattern in patterns.get(kind, ()))
         self.triggers = _triggers(list(filter(None, map(self._needed, forbidding))))
         self._hints = {run for word in self.triggers for run in _letter_runs(word)[:1]}
 
@@ -137,10 +139,11 @@ class Cues:
         matches = [self._longest(tokens, at) for at in range(len(tokens))]
         reached = 0
         for at, (end, kind) in enumerate(matches):
-            if end > reached and kind in (BEFORE, WITHIN):
+            if end > reached and kind in FORBIDDING:
                 breaks = [kind == BREAK for _, kind in matches[1:]]
                 clause = _clause(folded, spans, breaks, end - 2)
-                kept = [i for i in clause if i >= end - 1 or (kind == WITHIN and i < at - 1)]
+                first = end - 1 - (kind == VERB)
+                kept = [i for i in clause if i >= first or (kind != BEFORE and i < at - 1)]
                 return Command(kept, tokens[kept[0] + 1]) if kept else None
             reached = max(reached, end)
         return None

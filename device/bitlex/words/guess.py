@@ -31,6 +31,7 @@ SHORTEST_PART = 3  # characters of a stem, or of half a compound
 # A guess weighs this share of what its word would.
 STRENGTH = {"inflection": 0.9, "spelling": 0.8, "compound": 0.7, "n-grams": 0.5}
 NGRAM_COVER = 0.75  # of a token's characters. Gibberish shares few long n-grams with real words
+NGRAM_COST = 1e4  # any other language's guess comes first
 RANK_OFFSET = 10  # the first few words are not much likelier than each other
 
 
@@ -43,6 +44,7 @@ class Line(NamedTuple):
 INFLECTION_COST = Line(0.7, 0.5)
 ADDED_LETTER_COST = 0.5
 COMPOUND_COST = Line(0.5, 4.5)
+LINK_COST = 1.0  # of a letter between a compound's halves, as in German's Arbeit-s-zimmer
 # Any short string is close to some rare word, so these limits rise with each character.
 HIGHEST_COST = Line(2.0, 2.5)
 HALF_RARITY_PER_LETTER = 2.7
@@ -53,6 +55,8 @@ class Guess(NamedTuple):
     sources: tuple[str, ...]  # the table's words that it rests on
     code: Codes
     weight: int  # lower than a known word's
+    cost: float = NGRAM_COST  # the lower, the likelier
+    rows: tuple[int, ...] = ()  # of its sources
 
 
 class NGrams(NamedTuple):
@@ -89,6 +93,14 @@ def read_endings(part: Part) -> list[list[str]]:
     return endings
 
 
+def read_prefixes(part: Part) -> list[list[str]]:
+    """A language pack's further rules: a prefix, and then an ending and its base."""
+    rules = part.field("prefixes", list) if "prefixes" in part.fields else []
+    if not all(type(rule) is list and [*map(type, rule)] == [str] * 3 for rule in rules):
+        raise part.file.damaged("expected three texts in each of its prefixes")
+    return rules
+
+
 class Guesser:
     """Call it with a folded token. It returns None for numbers and gibberish."""
 
@@ -106,11 +118,13 @@ class Guesser:
         self._codes, self._weights, self._ranks = codes, weights, ranks.data
         self.ngram_weight = round(STRENGTH["n-grams"] * weights.item(ranks.argmax()))
         self.alphabet = part.field("alphabet", str)
-        self.endings = read_endings(part)
-        self._bases: dict[str, list[str]] = {}  # by ending
-        for ending, base in self.endings:
-            self._bases.setdefault(ending, []).append(base)
-        self._longest_ending = max(map(len, self._bases), default=0)
+        self.endings, self.prefixes = read_endings(part), read_prefixes(part)
+        self.links = part.field("links", str) if "links" in part.fields else ""
+        self.rules = [*(["", *rule] for rule in self.endings), *self.prefixes]
+        self._bases: dict[str, dict[str, list[str]]] = {}  # by prefix and ending
+        for prefix, ending, base in self.rules:
+            self._bases.setdefault(prefix, {}).setdefault(ending, []).append(base)
+        self._longest_ending = max((len(ending) for _, ending, _ in self.rules), default=0)
         self._part, self._speller = ngrams, Speller(self._keys, self.alphabet)
         self._cached = lru_cache(maxsize=1 << 14)(self._guess)
 
@@ -125,12 +139,12 @@ class Guesser:
         codes = self._part.array("ngrams.codes", np.uint8, len(ids), self._codes.shape[1])
         return NGrams(ids, codes, self._part.array("ngrams.weights", np.uint8, len(ids)))
 
-    def suggestions(self, token: str, most: int = 3) -> list[str]:
-        """Words of the table that the token may stand for, likeliest first."""
+    def suggestions(self, token: str) -> list[tuple[float, str]]:
+        """Words of the table that the token may stand for, each after its cost, likeliest first."""
         if not 2 <= len(token) <= LONGEST:
             return []
         readings = sorted([*self._inflections(token), *self._spellings(token)])
-        return list(dict.fromkeys(self._words[rows[0]] for *_, rows in readings))[:most]
+        return [(cost, self._words[rows[0]]) for cost, _, rows in readings]
 
     def _guess(self, token: str) -> Guess | None:
         if sum(map(str.isdigit, token)) > (len(token) > 4):  # one digit may be a slip of the finger
@@ -142,13 +156,16 @@ class Guesser:
         weight = max(1, round(STRENGTH[method] * max(map(self._weights.item, rows))))
         sources = tuple(map(self._words.__getitem__, rows))
         if len(rows) == 1:
-            return Guess(method, sources, self._codes[rows[0]], weight)
+            return Guess(method, sources, self._codes[rows[0]], weight, cost, rows)
         code = _blend(self._codes.take(rows, axis=0), self._weights.take(rows))
-        return Guess(method, sources, code, weight)
+        return Guess(method, sources, code, weight, cost, rows)
 
     def _inflections(self, token: str) -> Iterator[_Reading]:
-        cuts = range(max(SHORTEST_PART, len(token) - self._longest_ending), len(token) + 1)
-        bases = [token[:at] + base for at in cuts for base in self._bases.get(token[at:], ())]
+        bases = []
+        for prefix in filter(token.startswith, self._bases):
+            rest, endings = token[len(prefix) :], self._bases[prefix]
+            cuts = range(max(SHORTEST_PART, len(rest) - self._longest_ending), len(rest) + 1)
+            bases += [rest[:at] + base for at in cuts for base in endings.get(rest[at:], ())]
         if "'" in token:
             bases.append(max(token.split("'"), key=len))
         for base in bases:
@@ -164,10 +181,13 @@ class Guesser:
 
     def _compounds(self, token: str) -> Iterator[_Reading]:
         for at in range(SHORTEST_PART, len(token) - SHORTEST_PART + 1):
-            if (left := self._half(token[:at])) >= 0 and (right := self._half(token[at:])) >= 0:
-                rarity = self._rarity(left) + self._rarity(right)
-                cost = COMPOUND_COST.slope * rarity + COMPOUND_COST.intercept
-                yield cost, "compound", (left, right)
+            if (left := self._half(token[:at])) < 0:
+                continue
+            for link in range(1 + (token[at] in self.links and at < len(token) - SHORTEST_PART)):
+                if (right := self._half(token[at + link :])) >= 0:
+                    rarity = self._rarity(left) + self._rarity(right)
+                    cost = COMPOUND_COST.slope * rarity + COMPOUND_COST.intercept
+                    yield cost + LINK_COST * link, "compound", (left, right)
 
     def _half(self, word: str) -> int:
         """The row of a word that is common enough to be half of a compound, or -1."""

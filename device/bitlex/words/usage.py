@@ -4,9 +4,11 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
+from zlib import crc32
 
 import bitlex_assets
 from bitlex.words.guess import SHORTEST_PART
+from bitlex.words.language import Language
 from bitlex.words.tokenizer import fold
 
 # A table's commonest endings are inflections. In English the eleventh, -ly, makes a new word.
@@ -26,8 +28,16 @@ def english() -> Usage:
     return Usage(frozenset(stored["offensive"]), stored["lemmas"])
 
 
-def inoffensive(word: str) -> bool:
-    return fold(word) not in english().offensive
+def inoffensive(language: Language, row: int) -> bool:
+    """Another language's word is judged by its translation too."""
+    if language.translations is not None and language.translations.item(row) in _offensive_hashes():
+        return False
+    return fold(language.vocabulary.words[row]) not in english().offensive
+
+
+@cache
+def _offensive_hashes() -> frozenset[int]:
+    return frozenset(crc32(word.encode()) for word in english().offensive)
 
 
 def is_symbol(word: str) -> bool:

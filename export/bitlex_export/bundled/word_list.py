@@ -145,7 +145,8 @@ def _count(
     stack = Lexicon(base.part.file, [blx.File.of(pack.sections_as_pack())])
     counts = np.zeros(stack.count, np.int64)
     for sentence, times in sentences:
-        _, rows = stack.look_up(fold(sentence).encode(errors="replace"))
+        folded = fold(sentence).encode(errors="replace")
+        rows = stack.rows(folded, stack.tokenizer.spans(folded))
         np.add.at(counts, rows[rows >= 0], times)
         for row in rows[rows >= base.count].tolist():
             if len(examples := found[row - base.count].examples) < _EXAMPLES:

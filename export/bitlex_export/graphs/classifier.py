@@ -9,6 +9,7 @@ from bitlex.classifier.features import MIXER, STEM, STEM_SEED, TEXT_START
 from bitlex.classifier.model import Model
 from bitlex.classifier.network import Layer, Network
 from bitlex.lexicon import Lexicon
+from bitlex.words.language import Language
 from bitlex_export.graphs import encoder
 from bitlex_export.graphs.builder.lookup import HashMap, gather
 from bitlex_export.graphs.builder.sequences import before
@@ -35,6 +36,11 @@ class Reading:
         self._model, hashes = model, model.network.features.view(np.int32)
         self._places = HashMap(hashes, np.arange(len(hashes)), missing=len(hashes))
         self.typed, self._meant, self._stems = _hashes(lexicon, bag)
+
+    def knows_one_of(self, tokens: Tensor) -> Tensor:
+        """bool[1]: whether one of these tokens, or its stem, is a feature."""
+        ids = self._places[concatenate([self.typed, self._stems])]
+        return ((ids < len(self._model.network.features)) & concatenate([tokens] * 2)).any()
 
     def answer(self, vector: Tensor, chosen: Tensor) -> tuple[Tensor, Tensor]:
         """The probabilities for the tokens that are `chosen`, and the number of their features."""
@@ -66,15 +72,16 @@ def _hashes(lexicon: Lexicon, bag: Bag) -> tuple[Tensor, Tensor, Tensor]:
     )
     typed, stem = checksums[:room], checksums[room:]
 
-    words = word_hashes(lexicon)
+    words = np.concatenate([word_hashes(language) for language in lexicon.languages])
     sources = gather(words.view(np.int32), minimum(bag.sources, len(words) - 1))
     return typed, where(bag.sources < len(words), sources, typed), stem
 
 
-def word_hashes(lexicon: Lexicon) -> Array:
+def word_hashes(language: Language) -> Array:
     """uint32[words], by frequency: the feature that each word stands for when it is meant."""
-    hashes = np.array([crc32(word.encode()) for word in lexicon.vocabulary.words], np.uint32)
-    return hashes[lexicon.by_frequency]
+    if (hashes := language.translations) is None:
+        hashes = np.array([crc32(word.encode()) for word in language.vocabulary.words], np.uint32)
+    return hashes[language.by_frequency]
 
 
 def embeddings(network: Network, ids: Tensor) -> Tensor:

@@ -10,9 +10,19 @@ from bitlex.classifier.backends import blank_seal
 from bitlex.classifier.model import Model
 from bitlex.errors import BitlexError
 from bitlex.lexicon import Lexicon
+from bitlex.words.scripts import LETTERED
 from bitlex_export.graphs import classifier, context, encoder, negation
-from bitlex_export.graphs.builder.tensor import Graph, Tensor, constant, length, placeholder
-from bitlex_export.graphs.words import bags, hashing
+from bitlex_export.graphs.builder.lookup import gather
+from bitlex_export.graphs.builder.tensor import (
+    Graph,
+    State,
+    Tensor,
+    constant,
+    length,
+    placeholder,
+    when,
+)
+from bitlex_export.graphs.words import bags, hashing, scripts
 
 _FEWEST_BYTES = 16
 _FEWEST_TOKENS = 64
@@ -61,7 +71,7 @@ def text_graph(lexicon: Lexicon, model: Model | None, room: Room) -> Graph:
     if lexicon.context and (not model or model.context):
         in_context = context.vector_of(lexicon.context.matrices, bag.codes, bag.weights)
         vector = in_context + vector if model else in_context
-    answers = _label(model, lexicon, bag, vector) if model else _code(vector)
+    answers = _label(model, lexicon, bag, vector) if model else _code(lexicon, bag, vector)
     metadata: dict[str, Any] = _describe(model) if model else {"about": {"table": lexicon.credit}}
     metadata["table"] = lexicon.fingerprint  # which pruning changes
     metadata["inputs"] = {"text": f"uint8[{room.bytes}]: UTF-8 as typed, padded with zeros"}
@@ -76,10 +86,17 @@ def _label(model: Model, lexicon: Lexicon, bag: bags.Bag, vector: Tensor) -> dic
     best = probabilities.argmax()
     # As in `Inputs.usable`: the task knows some of the text, or the table most.
     usable = (features > 0) | (bag.known.sum() * 2 > present.sum())
+
+    def unless_foreign() -> State:
+        lettered = gather(LETTERED, scripts.token_runs(bag.tokens)) > 0
+        readable = ~scripts.cannot_read(lexicon, bag.tokens) | reading.knows_one_of(lettered)
+        return (usable & readable,)
+
+    (answerable,) = when(scripts.may_be_foreign(bag.tokens), unless_foreign, usable)
     # Each ends in a zero, as a C string does.
     names = np.array([label.encode(errors="replace") for label in model.labels])
     spelt = np.pad(names[:, None].view(np.uint8), [(0, 0), (0, 1)])
-    applies = (usable & (probabilities >= model.threshold)).astype(np.int32)
+    applies = (answerable & (probabilities >= model.threshold)).astype(np.int32)
     label = constant(spelt)[best].reshape(-1)
     outputs = {"answered": applies[best], "probabilities": probabilities, "label": label}
     if model.multi_label:  # an output has to be the result of an operation
@@ -87,7 +104,14 @@ def _label(model: Model, lexicon: Lexicon, bag: bags.Bag, vector: Tensor) -> dic
     return outputs
 
 
-def _code(vector: Tensor) -> dict[str, Tensor]:
+def _code(lexicon: Lexicon, bag: bags.Bag, whole: Tensor) -> dict[str, Tensor]:
+    def unless_foreign() -> State:
+        return (
+            whole
+            * (~scripts.cannot_read(lexicon, bag.tokens)).astype(np.int32).astype(whole.dtype),
+        )
+
+    (vector,) = when(scripts.may_be_foreign(bag.tokens), unless_foreign, whole)
     return {
         "answered": (abs(vector).reshape(-1).sum() > 0).astype(np.int32),
         "code": encoder.cut(vector).reshape(-1).astype(np.uint8),

@@ -14,6 +14,7 @@ from bitlex.classifier.model import Model
 from bitlex.codec import cut, unit
 from bitlex.errors import BitlexError, quoted
 from bitlex.lexicon import Lexicon
+from bitlex.words.language import Language
 from bitlex.words.tokenizer import fold
 from bitlex_export.graphs.layout import Room
 from bitlex_export.graphs.pruning import feature_ranks
@@ -44,10 +45,14 @@ def stock_texts(lexicon: Lexicon, model: Model | None) -> list[str]:
     """A taught model's examples, or else runs of a fitted model's words or of a table's."""
     if model and model.examples:
         return [text for texts in model.examples.values() for text in texts]
-    rows = lexicon.by_frequency[feature_ranks(lexicon, model)]
+    return [text for language in lexicon.languages for text in _runs_of_words(language, model)]
+
+
+def _runs_of_words(language: Language, model: Model | None) -> list[str]:
+    rows = language.by_frequency[feature_ranks(language, model)]
     shape = (_STOCK_TEXTS, _STOCK_WORDS)
-    runs = np.random.default_rng(0).choice(rows if len(rows) else lexicon.count, shape)
-    return [" ".join(lexicon.vocabulary.words[row] for row in run) for run in runs.tolist()]
+    runs = np.random.default_rng(0).choice(rows if len(rows) else language.count, shape)
+    return [" ".join(language.vocabulary.words[row] for row in run) for run in runs.tolist()]
 
 
 def check_codes_graph(graph: Graph, engine: Engine, texts: Sequence[str]) -> dict[str, Any]:
@@ -114,7 +119,7 @@ def _compare_label(found: dict[str, Array], engine: Engine, text: str) -> _Outco
 
 
 def _compare_code(found: dict[str, Array], lexicon: Lexicon, text: str) -> _Outcome:
-    vectors = lexicon.encoder.vectors(lexicon.read([text]).words)
+    vectors = next(lexicon.vectors([text]))
     gap = _difference(found["vector"], unit(vectors)[0])
     same = np.array_equal(found["code"], cut(vectors)[0]) and found["answered"] == vectors.any()
     return _Outcome(bool(same) and gap <= _TOLERANCE, gap)

@@ -10,8 +10,9 @@ from bitlex.arrays import Ints
 from bitlex.classifier.model import Model
 from bitlex.errors import BitlexError
 from bitlex.lexicon import Lexicon
+from bitlex.words.language import Language
 from bitlex_export.graphs.classifier import word_hashes
-from bitlex_export.tables.content import TableContent
+from bitlex_export.tables.content import TableContent, prioritised
 
 _NEAR_ENOUGH = 0.995  # of the size
 # A file grows in step with its words, but for jumps at its first phrase and where their numbers
@@ -19,11 +20,11 @@ _NEAR_ENOUGH = 0.995  # of the size
 _INTERPOLATIONS = 4
 
 
-def feature_ranks(lexicon: Lexicon, model: Model | None) -> Ints:
+def feature_ranks(language: Language, model: Model | None) -> Ints:
     """The ranks of the words that a classifier has learnt something of. A table alone has none."""
     if not model:
         return np.arange(0)
-    return np.flatnonzero(np.isin(word_hashes(lexicon), model.network.features))
+    return np.flatnonzero(np.isin(word_hashes(language), model.network.features))
 
 
 def within(
@@ -37,8 +38,7 @@ def within(
     if len(whole := write(lexicon)) <= size:
         return lexicon, whole
     content = replace(TableContent.of(lexicon), codec=None, extra=None)
-    first = feature_ranks(lexicon, model)
-    priority = np.concatenate([first, np.setdiff1d(np.arange(lexicon.count), first)])
+    priority = prioritised(feature_ranks(lexicon, model), lexicon.count)
 
     def attempt(words: int) -> tuple[Lexicon, bytes]:
         part = Lexicon(content.select(priority[:words]).open())

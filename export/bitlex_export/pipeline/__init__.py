@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from bitlex_export.pipeline.evaluating import evaluate
     from bitlex_export.pipeline.exporting import export
     from bitlex_export.pipeline.fitting import fit
+    from bitlex_export.pipeline.languages import language
     from bitlex_export.pipeline.tables import extend, plot, prune
     from bitlex_export.pipeline.tour import demo
     from bitlex_export.pipeline.vectors import pairs, retrofit, train
@@ -28,6 +29,7 @@ __all__ = [
     "export",
     "extend",
     "fit",
+    "language",
     "pairs",
     "plot",
     "prune",
@@ -42,6 +44,7 @@ _MODULES = {
     "evaluating": ("evaluate",),
     "exporting": ("export",),
     "fitting": ("fit",),
+    "languages": ("language",),
     "tables": ("extend", "plot", "prune"),
     "tour": ("demo",),
     "vectors": ("pairs", "retrofit", "train"),

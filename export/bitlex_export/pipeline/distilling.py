@@ -1,9 +1,7 @@
 """`distill`: from a sentence encoder to a table."""
 
-import os
 from collections.abc import Iterable
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,7 +16,7 @@ from bitlex_export.pipeline.arguments import checked, flag
 from bitlex_export.pipeline.codes import make_table, save_table
 from bitlex_export.pipeline.options import binarizing_settings
 from bitlex_export.pipeline.preflight import Paths, check_output, listed, using_threads
-from bitlex_export.pipeline.sources import load_vectors
+from bitlex_export.pipeline.sources import cache_folder, load_vectors
 from bitlex_export.teacher.model import Teacher
 from bitlex_files.corpus.reader import read_corpus
 from bitlex_files.vectors import sidecar
@@ -95,17 +93,15 @@ def distill(
     if context and not find_spec("torch"):
         raise BitlexError('--context needs PyTorch; install it with: pip install "bitlex[torch]"')
     path = check_output(output, [*corpus, vectors, table, *listed(packs)], ".blx")
-    cache = cache or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "bitlex")
+    cache = cache_folder(cache)
     texts = [read_corpus([part], progress, encoding=encoding) for part in corpus]
     with using_threads(threads) as threads:
         if context:
             from bitlex_export.pipeline.context import Job, add_context
 
-            job = Job(
-                teacher, Path(cache), sentences or _SENTENCES, epochs, resume, threads, chosen
-            )
+            job = Job(teacher, cache, sentences or _SENTENCES, epochs, resume, threads, chosen)
             return add_context(lexicon_of(load(table, packs=packs)), texts, path, job, progress)
-        model = Teacher(teacher, Path(cache), threads)
+        model = Teacher(teacher, cache, threads)
         tokenizer = Tokenizer.default()
         base = None
         if vectors:

@@ -23,6 +23,11 @@ def load_vectors(
     return read_vectors(path, limit, words, progress, encoding=None if trained else encoding)
 
 
+def cache_folder(asked: StrPath | None) -> Path:
+    """For teachers' outputs."""
+    return Path(asked or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "bitlex"))
+
+
 def data_folder() -> Path | None:
     """The folder that BITLEX_DATA names, of evaluation sets and the bundled table's sources."""
     name = os.environ.get("BITLEX_DATA")

@@ -1,6 +1,6 @@
 """`extend`, `prune` and `plot`: from one table to another, or to a picture."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -9,13 +9,14 @@ import numpy as np
 import bitlex
 from bitlex.atomic import StrPath, replacing
 from bitlex.errors import BitlexError, quoted, warn
-from bitlex.lexicon import Lexicon
 from bitlex.table import lexicon_of
+from bitlex.words.language import Language
+from bitlex.words.listing import Listing
 from bitlex.words.tokenizer import fold
 from bitlex_export.pipeline.arguments import checked
 from bitlex_export.pipeline.codes import save_table
 from bitlex_export.pipeline.preflight import Paths, check_output, listed
-from bitlex_export.tables.content import TableContent
+from bitlex_export.tables.content import TableContent, prioritised
 from bitlex_export.tables.extension import extended, glossary_pack
 from bitlex_files.corpus.reader import read_corpus
 from bitlex_files.dictionaries.reader import read_dictionary
@@ -99,32 +100,33 @@ def prune(
         raise BitlexError("prune needs --keep, --corpus or --max-size")
     path = check_output(output, [table, *listed(packs), keep, *listed(corpus)], ".blx")
     lexicon = lexicon_of(bitlex.load(table, packs=packs))
-    wanted: list[int | None] = []
-    if keep:
-        words = [word for line in read_lines(keep, encoding=encoding) if (word := line.strip())]
-        wanted += map(lexicon.row, words)
-        if None in wanted:
-            first = quoted(words[wanted.index(None)])
-            warn(f"{keep}: {wanted.count(None)} word(s) are not in the table, the first {first}")
-    if corpus:
-        wanted += _used_rows(lexicon, count_words(read_corpus(listed(corpus), encoding=encoding)))
-    rows = [lexicon.ranks.item(row) for row in wanted if row is not None]
-    if (keep or corpus) and not rows:
+    lines = read_lines(keep, encoding=encoding) if keep else ()
+    words = list(filter(None, map(str.strip, lines)))
+    if lacking := [word for word in words if not Listing(lexicon.languages).find(word)]:
+        warn(f"{keep}: {len(lacking)} word(s) are not in the table, the first {quoted(lacking[0])}")
+    tokens = count_words(read_corpus(listed(corpus), encoding=encoding)) if corpus else {}
+    own, *others = (_ranks_to_keep(language, words, tokens) for language in lexicon.languages)
+    if (keep or corpus) and not any([own, *others]):
         raise BitlexError("the table has none of the words to keep")
     # The report was measured among words that may go.
     content = replace(TableContent.of(lexicon), about=lexicon.about | {"report": None})
     if max_size:
-        priority = np.array(list(dict.fromkeys([*rows, *range(lexicon.count)])))
-        return save_table(content.within(max_size, priority), path)
-    return save_table(content.select(np.array(rows)), path)
+        priority = prioritised(own, lexicon.count)
+        return save_table(content.favouring(others).within(max_size, priority), path)
+    pairs = zip(content.languages, others, strict=True)
+    languages = tuple(other.select(np.array(ranks)) for other, ranks in pairs if ranks)
+    return save_table(replace(content.select(np.array(own or [0])), languages=languages), path)
 
 
-def _used_rows(lexicon: Lexicon, tokens: Collection[str]) -> Iterator[int]:
-    """Those of the tokens, and of the phrases that are made of them."""
-    yield from (row for row in lexicon.vocabulary.rows(list(tokens)).tolist() if row >= 0)
-    for row, word in enumerate(lexicon.vocabulary.words if lexicon.has_phrases else ()):
-        if len(parts := lexicon.tokenizer(word)) > 1 and all(part in tokens for part in parts):
-            yield row
+def _ranks_to_keep(language: Language, words: list[str], tokens: Iterable[str]) -> list[int]:
+    """Those of the words, of the tokens, and of the phrases that are made of those."""
+    keys = dict.fromkeys(map(language.spelt, tokens))
+    rows = [*map(language.row, words), *language.vocabulary.rows(list(keys)).tolist()]
+    for row, word in enumerate(language.vocabulary.words if keys and language.has_phrases else ()):
+        if len(parts := language.tokenizer(word)) > 1 and all(part in keys for part in parts):
+            rows.append(row)
+    known = (row for row in rows if row is not None and row >= 0)
+    return list(dict.fromkeys(map(language.ranks.item, known)))
 
 
 @checked

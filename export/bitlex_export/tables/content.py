@@ -14,9 +14,11 @@ from bitlex.codec import Codec
 from bitlex.encoder.context import ContextLayer
 from bitlex.errors import BitlexError
 from bitlex.lexicon import Lexicon
-from bitlex.words.cues import Patterns, merged
+from bitlex.words.cues import Patterns, merged, read_patterns
 from bitlex.words.guess import NGrams
+from bitlex.words.language import Language
 from bitlex.words.layers import Spellings
+from bitlex.words.respelling import Respelling
 from bitlex.words.tokenizer import PHRASES, WORDS, Tokenizer, fold
 
 # How a file's room is shared. Chosen, with no tuning on record.
@@ -50,6 +52,14 @@ class TableContent:
     ranks: "Ints | None" = None  # each row's by frequency, where that is not their order
     space: str | None = None  # of another table, whose codes these can be compared with
     negation: Patterns = field(default_factory=dict)  # of its language, unless that is English
+    languages: "tuple[TableContent, ...]" = ()  # of a table: its further ones
+    # Of a language's pack:
+    language: str | None = None  # its code
+    prefixes: list[list[str]] = field(default_factory=list)
+    links: str = ""
+    respelling: Respelling = field(default_factory=Respelling)
+    translations: "Array | None" = None
+    first_rows: Sequence[int] = ()  # those that stay before the most frequent, when it is cut
 
     @classmethod
     def of(cls, lexicon: Lexicon) -> "TableContent":
@@ -70,6 +80,28 @@ class TableContent:
             lexicon.context,
             space=lexicon.space,
             negation=merged(lexicon.negation),
+            languages=tuple(cls._of_language(other, lexicon.space) for other in lexicon.others),
+        )
+
+    @classmethod
+    def _of_language(cls, language: Language, space: str) -> "TableContent":
+        guesser, rows, translations = language.guesser, language.by_frequency, language.translations
+        return cls(
+            [language.vocabulary.words[row] for row in rows.tolist()],
+            language.codes[rows],
+            language.weights[rows],
+            language.tokenizer,
+            language.part.field("about", dict),
+            alphabet=guesser.alphabet,
+            endings=guesser.endings,
+            has_phrases=language.has_phrases,
+            space=space,
+            negation=read_patterns(language.part),
+            language=language.name,
+            prefixes=guesser.prefixes,
+            links=guesser.links,
+            respelling=language.respelling,
+            translations=None if translations is None else translations[rows],
         )
 
     @classmethod
@@ -96,16 +128,28 @@ class TableContent:
         )
 
     def select(self, rows: Ints) -> "TableContent":
-        """Only these rows, in the table's order, and n-grams in proportion."""
+        """Only these rows, in order; n-grams in proportion; and as many rows of each language."""
         rows = np.unique(rows)
+        words = [self.words[row] for row in rows.tolist()]
         return replace(
             self,
-            words=[self.words[row] for row in rows.tolist()],
+            words=words,
+            languages=tuple(other._first(len(rows)) for other in self.languages),
+            translations=None if self.translations is None else self.translations[rows],
+            respelling=self.respelling.leading_to(words),
             codes=self.codes[rows],
             weights=self.weights[rows],
             extra=None if self.extra is None else self.extra[rows],
             ngrams=self.ngrams and self.ngrams.strongest(len(rows) // _WORDS_PER_NGRAM),
         )
+
+    def favouring(self, rows: "Sequence[Sequence[int]]") -> "TableContent":
+        """With the `first_rows` of each further language."""
+        pairs = zip(self.languages, rows, strict=True)
+        return replace(self, languages=tuple(replace(a, first_rows=b) for a, b in pairs))
+
+    def _first(self, count: int) -> "TableContent":
+        return self.select(prioritised(self.first_rows, len(self.words))[:count])
 
     def within(self, size: int, priority: "Ints | None" = None) -> "TableContent":
         """The most rows that fit a file of `size` bytes, taken in the order of `priority`.
@@ -136,7 +180,13 @@ class TableContent:
 
     def sections_as_pack(self) -> blx.Sections:
         """Its ranks are in the table that it will be laid over."""
-        return self._sections({}, {"table.pack": blx.Section({})})
+        role = {"table.pack": blx.Section({})}
+        if self.language:
+            role |= {"table.language": blx.Section({"code": self.language})}
+            role |= self.respelling.sections()
+        if self.translations is not None:
+            role["table.translations"] = blx.Section(self.translations)
+        return self._sections({}, role)
 
     def _sections(self, ranges: blx.Sections, role: blx.Sections) -> blx.Sections:
         # The fingerprint covers all that decides how a text is read, and nothing else.
@@ -146,7 +196,9 @@ class TableContent:
             "tokenizer": PHRASES if self.has_phrases else WORDS,
             "alphabet": self.alphabet,
             "endings": self.endings,
-        } | ({"negation": self.negation} if self.negation else {})
+        }
+        later = {"negation": self.negation, "prefixes": self.prefixes, "links": self.links}
+        fields |= {key: value for key, value in later.items() if value}
         arrays = Spellings.of(self.words).sections() | {
             "table.codes": blx.Section(self.codes),
             "table.weights": blx.Section(self.weights),
@@ -154,6 +206,7 @@ class TableContent:
             **({} if self.ranks is None else {"table.ranks": blx.Section(self.ranks.astype("u4"))}),
             **role,
             **(self.context.sections() if self.context else {}),
+            **_inside([blx.File.of(other.sections_as_pack()) for other in self.languages]),
         }
         if self.ngrams and len(self.ngrams.ids):
             names = ("table.ngrams", "table.ngrams.codes", "table.ngrams.weights")
@@ -175,3 +228,17 @@ class TableContent:
     def open(self) -> blx.File:
         """The file that this would be, in memory."""
         return blx.File.of(self.sections())
+
+
+def prioritised(first: "Sequence[int] | Ints", count: int) -> Ints:
+    """These distinct rows, and then the others in order."""
+    return np.concatenate([np.array(first, int), np.setdiff1d(np.arange(count), first)])
+
+
+def _inside(packs: Sequence[blx.File]) -> blx.Sections:
+    data, ends = bytearray(), []
+    for pack in packs:
+        data += bytes(-len(data) % blx.ALIGNMENT) + pack.data
+        ends.append(len(data))
+    sections = {"languages": np.frombuffer(data, np.uint8), "languages.ends": np.array(ends, "u4")}
+    return {f"table.{name}": blx.Section(array) for name, array in sections.items() if packs}

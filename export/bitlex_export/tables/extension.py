@@ -99,7 +99,7 @@ def _codes(lexicon: Lexicon, senses: Mapping[str, list[str]]) -> tuple[list[str]
     words, codes = [], []
     for word, definitions in senses.items():
         bags, old = lexicon.read(definitions), lexicon.vocabulary.row(word)
-        weights = bags.weights if old is None else np.where(bags.rows == old, 0, bags.weights)
+        weights = np.where(bags.known_in(0) & (bags.rows == old), 0, bags.weights)
         tokens = bags.tokens()
         meaningful = np.array([token not in stop_words.ENGLISH for token in tokens], np.bool_)
         meaningful[[first for first, _ in phrases(bags.rows)]] = True

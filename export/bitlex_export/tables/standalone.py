@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from bitlex.arrays import Ints
 from bitlex.lexicon import Lexicon
+from bitlex.words.language import Language
 from bitlex_export.tables.content import TableContent
 from bitlex_train.corpus.frequency import zipf_counts
 
@@ -18,12 +20,20 @@ def task_table(lexicon: Lexicon, texts: Iterable[str], size: int | None) -> Lexi
     """The words that texts like these are likeliest to hold, in at most `size` bytes."""
     content = replace(TableContent.of(lexicon), codec=None, extra=None)
     if size is not None:
-        rows = np.concatenate([bags.rows for bags in lexicon.read_batches(texts)])
-        counts = np.bincount(lexicon.ranks[rows[rows >= 0]], minlength=lexicon.count)
-        general = zipf_counts(lexicon.count)
-        likelihood = counts / max(counts.sum(), 1) + _GENERAL_WEIGHT * general / general.sum()
-        content = content.within(size, np.argsort(-likelihood, kind="stable"))
+        numbers = range(len(lexicon.languages))
+        used = [[b.rows[b.known_in(n)] for n in numbers] for b in lexicon.read_batches(texts)]
+        rows = map(np.concatenate, zip(*used, strict=True))
+        own, *others = map(_by_likelihood, lexicon.languages, rows)
+        content = content.favouring([order.tolist() for order in others]).within(size, own)
     return Lexicon(content.open())
+
+
+def _by_likelihood(language: Language, used: Ints) -> Ints:
+    """Its ranks, from the rows of the task's tokens."""
+    counts = np.bincount(language.ranks[used], minlength=language.count)
+    general = zipf_counts(language.count)
+    likelihood = counts / max(counts.sum(), 1) + _GENERAL_WEIGHT * general / general.sum()
+    return np.argsort(-likelihood, kind="stable")
 
 
 def without_context(lexicon: Lexicon) -> Lexicon:

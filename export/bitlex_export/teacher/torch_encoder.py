@@ -23,7 +23,7 @@ class TorchEncoder:
         logging.disable_progress_bar()
         torch.set_num_threads(threads)
         self._model = loaded = SentenceTransformer(model, revision=revision)
-        if rough and getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16"):
+        if rough and getattr(torch.cpu, "get_capabilities", dict[str, bool])().get("avx512_bf16"):
             loaded.to(torch.bfloat16)
         loaded.max_seq_length = min(loaded.max_seq_length or MAX_TOKENS, MAX_TOKENS)
         prompt = loaded.prompts.get(loaded.default_prompt_name or "")

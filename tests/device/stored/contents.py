@@ -24,10 +24,11 @@ def of_table(path):
 
 def of_pack(path):
     table = bitlex.load(Path(path).with_name("its-table.blx"), packs=[path])
+    typed = ["hot dog pizza", "Straße geesst 壽司 essenspizza"]
     return {
         "words": " ".join(table),
         "completed": table.complete("p"),
-        "encoded": table.encode([*TEXTS, "hot dog pizza"], return_mask=True)[0].tobytes().hex(),
+        "encoded": table.encode([*TEXTS, *typed], return_mask=True)[0].tobytes().hex(),
     }
 
 

@@ -29,6 +29,21 @@ def pack(table, path):
     small_tables.pack(path, table, ["pizza", "hot dog", "paella"], codes)
 
 
+def language(table, path):
+    words, codes = ["pizza", "strasse", "essen", "寿司"], np.arange(32).reshape(4, 8)
+    rules = {"prefixes": [["ge", "t", "en"]], "links": "s", "negation": {"verb": ["nicht essen"]}}
+    made = path.with_name("de.blx")
+    small_tables.language(made, table, words, codes, {"ß": "ss", "壽": "寿"}, **rules).rename(path)
+
+
+def with_language_inside(table, path):
+    language(table, path)
+    data = np.frombuffer(path.read_bytes(), np.uint8)
+    inside = {"table.languages": data, "table.languages.ends": np.uint32([len(data)])}
+    own = lexicon_of(table).part.sections()
+    blx.write(path, own | {name: blx.Section(array) for name, array in inside.items()})
+
+
 def context_table(table, path):
     blx.write(path, with_context(lexicon_of(table).part.sections()))
 
@@ -51,7 +66,7 @@ def negating(table, path):
     bitlex.Classifier.teach(table, COMMANDS).save(path)
 
 
-MAKERS = (pack, context_table, context_index, laid_over, negating)
+MAKERS = (pack, context_table, context_index, laid_over, negating, language, with_language_inside)
 MADE = {make.__name__: make for make in MAKERS}
 
 

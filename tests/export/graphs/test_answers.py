@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import bitlex
 import bitlex_assets
 from bitlex import Classifier
+from bitlex.locate import language_path
 from bitlex.table import lexicon_of
 from bitlex.words.cues import LATEST
 from bitlex_export import pipeline
@@ -64,6 +65,12 @@ NEGATED = [
 ]
 CUES = [b" ".join(cue).decode() for cue in lexicon_of(bitlex.load()).cues(LATEST).phrases]
 CLAUSES = ["open the door", "play jazz", "pay my bill", "book a flihgt", ",", "but", "don't"]
+FOREIGN = ["我想买一只猫", "明天3点 🍕", "привет, мир", "α β", "اتصل 7", "pizza 日本", "× 2"]
+MIXED = """
+    Das Gift ist tödlich|I bought a gift. Das Gift ist gefährlich!|die|die Katze|plants die
+    STRAẞE Straße Arbeitszimmerlampe gekocht|mach die Tür nicht auf|bitte nicht anrufen
+    我想買一隻貓|不要开门|打电话给 Sam 2 次|والكتاب بالسيارة اَلْكِتَابُ ـَ|لا تفتح الباب|Pizzza hotl
+""".replace("\n", "|").split("|")
 INVALID = [
     b"order a pizza\xc3",
     b"pizza \xf0\x9f\x8d",
@@ -88,6 +95,10 @@ def sources(fitted, tmp_path_factory):
     Classifier.teach(bitlex.load(), COMMANDS).save(folder / "commands.blx")
     pipeline.fit(write_several(folder / "t.tsv"), folder / "several.blx", multi_label=True)
     made = {name: folder / f"{name}.blx" for name in ("german", "commands", "several")}
+    stack = {"packs": [language_path(code) for code in ("de", "zh", "ar")], "max_size": 1_200_000}
+    made["stack"] = pipeline.prune(folder / "stack.blx", **stack)["path"]
+    Classifier.teach(bitlex.load(made["stack"]), COMMANDS).save(folder / "stacked.blx")
+    made["stacked"] = folder / "stacked.blx"
     return english | made | {"languages": table}
 
 
@@ -99,7 +110,7 @@ def graphs(request, sources, tmp_path_factory):
     @cache
     def start(name):
         path = pipeline.export(sources[name], folder / f"{name}.{backend}", input="text")["path"]
-        load = bitlex.load if name in ("english", "languages") else Classifier.load
+        load = bitlex.load if name in ("english", "languages", "stack") else Classifier.load
         return running.enter_context(started(request.param, path)), load(sources[name])
 
     with ExitStack() as running:
@@ -141,7 +152,7 @@ def test_the_texts_call_for_every_kind_of_guess():
 
 @pytest.mark.parametrize("name", ["english", "fitted"])
 def test_typed_texts_and_broken_ones_get_bitlexs_answers(graphs, name):
-    for typed in (*map(str.encode, TYPED), *INVALID):
+    for typed in (*map(str.encode, TYPED + FOREIGN), *INVALID):
         assert_agrees(*graphs(name), typed)
 
 
@@ -180,7 +191,9 @@ def mistyped(draw, words, letters):
             at, letter = draw(st.integers(0, len(word))), draw(st.sampled_from(letters))
             head, tail = word[:at], word[at:]
             edits = [tail[1:], letter + tail, letter + tail[1:], tail[1::-1] + tail[2:]]
-            word = head + draw(st.sampled_from([*edits, tail + "en", tail + words[at][:9]]))
+            word = head + draw(
+                st.sampled_from([*edits, tail + "en", tail + words[at % len(words)][:9]])
+            )
         typed.append(word)
     return " ".join(typed).encode()[: ROOM - 1]
 
@@ -194,6 +207,18 @@ def test_any_slip_in_english_gets_the_same_guess(graphs, name, typed):
 @pytest.mark.parametrize("name", ["languages", "german"])
 @given(mistyped(languages.WORDS, "aensäßйё'٣"))
 def test_any_slip_in_other_scripts_gets_the_same_guess(graphs, name, typed):
+    assert_agrees(*graphs(name), typed)
+
+
+@pytest.mark.parametrize("name", ["stack", "stacked"])
+def test_a_stack_of_languages_gives_its_answers(graphs, name):
+    for text in (*MIXED, *FOREIGN, *TYPED, *NEGATED):
+        assert_agrees(*graphs(name), text.encode())
+
+
+@pytest.mark.parametrize("name", ["stack", "stacked"])
+@given(mistyped(" ".join([*MIXED, *CLAUSES, "."]).split(), "aensß.الَ猫"))
+def test_any_mix_of_languages_and_slips_is_read_alike(graphs, name, typed):
     assert_agrees(*graphs(name), typed)
 
 

@@ -1,8 +1,9 @@
 """Learns from a table's words how to guess at others: their letters, endings and n-grams."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from os.path import commonprefix
+from unicodedata import category
 
 import numpy as np
 from scipy import sparse
@@ -22,6 +23,11 @@ _ENDING_WORDS = 40_000
 _NEIGHBOURS = 5
 _MIN_STEM, _MAX_ENDING, _MAX_BASE_ENDING = 3, 6, 3  # letters
 _MAX_RULES, _MIN_RULE_COUNT = 120, 5
+_MAX_PARADIGM_RULES = 1_000
+_MAX_PREFIX, _MAX_PREFIX_RULES = 4, 200
+
+_COMPOUND_WORDS, _MIN_HALF = 10_000, 4
+_LINK_SHARE = 0.1  # of the compounds that have no link
 
 _NGRAM_WORDS = 150_000
 _LONG_WORD = 40  # letters
@@ -31,23 +37,73 @@ _PENALTY, _SOLVER_STEPS = 4.0, 10
 
 def alphabet(keys: Sequence[str]) -> str:
     """The letters that a typo may have dropped or replaced."""
-    counts = Counter(filter(str.isalpha, "".join(keys[:_ALPHABET_WORDS])))
+    counts = Counter(filter(is_spelt, "".join(keys[:_ALPHABET_WORDS])))
     floor = counts.total() / _RARE_LETTER
     return "".join(letter for letter, n in counts.most_common(_MAX_LETTERS) if n > floor) + "'"
 
 
+def is_spelt(word: str) -> bool:
+    """Whether it is all letters and their marks. To `str.isalpha`, Hindi's vowels are none."""
+    return word.isalpha() or (bool(word) and all(category(c)[0] in "LM" for c in word))
+
+
 def endings(keys: Sequence[str], codes: Codes) -> list[list[str]]:
     """[inflected ending, base ending], from near neighbours that share a stem."""
-    codes, rules = codes[:_ENDING_WORDS], Counter[tuple[str, str]]()
+    rules = Counter[tuple[str, ...]]()
+    for word, base in _neighbours(keys, codes):
+        if (rule := _ending(word, base)) and len(base) <= len(word):
+            rules[rule] += bool(rule[0]) and is_spelt(word)
+    return _commonest(rules, _MAX_RULES)
+
+
+def paradigms(keys: Sequence[str], codes: Codes) -> list[list[str]]:
+    """More `endings`, which also lead to longer forms: a pack may keep any one form of a word."""
+    found = (
+        _ending(word, base, _MAX_ENDING) for word, base in _neighbours(keys, codes) if word != base
+    )
+    rules = Counter[tuple[str, ...]](filter(None, found))
+    return _commonest(rules, _MAX_PARADIGM_RULES)
+
+
+def prefixes(keys: Sequence[str], codes: Codes) -> list[list[str]]:
+    """[prefix, inflected ending, base ending], such as Arabic's "and the" or German's ge-…-t."""
+    rules = Counter[tuple[str, ...]]()
+    for word, base in _neighbours(keys, codes):
+        for size in range(1, _MAX_PREFIX + 1):
+            if (rule := _ending(word[size:], base)) and len(base) < len(word) and is_spelt(word):
+                rules[word[:size], *rule] += 1
+    return _commonest(rules, _MAX_PREFIX_RULES)
+
+
+def links(keys: Sequence[str]) -> str:
+    """The letters that often stand between the halves of a compound."""
+    halves = {key for key in keys[:_COMPOUND_WORDS] if len(key) >= _MIN_HALF}
+    between = Counter(
+        key[at:start]
+        for key in keys
+        for at in range(_MIN_HALF, len(key) - _MIN_HALF + 1)
+        for start in (at, at + 1)
+        if key[:at] in halves and key[start:] in halves
+    )
+    least = max(between.pop("", 0) * _LINK_SHARE, _MIN_RULE_COUNT)
+    return "".join(letter for letter, count in between.most_common() if count >= least)
+
+
+def _neighbours(keys: Sequence[str], codes: Codes) -> Iterator[tuple[str, str]]:
+    codes = codes[:_ENDING_WORDS]
     for row, others in enumerate(HammingIndex(codes).search(codes, _NEIGHBOURS + 1)[1].tolist()):
-        for other in others:
-            word, base = keys[row], keys[other]
-            stem = len(commonprefix([word, base]))  # noqa: RUF071 (by character is what is wanted)
-            ending, base_ending = word[stem:], base[stem:]
-            short = len(base_ending) <= _MAX_BASE_ENDING and len(ending) <= _MAX_ENDING
-            if stem >= _MIN_STEM and short and len(base) <= len(word):
-                rules[ending, base_ending] += ending.isalpha() and word.isalpha()
-    return [list(rule) for rule, count in rules.most_common(_MAX_RULES) if count >= _MIN_RULE_COUNT]
+        yield from ((keys[row], keys[other]) for other in others)
+
+
+def _ending(word: str, base: str, longest: int = _MAX_BASE_ENDING) -> tuple[str, str] | None:
+    """What follows the stem that they share."""
+    stem = len(commonprefix([word, base]))  # noqa: RUF071 (by character is what is wanted)
+    short = len(base) - stem <= longest and len(word) - stem <= _MAX_ENDING
+    return (word[stem:], base[stem:]) if stem >= _MIN_STEM and short else None
+
+
+def _commonest(rules: Counter[tuple[str, ...]], most: int) -> list[list[str]]:
+    return [list(rule) for rule, count in rules.most_common(most) if count >= _MIN_RULE_COUNT]
 
 
 def ngram_codes(keys: Sequence[str], codes: Codes, max_ngrams: int) -> NGrams:

@@ -8,12 +8,13 @@ import numpy as np
 from bitlex.words.cues import (
     BEFORE,
     BREAK,
+    FORBIDDING,
     KINDS,
     LONGEST_CUE,
     LONGEST_TEXT,
     PUNCTUATION,
     START,
-    WITHIN,
+    VERB,
     Cues,
 )
 from bitlex_export.graphs.builder.lookup import HashMap
@@ -42,14 +43,14 @@ class Search:
         places = np.arange(len(lengths))  # place 0 is the start of the text
         ends = where(lengths > 0, lengths + places, 0)
         reached = reduce(maximum, (before(ends, steps) for steps in range(1, LONGEST_CUE)))
-        within = kinds == KINDS.index(WITHIN)
-        forbids = (ends > reached) & ((kinds == KINDS.index(BEFORE)) | within)
+        forbids = (ends > reached) & (kinds < len(FORBIDDING))
         at = forbids.argmax()
         end, tokens = ends[at], self._tokens
 
         marks = reduce(or_, (tokens.points == mark for mark in PUNCTUATION))
         clauses = prefix_sums(marks)[tokens.starts] + (kinds[1:] == KINDS.index(BREAK)).cumsum()
-        beside = (end <= places[1:]) | ((within.astype(np.int32)[at] > 0) & (at > places[1:]))
+        first = end - (kinds[at] == KINDS.index(VERB)).astype(np.int32)
+        beside = (first <= places[1:]) | ((kinds[at] != KINDS.index(BEFORE)) & (at > places[1:]))
         same = clauses == clauses[maximum(end - 2, 0)]
         return forbids.any() & beside & same & (tokens.sizes > 0)
 

@@ -1,6 +1,7 @@
 """`tokenizer.fold`: each character is folded by a table, and then accents join their letters."""
 
 import unicodedata
+from collections.abc import Mapping
 from functools import cache
 from itertools import chain
 
@@ -36,28 +37,43 @@ def fold_ascii(data: Tensor) -> Tensor:
 def fold_utf8(data: Tensor) -> tuple[Tensor, Tensor]:
     """The folded code points of int32[n] bytes, [n], and bool[1]: whether more were left over."""
     points, continuing = utf8.decode(data)
-    numbers, bounds, expansions = _folds()
-    number = gather_paged(numbers, points)
-    start, end, unchanged = gather(bounds, number), gather(bounds, number + 1), number == 0
-    # Each character is a run of the expansions, or else of the text itself, which follows them.
-    starts = where(unchanged, len(expansions) + np.arange(len(data)), start)
-    counts = where(unchanged, (~continuing).astype(np.int32), end - start)
-    folded = join_runs(concatenate([expansions, points]), starts, counts, len(data))
+    folded, counts = _substitute(*_folds(), points, (~continuing).astype(np.int32))
     left_over = ((counts.cumsum() > len(data)) & (points != 0)).any()
     return _lower_sigmas(_compose(folded)), left_over
 
 
+def respell(letters: Mapping[int, str], points: Tensor) -> tuple[Tensor, Tensor]:
+    """`str.translate`, and the number of characters that each has become."""
+    return _substitute(*_tables({chr(point): to for point, to in letters.items()}), points, 1)
+
+
+def _substitute(
+    numbers: Array, bounds: Array, expansions: Array, points: Tensor, kept: Tensor | int
+) -> tuple[Tensor, Tensor]:
+    """A character that the tables leave alone stays `kept` times."""
+    number = gather_paged(numbers, points)
+    start, end, unchanged = gather(bounds, number), gather(bounds, number + 1), number == 0
+    # Each character is a run of the expansions, or else of the text itself, which follows them.
+    starts = where(unchanged, len(expansions) + np.arange(len(points)), start)
+    counts = where(unchanged, kept, end - start)
+    return join_runs(concatenate([expansions, points]), starts, counts, len(points)), counts
+
+
 @cache
 def _folds() -> tuple[Array, Array, Array]:
-    """Each code point's fold by its number, 0 for itself; the folds' bounds; and their points."""
     characters = [chr(point) for point in range(1, CHARACTERS)]
     folds = dict(zip(characters, fold("\0".join(characters)).split("\0"), strict=True))
     folds["Σ"] = "Σ"  # its small form depends on its neighbours
-    changed = {character: folded for character, folded in folds.items() if folded != character}
+    return _tables({character: to for character, to in folds.items() if to != character})
+
+
+def _tables(changed: dict[str, str]) -> tuple[Array, Array, Array]:
+    """Each code point's substitute by its number, 0 for itself; their bounds; and their points."""
     distinct = {folded: number for number, folded in enumerate(sorted({*changed.values()}), 1)}
-    numbers = np.zeros(CHARACTERS, np.int32)
+    numbers = np.zeros(ord(max(changed)) + 2, np.int32)
     numbers[list(map(ord, changed))] = [distinct[folded] for folded in changed.values()]
-    return numbers, np.cumsum([0, 0, *map(len, distinct)]), hashing.code_points("".join(distinct))
+    points = hashing.code_points("".join(distinct) or "\0")  # no tensor may be empty
+    return numbers, np.cumsum([0, 0, *map(len, distinct)]), points
 
 
 def _compose(points: Tensor) -> Tensor:

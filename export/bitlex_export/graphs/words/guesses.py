@@ -22,7 +22,7 @@ from bitlex_export.graphs.builder.tensor import (
 from bitlex_export.graphs.words import folding, hashing, spelling
 from bitlex_export.graphs.words.vocabulary import Vocabulary
 
-_METHODS = ("inflection", "spelling", "compound")
+_METHODS = ("inflection", "spelling", "compound", "compound")  # the last has a link
 _NEVER = 1e9  # the cost of a reading that does not hold
 
 
@@ -30,6 +30,7 @@ class Guess(NamedTuple):
     code: Tensor  # int32[1, bytes]
     weight: Tensor  # int32[1]; 0 where there is no guess
     source: Tensor  # int32[1]: the one row that it rests on, or `missing`
+    cost: Tensor  # float32[1]
     unsolved: Tensor  # bool[1]: no reading is likely, but it is no number either
 
 
@@ -61,9 +62,10 @@ def from_words(
     """For a token that the table lacks. int32[LONGEST + 1] holds its `size` characters, padded."""
     token = _Token(points, size)
     readings = [
-        _inflection(vocabulary, token, guesser.endings),
+        _inflection(vocabulary, token, guesser.rules),
         _spelling(vocabulary, token, guesser.alphabet),
-        _compound(vocabulary, token),
+        _compound(vocabulary, token, ""),
+        *[_compound(vocabulary, token, guesser.links)] * bool(guesser.links),
     ]
     costs = concatenate([reading.cost for reading in readings])
     method = costs.argmin()
@@ -80,17 +82,22 @@ def from_words(
     code = encoder.blend(vocabulary.codes(rows), weights)
     weight = gather(weakened, method * 256 + maximum(weights[:1], weights[1:]))
     source = where(rows[1:] == vocabulary.missing, rows[:1], vocabulary.missing)
-    return Guess(code, weight, source, wordlike & ~believed)
+    cost = where(believed, costs[method], guess.NGRAM_COST)
+    return Guess(code, weight, source, cost, wordlike & ~believed)
 
 
 def _inflection(vocabulary: Vocabulary, token: _Token, rules: list[list[str]]) -> _Reading:
-    """The token with another ending, or its longest part between apostrophes."""
-    endings, bases = zip(*rules or [["", ""]], strict=True)  # no tensor may be empty
-    stems = maximum(token.size - np.array([len(ending) for ending in endings]), 0)
+    """The token with another ending and no prefix, or its longest part between apostrophes."""
+    prefixes, endings, bases = zip(*rules or [["", "", ""]], strict=True)  # no tensor may be empty
+    starts = np.minimum([len(prefix) for prefix in prefixes], LONGEST)
+    ends = maximum(token.size - np.array([len(ending) for ending in endings]), 0)
+    stems = maximum(ends - starts, 0)
     applies = (stems >= SHORTEST_PART) & (
-        token.hash(stems, token.size) == hashing.hash_strings(endings)
+        token.hash(ends, token.size) == hashing.hash_strings(endings)
     )
-    hashes = token.hash(0, stems)
+    if any(prefixes):
+        applies &= token.hash(0, starts) == hashing.hash_strings(prefixes)
+    hashes = token.hash(starts, ends)
     for at, letters in enumerate(zip_longest(*bases, fillvalue="\0")):  # the new ending follows
         values = hashing.character_values(hashing.code_points("".join(letters)))
         hashes += constant(hashing.MULTIPLIERS[at : at + LONGEST + 1])[stems] * values
@@ -119,15 +126,19 @@ def _spelling(vocabulary: Vocabulary, token: _Token, alphabet: str) -> _Reading:
     return _cheapest(_rarity(vocabulary, rows) + slips, rows, vocabulary.missing)
 
 
-def _compound(vocabulary: Vocabulary, token: _Token) -> _Reading:
-    """Two words, each the commoner the shorter it is."""
+def _compound(vocabulary: Vocabulary, token: _Token, links: str) -> _Reading:
+    """Two words, each the commoner the shorter it is. One of any `links` stands between them."""
     cuts = constant(np.arange(SHORTEST_PART, LONGEST - SHORTEST_PART + 1), np.int32)
-    sizes = concatenate([cuts, token.size - cuts])
-    rows = vocabulary.rows(concatenate([token.hash(0, cuts), token.hash(cuts, token.size)]))
+    seconds = cuts + 1 if links else cuts
+    sizes = concatenate([cuts, token.size - seconds])
+    rows = vocabulary.rows(concatenate([token.hash(0, cuts), token.hash(seconds, token.size)]))
     rarities = _rarity(vocabulary, rows)
     common = rarities < sizes.astype(np.float32) * guess.HALF_RARITY_PER_LETTER
     rarities, half = where(common & (sizes >= SHORTEST_PART), rarities, _NEVER), len(cuts)
     costs = _on(guess.COMPOUND_COST, rarities[:half] + rarities[half:])
+    if links:
+        is_link = (token.points[cuts].reshape(-1, 1) == hashing.code_points(links)).sum(axis=1) > 0
+        costs = where(is_link.reshape(-1), costs + guess.LINK_COST, _NEVER)
     return _cheapest(costs, rows[:half], rows[half:])
 
 

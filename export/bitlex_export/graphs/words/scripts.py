@@ -1,0 +1,32 @@
+"""`bitlex.words.scripts` for one text."""
+
+import numpy as np
+
+from bitlex.lexicon import Lexicon
+from bitlex.words import scripts
+from bitlex_export.graphs.builder.lookup import gather
+from bitlex_export.graphs.builder.tensor import Tensor, concatenate, where
+from bitlex_export.graphs.words.tokens import Tokens
+
+_FIRSTS = np.array(list(scripts.RUNS))
+_PAST_LATIN = min(first for first, name in scripts.RUNS.items() if name not in ("", scripts.LATIN))
+
+
+def token_runs(tokens: Tokens) -> Tensor:
+    """int32[tokens]: the run of each one's first character. An empty token is in no script."""
+    return _runs(where(tokens.sizes > 0, concatenate([tokens.points, 0])[tokens.starts], 0))
+
+
+def may_be_foreign(tokens: Tokens) -> Tensor:
+    """bool[1]. Most texts are spared `cannot_read` by this."""
+    return (tokens.points >= _PAST_LATIN).any()
+
+
+def cannot_read(lexicon: Lexicon, tokens: Tokens) -> Tensor:
+    """bool[1]: `Lexicon.cannot_read`."""
+    runs, covered = _runs(tokens.points), scripts.by_run(lexicon.all_scripts)
+    return (gather(scripts.LETTERED, runs) > 0).any() & ~(gather(covered, runs) > 0).any()
+
+
+def _runs(points: Tensor) -> Tensor:
+    return (points.reshape(-1, 1) >= _FIRSTS[1:]).sum(axis=1).reshape(-1)

@@ -1,0 +1,1 @@
+"""Language packs: their words, and how they are put together."""

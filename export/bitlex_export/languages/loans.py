@@ -1,0 +1,97 @@
+"""The English words behind Japanese's katakana, by their sound.
+
+The teacher knows only the commonest of these loans, and takes the others for names. Of those that
+it is unsure of, it has one in six right by Tatoeba's translations, and these rules three in four.
+"""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+_SHORTEST = 4  # characters. Shorter words sound like too many others
+_KATAKANA = re.compile(f"[ァ-ヴー]{{{_SHORTEST},}}")
+# From Unicode's names for the syllables to how they sound. A small one changes the one before it.
+_SOUNDS = (
+    *(
+        ("~tu", ""),
+        ("si", "shi"),
+        ("ti", "chi"),
+        ("tu", "tsu"),
+        ("[zd]i", "ji"),
+        ("(?<![sc])hu", "fu"),
+    ),
+    *((r"\bu~", "w"), ("(?<=[hj])i~y", ""), ("[aeiou]~", "")),
+)
+_VOWEL, _SOFT = "[aeiouy]", "(?=[eiy])"
+_R = f"r(?!{_VOWEL}|r)"
+_FINAL_E = "e[sd]?$"
+# How Japanese may say each English spelling, likeliest first. The first that fits is taken.
+_VOWELS = {
+    "igh": "ai", "(?<=[^aeiou][lr])e(?=s?$)": "|a-", f"(?={_FINAL_E})e": "|i|e",
+    f"(?:[eiu]|ea){_R}": "a-|a|eru", f"ou?{_R}": "o-|a-|a|oru|oa", f"a{_R}": "a-|aru|o-|a",
+    "(?:are|air|ear)(?=s?$)": "ea|ia|ya-", "ee|ea|ie": "i-|e|i|ia|e-|ei|ai",
+    "oo|ew|ue|ui": "u-|u|yu-", "ou": "au|a|u-|o-", "oa|ow|au|aw": "o-|au|ou|o|aw",
+    "[ae][iy]": "e-|ei|ai|i-|e", f"a(?=.{_FINAL_E})": "e-|ei|a|a-", f"i(?=.{_FINAL_E})": "ai|i|i-",
+    f"o(?=.{_FINAL_E})": "o-|a|o", "a": "a|e-|ya|ei|o|a-|o-", "e": "e|i|i-", "i": "i|ai|i-",
+    "y": "i-|i|ai|y", "o": "o|o-|a", "u": "a|yu-|u|yu|u-|ya",
+}  # fmt: skip
+_CONSONANTS = {
+    "(?:sh?|t)i(?=on|al)": "sh|j|ch", "t?ch": "ch|k|sh", "sh": "sh", "th": "s|z|sh", "ph": "f",
+    "wh": "how|w", "ck": "k", "qu": "ku|k", "x": "kus|kis|kush|kish|guz", "dg|j": "j", "ts": "ts",
+    "ds": "z", f"s?c{_SOFT}": "s|sh", "[ckq]": "k", f"g{_SOFT}": "j|g", "g": "g",
+    "s(?=[iy])": "sh|j", "s": "s|z", "t(?=[eiuy])": "t|ch|ts", "t": "t", "d(?=[iu])": "d|j",
+    "d": "d", "z": "z|j", "[bv]": "b|v", "[lr]": "r", "f": "f", "h": "h", "m(?=[bp])": "n",
+    "m": "m", "n": "n", "p": "p", ".": "w|u",
+}  # fmt: skip
+_ADDED = {"t": "o", "d": "o", "ch": "i", "j": "i", "n": ""}  # where no vowel follows; else it is u
+_SPELLINGS = re.compile("|".join(f"({spelling})" for spelling in _VOWELS | _CONSONANTS))
+_SAID = [said.split("|") for said in (_VOWELS | _CONSONANTS).values()]
+_RANK_COST = 0.15  # for each unit of a rank's logarithm. The nth way to say a part costs log n
+_HIGHEST_COST = 3.5
+
+
+def sources(words: Iterable[str], english: Iterable[str]) -> dict[str, str]:
+    """For words in katakana, the likeliest English one that Japanese would say so, if any.
+
+    `english` is commonest first.
+    """
+    by_sound: dict[str, list[str]] = {}
+    for word in filter(_KATAKANA.fullmatch, words):
+        by_sound.setdefault(_sound(word), []).append(word)
+    starts = {sound[:size] for sound in by_sound for size in range(len(sound) + 1)}
+    found = []
+    for rank, source in enumerate(english if by_sound else (), 1):
+        sounds = {"": _RANK_COST * math.log(rank)}
+        for ways in _ways(source):
+            longer = (
+                (cost + math.log(n), s + way)
+                for s, cost in sounds.items()
+                for n, way in enumerate(ways, 1)
+            )
+            sounds = {
+                sound: cost for cost, sound in sorted(longer, reverse=True) if sound in starts
+            }
+        found += [(cost, sound, source) for sound, cost in sounds.items() if cost < _HIGHEST_COST]
+    best = {sound: source for _, sound, source in sorted(found, reverse=True)}
+    return {word: best[sound] for sound in by_sound if sound in best for word in by_sound[sound]}
+
+
+def _ways(word: str) -> Iterator[list[str]]:
+    """To say each part of an English word."""
+    word = re.sub(r"([^aeor])\1", r"\1", word).replace("rr", "l")
+    for part in _SPELLINGS.finditer(word):
+        ways = _SAID[(number := part.lastindex or 0) - 1]
+        is_bare = number > len(_VOWELS) and not re.match(
+            f"(?!{_FINAL_E}){_VOWEL}", word[part.end() :]
+        )
+        yield [*(way + _ADDED.get(way, "u") for way in ways), *ways] if is_bare else ways
+
+
+def _sound(word: str) -> str:
+    """アラカルト is arakaruto, and シャワー is shawa-."""
+    names = ("-" if c == "ー" else unicodedata.name(c)[len("KATAKANA LETTER ") :] for c in word)
+    sound = " ".join(names).lower().replace(" small ", "~")
+    for spelt, said in _SOUNDS:
+        sound = re.sub(spelt, said, sound)
+    return sound.replace(" ", "")

@@ -1,0 +1,154 @@
+"""From a language's words, a teacher and perhaps translations, to its pack."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from zlib import crc32
+
+import numpy as np
+
+from bitlex import blx
+from bitlex.arrays import Array, Codes, Floats, Ints
+from bitlex.codec import sign_code
+from bitlex.hamming import HammingIndex, distances
+from bitlex.lexicon import Lexicon
+from bitlex_export.languages import loans
+from bitlex_export.languages.words import common_english
+from bitlex_export.tables.content import TableContent
+from bitlex_train.codes import morphology
+from bitlex_train.language import alignment, tuning
+from bitlex_train.language.lexical import English, Meanings, Translator
+from bitlex_train.language.texts import Texts
+from bitlex_train.progress import Progress
+
+# Chosen on held-out translations and the STS development files.
+_ENGLISH_WORDS = 16_000
+_IN_COMPANY = 5_000  # the first words, which the teacher also sees after the language's "and"
+_SMALL_WORDS = 50  # among which that is
+_FIRST_BYTES = 80  # of the file, for each of the first words, which show the language's rules
+_ALWAYS_KEPT = 0.35  # of those
+_BLOCK = 2_048  # further words at a time
+# The share of its bits that a guess may miss, for a word to need no row. The teacher knows a rare
+# form less well than its lemma. A word that reads as a slip for another is its own.
+_WELL_GUESSED = {"inflection": 0.35, "compound": 0.2}
+
+
+class Maker:
+    """`blank` is the pack with no words yet."""
+
+    def __init__(
+        self,
+        table: Lexicon,
+        blank: TableContent,
+        teach: Callable[[Sequence[str]], Floats],
+        progress: Progress,
+    ) -> None:
+        self._table, self._blank, self._teach, self._progress = table, blank, teach, progress
+        self._english_words = common_english(table, _ENGLISH_WORDS)
+        rows = table.vocabulary.rows(words := list(self._english_words))
+        self._english = English(teach(words), table.codes[rows], table.weights[rows])
+
+    def from_words(self, frequencies: dict[str, float], size: int) -> tuple[TableContent, Meanings]:
+        """A pack of at most `size` bytes, and its words' meanings before they were cut to bits.
+
+        Words are taken by frequency, but for the forms and compounds that those before them let a
+        guess get right. So Russian's 33,000 rows stand for its first 65,000 words.
+        """
+        words, shares, sources = self._with_loans(frequencies)
+        translator = self._translator(first := words[: size // _FIRST_BYTES])
+        known = translator.meanings(translator.first, shares[: len(first)], sources[: len(first)])
+        always = np.arange(int(_ALWAYS_KEPT * len(first)) + 1)
+        pack, meanings = self._with_rules(first, known).select(always), known.select(always)
+        for start in range(len(always), len(words), _BLOCK):
+            if (taken := _size_of(pack)) > size:
+                break
+            self._progress("choosing words", taken / size)
+            block = np.arange(start, min(start + _BLOCK, len(words)))
+            if new := words[len(known.weights) : block[-1] + 1]:
+                directions = translator.directions(self._teach(new))
+                last = block[-len(new) :]
+                known = known.plus(translator.meanings(directions, shares[last], sources[last]))
+            needed = block[~self._guessed(pack, [words[row] for row in block], known.select(block))]
+            meanings = meanings.plus(known.select(needed))
+            longer = [*pack.words, *(words[row] for row in needed)]
+            pack = self._coded(replace(pack, words=longer), meanings)
+        pack = replace(pack, respelling=self._blank.respelling)
+        counts = range(1, len(pack.words) + 1)
+        count = bisect_right(counts, size, key=lambda n: _size_of(pack.select(np.arange(n))))
+        return pack.select(np.arange(count)), meanings.select(np.arange(count))
+
+    def from_translations(
+        self, pack: TableContent, meanings: Meanings, pairs: Sequence[tuple[str, str]], seed: int
+    ) -> TableContent:
+        """The same words, so that each sentence reads as its English one does."""
+        self._progress("aligning", 0)
+        english = Texts.read(self._table, (text for text, _ in pairs))
+        texts = Texts.read(self.stack(pack), (text for _, text in pairs))
+        usable = np.flatnonzero((english.sizes > 0) & (texts.sizes > 0))
+        if not len(usable) or not (layer := self._table.context):
+            return pack
+        texts, english = texts.select(usable), english.select(usable)
+        meanings = alignment.aligned(meanings, texts, english)
+        report = partial(self._progress, "tuning")
+        return self._coded(pack, tuning.tuned(meanings, texts, english, layer, seed, report))
+
+    def stack(self, pack: TableContent) -> Lexicon:
+        return Lexicon(self._table.part.file, [blx.File.of(pack.sections_as_pack())])
+
+    def _coded(self, pack: TableContent, meanings: Meanings) -> TableContent:
+        codes, weights = sign_code(meanings.vectors), np.rint(meanings.weights).astype(np.uint8)
+        nearest = HammingIndex(self._english.codes).search(codes, 1)[1][:, 0]
+        hashes: Array = np.array([crc32(word.encode()) for word in self._english_words], np.uint32)
+        return replace(pack, codes=codes, weights=weights, translations=hashes[nearest])
+
+    def _with_loans(self, frequencies: dict[str, float]) -> tuple[list[str], Floats, Ints]:
+        """The words in order, their frequencies, and the English word that each comes from, or -1.
+
+        A loan's frequency is drawn up towards its source's: apps borrow words before lists do.
+        """
+        sources = loans.sources(frequencies, self._english_words)
+        rows = {word: row for row, word in enumerate(self._english_words)}
+        shares = frequencies | {
+            word: max(own := frequencies[word], math.sqrt(own * self._english_words[source]))
+            for word, source in sources.items()
+        }
+        words = sorted(shares, key=shares.__getitem__, reverse=True)
+        loaned = [rows[sources[word]] if word in sources else -1 for word in words]
+        return words, np.array([shares[word] for word in words], np.float32), np.array(loaned)
+
+    def _translator(self, words: list[str]) -> Translator:
+        alone = self._teach(words)
+        likeness = alone[:_SMALL_WORDS].astype(np.float32) @ self._teach(["and"])[0]
+        in_company = self._teach([f"{words[likeness.argmax()]} {w}" for w in words[:_IN_COMPANY]])
+        self._progress("choosing words", 0)
+        return Translator(alone, in_company, self._english)
+
+    def _with_rules(self, words: list[str], meanings: Meanings) -> TableContent:
+        """Where a word is several tokens, each is one character, which is never guessed at."""
+        pack = self._coded(replace(self._blank, words=words), meanings)
+        if any(len(self._table.tokenizer(word)) > 1 for word in words):
+            return replace(pack, has_phrases=True)
+        return replace(
+            pack,
+            alphabet=morphology.alphabet(words),
+            endings=morphology.paradigms(words, pack.codes),
+            prefixes=morphology.prefixes(words, pack.codes),
+            links=morphology.links(words),
+        )
+
+    def _guessed(self, pack: TableContent, words: list[str], meanings: Meanings) -> Array:
+        guesser = self.stack(pack).others[0].guesser
+
+        def is_guessed(word: str, code: Codes) -> bool:
+            if pack.has_phrases or not (guess := guesser(word)):
+                return False
+            missed = distances(guess.code[None], code).item() / self._table.bits
+            return missed < _WELL_GUESSED.get(guess.method, 0)
+
+        return np.fromiter(map(is_guessed, words, sign_code(meanings.vectors)), bool)
+
+
+def _size_of(pack: TableContent) -> int:
+    return blx.File.of(pack.sections_as_pack()).size

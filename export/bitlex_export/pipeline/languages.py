@@ -1,0 +1,184 @@
+"""`language`: a pack that puts another language's words into the English table's space."""
+
+import heapq
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from importlib.util import find_spec
+from itertools import chain
+from typing import Any
+
+from bitlex import blx, info
+from bitlex.atomic import StrPath
+from bitlex.errors import BitlexError, quoted
+from bitlex.lexicon import Lexicon
+from bitlex.locate import language_code
+from bitlex.table import lexicon_of, load
+from bitlex_export.languages.negation import NEGATION
+from bitlex_export.pipeline.arguments import checked
+from bitlex_export.pipeline.preflight import Paths, check_output, listed, using_threads
+from bitlex_export.pipeline.sources import cache_folder
+from bitlex_export.tables.content import TableContent
+from bitlex_files.corpus.reader import read_corpus
+from bitlex_files.translations import Pair, read_translations
+from bitlex_train.corpus.spool import count_words
+from bitlex_train.distill.sentences import split_sentences
+from bitlex_train.progress import Progress, silent
+
+TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# Those that it was trained on, by its model card.
+LANGUAGES = (
+    *("ar", "bg", "ca", "cs", "da", "de", "el", "es", "et", "fa", "fi", "fr", "gl", "gu", "he"),
+    *("hi", "hr", "hu", "hy", "id", "it", "ja", "ka", "ko", "ku", "lt", "lv", "mk", "mn", "mr"),
+    *("ms", "my", "nb", "nl", "pl", "pt", "ro", "ru", "sk", "sl", "sq", "sr", "sv", "th", "tr"),
+    *("uk", "ur", "vi", "zh"),
+)
+
+_LIST_LICENCE, _LIST_CREDIT = "CC BY-SA 4.0", "wordfreq by Robyn Speer, and its sources"
+_SIZE, _SIZES = 2_000_000, range(100_000, 8_000_001)  # bytes
+_MOST_PAIRS, _LONGEST = 100_000, 300  # characters. With these a run stays within minutes
+_REPORT_BYTES = 320
+_FEWEST_WORDS = 100
+_HELD_OUT_SHARE, _HELD_OUT = 0.05, range(20, 1_001)
+_SAMPLE = 500  # rows that show which column is English
+_ENGLISH_RANK, _ENGLISH_SHARE = 3_000, 0.5  # so much of an English text is among so many words
+
+
+@checked
+def language(
+    code: str,
+    output: StrPath,
+    *,
+    parallel: Paths = (),
+    corpus: Paths = (),
+    teacher: StrPath = TEACHER,
+    max_size: int = _SIZE,
+    licence: str | None = None,
+    credit: str | None = None,
+    cache: StrPath | None = None,
+    encoding: str | None = None,
+    seed: int = 1,
+    threads: int | None = None,
+    progress: Progress = silent,
+) -> dict[str, Any]:
+    """Make a pack for a language, in the bundled table's space. It needs the extra `torch`.
+
+    Args:
+        code: The language's, such as "it".
+        output: The `.blx` file.
+        parallel: Files with English and its translation in two columns.
+        corpus: Texts in the language, whose words are added to those of wordfreq's list.
+        teacher: A multilingual sentence encoder, as for `distill`.
+        max_size: Of the file, in bytes.
+        licence, credit: Those of your files, to keep in the pack.
+        cache: The folder for the teacher's outputs; `~/.cache/bitlex` by default.
+        encoding: Of the text files. By default it is detected.
+        seed: Of every random choice.
+        threads: By default one for each core.
+        progress: Called with a stage's name and the share of it that is done.
+
+    Returns:
+        What `bitlex.info` says of the pack. Its `report` has the figures of held-out sentences.
+
+    Raises:
+        BitlexError: The language is unknown, a file cannot be read or written, there are too few
+            words, or the teacher cannot be fetched or run.
+    """
+    if (name := language_code(code)) not in LANGUAGES:
+        raise BitlexError(f"expected one of {', '.join(LANGUAGES)}; found {quoted(code)}")
+    if max_size not in _SIZES:
+        raise BitlexError(f"--max-size must be from 100KB to 8MB, found {max_size:,} bytes")
+    if not all(map(find_spec, ("torch", "wordfreq", "tokenizers"))):
+        raise BitlexError('this needs PyTorch; install it with: pip install "bitlex[torch]"')
+    import torch
+
+    from bitlex_export.languages import making, quality, words
+    from bitlex_export.teacher.model import Teacher
+
+    path = check_output(output, [*listed(parallel), *listed(corpus)], ".blx")
+    if not (parallel or corpus or words.has_list(name)):
+        raise BitlexError(f"wordfreq has no list for {quoted(name)}; add --corpus or --parallel")
+    table = lexicon_of(load())
+    pairs, held_out = _split(_read_pairs(table, listed(parallel), encoding))
+
+    def sentences() -> Iterator[str]:
+        texts = read_corpus(listed(corpus), progress, encoding=encoding) if corpus else ()
+        return filter(str.strip, split_sentences(texts))
+
+    tried = [text for _, text in held_out] or _held_out(sentences())
+    apart, letters = set(tried), words.respelling_of(name)
+    own = chain((text for _, text in pairs), sentences())
+    tokens = count_words(f"{text}\n" for text in own if text not in apart)
+    frequencies = words.frequencies(name, tokens, letters, table)
+    if len(frequencies) < _FEWEST_WORDS:
+        raise BitlexError(f"expected {_FEWEST_WORDS} distinct words, found {len(frequencies)}")
+
+    about: dict[str, Any] = {
+        "licence": _listed(_LIST_LICENCE, licence),
+        "credit": _listed(_LIST_CREDIT, credit),
+    }
+    blank = TableContent([], table.codes[:0], table.weights[:0], table.tokenizer, about)
+    blank = replace(blank, space=table.space, language=name, respelling=letters)
+    blank = replace(blank, negation=NEGATION.get(name, {}))
+    with using_threads(threads) as threads:
+        torch.set_num_threads(threads)
+        model = Teacher(teacher, cache_folder(cache), threads, rough=True)
+        teach = partial(model.encode, progress=progress)
+        maker = making.Maker(table, blank, teach, progress)
+        pack, meanings = maker.from_words(frequencies, max_size - _REPORT_BYTES)
+        if pairs:
+            pack = maker.from_translations(pack, meanings, pairs, seed)
+        texts = tried or quality.made_up_sentences(frequencies, seed)
+        english = [text for text, _ in held_out]
+        report = quality.report(maker.stack(pack), teach, texts, english, made_up=not tried)
+    about |= {"report": {"translations": len(pairs)} | report}
+    blx.write(path, replace(pack, about=about).sections_as_pack())
+    return info(path)
+
+
+def _read_pairs(table: Lexicon, paths: Sequence[StrPath], encoding: str | None) -> list[Pair]:
+    """Distinct and English first. Of too many, those with the lowest hashes."""
+
+    def english_share(texts: Iterable[str]) -> float:
+        rows = table.read(text[:_LONGEST] for text in texts).rows
+        return float((table.ranks[rows[rows >= 0]] < _ENGLISH_RANK).sum() / max(len(rows), 1))
+
+    found: set[Pair] = set()
+    for path in paths:
+        for pairs in read_translations(path, encoding=encoding):
+            first, second = map(
+                english_share, zip(*pairs[:: len(pairs) // _SAMPLE + 1], strict=True)
+            )
+            if max(first, second) < _ENGLISH_SHARE:
+                raise BitlexError(f"{path}: expected English in one of its first two columns")
+            turned = pairs if first >= second else [(b, a) for a, b in pairs]
+            found.update(pair for pair in turned if max(map(len, pair)) <= _LONGEST)
+    if paths and not found:
+        raise BitlexError(f"--parallel: expected sentences of at most {_LONGEST} characters")
+    return heapq.nsmallest(_MOST_PAIRS, found, key=lambda pair: (_hash(pair[0]), pair))
+
+
+def _split(pairs: list[Pair]) -> tuple[list[Pair], list[Pair]]:
+    """Those to learn from, and those that are held out. No sentence is in both, or held twice."""
+    english = dict(pairs[: min(int(_HELD_OUT_SHARE * len(pairs)), _HELD_OUT[-1])])
+    held_out = {text: original for original, text in english.items()}
+    if len(held_out) not in _HELD_OUT:
+        return pairs, []
+    rest = [(a, b) for a, b in pairs if a not in english and b not in held_out]
+    return rest, [(a, b) for b, a in held_out.items()]
+
+
+def _held_out(sentences: Iterable[str]) -> list[str]:
+    """Those whose hashes are in the lowest twentieth, unless they are too few to judge by."""
+    low = (s for s in sentences if len(s) <= _LONGEST and _hash(s) < _HELD_OUT_SHARE * 2**32)
+    chosen = list(dict.fromkeys(heapq.nsmallest(_HELD_OUT[-1], low, key=_hash)))
+    return chosen if len(chosen) in _HELD_OUT else []
+
+
+def _hash(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))
+
+
+def _listed(*parts: str | None) -> str:
+    return "; ".join(dict.fromkeys(filter(None, parts)))

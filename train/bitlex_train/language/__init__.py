@@ -1,0 +1,1 @@
+"""Codes for another language's words, in an English table's space."""
