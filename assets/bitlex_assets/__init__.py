@@ -20,13 +20,13 @@ TABLE_NAMES = {
 # The newest pack of each language, and all of them by fingerprint.
 LANGUAGES = {code: f"{code}-1" for code in ("es", "fr", "de", "pt", "ru", "zh", "ja", "hi", "ar")}
 PACK_NAMES = {
-    "055f74ec23e21fc2e3715ea6616d23b5": "es-1",
-    "2d39a118099930d3ab4ee6e42253647b": "fr-1",
-    "c5fc41cf637af7110b589f1082b7f1d6": "de-1",
-    "b62377dbcc0dae1288ca642532abd556": "pt-1",
-    "0e84d6bd08a537a9e070bbe454012d60": "ru-1",
-    "f39d69c32e1ec97cce139d6e09ca5e14": "zh-1",
-    "5b348fafd1561bb6c245f581c1b5321a": "ja-1",
-    "dc3bd0950632a6b08268df86d31c3966": "hi-1",
-    "da803e293707593a93bc7cd77631bb50": "ar-1",
+    "d8f27b1564d23bc13a55d53f49e0973c": "es-1",
+    "7d737f07757d58d2e2f307c201f774d2": "fr-1",
+    "93173b32dc59d1f24e1dbef81c3fd456": "de-1",
+    "47382e40fe57801540a8e290051f0623": "pt-1",
+    "5b02a1e0a991b7b2735c9a40ffcd9bbc": "ru-1",
+    "544683654ebf3698baaa6c085032eb7a": "zh-1",
+    "61a2f52d482eb89151c636f1b9769409": "ja-1",
+    "b28296e4c2475ca9ea007ebb63d326b1": "hi-1",
+    "e39ff4ce6db61ca23852fce7a5a0b011": "ar-1",
 }

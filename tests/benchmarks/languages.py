@@ -107,7 +107,10 @@ def english():
             "With a typo": np.equal(answers(model, mistyped, 0), truths),
             "Off topic, refused": [not model.predict(text) for text in off_topic],
         }
-        ranks = {"W11, ρ": scores["w11"], "STS, ρ": scores["sentences"]["stsb-en-test"]["score"]}
+        ranks = {
+            "W11, ρ": scores["w11"]["score"],
+            "STS, ρ": scores["sentences"]["stsb-en-test"]["score"],
+        }
         columns.append(ranks | {f"{name}, %": f"{percent(x):.1f}" for name, x in shares.items()})
     heading("English", "Alone", "With all nine")
     for name in columns[0]:

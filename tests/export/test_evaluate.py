@@ -51,4 +51,4 @@ def test_an_analogy_is_answered_by_no_emoji_and_no_twin_of_its_words():
     words = ["man", "king", "woman", "👸", "women", "queen"]
     vectors = np.array([[1, 0, 0], [1, 0, 0.2], [0, 1, 0], [0, 1, 0.2], [0, 1, 0], [0.3, 1, 0.6]])
     questions = {"royal": [("man", "king", "woman", "queen")]}
-    assert analogies(questions, words, unit(vectors))["royal"].score == 1
+    assert analogies(questions, words, unit(vectors))["royal"].value == 1

@@ -18,7 +18,6 @@ from bitlex.kernel.algebra import inverse_factor, multiply
 # Chosen, not fitted. docs/benchmarks.md has what they give from few examples.
 _JITTER = 0.01  # on the scatter's diagonal, so that it has an inverse
 _USUAL_SCALE = 14.0  # of the logits, near which calibration stays when it has few rows
-_PRIOR_POWER = 0.5  # a label with a hundred times the examples is taken as ten times as likely
 _MARGIN = 0.5  # in log odds, by which an example clears the threshold before any rounding
 _PASSES = 10
 
@@ -78,8 +77,8 @@ def _scores(ridge: Ridge) -> tuple[Floats, Floats]:
         axis=1, keepdims=True
     )  # what all logits share would only cost precision
     usual = max(weights.diagonal()[1:].mean() * len(sizes) / (len(sizes) - 1), _JITTER)
+    # No prior is added: the regression already leans towards a label that has more examples.
     biases = (biases - biases.mean()) / usual
-    biases[1:] += _PRIOR_POWER * np.log(sizes[1:] / sizes[1:].mean()) / _USUAL_SCALE
     return np.roll(weights / usual, -1, axis=1), np.roll(biases, -1)
 
 

@@ -14,12 +14,13 @@ from bitlex.arrays import Array, Codes, Floats, Ints
 from bitlex.codec import sign_code
 from bitlex.hamming import HammingIndex, distances
 from bitlex.lexicon import Lexicon
+from bitlex.words.guess import SHORTEST_PART
 from bitlex_export.languages import loans
 from bitlex_export.languages.words import common_english
 from bitlex_export.tables.content import TableContent
 from bitlex_train.codes import morphology
 from bitlex_train.language import alignment, tuning
-from bitlex_train.language.lexical import English, Meanings, Translator
+from bitlex_train.language.lexical import English, Meanings, Translator, with_kin
 from bitlex_train.language.texts import Texts
 from bitlex_train.progress import Progress
 
@@ -29,6 +30,7 @@ _IN_COMPANY = 5_000  # the first words, which the teacher also sees after the la
 _SMALL_WORDS = 50  # among which that is
 _FIRST_BYTES = 80  # of the file, for each of the first words, which show the language's rules
 _ALWAYS_KEPT = 0.35  # of those
+_SURE_ENDINGS, _SURE_PREFIXES = 60, 12  # the commonest rules, which seldom join strangers
 _BLOCK = 2_048  # further words at a time
 # The share of its bits that a guess may miss, for a word to need no row. The teacher knows a rare
 # form less well than its lemma. A word that reads as a slip for another is its own.
@@ -90,7 +92,7 @@ class Maker:
         if not len(usable) or not (layer := self._table.context):
             return pack
         texts, english = texts.select(usable), english.select(usable)
-        meanings = alignment.aligned(meanings, texts, english)
+        meanings = with_kin(alignment.aligned(meanings, texts, english), _forms(pack))
         report = partial(self._progress, "tuning")
         return self._coded(pack, tuning.tuned(meanings, texts, english, layer, seed, report))
 
@@ -148,6 +150,27 @@ class Maker:
             return missed < _WELL_GUESSED.get(guess.method, 0)
 
         return np.fromiter(map(is_guessed, words, sign_code(meanings.vectors)), bool)
+
+
+def _forms(pack: TableContent) -> Ints:
+    """[pairs, 2]: the rows of words that are forms of each other."""
+    rules = [
+        *(["", *rule] for rule in pack.endings[:_SURE_ENDINGS]),
+        *pack.prefixes[:_SURE_PREFIXES],
+    ]
+    rows = {word: row for row, word in enumerate(pack.words)}
+    stems = (
+        (row, word[len(prefix) : len(word) - len(ending)], base)
+        for prefix, ending, base in rules
+        for word, row in rows.items()
+        if word.startswith(prefix) and word.endswith(ending)
+    )
+    pairs = [
+        (row, rows[s + base])
+        for row, s, base in stems
+        if len(s) >= SHORTEST_PART and s + base in rows
+    ]
+    return np.array(pairs, int).reshape(-1, 2)
 
 
 def _size_of(pack: TableContent) -> int:

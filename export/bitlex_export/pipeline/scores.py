@@ -41,11 +41,13 @@ def evaluate_vectors(
 def evaluate_table(
     table: bitlex.Table, data: list[StrPath], guess: bool, encoding: str | None, progress: Progress
 ) -> Summary:
-    vocabulary = lexicon_of(table).vocabulary
+    lexicon = lexicon_of(table)
 
     def vector(word: str) -> "Floats | None":
-        if (row := vocabulary.rows([word])[0]) >= 0:
-            return signs(table.codes[row])
+        if lexicon.others and (found := lexicon.word(word)):
+            return signs(found[0].code(found[1]))
+        if (row := lexicon.vocabulary.rows([word])[0]) >= 0:
+            return signs(lexicon.codes[row])
         try:
             return signs(table.guess(word)) if guess else None
         except bitlex.UnknownWordError:
@@ -53,9 +55,8 @@ def evaluate_table(
 
     def analogies(questions: Questions) -> Summary:
         common = slice(evaluation.ANSWERS)
-        ask = partial(
-            evaluation.analogies, questions, table.words[common], signs(table.codes[common])
-        )
+        words, codes = lexicon.vocabulary.words[common], signs(lexicon.codes[common])
+        ask = partial(evaluation.analogies, questions, words, codes)
         bitwise = evaluation.mean(list(ask(evaluation.by_bitwise_rule).values()))
         return _by_section(ask()) | {"bitwise_rule": bitwise.value}
 

@@ -49,8 +49,9 @@ def aligned(first: Meanings, texts: Texts, english: Texts) -> Meanings:
     weights: Floats = np.bincount(targets, english.words.weights) / np.bincount(targets)
     sums = (found @ (signs(english_codes) * weights[:, None]))[: len(first.vectors)]
     sums += _FIRST * first.weights[:, None] * first.vectors
-    sizes = np.sqrt(np.square(sums).mean(axis=1)) / (occurrences[: len(sums)] + _FIRST)
-    return Meanings(scaled(sums), sizes.clip(1, 255))
+    seen = occurrences[: len(sums)]
+    sizes = np.sqrt(np.square(sums).mean(axis=1)) / (seen + _FIRST)
+    return Meanings(scaled(sums), sizes.clip(1, 255), (first.trust + seen / 2).clip(max=2))
 
 
 def _distinct(codes: Codes) -> tuple[Codes, Ints]:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from bitlex.arrays import Array, Codes, Floats, Ints
 from bitlex.codec import signs, unit
@@ -15,6 +16,8 @@ _HUB, _HUB_WORDS = 0.7, 5_000
 _MAPPED, _PENALTY = 0.8, 0.3  # the linear map's weight, where the nearest English words weigh 1
 _IN_COMPANY = 1.5  # the weight of a word's output after "and", where that of the word alone is 1
 _SURE = 0.8  # the cosine with its nearest English word from which the teacher is mostly right
+_TRUSTED, _LEAST_TRUST = (0.5, 0.85), 0.02  # that cosine, from no trust to full
+_KIN = 0.4  # the weight of another form of a word, where its own is 1
 _HEAVIEST, _SIF_COEFFICIENT = 230, 1e-3
 
 
@@ -29,9 +32,10 @@ class English(NamedTuple):
 class Meanings(NamedTuple):
     vectors: Floats  # [words, bits], with a root mean square of 1; a code is the signs of one
     weights: Floats  # [words], 1 to 255
+    trust: Floats  # [words]: 1 where the teacher is sure, and up to 2 with translations
 
     def select(self, rows: Ints) -> "Meanings":
-        return Meanings(self.vectors[rows], self.weights[rows])
+        return Meanings(*(part[rows] for part in self))
 
     def plus(self, more: "Meanings") -> "Meanings":
         return Meanings(*map(np.concatenate, zip(self, more, strict=True)))
@@ -78,7 +82,17 @@ class Translator:
         mapped = directions @ self._mapping[:-1] + self._mapping[-1]
         most = _HEAVIEST * _SIF_COEFFICIENT / (_SIF_COEFFICIENT + frequencies)
         weights = (shares * self._weights[rows]).sum(axis=1).clip(1, most.clip(min=1))
-        return Meanings(scaled(unit(blend) + _MAPPED * unit(mapped)), weights)
+        trust = np.interp(cosines[:, 0], _TRUSTED, (0, 1)) ** 2 + _LEAST_TRUST
+        return Meanings(scaled(unit(blend) + _MAPPED * unit(mapped)), weights, trust)
+
+
+def with_kin(meanings: Meanings, pairs: Ints) -> Meanings:
+    """Each word drawn towards its other forms, by their trust. [pairs, 2] holds their rows."""
+    ones, count = np.ones(len(pairs), np.float32), len(meanings.trust)
+    kin = sparse.csr_array((ones, pairs.T), (count, count))
+    kin, trusted = (kin + kin.T).minimum(1), meanings.trust[:, None] * meanings.vectors
+    pulls = kin @ trusted / np.sqrt(kin.sum(axis=1).clip(min=1))[:, None]
+    return meanings._replace(vectors=scaled(trusted + _KIN * pulls))
 
 
 def scaled(vectors: Floats) -> Floats:

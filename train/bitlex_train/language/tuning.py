@@ -59,7 +59,7 @@ def tuned(
         rates = (1 - done) * _RATES * squares[rows].rsqrt()
         words[rows] += torch.cat([bits * rates[:, :1], weight * rates[:, 1:]], 1)
         words[rows, -1] = words[rows, -1].clamp(0, np.log(255))
-    return Meanings(words[:, :-1].numpy(), words[:, -1].exp().numpy())
+    return start._replace(vectors=words[:, :-1].numpy(), weights=words[:, -1].exp().numpy())
 
 
 def _batch(texts: Texts, own: Tensor) -> Batch:
