@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import bitlex
-from bitlex_cli import classifiers, command, tables
+from bitlex_cli import classifiers, command, languages, tables
 from bitlex_cli.command import Args, Commands, Result, add, given
 from bitlex_cli.terminal import columns, size
 from bitlex_export import pipeline
@@ -65,4 +65,4 @@ def _show_info(result: Result) -> Iterator[str]:
         yield "This is the slower path: the C kernel is not in use."
     if report := result.get("report"):
         yield ""
-        yield from tables.show_report(report)
+        yield from (languages if result["kind"] == "pack" else tables).show_report(report)

@@ -40,6 +40,10 @@ def _show(result: Result) -> Iterator[str]:
     rows += [("translations", report["translations"]), ("size", size(result["size"]))]
     yield from columns(rows)
     yield ""
+    yield from show_report(report)
+
+
+def show_report(report: Result) -> Iterator[str]:
     kind = "made-up runs of words" if report["made_up"] else "held-out sentences"
     yield (
         f"Among {report['held_out']:,} {kind} it finds {report['recall']:.0%} of the teacher's ten "

@@ -1,12 +1,13 @@
 """The bundled language packs beside their teacher, and what they cost an English text.
 
-Usage: python -m tests.benchmarks.languages quality | english | speed
+Usage: python -m tests.benchmarks.languages quality | alone | english | speed
 """
 
 import random
 import subprocess
 import sys
 import tempfile
+import time
 import timeit
 from pathlib import Path
 
@@ -65,12 +66,13 @@ def intents(code, model, peer, teach):
     return [percent(np.equal(x, rows.labels)) for x in (*given, peer.predict(teach(rows.texts)))]
 
 
+def teacher():
+    model = Teacher(TEACHER, ROOT / "build" / "model", rough=True)
+    return lambda texts: model.encode(texts).astype(np.float32)
+
+
 def quality():
-    teacher = Teacher(TEACHER, ROOT / "build" / "model", rough=True)
-
-    def teach(texts):
-        return teacher.encode(texts).astype(np.float32)
-
+    teach = teacher()
     train = read_labelled(path := data("languages/intents/en/train.tsv"))
     peer = LogisticRegressionCV(cv=3, max_iter=1000).fit(teach(train.texts), train.labels)
     heading(
@@ -89,6 +91,21 @@ def quality():
         means = (np.mean([*filter(None, column)], axis=0) for column in zip(*lines, strict=True))
         row("Mean", "", "", "", *map(cell, means, (3, 1, 1)))
         row("en", *[""] * 5, cell(intents("en", bitlex.Classifier.load(fitted), peer, teach), 1))
+
+
+def alone():
+    """With an empty cache, but with the teacher already downloaded."""
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.perf_counter()
+        pack = pipeline.language("de", Path(folder, "de.blx"), cache=folder)["path"]
+        minutes, table = (time.perf_counter() - start) / 60, bitlex.load(packs=pack)
+        pipeline.fit(data("languages/intents/en/train.tsv"), fitted := Path(folder, "intents.blx"))
+        model, teach = bitlex.Classifier.load(fitted, table=table), teacher()
+        rows = read_labelled(data("languages/intents/de/test.tsv"))
+        rights = [percent(np.equal(answers(model, rows.texts, t), rows.labels)) for t in (0, None)]
+        found = cell(translation("de", table, teach)[:1], 1)
+        heading("Made in, minutes", "STS, ρ", "Finds its English, %", "Intents, %")
+        row(f"{minutes:.1f}", similarity("de", table, teach)[0], found, cell(rights, 1))
 
 
 def english():
@@ -140,4 +157,4 @@ def speed():
 
 
 if __name__ == "__main__":
-    {part.__name__: part for part in (quality, english, speed)}[sys.argv[1]]()
+    {part.__name__: part for part in (quality, alone, english, speed)}[sys.argv[1]]()

@@ -69,3 +69,10 @@ def test_an_unknown_code_gets_the_known_ones(rows, capsys):
     ):
         assert main(command.split()) == 2
         assert known in capsys.readouterr().err
+
+
+def test_a_packs_report_is_shown_and_is_no_tables(rows, capsys):
+    assert main(["info", str(ES)]) == 0
+    assert "find their English sentence first" in capsys.readouterr().out
+    assert main(["plot", "--sizes", str(ES), "-o", "p.png"]) == 2
+    assert "it has no report" in capsys.readouterr().err

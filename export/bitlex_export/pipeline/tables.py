@@ -162,7 +162,9 @@ def plot(
         figure = plots.stripes(bitlex.load(table, packs=packs), word)
     else:
         tables = list(map(bitlex.info, listed(sizes)))
-        if bare := [info["path"] for info in tables if not info.get("report")]:
+        if bare := [
+            info["path"] for info in tables if info["kind"] != "table" or not info["report"]
+        ]:
             raise BitlexError(f"{bare[0]}: it has no report; only binarize and distill write one")
         figure = plots.quality_against_size(tables)
     with replacing(path) as file:
