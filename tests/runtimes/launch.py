@@ -65,6 +65,9 @@ def started(runtime, path):
         def run(text):
             print(text.hex(), file=server.stdin, flush=True)
             outputs = json.loads(server.stdout.readline())
-            return {name: np.array(values, dtype) for name, (dtype, values) in outputs.items()}
+            return {
+                name: np.array(values, dtype).reshape(*shape or [np.shape(values)])
+                for name, (dtype, values, *shape) in outputs.items()
+            }
 
         yield run

@@ -9,7 +9,7 @@ async function serve(path) {
     const bytes = new Uint8Array(session.inputMetadata[0].shape[0]);
     Buffer.from(line, "hex").copy(bytes);
     const outputs = Object.entries(await session.run({ text: new ort.Tensor(bytes) }));
-    const plain = outputs.map(([name, { type, data }]) => [name, [type, [...data]]]);
+    const plain = outputs.map(([name, { type, data, dims }]) => [name, [type, [...data], dims]]);
     console.log(JSON.stringify(Object.fromEntries(plain)));
   }
 }

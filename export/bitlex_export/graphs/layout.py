@@ -105,13 +105,8 @@ def _label(model: Model, lexicon: Lexicon, bag: bags.Bag, vector: Tensor) -> dic
 
 
 def _code(lexicon: Lexicon, bag: bags.Bag, whole: Tensor) -> dict[str, Tensor]:
-    def unless_foreign() -> State:
-        return (
-            whole
-            * (~scripts.cannot_read(lexicon, bag.tokens)).astype(np.int32).astype(whole.dtype),
-        )
-
-    (vector,) = when(scripts.may_be_foreign(bag.tokens), unless_foreign, whole)
+    readable = ~scripts.cannot_read(lexicon, bag.tokens)
+    vector = whole * readable.astype(np.int32).astype(whole.dtype)
     return {
         "answered": (abs(vector).reshape(-1).sum() > 0).astype(np.int32),
         "code": encoder.cut(vector).reshape(-1).astype(np.uint8),

@@ -26,5 +26,5 @@ def read(lexicon: Lexicon, text: Tensor, room: int) -> Bag:
     if others:
         (codes, weights, sources, _), joined = mixing.mixed(lexicon.mixer, readers, tokens)
     else:
-        (codes, weights, sources, _), joined = own.meanings(own.unknown), own.joined
+        (codes, weights, sources, _), joined = own.meanings(own.unknown, priced=False), own.joined
     return Bag(tokens, hashes, codes, weights, sources, (weights > 0) | joined)

@@ -32,35 +32,43 @@ class Reader:
         rows, joined = self._vocabulary.rows(hashes), zeros(len(hashes), dtype=bool)
         if language.has_phrases:
             rows, joined = phrases.join(self._vocabulary, language.tokenizer, tokens, rows)
+        self._sizes = tokens.sizes
         self.rows, self.joined = rows, joined  # the rows are by frequency
         self.unknown = (rows == language.count) & ~joined
 
-    def meanings(self, guessed: Tensor) -> Meanings:
+    def meanings(self, guessed: Tensor, *, priced: bool) -> Meanings:
         """With a guess at each of the tokens in bool[tokens].
 
         Loops guess at one a turn. So a text pays for just the guesses that it needs, and there is
-        room for any number.
+        room for any number. Costs are worked out only if `priced`: onnxruntime 1.17 mixes up its
+        buffers where a branch gives them and nothing reads them.
         """
-        guesser, vocabulary, sizes = self.language.guesser, self._vocabulary, self._tokens.sizes
-        *found, unsolved = update_rows(
+        guesser, vocabulary, sizes = self.language.guesser, self._vocabulary, self._sizes
+        costs = constant(np.full(len(sizes), NGRAM_COST), np.float32)
+
+        def guess(token: Tensor) -> State:
+            found = guesses.from_words(guesser, vocabulary, *self._characters(token))
+            return found.code, found.weight, found.source, found.unsolved, *[found.cost] * priced
+
+        codes, weights, sources, unsolved, *prices = update_rows(
             guessed & (sizes >= SHORTEST) & (sizes <= LONGEST),
-            lambda token: guesses.from_words(guesser, vocabulary, *self._characters(token)),
+            guess,
             vocabulary.codes(self.rows),
             vocabulary.weights(self.rows),
             constant(np.full(len(sizes), vocabulary.missing), np.int32),
-            constant(np.full(len(sizes), NGRAM_COST), np.float32),
             zeros(len(sizes), dtype=bool),
+            *[costs] * priced,
         )
         if guesser.ngrams and len(guesser.ngrams.ids):
             from_ngrams = partial(ngrams.from_ngrams, guesser.ngrams, guesser.ngram_weight)
-            found[:2] = update_rows(
-                unsolved, lambda token: from_ngrams(*self._characters(token)), *found[:2]
+            codes, weights = update_rows(
+                unsolved, lambda token: from_ngrams(*self._characters(token)), codes, weights
             )
-        return Meanings(*found)
+        return Meanings(codes, weights, sources, *prices or [costs])
 
     def _characters(self, token: Tensor) -> State:
         """A token's code points, with at least one zero after them, and their number."""
         tokens, places = self._tokens, np.arange(LONGEST + 1)
         onwards = tokens.points[minimum(tokens.starts[token] + places, len(tokens.points) - 1)]
-        size = tokens.ends[token] - tokens.starts[token]
+        size = self._sizes[token]
         return where(size > places, onwards, 0), size

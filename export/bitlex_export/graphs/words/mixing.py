@@ -27,7 +27,7 @@ def mixed(
     options, first, rows = [], 0, sum(reader.language.count for reader in readers)
     for reader, misfit in zip(readers, misfits, strict=True):
         guessing = unknown & (misfit <= furthest) if first else unknown
-        codes, weights, sources, costs = reader.meanings(guessing)
+        codes, weights, sources, costs = reader.meanings(guessing, priced=True)
         count, fit = reader.language.count, misfit.astype(np.float32) * mixing.NATS
         if reader.language.translations is not None:
             sources = minimum(sources, reader.rows)

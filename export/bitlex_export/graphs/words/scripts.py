@@ -4,7 +4,7 @@ import numpy as np
 
 from bitlex.lexicon import Lexicon
 from bitlex.words import scripts
-from bitlex_export.graphs.builder.lookup import gather
+from bitlex_export.graphs.builder.lookup import gather_paged
 from bitlex_export.graphs.builder.tensor import Tensor, concatenate, where
 from bitlex_export.graphs.words.tokens import Tokens
 
@@ -24,8 +24,9 @@ def may_be_foreign(tokens: Tokens) -> Tensor:
 
 def cannot_read(lexicon: Lexicon, tokens: Tokens) -> Tensor:
     """bool[1]: `Lexicon.cannot_read`."""
-    runs, covered = _runs(tokens.points), scripts.by_run(lexicon.all_scripts)
-    return (gather(scripts.LETTERED, runs) > 0).any() & ~(gather(covered, runs) > 0).any()
+    by_run = scripts.LETTERED.astype(int) + scripts.by_run(lexicon.all_scripts)  # 2 if covered
+    kinds = gather_paged(by_run.repeat(np.diff(_FIRSTS, append=_FIRSTS[-1] + 1)), tokens.points)
+    return (kinds == 1).any() & ~(kinds == 2).any()
 
 
 def _runs(points: Tensor) -> Tensor:
