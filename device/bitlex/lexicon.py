@@ -185,12 +185,10 @@ class Lexicon(Language):
         if (found := self.mixer.word(word, rather_not)) or len(self.tokenizer(word)) != 1:
             return found
         bags = self.read([word])
-        guessed, number = (
-            bags.guesses.get(0),
-            0 if bags.languages is None else bags.languages.item(0),
-        )
-        is_form = number and guessed and guessed.method == "inflection"
-        return (self.languages[number], guessed.rows[0]) if guessed and is_form else None
+        number = 0 if bags.languages is None else bags.languages.item(0)
+        if number and (guessed := bags.guesses.get(0)) and guessed.method == "inflection":
+            return self.languages[number], guessed.rows[0]
+        return None
 
     def cannot_read(self, text: str) -> bool:
         """Whether it has letters, and all of them are of scripts that no language covers."""
@@ -262,7 +260,7 @@ def space_of(part: blx.Part) -> str:
     """A table that names no space defines its own."""
     if "space" in part.fields:
         return part.field("space", str)
-    fingerprint = part.field("fingerprint", str)
+    fingerprint = _fingerprint(part)
     return bitlex_assets.TABLE_NAMES.get(fingerprint, fingerprint)
 
 

@@ -9,6 +9,7 @@ from bitlex.arrays import Floats, Ints
 from bitlex.encoder import Words
 from bitlex.kernel import runs
 from bitlex.lexicon import Lexicon
+from bitlex_train.distill.context import select
 
 
 class Texts(NamedTuple):
@@ -39,8 +40,5 @@ class Texts(NamedTuple):
         return np.diff(self.words.bounds)
 
     def select(self, texts: Ints) -> "Texts":
-        codes, weights, bounds = self.words
-        starts, ends = bounds[texts], bounds[texts + 1]
-        tokens = runs.places(starts, ends)
-        words = Words(codes[tokens], weights[tokens], np.append(0, (ends - starts).cumsum()))
-        return Texts(words, self.rows[tokens], self.strengths[tokens])
+        tokens = runs.places(self.words.bounds[texts], self.words.bounds[texts + 1])
+        return Texts(select(self.words, texts), self.rows[tokens], self.strengths[tokens])
