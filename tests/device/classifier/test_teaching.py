@@ -98,10 +98,11 @@ def test_add_goes_on_from_what_was_learnt_and_agrees_with_teach(monkeypatch):
 
 
 def test_examples_that_share_a_row_are_learnt_and_never_too_long_together(monkeypatch):
+    table = bitlex.load()  # first, for a path is a text too
     monkeypatch.setattr(lesson, "SINGLE_ROWS", 6)
     monkeypatch.setattr(lesson, "_GROUPS", 6)
     monkeypatch.setattr("bitlex.arguments.MAX_TEXT", 90)
-    model = Classifier.teach(bitlex.load(), TRAIN)
+    model = Classifier.teach(table, TRAIN)
     assert all(top(model, text, 0) == [label] for label in TRAIN for text in TRAIN[label])
 
 
