@@ -12,7 +12,7 @@ from bitlex_cli.command import Parser
 from bitlex_cli.terminal import ProgressBars, complain, prepare_streams, show, show_warning
 
 _GROUPS = (
-    *("tour", "queries", "search", "classifiers", "training"),
+    *("tour", "queries", "dictionary", "search", "classifiers", "training"),
     *("tables", "languages", "exporting", "files", "bench", "app"),
 )
 _EXTRAS = {
@@ -25,7 +25,7 @@ _EXTRAS = {
 
 
 def parser(wanted: str | None = None) -> Parser:
-    """All the commands, or only as far as the `wanted` one, so that a query starts sooner."""
+    """All the commands, or only as far as the `wanted` one, so that it starts sooner."""
     top = Parser(
         prog="bitlex",
         description="Word meaning, search and text classification, offline, on 256-bit codes.",
@@ -33,7 +33,7 @@ def parser(wanted: str | None = None) -> Parser:
     )
     top.add_argument("--version", action="version", version=f"bitlex {bitlex.__version__}")
     commands = top.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for group in _GROUPS:
+    for group in sorted(_GROUPS, key=lambda group: group != wanted):
         import_module(f"{__name__}.{group}").register(commands)
         if wanted in commands.choices:
             break

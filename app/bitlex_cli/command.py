@@ -5,10 +5,8 @@ import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
-from bitlex import BitlexError, Table, load
-from bitlex.errors import warn
-from bitlex.lexicon import Lexicon, missing_language
-from bitlex.locate import language_path
+import bitlex
+from bitlex.errors import BitlexError, warn
 from bitlex_assets import LANGUAGES
 
 Args: TypeAlias = argparse.Namespace  # also holds `progress`
@@ -33,7 +31,9 @@ class Parser(argparse.ArgumentParser):
         raise BitlexError(f"{message} (see {self.prog} --help)")
 
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # this module loads no numpy, so that the app shows its first frame sooner
+    from bitlex.lexicon import Lexicon
+
     Commands: TypeAlias = argparse._SubParsersAction[Parser]
 else:
     Commands = argparse._SubParsersAction
@@ -80,11 +80,15 @@ def add_table(
 
 
 def _language_packs(codes: str) -> list[str]:
+    from bitlex.locate import language_path
+
     return [str(path) for path in map(language_path, codes.split(",")) if path]
 
 
-def advise_language(lexicon: Lexicon, *texts: str) -> None:
+def advise_language(lexicon: "Lexicon", *texts: str) -> None:
     """Warn of a script that the table does not cover, and say what would read it."""
+    from bitlex.lexicon import missing_language
+
     for text in texts:
         if code := missing_language(lexicon, text):
             warn(f"the table does not cover this text's script; --language {code} would read it")
@@ -92,11 +96,11 @@ def advise_language(lexicon: Lexicon, *texts: str) -> None:
             warn("the table does not cover this text's script; bitlex language can make a pack")
 
 
-def table_of(args: Args) -> Table:
-    return load(args.table, packs=args.packs)
+def table_of(args: Args) -> "bitlex.Table":
+    return bitlex.load(args.table, packs=args.packs)
 
 
-def named_table(args: Args) -> Table | None:
+def named_table(args: Args) -> "bitlex.Table | None":
     """None where a classifier or an index is to find its own."""
     return table_of(args) if args.table or args.packs else None
 

@@ -1,4 +1,4 @@
-"""The bundled tables, language packs, starter classifier, word labels and demo texts. Data only.
+"""The bundled tables, language packs, dictionary, starter classifier and demo texts. Data only.
 
 An asset's name is its `.blx` file's stem. An Android project ships those that its spec names.
 """
@@ -10,6 +10,7 @@ FOLDER = Path(__file__).parent
 # next number.
 TABLE = FOLDER / "english-2.blx"
 CLASSIFIER = FOLDER / "starter.blx"
+DICTIONARY = FOLDER / "dictionary.blx"
 USAGE = FOLDER / "usage.json"
 DEMO_TEXTS = FOLDER / "demo.tsv"
 # By fingerprint, so that a table can be named even where a build has left it out. Oldest first.

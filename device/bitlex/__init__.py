@@ -3,28 +3,31 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from bitlex.describe import info
 from bitlex.errors import BitlexError, BitlexWarning, UnknownWordError
-from bitlex.hamming import HammingIndex
-from bitlex.table import Table, Token, load
 
 if TYPE_CHECKING:
     from bitlex.benchmark.timing import bench
     from bitlex.classifier.backends import installed_backends
     from bitlex.classifier.classifier import Classifier
     from bitlex.classifier.engine import Influence, Prediction
+    from bitlex.describe import info
+    from bitlex.dictionary import Dictionary, Sense
+    from bitlex.hamming import HammingIndex
     from bitlex.index import Hit, TextIndex
+    from bitlex.table import Table, Token, load
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "BitlexError",
     "BitlexWarning",
     "Classifier",
+    "Dictionary",
     "HammingIndex",
     "Hit",
     "Influence",
     "Prediction",
+    "Sense",
     "Table",
     "TextIndex",
     "Token",
@@ -35,8 +38,16 @@ __all__ = [
     "load",
 ]
 
-# Imported on first use, so that an app pays only for what it needs.
+# Imported on first use, so that an app pays only for what it needs, and can draw its first frame
+# before numpy is loaded.
 _LAZY = {
+    "load": "bitlex.table",
+    "Table": "bitlex.table",
+    "Token": "bitlex.table",
+    "info": "bitlex.describe",
+    "HammingIndex": "bitlex.hamming",
+    "Dictionary": "bitlex.dictionary",
+    "Sense": "bitlex.dictionary",
     "bench": "bitlex.benchmark.timing",
     "Classifier": "bitlex.classifier.classifier",
     "Influence": "bitlex.classifier.engine",
@@ -50,7 +61,7 @@ _LAZY = {
 def __getattr__(name: str) -> Any:
     if name not in _LAZY:
         raise AttributeError(f"module 'bitlex' has no attribute {name!r}")
-    return getattr(import_module(_LAZY[name]), name)
+    return globals().setdefault(name, getattr(import_module(_LAZY[name]), name))
 
 
 def __dir__() -> list[str]:

@@ -22,7 +22,8 @@ from bitlex.errors import BitlexError, quoted
 
 MAGIC = b"\x89BLX\r\n\x1a\n"
 VERSION = 1
-KINDS = {"model": "classifier", "index": "text index", "table": "table"}  # by part
+# By part.
+KINDS = {"model": "classifier", "index": "text index", "table": "table", "dictionary": "dictionary"}
 
 _HEADER = struct.Struct("<8sIIQ")  # magic, version, number of sections, file size
 _ENTRY = struct.Struct("<32s4sIIIQQ")  # the fields of _Entry
@@ -149,7 +150,7 @@ class File:
         for part, kind in KINDS.items():
             if part in self.entries:
                 return kind
-        raise self.damaged("it holds no table, classifier or text index")
+        raise self.damaged("it holds no table, classifier, text index or dictionary")
 
     def part(self, name: str, known: Collection[str]) -> "Part":
         """One part, for a reader that understands the arrays named in `known`."""

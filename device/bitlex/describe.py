@@ -75,4 +75,16 @@ def _classifier(file: blx.File) -> dict[str, Any]:
     return describe(file)
 
 
-_DESCRIBERS = {"table": _table, "pack": _pack, "text index": _index, "classifier": _classifier}
+def _dictionary(file: blx.File) -> dict[str, Any]:
+    from bitlex.dictionary import describe
+
+    return describe(file)
+
+
+_DESCRIBERS = {
+    "table": _table,
+    "pack": _pack,
+    "text index": _index,
+    "classifier": _classifier,
+    "dictionary": _dictionary,
+}

@@ -84,3 +84,19 @@ def test_an_index_replaces_an_index_but_no_other_file(run):
     assert json.loads(run("info", "notes.blx", "--json")[1])["notes"] == 1
     assert run("index", "notes.txt", "-o", "notes.txt")[0] == 2
     assert Path("notes.txt").read_text() == NOTES
+
+
+def test_define_gives_senses_words_or_a_way_forward(run):
+    status, out, _ = run("define", "bank", "--context", "cash from the bank", "-k", "1", "--json")
+    (sense,) = json.loads(out)["results"]
+    assert (status, sense["word"], "financial" in sense["definition"]) == (0, "bank", True)
+    assert run("define", "ice", "cream")[1].startswith("ice cream (noun)  frozen")
+    assert run("define", "--describe", "fear of heights")[1].startswith("acrophobia (noun)")
+    assert run("define", "--describe", "zxqvj")[:2] == (0, "No word fits.\n")
+    for arguments, advice in (
+        (["onomatopia"], "did you mean onomatopoeia"),
+        (["fear of heights"], "--describe finds"),
+        ([], "either a word"),
+    ):
+        status, _, err = run("define", *arguments)
+        assert (status, advice in err) == (2, True)

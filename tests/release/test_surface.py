@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import bitlex
+import bitlex_assets
 from bitlex.locate import language_path
 from bitlex_cli import parser
 from bitlex_export import pipeline
@@ -24,6 +25,8 @@ RUNS = [
     "similar queen",
     "compare flihgt-xqzt plane",
     "analogy man king woman",
+    "define bank",
+    f"info {bitlex_assets.DICTIONARY}",
     "index notes.txt -o n.blx",
     "search n.blx pizzza xqzt",
     "search n.blx --duplicates",

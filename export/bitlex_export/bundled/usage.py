@@ -18,6 +18,19 @@ _SEVERAL_FROM, _SEVERAL_SHARE = 20_000, 0.2  # two labels in Wiktionary, on this
 _WORDNET_FROM = 30_000  # a label in WordNet, which has few
 # A word of so many letters, labels and share of labels taints the words that are made from it.
 _ROOT_LETTERS, _ROOT_LABELS, _ROOT_SHARE = 4, 6, 0.75
+# What the labels get wrong, as a language model read their list: everyday words, and slurs.
+_EVERYDAY = """
+    autistic backside balls banger bangers blasted blinking booties buns catty cockroach cockroaches
+    cracker crape crappie crappies craps crud darn darned dike dikes firecracker firecrackers gash
+    goof goofball goofed goofing headlight headlights hindquarters hoot hoots icky kebab kebabs
+    kimchi lousy maulana mongrel moneymaker mullah mullahs nip nipped nips pansies pansy pygmies
+    pygmy rump shocker shockers shucks slit slits snatch snatches sob sobbed sobs spade stiffer
+    stinky wankel whiz zany
+"""
+_UNLABELLED = """
+    gook gooks homo homos mulatto mulattoes mulattos negress paki pakis raghead sambo shemale
+    shemales shirtlifter spaz trannies tranny
+"""
 
 
 def usage(
@@ -36,6 +49,7 @@ def usage(
         meant = lemmas.get(word) or stems(word, endings)
         if word not in defined and not offensive.isdisjoint(meant):
             offensive.add(word)
+    offensive = offensive.difference(_EVERYDAY.split()).union(_UNLABELLED.split())
     irregular = {
         word: sorted(unexplained)
         for word in sorted(ranks.keys() & lemmas.keys())

@@ -1,5 +1,6 @@
 """What a user can get out of each kind of stored file, through the public API alone."""
 
+from functools import cache
 from pathlib import Path
 
 import bitlex
@@ -23,7 +24,7 @@ def of_table(path):
 
 
 def of_pack(path):
-    table = bitlex.load(Path(path).with_name("its-table.blx"), packs=[path])
+    table = bitlex.load(Path(path).with_name("table.blx"), packs=[path])
     typed = ["hot dog pizza", "Straße geesst 壽司 essenspizza"]
     return {
         "words": " ".join(table),
@@ -57,7 +58,40 @@ def of_index(path):
     }
 
 
+def of_dictionary(path):
+    words = bitlex.Dictionary.load(path, english())
+    senses = [*words.senses("banks", "fishing by the river"), *words.search("cold food", 2)]
+    return {"senses": [*map(list, senses)], "suggested": words.suggest("bnak")}
+
+
+@cache
+def english():
+    return bitlex.load("english-2")
+
+
+def of_laid_table(path):
+    table = bitlex.load(path)
+    return {
+        "nearest": [list(pair) for pair in table.most_similar("zzz")],
+        "completed": table.complete("hot"),
+        "tokens": [token.text for token in table.explain("a hot dog, zzzz")],
+    }
+
+
+def reader(path):
+    """What it gives calls no `bitlex.info`, whose check of everything would hide a lazy one."""
+    about = bitlex.info(path)
+    kinds = {
+        "table": of_table,
+        "text index": of_index,
+        "pack": of_pack,
+        "dictionary": of_dictionary,
+    }
+    return of_laid_table if about.get("base") else kinds.get(about["kind"], of_classifier)
+
+
 def of(path):
     about = bitlex.info(path)
-    read = {"table": of_table, "classifier": of_classifier, "text index": of_index}[about["kind"]]
-    return read(path) | {key: about[key] for key in about if key.endswith(("licence", "credit"))}
+    return reader(path)(path) | {
+        key: about[key] for key in about if key.endswith(("licence", "credit"))
+    }

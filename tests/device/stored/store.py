@@ -20,6 +20,7 @@ from bitlex_files.vectors import sidecar
 from bitlex_files.vectors.writer import Vectors
 from tests import intents
 from tests.device.stored import contents
+from tests.device.stored.makers import MADE
 
 NOTES = {
     0: "order a pizza",
@@ -52,6 +53,10 @@ def store(folder, labelled):
         notes.add(NOTES.values(), ids=NOTES)
         notes.remove(9)
         notes.save(folder / f"notes{ending}.blx")
+    pipeline.fit(labelled, folder / "several.blx", table=small, max_size=4500, multi_label=True)
+    for name in MADE.keys() - {"context_index"}:  # notes-english.blx is one
+        # After table.blx by name, as some have its fingerprint and the first such file is taken.
+        MADE[name](bitlex.load(small), folder / f"with_{name}.blx")
     held = {path.name: contents.of(path) for path in sorted(folder.glob("*.blx"))}
     lines = (f"{json.dumps(name)}: {json.dumps(held[name])}" for name in held)
     (folder / "contents.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")

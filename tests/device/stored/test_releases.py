@@ -14,7 +14,19 @@ from tests.device.stored import contents
 from tests.needs import data
 
 FILES = [path for release in contents.RELEASES for path in sorted(release.glob("*.blx"))]
-BUNDLED = {"english-1.blx": "ce229db8904f8f739842b1688e260f91799dd36f8e68e272d6881f22876565c2"}
+BUNDLED = {
+    "english-1.blx": "ce229db8904f8f739842b1688e260f91799dd36f8e68e272d6881f22876565c2",
+    "english-2.blx": "cb66f2f5fd1270549fde76537ab21c22e3b5ba5966cd3e5c91a532b2d004fb16",
+    "es-1.blx": "b2931f303bf015fefca587ba579f65ab4394b76906c273d1ed54426f4d03eee5",
+    "fr-1.blx": "f45f5986c944429e88d8e70d960d2553a1be82e4089725da7b352f934993745f",
+    "de-1.blx": "75c168799b22047ba4b7a6d9546fca7f19493f3078d7fc73aeb7722f398ebb07",
+    "pt-1.blx": "7a86a21b2cb5309bd3597c0ba884fc850accea8f9130c80be4505e157978d111",
+    "ru-1.blx": "e6fbc82713340896de397727e590af67a7de0526088fb38d2b929bc35e39f713",
+    "zh-1.blx": "81c0ca302af2e9a39d0845a6ead5266ad3265d9c55944cfea5dcb9240566f34b",
+    "ja-1.blx": "5335575fea30a762f575047cd9e816ba979742f5ad0cbcf6ac65d2bb0dcd0f98",
+    "hi-1.blx": "1eeb44d2d02bb78953cdf98047c198bce1b4527b9dbbf93a9a7a53415280a300",
+    "ar-1.blx": "97e6ebef83aba3f8099d4f2cf3c349e4a44b41b207c08196e0606b5f99b083a5",
+}
 # What `encode` gave at b5f01fe for the training texts, which are not ours to commit.
 CLINC150_CODES = "f536c8edccf4d44fbc9e0eb250e809a47110b9230def17e75fb2c9069ecbc6eb"
 
@@ -32,7 +44,10 @@ def recorded(path):
 def test_there_is_a_stored_file_of_each_kind():
     kinds = {(about["kind"], about.get("made_by")) for about in map(bitlex.info, FILES)}
     classifiers = {("classifier", "fit"), ("classifier", "teach")}
-    assert kinds == {("table", None), ("text index", None), *classifiers}
+    assert kinds == {
+        *((kind, None) for kind in ("table", "pack", "text index", "dictionary")),
+        *classifiers,
+    }
 
 
 @pytest.mark.filterwarnings("error")
@@ -77,7 +92,7 @@ def newer_bundle(tmp_path, monkeypatch):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("path", [p for p in FILES if "english" in p.name], ids=name_of)
+@pytest.mark.parametrize("path", [*contents.RELEASES[0].glob("*english.blx")], ids=name_of)
 def test_a_new_bundled_table_changes_no_answer(path, newer_bundle):
     assert len(newer_bundle) == 6
     held, found = recorded(path), contents.of(path)

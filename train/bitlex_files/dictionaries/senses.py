@@ -13,6 +13,7 @@ class Entry(NamedTuple):
     related: tuple[str, ...] = ()  # broader and similar words
     lemma: str | None = None  # set, with no definition, where the word is only a form of another
     offensive: bool = False  # labelled as a slur or an obscenity
+    part_of_speech: str = ""  # where a WordNet gives it
 
 
 _FORMULA = re.compile(r"<(math|chem|ref)\b[^<>]*>.{0,2000}?</\1>", re.S)

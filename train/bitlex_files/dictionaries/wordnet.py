@@ -16,6 +16,7 @@ _COMPANION = re.compile(
     r"(index\.(noun|verb|adj|adv|sense)|cntlist(\.rev)?|lexnames|\w+\.vrb|verb\.framestext|log\.grind.*"
     r"|entries-\w+\.yaml|frames\.yaml)"
 )
+_PARTS = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}
 _LINKS = {"@", "@i", "&"}  # hypernym, instance hypernym, similar to
 _YAML_LINKS = ("hypernym", "instance_hypernym", "similar")
 _EXAMPLES = re.compile(r'(?:^|[;:,.)]|\be\.g\.,?)\s*"')
@@ -62,7 +63,7 @@ class WordNet:
         return True
 
     def entries(self) -> Iterator[Entry]:
-        for members, definitions, links, usages in self._synsets.values():
+        for key, (members, definitions, links, usages) in self._synsets.items():
             linked = [self._synsets[link].members for link in links if link in self._synsets]
             related = dict.fromkeys(w for words in linked for w in words if w not in members)
             definition = "; ".join(map(clean, definitions))
@@ -72,7 +73,8 @@ class WordNet:
             )
             for word in members:
                 synonyms = tuple(other for other in members if other != word)
-                yield Entry(word, definition, synonyms, tuple(related), offensive=offensive)
+                part = _PARTS.get(key[-1:], "")
+                yield Entry(word, definition, synonyms, tuple(related), None, offensive, part)
         yield from self._forms
 
 

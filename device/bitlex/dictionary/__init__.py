@@ -1,0 +1,6 @@
+"""A word's senses, and the word for a description. docs/dictionary.md explains the method."""
+
+from bitlex.dictionary.dictionary import Dictionary, Sense
+from bitlex.dictionary.meanings import describe
+
+__all__ = ["Dictionary", "Sense", "describe"]

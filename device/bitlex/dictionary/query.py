@@ -1,0 +1,70 @@
+"""A description or a context, and how well some meanings fit it."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from bitlex.arrays import Codes, Floats, Ints
+from bitlex.codec import unit
+from bitlex.dictionary.meanings import Meaning
+from bitlex.encoder import WeightedSum, Words
+from bitlex.hamming import distances
+from bitlex.lexicon import Lexicon
+from bitlex.words.bags import Bags
+from bitlex.words.tokenizer import folded_bytes
+
+_MOST_WORDS = 24  # of a query that are matched one by one: its rarest
+_CHANCE = 0.2  # the cosine of two words below which they do not match at all
+
+
+class Query(NamedTuple):
+    vector: Floats  # of length one
+    codes: Codes  # of its distinct words
+    rows: Ints  # theirs in the English table, or -1
+    weights: Floats  # how much each matters
+
+    @classmethod
+    def read(cls, lexicon: Lexicon, text: str) -> "Query | None":
+        """None for a text with no usable word."""
+        bags = lexicon.read(["" if lexicon.cannot_read(text) else text])
+        heaviest = bags.weights.argsort(kind="stable")[::-1][: 4 * _MOST_WORDS].tolist()
+        distinct = {bags.codes[at].tobytes(): at for at in heaviest if bags.weights[at]}
+        if not (kept := [*distinct.values()][:_MOST_WORDS]):
+            return None
+        vector = unit(lexicon.encoder.vectors(bags.words))[0]
+        rows = np.where(bags.known_in(0), bags.rows, -1)
+        return cls(vector, bags.codes[kept], rows[kept], np.sqrt(bags.weights[kept] / 255))
+
+    def cosines(self, words: Words) -> Floats:
+        """[texts]: with their plain sums. Reading them by the context layer too gained nothing."""
+        return np.einsum("nb,b->n", unit(WeightedSum().vectors(words)), self.vector)
+
+    def coverage(self, words: Words) -> Floats:
+        """[texts]: how much of the query each holds, where a like word counts in part."""
+        apart = np.stack([distances(words.codes, code) for code in self.codes])
+        half = 4 * self.codes.shape[1]  # of the bits, which unrelated words differ in
+        apart[:, words.weights == 0] = half
+        least = np.minimum.reduceat(
+            np.pad(apart, ((0, 0), (0, 1)), constant_values=half), words.bounds[:-1], axis=1
+        )
+        likeness = ((1 - least / half - _CHANCE) / (1 - _CHANCE)).clip(0)
+        return self.weights @ likeness * (np.diff(words.bounds) > 0) / self.weights.sum()
+
+
+def english(lexicon: Lexicon, texts: Sequence[str]) -> Bags:
+    """The dictionary's own texts, which hold no typo to guess at and no other language."""
+    parts = [*map(folded_bytes, texts)]
+    text = b"\n".join(parts)
+    spans = lexicon.tokenizer.spans(text)
+    bounds = spans[:, 0].searchsorted([0, *accumulate(len(part) + 1 for part in parts)])
+    rows = lexicon.rows(text, spans)
+    weights = lexicon.weights.take(rows, mode="clip") * (rows >= 0)
+    return Bags(
+        text, spans, rows, lexicon.codes.take(rows, axis=0, mode="clip"), weights, bounds, {}
+    )
+
+
+def worded(lexicon: Lexicon, meanings: Sequence[Meaning]) -> Words:
+    return english(lexicon, [f"{', '.join(m.words[:4])}: {m.definition}" for m in meanings]).words

@@ -1,0 +1,105 @@
+"""Writes the file that `bitlex.Dictionary` reads."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from itertools import chain, pairwise
+from typing import Any
+
+import numpy as np
+
+from bitlex.blx import Section, Sections
+from bitlex.dictionary import meanings as stored
+from bitlex.dictionary.meanings import Meaning
+from bitlex.errors import BitlexError, quoted
+from bitlex.strings import Strings
+
+_WORD = re.compile(r" ?[^\W\d_]+| ?.", re.S)
+_PIECES, _LONGEST = 1 << 16, 255  # as a token has 16 bits, and a meaning's length 8
+_JOINS = (
+    1000,
+    200,
+    50,
+    20,
+    12,
+)  # counts, in rounds. A rarer pair costs more as a piece than it saves
+_FRAGMENTS, _FRAGMENT_LENGTHS = 6000, range(2, 8)  # of which the rarest words are spelt
+
+
+def sections(
+    meanings: Sequence[Meaning],
+    order: Mapping[str, Sequence[int]],
+    familiarity: Sequence[int],
+    about: dict[str, Any],
+) -> Sections:
+    """`order` has the numbers of each `key`'s meanings, commonest first."""
+    if len(meanings) > 1 << stored.NUMBER_BITS:
+        raise BitlexError(f"a dictionary holds 262,144 meanings, found {len(meanings):,}")
+    words = [_WORD.findall(_text(meaning)) for meaning in meanings]
+    spell = cache(partial(_spelt, pieces=_pieces(Counter(chain.from_iterable(words)))))
+    texts = [[*chain.from_iterable(map(spell, some))] for some in words]
+    for least in _JOINS:
+        texts = _joined(texts, least)
+    pieces = sorted(set(chain.from_iterable(texts)))
+    numbers = {piece: number for number, piece in enumerate(pieces)}
+    tokens = [[numbers[piece] for piece in text] for text in texts]
+    if long := next((m for m, some in zip(meanings, tokens, strict=True) if some[_LONGEST:]), None):
+        raise BitlexError(f"the definition of {quoted(long.words[0])} has over {_LONGEST} pieces")
+    parts = sorted({meaning.part_of_speech for meaning in meanings})
+    kinds = [parts.index(m.part_of_speech) + stored.OFFENSIVE * m.offensive for m in meanings]
+    index = [stored.bucket(key) + n for key in sorted(order, key=stored.bucket) for n in order[key]]
+    fields = {"words": len(order), "meanings": len(meanings), "pieces": len(pieces)}
+    return {
+        "dictionary": Section(fields | {"parts_of_speech": parts, "about": about}),
+        **Strings.pack(pieces).sections("dictionary.pieces"),
+        "dictionary.tokens": Section(np.fromiter(chain.from_iterable(tokens), np.uint16)),
+        "dictionary.lengths": Section(np.array([*map(len, tokens)], np.uint8)),
+        "dictionary.kinds": Section(np.array(kinds, np.uint8)),
+        "dictionary.familiarity": Section(np.array(familiarity, np.uint8)),
+        "dictionary.index": Section(np.array(index, np.uint32)),
+    }
+
+
+def _text(meaning: Meaning) -> str:
+    """Each word has a space before it, so that it is one piece wherever it stands."""
+    words = stored.BETWEEN_WORDS.join(f" {word}" for word in meaning.words)
+    return f"{words}{stored.BETWEEN_FIELDS} {meaning.definition}"
+
+
+def _pieces(counts: Counter[str]) -> set[str]:
+    """Every character, the words that save most by being whole, and fragments for the others."""
+    characters = set(chain.from_iterable(counts))
+    room = _PIECES - _FRAGMENTS - len(characters)
+    whole = [word for word, count in counts.most_common(room) if count > 2]
+    fragments = Counter(_fragments(counts.keys() - whole))
+    best = sorted(fragments, key=lambda piece: (-fragments[piece] * (len(piece) - 1), piece))
+    return {*characters, *whole, *(p for p in best[:_FRAGMENTS] if fragments[p] > 2)}
+
+
+def _fragments(words: Iterable[str]) -> Iterator[str]:
+    return (
+        w[at : at + n] for w in words for n in _FRAGMENT_LENGTHS for at in range(len(w) - n + 1)
+    )
+
+
+def _spelt(word: str, pieces: set[str]) -> list[str]:
+    """The longest piece that it starts with, and so on."""
+    end = next(end for end in range(len(word), 0, -1) if word[:end] in pieces)
+    return [word[:end], *(_spelt(word[end:], pieces) if word[end:] else ())]
+
+
+def _joined(texts: list[list[str]], least: int) -> list[list[str]]:
+    """With one piece for each pair that comes so often, as far as there is room."""
+    room = _PIECES - len(set(chain.from_iterable(texts)))
+    counts = Counter(chain.from_iterable(map(pairwise, texts)))
+    pairs = {pair for pair, count in counts.most_common(room) if count >= least}
+
+    def join(text: list[str]) -> Iterator[str]:
+        at = 0
+        while at < len(text):
+            size = 1 + (tuple(text[at : at + 2]) in pairs)
+            yield "".join(text[at : at + size])
+            at += size
+
+    return [[*join(text)] for text in texts]

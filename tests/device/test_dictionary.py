@@ -1,0 +1,205 @@
+import pickle
+import random
+from functools import cache
+
+import numpy as np
+import pytest
+
+import bitlex
+import bitlex_assets
+from bitlex import BitlexError, Sense, blx
+from bitlex.dictionary import spelling
+from bitlex.dictionary.meanings import Meaning, Meanings, key
+from bitlex.words.usage import english
+from bitlex_export.dictionary import sections
+from tests.device import small_tables
+
+SMALL = [
+    Meaning(("bank", "depository"), "noun", "a firm that keeps people's money"),
+    Meaning(("bank",), "noun", "the land beside a river"),
+    Meaning(("ice cream",), "noun", "a frozen sweet food (café style)"),
+    Meaning(("bank",), "verb", "a rude thing to say", offensive=True),
+]
+
+
+def write_small(path, meanings=SMALL):
+    order = {}
+    for number, meaning in enumerate(meanings):
+        for word in dict.fromkeys(map(key, meaning.words)):
+            order.setdefault(word, []).append(number)
+    blx.write(path, sections(meanings, order, [30] * len(meanings), {"licence": "Apache-2.0"}))
+    return path
+
+
+@pytest.fixture(scope="module")
+def words():
+    return bitlex.Dictionary.load()
+
+
+def test_the_bundled_one_is_small_and_a_look_up_leaves_the_search_unbuilt():
+    words = bitlex.Dictionary.load()
+    assert words.senses("acrophobia")[-1] == Sense(
+        "acrophobia", "noun", "a morbid fear of great heights"
+    )
+    assert "_candidates" not in vars(words)
+    assert bitlex.info(bitlex_assets.DICTIONARY)["size"] <= 6_000_000
+
+
+def test_any_meanings_come_back_as_they_were_written(tmp_path):
+    draw = random.Random(0)
+    parts = ["a", "the", "bank", "Bank", "é", "字", "🎂", "-", "(", "x" * 30, "42", ","]
+
+    def text(most):
+        return " ".join(
+            draw.choice(["", " "]).join(draw.choices(parts, k=2))
+            for _ in range(draw.randint(1, most))
+        )
+
+    meanings = [
+        Meaning((text(1), text(2)), draw.choice("nv"), text(9), draw.random() < 0.2)
+        for _ in range(400)
+    ]
+    stored = Meanings(blx.File.open(write_small(tmp_path / "d.blx", meanings)))
+    assert [stored[number] for number in range(400)] == meanings
+    for word in (meaning.words[0] for meaning in meanings[:40]):
+        expected = [each for each in meanings if key(word) in map(key, each.words)]
+        assert [meaning for _, meaning in stored.of(word)] == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "word", "part"),
+    [
+        (" Bank? ", "bank", "noun"),
+        ("BANKS", "bank", "noun"),
+        ("geese", "goose", "noun"),
+        ("went", "go", "verb"),
+        ("jogged", "jog", "verb"),
+        ("paris", "Paris", "noun"),
+        ("Black", "black", "adjective"),
+        ("turkey", "turkey", "noun"),
+        ("Ice-cream", "ice cream", "noun"),
+        ("naïve", "naive", "adjective"),
+        ("in", "in", "preposition"),
+        ("selfie", "selfie", "noun"),
+    ],
+)
+def test_a_word_is_found_as_people_type_it(words, typed, word, part):
+    assert words.senses(typed)[0][:2] == (word, part)
+
+
+@pytest.mark.parametrize("text", ["", " ", "?!", "zxqvj", "\0\ud83e", "字", "a " * 50_000])
+def test_what_is_no_word_has_no_senses(words, text):
+    assert words.senses(text, context=text) == []
+    assert len(words.search(text, 3)) <= 3 * text.startswith("a")
+
+
+@pytest.mark.parametrize(
+    ("word", "context", "expected"),
+    [
+        ("bank", "we fished from the bank", "land"),
+        ("bank", "I need to get cash from the bank", "financial"),
+        ("mouse", "click the left mouse button", "device"),
+        ("mice", "the cat chased two mice", "rodent"),
+        ("crane", "a crane waded in the marsh", "bird"),
+    ],
+)
+def test_a_context_only_puts_the_sense_that_fits_first(words, word, context, expected):
+    senses = words.senses(word, context=context)
+    assert expected in senses[0].definition
+    assert sorted(senses) == sorted(words.senses(word))
+
+
+@pytest.mark.parametrize(
+    ("description", "word"),
+    [
+        ("fear of heights", "acrophobia"),
+        ("fear of small spaces", "claustrophobia"),
+        ("Person who studys birds?", "ornithologist"),
+        ("capital of france", "Paris"),
+    ],
+)
+def test_a_description_finds_its_word_and_not_its_own_words(words, description, word):
+    found = words.search(description)
+    assert word in [sense.word for sense in found[:3]]
+    assert len({sense.word for sense in found} - set(description.split())) == 10
+    assert all(sense in words.senses(sense.word) for sense in found)
+
+
+def test_a_table_with_languages_reads_descriptions_in_them():
+    words = bitlex.Dictionary.load(table=bitlex.load(languages=["es"]))
+    assert "acrophobia" in [sense.word for sense in words.search("miedo a las alturas")]
+
+
+def test_offensive_senses_come_last_or_not_at_all_and_no_search_gives_them(words, tmp_path):
+    small = bitlex.Dictionary.load(write_small(tmp_path / "d.blx"))
+    assert small.senses("bank", "a rude thing to say")[-1].part_of_speech == "verb"
+    assert len(small.senses("bank", offensive=False)) == 2
+    assert "verb" not in [sense.part_of_speech for sense in small.search("a rude thing to say")]
+    assert (bool(words.senses("bitch")), words.senses("Bitch!", offensive=False)) == (True, [])
+    found = [
+        s.word for text in ("female dog", "black person", "feces") for s in words.search(text, 50)
+    ]
+    assert (
+        not {*map(key, found), *words.suggest("shitt"), *words.suggest("niggre")}
+        & english().offensive
+    )
+
+
+@pytest.mark.parametrize(
+    ("typed", "word"),
+    [
+        ("onomatopia", "onomatopoeia"),
+        ("nessesary", "necessary"),
+        ("rithm", "rhythm"),
+        ("teh", "the"),
+        ("Xomputer", "computer"),
+    ],
+)
+def test_a_misspelling_suggests_its_word_first(words, typed, word):
+    assert words.suggest(typed)[0] == word
+
+
+def test_edit_distances_equal_those_of_a_plain_recursion():
+    def plain(a, b):
+        drop_a, drop_b = (spelling._omissions(np.frombuffer(text, np.uint8)) for text in (a, b))
+
+        @cache
+        def cost(i, j):
+            ways = [cost(i - 1, j) + drop_a[i - 1]] if i else []
+            ways += [cost(i, j - 1) + drop_b[j - 1]] if j else []
+            ways += (
+                [cost(i - 1, j - 1) + spelling._SUBSTITUTIONS[a[i - 1], b[j - 1]]]
+                if i and j
+                else []
+            )
+            if min(i, j) > 1 and a[i - 2 : i] == b[j - 2 : j][::-1]:
+                ways.append(cost(i - 2, j - 2) + spelling._SWAP)
+            return min(ways, default=0)
+
+        return cost(len(a), len(b))
+
+    draw = random.Random(0)
+    for _ in range(100):
+        a, b = (bytes(draw.choices(b"aecsht", k=draw.randint(1, 8))) for _ in "ab")
+        found = spelling._distances(a, np.frombuffer(b, np.uint8)[:, None])[-1, 0]
+        assert found == pytest.approx(plain(a, b), abs=1e-4)
+
+
+def test_it_pickles_and_mistakes_name_their_cause(words, tmp_path, monkeypatch):
+    assert pickle.loads(pickle.dumps(words)).senses("bank") == words.senses("bank")
+    for call, cause in [
+        (lambda: words.senses(None), "expected text"),
+        (lambda: words.senses("zxqvj", context=1), "expected text"),
+        (lambda: words.search("tea", -1), "k must be"),
+        (
+            lambda: bitlex.Dictionary.load(bitlex_assets.TABLE),
+            "expected a dictionary, found a table",
+        ),
+        (lambda: bitlex.load(bitlex_assets.DICTIONARY), "expected a table, found a dictionary"),
+        (lambda: bitlex.Dictionary.load(table=small_tables.table(tmp_path, ["tea"])), "English"),
+    ]:
+        with pytest.raises(BitlexError, match=cause):
+            call()
+    monkeypatch.setattr(bitlex_assets, "DICTIONARY", tmp_path / "dictionary.blx")
+    with pytest.raises(BitlexError, match='"dictionary" was left out of this build'):
+        bitlex.Dictionary.load()
