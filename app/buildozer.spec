@@ -13,7 +13,7 @@ source.exclude_patterns = bitlex_app/__main__.py,*/__pycache__/*
 # The recipe installs bitlex with these bundled assets, and compiles the kernel.
 # The recipe pins pip and charset_normalizer, as the pip stage needs: see its constraints.txt.
 requirements = python3,kivy,numpy,bitlex
-bitlex.assets = english-2,starter
+bitlex.assets = english-2,starter,dictionary,es-1,fr-1,de-1,pt-1,ru-1,zh-1,ja-1,hi-1,ar-1
 p4a.local_recipes = bitlex_app/template/recipes
 p4a.commit = v2026.05.09
 
@@ -31,6 +31,8 @@ android.ndk_api = 24
 android.allow_backup = False
 # From API 36, Back reaches Kivy as a key only with this.
 android.extra_manifest_application_arguments = bitlex_app/template/manifest_attributes.txt
+# Other apps may share a text with it.
+android.manifest.intent_filters = intent_filters.xml
 # For the TFLite back end, and to time a text graph:
 # android.gradle_dependencies = com.google.ai.edge.litert:litert:1.4.1
 

@@ -46,6 +46,15 @@ def check_export_name():
     print("the document picker gets an export's name as a string")
 
 
+def check_sharing():
+    text, received = "crêpes 🥞\nمرحبا", []
+    android.share(text)
+    android._activity().getIntent.return_value = android._activity().startActivity.call_args.args[0]
+    android.receive_shares(received.append)
+    assert received == [text], received
+    print("a shared text comes back as it went")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as classes:
         subprocess.run(["javac", "-d", classes, *Path(__file__).parent.glob("*.java")], check=True)
@@ -55,3 +64,4 @@ if __name__ == "__main__":
         os.environ["ANDROID_ARGUMENT"] = "app"  # only now, or pyjnius would look for Android's JVM
         check_litert(jnius)
         check_export_name()
+        check_sharing()

@@ -146,7 +146,7 @@ def check_packages(site, abi):
 
 def check_assets(spec, site):
     shipped = sorted(path.stem for path in site.glob("bitlex_assets/*.blx"))
-    assert shipped == ["english-1", *spec.getlist("app", "bitlex.assets", ["english-2", "starter"])]
+    assert shipped == sorted(["english-1", *spec.getlist("app", "bitlex.assets")])
     print("assets:", *shipped)
 
 

@@ -15,7 +15,6 @@ LOADED = "__import__('sys').modules['bitlex']"
 
 
 def main(stage, python):
-    (stage / "home/.config").mkdir(parents=True)
     variables = {"PYTHONOPTIMIZE": "2", "PYTHONPATH": stage / "site", "PYTHONNOUSERSITE": "1"}
     with (
         display() as screen,

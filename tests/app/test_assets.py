@@ -56,6 +56,7 @@ def write_spec(folder, line, recipes="recipes"):
         ("bitlex.assets = english-1", {"english-1.blx"}),
         ("bitlex.assets = english-2", {"english-1.blx", "english-2.blx"}),
         ("bitlex.assets = later, english-2,\n  starter", {"later.blx", *RELEASED}),
+        ("bitlex.assets = dictionary", {"dictionary.blx", "english-1.blx", "english-2.blx"}),
         ("bitlex.assets =", set()),
     ],
 )

@@ -151,14 +151,43 @@ def test_the_document_picker_hands_over_one_file_and_nothing_when_cancelled(
     for result in (0, -1):  # RESULT_CANCELED, RESULT_OK
         android.pick(picked.append, save_as="notes.json")
         (listener,) = listeners
-        listener(main.startActivityForResult.call_args.args[1], result, MagicMock())
-    (document,) = picked
+        answer = MagicMock(**{"getClipData.return_value": None})
+        listener(main.startActivityForResult.call_args.args[1], result, answer)
+    ((document,),) = picked
     with document.open() as file:
         file.write(b"notes")
     assert (document.name, (tmp_path / "out").read_bytes()) == ("mine.json", b"notes")
     assert resolver.openFileDescriptor.call_args.args[1] == "wt"  # "w" may keep an old file's end
     _, title = java["android.content.Intent"]().putExtra.call_args.args
     assert (title, type(title)) == ("notes.json", JavaString)
+
+
+def test_a_shared_text_or_file_is_received_once(java, monkeypatch):
+    intents, main = (
+        java["android.content.Intent"],
+        java["org.kivy.android.PythonActivity"].mActivity,
+    )
+
+    def sent(subject, text, flags=0, action=intents.ACTION_SEND):
+        extras = {intents.EXTRA_SUBJECT: subject, intents.EXTRA_TEXT: text}
+        answers = {"getAction.return_value": action, "getFlags.return_value": flags}
+        return MagicMock(getCharSequenceExtra=extras.get, **answers)
+
+    activity, received = MagicMock(), []
+    monkeypatch.setitem(sys.modules, "android", SimpleNamespace(activity=activity))
+    main.getIntent.return_value = sent("Soup", SimpleNamespace(toString=lambda: "leeks"))
+    main.getContentResolver().query.return_value = None
+    android.receive_shares(received.append)
+    later = activity.bind.call_args.kwargs["on_new_intent"]
+    later(sent(None, "milk"))
+    later(sent(None, "from the list of recent apps", flags=0x00100000))
+    later(sent(None, "not shared", action=intents.ACTION_MAIN))
+    later(file := sent(None, None))
+    name = str(file.getClipData().getItemAt(0).getUri().getLastPathSegment())
+    assert (received[:2], [document.name for document in received[2:]]) == (
+        ["Soup\nleeks", "milk"],
+        [name],
+    )
 
 
 @pytest.mark.parametrize("module", ["bitlex_app.ui.android", "bitlex_app.template.main"])

@@ -1,9 +1,12 @@
+import random
 from itertools import product
 
 import pytest
 
-from bitlex_app.ui import fonts
 from bitlex_app.ui.palette import DARK, LIGHT
+from bitlex_app.ui.text import fonts
+from bitlex_app.ui.text.runs import clings, is_rtl, runs
+from bitlex_app.ui.text.wrapping import wrapped
 
 
 def contrast(*colours):
@@ -21,9 +24,14 @@ def contrast(*colours):
 @pytest.mark.parametrize("p", [LIGHT, DARK])
 def test_text_stands_out_from_every_background(p):
     assert contrast("#000000", "#ffffff") == pytest.approx(21)
-    pairs = product((p.text, p.muted, p.accent), (p.page, p.card, p.tint))
+    pairs = product((p.text, p.muted, p.accent), (p.page, p.card, p.tint, p.mark))
     assert min(contrast(*pair) for pair in pairs) >= 4.5
     assert contrast(p.differ, p.card) >= 3
+
+
+def forget_fonts():
+    for cached in (fonts.font_of, fonts.emoji_font, fonts._installed):
+        cached.cache_clear()
 
 
 @pytest.fixture
@@ -31,27 +39,80 @@ def system(tmp_path, monkeypatch):
     names = ["Devanagari-VF.ttf", "Thai-Regular.ttf", "Thai-Bold.ttf", "CJK-Regular.ttc"]
     for name in names:
         (tmp_path / f"NotoSans{name}").touch()
+    (tmp_path / "NotoColorEmoji.ttf").write_bytes(b"COLR")  # as from Android 13
+    (tmp_path / "NotoColorEmojiLegacy.ttf").write_bytes(b"CBDT")
     monkeypatch.setattr(fonts, "SYSTEM", (tmp_path, tmp_path / "missing"))
-    yield tmp_path / "NotoSans"
-    fonts._font.cache_clear()
-    fonts._installed.cache_clear()
+    forget_fonts()
+    yield
+    forget_fonts()
 
 
-def test_other_scripts_take_the_systems_fonts(system):
-    assert fonts.font_of("café “Ωμέγα” мир") == fonts.DEFAULT
-    assert fonts.font_of("a नमस्ते") == f"{system}Devanagari-VF.ttf"
-    assert fonts.font_of("ไทย") == f"{system}Thai-Regular.ttf"
-    assert {fonts.font_of(text) for text in "字かカー한。"} == {f"{system}CJK-Regular.ttc"}
-    assert fonts.font_of("☕") == fonts.WIDE
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("café “Ωμέγα” мир", ["Roboto"]),
+        ("a नमस्ते जी", ["Roboto", "NotoSansDevanagari-VF.ttf"]),
+        ("ไทย", ["NotoSansThai-Regular.ttf"]),
+        ("字かカー한。「", ["NotoSansCJK-Regular.ttc"]),
+        ("✓", ["DejaVuSans.ttf"]),
+        ("☕👍🏽👨\u200d👩\u200d👧🇫🇷❤\ufe0f1\ufe0f\u20e3", ["NotoColorEmojiLegacy.ttf"]),
+    ],
+)
+def test_each_script_takes_the_systems_font(system, text, expected):
+    assert [run.font.name.rpartition("/")[2] for run in runs(text, False)] == expected
 
 
-def test_a_users_markup_stays_text(system):
-    assert fonts.marked_up("[b]plain[/b]") is None
-    expected = f"[font=Roboto]&bl;b&br;&amp;[/font][font={fonts.WIDE}]☕[/font]"
-    assert fonts.marked_up("[b]&☕") == expected
+@pytest.mark.parametrize(
+    ("typed", "seen"),  # capitals stand for Hebrew letters, as in UAX 9's own examples
+    [
+        ("car means CAR.", "car means RAC."),
+        ("CAR MEANS car.", ".car SNAEM RAC"),
+        ("he said THE VALUES ARE 123, 456, OK.", "he said KO ,456 ,123 ERA SEULAV EHT."),
+        ("AT 10:30 COSTS 5%", "5% STSOC 10:30 TA"),
+        ("CALL room 12 NOW", "WON room 12 LLAC"),
+    ],
+)
+def test_mixed_directions_are_put_in_the_order_that_they_are_seen(typed, seen):
+    hebrew = {ord("A") + at: 0x5D0 + at for at in range(26)}
+    line = typed.translate(hebrew)
+    parts = (line[run.start : run.end][:: -1 if run.rtl else 1] for run in runs(line, is_rtl(line)))
+    assert "".join(parts) == seen.translate(hebrew)
 
 
-def test_a_marked_word_stands_out_and_the_text_around_it_stays_text(system):
-    markup = fonts.marked_up("[i]milk&", [(3, 7)], "#123456")
-    without_fonts = markup.replace("[font=Roboto]", "").replace("[/font]", "")
-    assert without_fonts == "&bl;i&br;[b][color=#123456]milk[/color][/b]&amp;"
+def test_any_text_is_wrapped_within_its_room_and_nothing_is_lost():
+    draw = random.Random(0)
+    parts = [
+        " ",
+        " ",
+        "\n",
+        "word",
+        "-",
+        "字",
+        "مرحبا",
+        "👍🏽",
+        "🇫🇷",
+        "e\u0301",
+        "12",
+        "x" * 30,
+        "✓",
+    ]
+    for _ in range(300):
+        text, room = "".join(draw.choices(parts, k=draw.randrange(40))), draw.randrange(4, 30)
+        lines = wrapped(text, room, 0, len)
+        assert all(len(line.text) <= room and not clings(text, line.start) for line in lines)
+        assert "".join("".join(line.text for line in lines).split()) == "".join(text.split())
+        for line in lines:
+            covered = [at for run in runs(line.text, line.rtl) for at in range(run.start, run.end)]
+            assert sorted(covered) == [*range(len(line.text))]
+        two = wrapped(text, room, 2, len)
+        assert two == lines or (len(two), two[1].text[-1], len(two[1].text) <= room) == (
+            2,
+            "…",
+            True,
+        )
+
+
+def test_a_marked_word_is_brought_into_view():
+    text = "one two three four five six seven eight nine"
+    (line,) = wrapped(text, 16, 1, len, range(28, 33))
+    assert (line.text[28 - line.start : 33 - line.start], line.text[0]) == ("seven", "…")

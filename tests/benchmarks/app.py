@@ -11,12 +11,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-STARTS, NOTES = 21, 10_000
+STARTS, NOTES = 21, 100_000
 TYPED = {
     "Words": ["guitar", "dentsit", "volcano", "happiness", "restaurant", "computer"],
+    "Words, a description": ["fear of heights", "person who studies birds"],
     "Compare": ["a cheap flight to the mountains", "where is the nearest bakery"],
     "Notes": ["my card has not arrived", "cash machine fee", "exchnage rate"],
     "Classify": ["wake me up at seven tomorrow", "is it going to rain in london"],
@@ -71,7 +73,7 @@ def in_use(window):
         window.dispatch("on_textinput", letter)
 
     for tab, texts in TYPED.items():
-        app.root.go(tab)
+        app.root.go(tab.partition(",")[0])
         ids = app.root.screen.ids
         if tab == "Compare":
             ids.a.text = "low airfare"
@@ -87,7 +89,7 @@ def in_use(window):
                 times.setdefault(tab, []).append([1000 * each for each in spent])
             assert field.text == text
         field.text = ""
-    app.root.go("About")
+    app.root.go("Settings")
     yield from settle()
     memory = megabytes()
 
@@ -99,7 +101,35 @@ def in_use(window):
         start = time.thread_time()
         yield
         frames.append(1000 * (time.thread_time() - start))
-    return {"keys": times, "memory": memory, "frames": frames}
+    return {"keys": times, "memory": memory, "frames": frames, "edits": (yield from edit(window))}
+
+
+def edit(window):
+    """The bytes that the process hands to the system to save each of some edits, for any file."""
+    from kivy.app import App
+
+    app, sizes = App.get_running_app(), []
+
+    def settle():
+        yield
+        while app.worker.pending:
+            yield
+
+    def written():
+        """By the worker's thread, as the UI's writes to the X server."""
+        app.worker.do(lambda: sizes.append(Path("/proc/thread-self/io").read_text()))
+
+    notes = app.root.screen
+    for note in notes.listing.rows[:40]:
+        notes.open_note(note)
+        yield from settle()
+        app.root.screen.ids.input.text += " and forty more characters, as typed here"
+        written()
+        app.root.back()
+        written()
+        yield from settle()
+    counts = [int(text.partition("wchar:")[2].split()[0]) for text in sizes]
+    return [after - before for before, after in zip(counts[::2], counts[1::2], strict=True)]
 
 
 def child(program, script):
@@ -113,9 +143,9 @@ def child(program, script):
 
         App().run()
     else:
-        from bitlex_app.launch import run
+        from bitlex_cli import main
 
-        run(Path(program))
+        main(["app", "--data", program])
 
 
 def measure(env, program, script):
@@ -126,11 +156,13 @@ def measure(env, program, script):
 
 
 def main():
-    import bitlex
+    from bitlex_app.logic.notes.note import Note
+    from bitlex_app.logic.session import Session
     from tests import needs
     from tests.app.window.driver import display
+    from tests.benchmarks.notes import many_notes
 
-    folder = needs.data("classification/banking77")
+    texts = many_notes()
     for source in ("app", "assets", "device"):
         compileall.compile_dir(needs.ROOT / source, quiet=1)  # as pip did for Kivy
     with display() as screen, tempfile.TemporaryDirectory() as home:
@@ -143,11 +175,9 @@ def main():
             for runs in zip(*turns, strict=True)
         )
         uses = {"at the start": memory, "after every tab": measure(env, data, "in_use")["memory"]}
-        parts = (folder / "train.tsv", folder / "test.tsv")
-        lines = [line for part in parts for line in part.read_text("utf-8").splitlines()[1:]]
-        notes = bitlex.TextIndex()
-        notes.add(line.partition("\t")[2] for line in lines[:NOTES])
-        notes.save(data / "notes.blx")
+        with closing(Session(data)) as session:
+            session.notebook.merge([*map(Note.new, texts)])
+            session.notebook.listing("index", 1)  # as an import's first search leaves it
         used = measure(env, data, "in_use")
         uses[f"with {NOTES:,} notes too"] = used["memory"]
 
@@ -165,6 +195,9 @@ def main():
     frames = used["frames"]
     print("\n| UI thread for each frame, ms | Median | Slowest |\n| --- | --- | --- |")
     print(f"| Scrolling {NOTES:,} notes | {statistics.median(frames):.1f} | {max(frames):.1f} |")
+    edits = [size / 1000 for size in used["edits"]]
+    print("\n| Written to save an edit, KB | Median | Most |\n| --- | --- | --- |")
+    print(f"| Among {NOTES:,} notes | {statistics.median(edits):.0f} | {max(edits):.0f} |")
 
 
 if __name__ == "__main__":

@@ -7,9 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import bitlex
-from bitlex_app.logic.exchange import Document, copied
+import bitlex_assets
+from bitlex_app.logic.errors import PlainError
+from bitlex_app.logic.files.documents import Document, copied
 from bitlex_app.logic.folder import INCOMING
-from bitlex_app.logic.session import ENGLISH, STARTER, TAUGHT, Session, Settings
+from bitlex_app.logic.session import Session
+from bitlex_app.logic.settings import ENGLISH, LANGUAGE_NAMES, STARTER, TAUGHT, Settings, pack_path
+from bitlex_app.logic.wording import quoted
 
 Rows = list[tuple[str, str]]
 
@@ -19,7 +23,7 @@ _RUNS = 200  # fewer than bitlex.bench's own, because someone is waiting on a ph
 class Facts(NamedTuple):
     settings: Settings
     rows: Rows
-    licences: str
+    licences: list[str]
     imported: list[tuple[str, str]]  # kind and name
 
 
@@ -48,8 +52,11 @@ def facts(session: Session) -> Facts:
         model = bitlex.info(session.model_path(settings.model))
         rows.insert(2, ("Classifier", f"{len(model['labels'])} labels, {_size(model['size'])}"))
         credits.append(_credit(f"{settings.model} classifier", model, "data_"))
+    if bitlex_assets.DICTIONARY.exists():
+        credits.append(_credit("Dictionary", bitlex.info(bitlex_assets.DICTIONARY)))
+    credits += [_credit(LANGUAGE_NAMES[c], bitlex.info(pack_path(c))) for c in settings.languages]
     credits.append("Kivy: MIT. NumPy: BSD-3-Clause. Python: PSF. SDL: zlib. Roboto: Apache-2.0.")
-    return Facts(settings, rows, "\n\n".join(credits), session.imports())
+    return Facts(settings, rows, credits, session.imports())
 
 
 def benchmark(session: Session, graph: Document | None = None) -> Timings:
@@ -65,8 +72,10 @@ def benchmark(session: Session, graph: Document | None = None) -> Timings:
         try:
             result = bitlex.bench(table, model, runs=_RUNS, graphs=graphs)
         except bitlex.BitlexError as error:
-            message = str(error).replace(str(copy), graph.name) if graph else str(error)
-            raise bitlex.BitlexError(message) from error
+            if not graph:
+                raise
+            advice = "so make one with “bitlex export --input text”"
+            raise PlainError(f"{quoted(graph.name)} cannot run on texts here, {advice}.") from error
     latency = result["latency_us"].items()
     times = [(name.capitalize(), _time(figures["median"])) for name, figures in latency]
     times.append(("Open the table", _time(1000 * result["load_ms"]["warm"])))

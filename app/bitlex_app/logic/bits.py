@@ -1,13 +1,13 @@
-"""The Words, Analogy and Compare screens."""
+"""The screens that draw codes: a word's neighbours, Analogy and Compare."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
+from bitlex_app.logic.wording import quoted
 
-import bitlex
+if TYPE_CHECKING:
+    import bitlex
 
-EXAMPLES = ("coffee", "guitar", "volcano", "happy", "dentsit")
 ANALOGIES = (("man", "king", "woman"), ("dog", "puppy", "cat"), ("spain", "spanish", "italy"))
 PAIRS = (
     ("car", "truck"),
@@ -28,7 +28,6 @@ class Word(NamedTuple):
 class Answer:
     words: list[Word] = field(default_factory=list)
     remark: str = ""  # how the text was read, or why there is no answer
-    completions: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -40,32 +39,18 @@ class Comparison:
     remark: str = ""
 
 
-def neighbours(table: bitlex.Table, typed: str) -> Answer:
-    """First what was typed, then the words nearest to it."""
-    if not (text := typed.strip()):
-        return Answer()
-    completions = [
-        word for word in table.complete(text, 7, offensive=False) if word != text.lower()
-    ]
-    if text not in table and completions:
-        text, note = completions[0], f"Showing “{completions[0]}”"
-    else:
-        note = "" if text in table else remark(table, text)
-    if (read := _read(table, text)) is None:
-        return Answer(remark=f"No meaning is known for “{_short(text)}”.")
-    name, code = read
-    term = name if name in table else code
-    found = table.most_similar(term, topn=_SHOWN, forms=False, offensive=False)
-    itself = Word(_short(name), 1.0, _marked(code, code))
-    return Answer([itself, *_listed(table, found, code)], note, completions)
+def neighbours(table: "bitlex.Table", word: str) -> Answer:
+    """First a word of the table, then the words nearest to it."""
+    found = table.most_similar(word, topn=_SHOWN, forms=False, offensive=False)
+    return Answer(_listed(table, [(word, 1.0), *found], table[word]))
 
 
-def analogy(table: bitlex.Table, a: str, b: str, c: str) -> Answer:
+def analogy(table: "bitlex.Table", a: str, b: str, c: str) -> Answer:
     """A is to B as C is to what?"""
     texts, terms = [text.strip() for text in (a, b, c)], []
     for text in filter(None, texts):
         if (read := _read(table, text)) is None:
-            return Answer(remark=f"No meaning is known for “{_short(text)}”.")
+            return Answer(remark=f"No meaning is known for {quoted(text)}.")
         terms.append(read[0] if read[0] in table else read[1])
     if len(terms) < 3:
         return Answer()
@@ -73,11 +58,11 @@ def analogy(table: bitlex.Table, a: str, b: str, c: str) -> Answer:
     return Answer(_listed(table, found, None), remark(table, *(t for t in texts if t not in table)))
 
 
-def compare(table: bitlex.Table, a: str, b: str) -> Comparison:
+def compare(table: "bitlex.Table", a: str, b: str) -> Comparison:
     texts, codes = (a.strip(), b.strip()), []
     for text in filter(None, texts):
         if (read := _read(table, text)) is None:
-            return Comparison(remark=f"No meaning is known for “{_short(text)}”.")
+            return Comparison(remark=f"No meaning is known for {quoted(text)}.")
         codes.append(read[1])
     if len(codes) < 2:
         return Comparison()
@@ -89,21 +74,21 @@ def compare(table: bitlex.Table, a: str, b: str) -> Comparison:
     return Comparison(score, verdict, bits, sum(bit > 1 for bit in bits), remark(table, *phrases))
 
 
-def remark(table: bitlex.Table, *texts: str, ignored: str = "No meaning is known for") -> str:
+def remark(table: "bitlex.Table", *texts: str) -> str:
     """Which words were guessed and which were not understood, in a sentence or two."""
     tokens = {token.text: token for text in texts for token in table.explain(text)}.values()
     guesses = [
-        f"“{token.text}” as "
+        f"{quoted(token.text)} as "
         + (f"“{' + '.join(token.sources)}”" if token.sources else "it is spelt")
         for token in tokens
         if token.status == "guessed"
     ]
-    unknown = [f"“{_short(token.text)}”" for token in tokens if token.status == "ignored"]
-    parts = (("Read", guesses), (ignored, unknown))
+    unknown = [quoted(token.text) for token in tokens if token.status == "ignored"]
+    parts = (("Read", guesses), ("No meaning is known for", unknown))
     return " ".join(f"{lead} {_some(items)}." for lead, items in parts if items)
 
 
-def _read(table: bitlex.Table, text: str) -> tuple[str, Any] | None:
+def _read(table: "bitlex.Table", text: str) -> tuple[str, Any] | None:
     """The text, or the word that it is a slip for, and its code."""
     if text in table:
         return text, table[text]
@@ -114,7 +99,7 @@ def _read(table: bitlex.Table, text: str) -> tuple[str, Any] | None:
     return (text, code) if usable else None
 
 
-def _listed(table: bitlex.Table, found: list[tuple[str, float]], asked: Any) -> list[Word]:
+def _listed(table: "bitlex.Table", found: list[tuple[str, float]], asked: Any) -> list[Word]:
     codes = (table[word] for word, _ in found)
     return [
         Word(word, similarity, _marked(code, code if asked is None else asked))
@@ -123,12 +108,10 @@ def _listed(table: bitlex.Table, found: list[tuple[str, float]], asked: Any) -> 
 
 
 def _marked(code: Any, other: Any) -> bytes:
+    import numpy as np  # not before the first frame
+
     return bytes(np.unpackbits(code) + 2 * np.unpackbits(code ^ other))
 
 
 def _some(items: list[str]) -> str:
     return ", ".join(items[:3]) + (f" and {len(items) - 3} more" if len(items) > 3 else "")
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= 40 else text[:39] + "…"

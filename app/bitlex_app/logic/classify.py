@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 import bitlex
-from bitlex_app.logic.words import remark
+from bitlex_app.logic.bits import remark
 
 EXAMPLES = ("wake me up at seven", "will it rain tomorrow", "play some jazz")  # for the starter
 TAUGHT_EXAMPLES = ("pasta for dinner", "pack for the airport", "prepare for the meeting")
@@ -22,7 +22,7 @@ class Verdict:
     remark: str = ""
 
 
-def judge(model: "bitlex.Classifier", table: bitlex.Table, text: str) -> Verdict:
+def judge(model: "bitlex.Classifier", table: "bitlex.Table", text: str) -> Verdict:
     if not text.strip():
         names = ", ".join(model.labels[:_NAMED]) + ("…" if len(model.labels) > _NAMED else ".")
         return Verdict(remark=f"This model knows {len(model.labels):,} labels: {names}")

@@ -1,6 +1,6 @@
 """The user's data folder. Nothing in it is half written, and nothing damaged is overwritten.
 
-docs/android.md specifies its files.
+docs/app.md specifies its files.
 """
 
 import gc
@@ -14,19 +14,24 @@ from pathlib import Path
 from typing import IO, Any, TypeVar
 
 from bitlex import BitlexError
+from bitlex_app.logic.errors import PlainError
 
 T = TypeVar("T")
 
-NOTES, LESSONS, SETTINGS, IMPORTED = "notes.blx", "examples.json", "settings.json", "imported"
-CLASSIFIER = "taught.blx"  # made from LESSONS
+NOTES, LESSONS, WORDS, SETTINGS = "notes.sqlite", "examples.json", "words.json", "settings.json"
+INDEX, CLASSIFIER = "search.blx", "taught.blx"  # made from NOTES and from LESSONS
+FIRST_NOTES = "notes.blx"  # of version 1, until they are in NOTES
+IMPORTED = "imported"
 INCOMING = f"{IMPORTED}/.incoming"  # a picked file's copy, until it has been read
 FAULTS = (BitlexError, ValueError, RecursionError)  # what a reader makes of a bad file
 
+_OUTGOING = ".outgoing"  # names the file that an export is being written to
 _VERSION = 1  # of the JSON files. A new key that old versions may drop does not raise it.
 
 
-class NewerError(BitlexError):
-    """A sound file from a later version of the app."""
+class NewerError(PlainError):
+    def __init__(self) -> None:
+        super().__init__("This data is from a later version of the app, so update the app.")
 
 
 class Folder:
@@ -40,11 +45,7 @@ class Folder:
         except OSError:
             self.close()
             raise BitlexError(f"{path}: the app is already open on this folder") from None
-        # What a kill left behind may hold texts that the user goes on to delete.
-        drafts = [f".{name}*.tmp" for name in (NOTES, LESSONS, CLASSIFIER, SETTINGS)]
-        for pattern in (*drafts, f"{INCOMING}*"):
-            for draft in path.glob(pattern):
-                draft.unlink()
+        self._remove_drafts()
 
     def close(self) -> None:
         self._lock.close()
@@ -59,16 +60,43 @@ class Folder:
         except FAULTS as error:
             if isinstance(error, NewerError) or isinstance(error.__cause__, OSError):
                 raise  # the file itself may be sound
-            cause = str(error).removeprefix(f"{path}: ")
-        unmap()
-        names = (path.with_name(f"{path.name}.damaged-{number}") for number in count(1))
-        aside = path.rename(next(name for name in names if not name.exists()))
-        self.notices.append(f"{path.name} could not be read: {cause}.\n\nIt is kept as {aside}")
+        self.set_aside(name)
         return None
+
+    def set_aside(self, name: str) -> Path:
+        unmap()
+        names = (self.path / f"{name}.damaged-{number}" for number in count(1))
+        aside = (self.path / name).rename(next(path for path in names if not path.exists()))
+        self.notices.append(
+            f"A damaged file was set aside as “{aside.name}”, so import your latest export if "
+            "anything is missing."
+        )
+        return aside
 
     def write_json(self, name: str, fields: dict[str, Any]) -> None:
         with replacing(self.path / name) as file:
             file.write(as_json(fields))
+
+    @contextmanager
+    def exporting(self, path: Path) -> Iterator[IO[bytes]]:
+        """`replacing` for a file elsewhere, whose draft the next start can find after a kill."""
+        marker = self.path / _OUTGOING
+        try:
+            with suppress(OSError):  # a full disk here must not stop an export to another
+                marker.write_bytes(os.fsencode(path.resolve()))
+            with replacing(path) as file:
+                yield file
+        finally:
+            marker.unlink(missing_ok=True)
+
+    def _remove_drafts(self) -> None:
+        """What a kill left behind may hold texts that the user goes on to delete."""
+        with suppress(OSError, ValueError):
+            _draft_of(Path(os.fsdecode((self.path / _OUTGOING).read_bytes()))).unlink()
+        names = (FIRST_NOTES, INDEX, LESSONS, CLASSIFIER, WORDS, SETTINGS)
+        for pattern in (*(f".{name}*.tmp" for name in names), f"{INCOMING}*", _OUTGOING):
+            for draft in self.path.glob(pattern):
+                draft.unlink()
 
 
 def as_json(fields: dict[str, Any]) -> bytes:
@@ -78,12 +106,19 @@ def as_json(fields: dict[str, Any]) -> bytes:
 def read_json(path: Path) -> dict[str, Any]:
     fields = json.loads(path.read_bytes())
     if not isinstance(fields, dict):
-        raise BitlexError("expected a JSON object")
+        raise ValueError("expected a JSON object")
     if (version := fields.get("version", _VERSION)) != _VERSION:
-        fault = NewerError if isinstance(version, int) and version > _VERSION else BitlexError
-        raise fault(f"{path}: expected version {_VERSION}, found {version!r}; update the app")
+        newer = isinstance(version, int) and version > _VERSION
+        raise NewerError if newer else ValueError(f"expected version {_VERSION}")
     as_json(fields)  # JSON can spell half a character, which could be neither shown nor saved
     return fields
+
+
+def texts(value: Any) -> list[str]:
+    """A list of strings as it comes from a file."""
+    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        raise ValueError("expected a list of texts")
+    return value
 
 
 @contextmanager
@@ -94,8 +129,8 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     """
     path = path.resolve()  # write through a link, not over it
     if path.exists() and not path.is_file():
-        raise BitlexError(f"{path}: expected the name of a file, found a folder or a device")
-    draft = path.with_name(f".{path.name}.tmp")
+        raise PlainError("That is a folder or a device, so give the name of a file.")
+    draft = _draft_of(path)
     try:
         with draft.open("wb") as file:
             with suppress(OSError):  # a private file stays private
@@ -113,8 +148,12 @@ def unmap() -> None:
     gc.collect()
 
 
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.tmp")
+
+
 def _lock(descriptor: int) -> None:
-    """Two windows on one folder would save over each other's notes."""
+    """Two windows on one folder would save over each other's files."""
     if sys.platform == "win32":
         import msvcrt
 

@@ -4,12 +4,17 @@ The texts are the record, so they serve any table, and one label can wait for a 
 classifier is stored only to save teaching it again, and is thrown away on any doubt.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import bitlex
-from bitlex_app.logic.folder import CLASSIFIER, LESSONS, Folder, read_json, unmap
+from bitlex_app.logic.errors import PlainError
+from bitlex_app.logic.folder import CLASSIFIER, LESSONS, Folder, read_json, texts, unmap
+from bitlex_app.logic.notes.note import digest
+
+Examples = dict[str, list[str]]  # by label
 
 EXAMPLES = {
     "food": ["order a pizza tonight", "we are out of milk and eggs", "book a table for lunch"],
@@ -17,28 +22,32 @@ EXAMPLES = {
     "work": ["send the report to my manager", "move the team meeting", "finish the slides"],
 }
 
+_LONGEST_LABEL = 500  # characters, as for any classifier
 
-def checked(value: Any) -> dict[str, list[str]]:
+
+def checked(value: Any) -> Examples:
     """Examples as they come from a file."""
     if not isinstance(value, dict) or not all(
-        label.strip() and isinstance(texts, list) and texts and all(map(_is_text, texts))
-        for label, texts in value.items()
+        label.strip() and texts(some) and all(map(str.strip, some)) for label, some in value.items()
     ):
-        raise bitlex.BitlexError("expected a list of texts for each label")
+        raise ValueError("expected a list of texts for each label")
     return value
 
 
-def _is_text(value: object) -> bool:
-    return isinstance(value, str) and bool(value.strip())
+def _read(path: Path) -> tuple[Examples, list[str]]:
+    saved = read_json(path)
+    return checked(saved.get("examples")), texts(saved.get("gone", []))
 
 
 class Lessons:
-    def __init__(self, folder: Folder, table: bitlex.Table, fingerprint: str) -> None:
-        """`fingerprint` is the table's."""
+    def __init__(
+        self, folder: Folder, table: "bitlex.Table", fingerprint: Callable[[], str]
+    ) -> None:
+        """`fingerprint` gives the table's."""
         self._folder, self._table = folder, table
         self._stored = folder.path / CLASSIFIER
-        saved = folder.read(LESSONS, lambda path: checked(read_json(path).get("examples")))
-        self.examples = saved or {}
+        self.examples, gone = folder.read(LESSONS, _read) or ({}, [])
+        self._gone = set(gone)  # digests of deleted texts, so that no import brings them back
         self._classifier, self._changed = self._restore(fingerprint), False
 
     def classifier(self) -> "bitlex.Classifier | None":
@@ -51,47 +60,72 @@ class Lessons:
                 self._classifier.save(self._stored)
         return self._classifier
 
-    def listing(self) -> list[tuple[str, str]]:
-        """Labels and texts, the latest first."""
-        return [(label, text) for label, texts in self.examples.items() for text in texts][::-1]
-
     def label_of(self, text: str) -> str | None:
         text = text.strip()
-        return next((label for label, texts in self.examples.items() if text in texts), None)
+        return next((label for label, some in self.examples.items() if text in some), None)
 
     def relabel(self, text: str, label: str | None) -> str | None:
         """Teach a text, or with None forget it. Returns the label it had, which undoes that."""
         before = self.label_of(text)
-        if label is not None:
-            self.merge({label: [text]})
-        elif before is not None:
-            rest = self.examples | {before: [t for t in self.examples[before] if t != text.strip()]}
-            self.keep({name: texts for name, texts in rest.items() if texts})
+        self.replace([text], {} if label is None else {label: [text]})
         return before
 
-    def merge(self, new: Mapping[str, Sequence[str]]) -> None:
-        self.keep(self.merged(new))
+    def rename(self, label: str, name: str) -> str:
+        """A name that another label has joins the two. Returns the label that its texts have."""
+        some = self.examples[label]
+        self.replace(some, {name: some})
+        return self.label_of(some[0]) or name
 
-    def merged(self, new: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+    def delete(self, label: str) -> Examples:
+        """Returns what `merge` takes to undo that."""
+        some = self.examples.get(label, [])
+        self.replace(some, {})
+        return {label: some}
+
+    def merge(self, new: Mapping[str, Sequence[str]]) -> None:
+        self.replace([], new)
+
+    def replace(self, old: Sequence[str], new: Mapping[str, Sequence[str]]) -> None:
+        self.keep(self.merged(new, without=old))
+
+    def unseen(self, examples: Examples) -> Examples:
+        """Those whose texts have never been taught here, under any label."""
+        known = self._gone | _digests(self.examples)
+        return {
+            label: [text for text in some if digest(text.strip()) not in known]
+            for label, some in examples.items()
+        }
+
+    def merged(self, new: Mapping[str, Sequence[str]], without: Sequence[str] = ()) -> Examples:
         """A text has one label, so teaching it again corrects it. "Work" and "work" are one."""
-        labels = {label.casefold(): label for label in self.examples}
-        taught = {text: label for label, texts in self.examples.items() for text in texts}
-        for name, texts in new.items():
+        dropped = set(map(str.strip, without))
+        pairs = ((text, label) for label, some in self.examples.items() for text in some)
+        taught = {text: label for text, label in pairs if text.strip() not in dropped}
+        labels = {label.casefold(): label for label in taught.values()}
+        for name, some in new.items():
             label = labels.setdefault(name.strip().casefold(), name.strip())
-            for text in map(str.strip, texts):
-                if not label or not self._table.explain(text):
-                    raise bitlex.BitlexError("An example needs a label and at least one word.")
+            for text in map(str.strip, some):
+                self._check(label, text)
                 taught.pop(text, None)
                 taught[text] = label
-        examples: dict[str, list[str]] = {}
+        examples: Examples = {label: [] for label in self.examples}  # which keep their order
         for text, label in taught.items():
             examples.setdefault(label, []).append(text)
-        return examples
+        return {label: some for label, some in examples.items() if some}
 
-    def keep(self, examples: dict[str, list[str]]) -> None:
+    def keep(self, examples: Examples) -> None:
+        if examples == self.examples:
+            return
+        gone = (self._gone | _digests(self.examples)) - _digests(examples)
         self._stored.unlink(missing_ok=True)  # first, so that no kill leaves a removed text in it
-        self._folder.write_json(LESSONS, {"examples": examples})
-        self.examples, self._changed = examples, True
+        self._folder.write_json(LESSONS, {"examples": examples, "gone": sorted(gone)})
+        self.examples, self._gone, self._changed = examples, gone, True
+
+    def _check(self, label: str, text: str) -> None:
+        if not 0 < len(label) <= _LONGEST_LABEL:
+            raise PlainError(f"A label needs 1 to {_LONGEST_LABEL} characters, so pick another.")
+        if not self._table.explain(text):
+            raise PlainError("An example needs at least one word, so add one.")
 
     def _learnt(self) -> "bitlex.Classifier":
         """Examples that only come on top of those that it knows are added, which is far quicker."""
@@ -99,20 +133,24 @@ class Lessons:
         stay = (self.examples.get(label, [])[: len(some)] == some for label, some in known.items())
         if not (self._classifier and all(stay)):
             return bitlex.Classifier.teach(self._table, self.examples)
-        for label, texts in self.examples.items():
-            if new := texts[len(known.get(label, ())) :]:
+        for label, some in self.examples.items():
+            if new := some[len(known.get(label, ())) :]:
                 self._classifier.add(label, new)
         return self._classifier
 
-    def _restore(self, fingerprint: str) -> "bitlex.Classifier | None":
+    def _restore(self, fingerprint: Callable[[], str]) -> "bitlex.Classifier | None":
         """The stored classifier, if it is sound and was taught these examples on this table."""
         if not self._stored.exists():
             return None
         with suppress(bitlex.BitlexError):
-            if bitlex.info(self._stored).get("table") == fingerprint:  # it checks every section
+            if bitlex.info(self._stored).get("table") == fingerprint():  # it checks every section
                 classifier = bitlex.Classifier.load(self._stored, table=self._table)
                 if self.examples and classifier.examples == self.examples:
                     return classifier
         unmap()
         self._stored.unlink()
         return None
+
+
+def _digests(examples: Examples) -> set[str]:
+    return {digest(text.strip()) for some in examples.values() for text in some}

@@ -1,31 +1,19 @@
 """All that the app has open. Each part is read when it is first needed, on the worker's thread."""
 
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import bitlex
 import bitlex_assets
-from bitlex_app.logic.folder import IMPORTED, SETTINGS, Folder, read_json
+from bitlex_app.logic.errors import PlainError
+from bitlex_app.logic.folder import IMPORTED, SETTINGS, Folder
 from bitlex_app.logic.lessons import Lessons
-from bitlex_app.logic.notebook import Notebook
-
-ENGLISH, STARTER, TAUGHT = "English", "Starter", "My labels"
-THEMES = ("System", "Light", "Dark")
-
-
-@dataclass(frozen=True)
-class Settings:
-    theme: str = THEMES[0]
-    table: str = ENGLISH
-    model: str = STARTER
-    backend: str = "numpy"
-
-    @classmethod
-    def read(cls, path: Path) -> "Settings":
-        """What a newer version of the app has added is passed over."""
-        saved, names = read_json(path), [field.name for field in fields(cls)]
-        return cls(**{name: saved[name] for name in names if isinstance(saved.get(name), str)})
+from bitlex_app.logic.notes.notebook import Notebook
+from bitlex_app.logic.settings import ENGLISH, STARTER, TAUGHT, Settings, languages, pack_path
+from bitlex_app.logic.word_lists import WordLists
+from bitlex_app.logic.wording import quoted
 
 
 class Session:
@@ -38,21 +26,42 @@ class Session:
             self.settings = replace(self.settings, model=TAUGHT, backend="numpy")
 
     @cached_property
-    def table(self) -> bitlex.Table:
+    def base(self) -> "bitlex.Table":
+        """The chosen table, without further languages."""
         if (name := self.settings.table) != ENGLISH:
             if table := self.folder.read(_imported("table", name), _checked_table):
                 return table
             self._keep(table=ENGLISH)
-        return bitlex.load()
+        return bitlex.load() if self.settings.languages else self.english
+
+    @cached_property
+    def english(self) -> "bitlex.Table":
+        """With the languages that are on."""
+        return bitlex.load(languages=self.settings.languages)
+
+    @property
+    def table(self) -> "bitlex.Table":
+        """That which reads the user's texts. An imported one may be of another space."""
+        base = self.base  # first, because opening a damaged one changes the settings
+        return self.english if self.settings.table == ENGLISH else base
+
+    @cached_property
+    def dictionary(self) -> "bitlex.Dictionary | None":
+        """None where a build has left it out."""
+        present = bitlex_assets.DICTIONARY.exists()
+        return bitlex.Dictionary.load(table=self.english) if present else None
+
+    @cached_property
+    def word_lists(self) -> WordLists:
+        return WordLists(self.folder)
 
     @cached_property
     def notebook(self) -> Notebook:
-        return Notebook(self.folder, self.table)
+        return Notebook(self.folder, lambda: self.table)
 
     @cached_property
     def lessons(self) -> Lessons:
-        table = self.table  # first, because opening a damaged one changes the settings
-        return Lessons(self.folder, table, bitlex.info(self.table_path())["fingerprint"])
+        return Lessons(self.folder, self.table, self._fingerprint)
 
     def classifier(self) -> "bitlex.Classifier | None":
         """None where the user's own labels are chosen, and there are not two of them yet."""
@@ -81,21 +90,24 @@ class Session:
     def model_path(self, name: str) -> Path:
         return bitlex_assets.CLASSIFIER if name == STARTER else self.imported("model", name)
 
-    def choose_theme(self, name: str) -> None:
-        self._keep(theme=name)
+    def choose_look(self, theme: str, text_size: str) -> None:
+        self._keep(theme=theme, text_size=text_size)
 
     def choose_table(self, name: str) -> None:
-        self.save()
         self._keep(table=name)
-        for part in ("table", "notebook", "lessons"):
-            vars(self).pop(part, None)
+        self._reopen()
+
+    def switch_language(self, code: str) -> None:
+        on = set(self.settings.languages) ^ {code}
+        self._keep(languages=tuple(each for each in languages() if each in on))
+        self._reopen("english", "dictionary", "_fitted")
 
     def choose_model(self, name: str, backend: str = "numpy") -> None:
         """The choice stands only if the model opens."""
         if name != TAUGHT:
             self._fitted = self._open(name, backend)
         elif backend != "numpy":
-            raise bitlex.BitlexError("Labels taught here run on the numpy back end alone.")
+            raise PlainError("Your own labels run on numpy alone, so pick that or another model.")
         self._keep(model=name, backend=backend)
 
     def let_go(self, kind: str, name: str) -> None:
@@ -110,29 +122,49 @@ class Session:
         if "notebook" in vars(self):
             self.notebook.save()
 
+    def close(self) -> None:
+        if "notebook" in vars(self):
+            self.notebook.close()
+        self.folder.close()
+
+    def _reopen(self, *parts: str) -> None:
+        """These, and all that stands on the table."""
+        for part in ("base", "lessons", *parts):
+            vars(self).pop(part, None)
+        self.notebook.table_changed()
+
+    def _fingerprint(self) -> str:
+        table = self.table_path()
+        paths = [table, *(() if table else map(pack_path, self.settings.languages))]
+        return "+".join(bitlex.info(path)["fingerprint"] for path in paths)
+
     @cached_property
     def _fitted(self) -> "bitlex.Classifier | None":
         name, backend = self.settings.model, self.settings.backend
         try:
             return self._open(name, backend)
-        except bitlex.BitlexError as error:
+        except PlainError as error:
             default = self._bundled_models[0]
-            instead = "The starter model is" if default == STARTER else "Your own labels are"
-            self.folder.notices.append(f"{error}\n\n{instead} in use instead.")
+            self.folder.notices.append(str(error))
             self._keep(model=default, backend="numpy")
             return self._open(STARTER, "numpy") if default == STARTER else None
 
     def _open(self, name: str, backend: str) -> "bitlex.Classifier":
-        if name != STARTER:
+        try:
+            if name == STARTER:
+                return bitlex.Classifier.load(backend=backend, table=self.english)
             return bitlex.Classifier.load(self.model_path(name), backend)
-        table = self.table if self.settings.table == ENGLISH else None  # no need to map it twice
-        return bitlex.Classifier.load(backend=backend, table=table)
+        except bitlex.BitlexError:
+            pass  # not chained, because its traceback would keep the file mapped
+        if backend != "numpy":
+            raise PlainError(f"{quoted(name)} needs its {backend} graph, so import that first.")
+        raise PlainError(f"{quoted(name)} could not be opened, so import it and its table again.")
 
     def _names(self, kind: str) -> list[str]:
         paths = self.folder.path.glob(_imported(kind, "*"))
         return sorted(path.name.removesuffix(f".{kind}.blx") for path in paths)
 
-    def _keep(self, **changes: str) -> None:
+    def _keep(self, **changes: Any) -> None:
         self.settings = replace(self.settings, **changes)
         self.folder.write_json(SETTINGS, asdict(self.settings))
 
@@ -141,7 +173,7 @@ def _imported(kind: str, name: str) -> str:
     return f"{IMPORTED}/{name}.{kind}.blx"  # in one folder, where a classifier finds its table
 
 
-def _checked_table(path: Path) -> bitlex.Table:
+def _checked_table(path: Path) -> "bitlex.Table":
     """Damage must show now, or it would be blamed on the notes that are read with the table."""
     bitlex.info(path)
     return bitlex.load(path)

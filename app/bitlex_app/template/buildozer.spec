@@ -11,8 +11,8 @@ source.include_exts = py,kv,png,blx,tflite
 source.exclude_dirs = bin,recipes,venv
 # The recipe pins pip and charset_normalizer, as the pip stage needs: see its constraints.txt.
 requirements = python3,kivy,numpy,bitlex
-# The bundled files that go into the APK. Add starter for the starter classifier, and a pack such as
-# es-1 for each language that the app loads.
+# The bundled files that go into the APK. Add starter for the starter classifier, dictionary for
+# bitlex.Dictionary, and a pack such as es-1 for each language that the app loads.
 bitlex.assets = english-2
 p4a.local_recipes = recipes
 p4a.commit = v2026.05.09

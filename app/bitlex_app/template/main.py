@@ -1,5 +1,6 @@
-"""Notes that are found by meaning. Type to search; press Enter to keep what you typed."""
+"""Notes that are found by meaning. Add one in the first field, and search in the second."""
 
+import os
 from pathlib import Path
 
 from kivy.app import App
@@ -11,22 +12,51 @@ import bitlex
 
 LANGUAGES: list[str] = []  # such as "es"; name its pack in buildozer.spec too
 LAYOUT = """
+<Entry@TextInput>:
+    input_type: "text"
+    multiline: False
+    size_hint_y: None
+    height: "48dp"
+
+<Note@BoxLayout>:
+    note_id: 0
+    text: ""
+    Label:
+        text: root.text
+        text_size: self.size
+        padding: "8dp", 0
+        valign: "middle"
+    Button:
+        text: "Delete"
+        size_hint_x: None
+        width: "80dp"
+        on_release: app.delete(root.note_id)
+
 BoxLayout:
     orientation: "vertical"
-    TextInput:
-        hint_text: "Try: tooth doctor"
-        input_type: "text"
-        multiline: False
-        size_hint_y: None
-        height: "48dp"
-        on_text: found.text = app.search(self.text)
-        on_text_validate: app.keep(self.text); self.text = ""
-    Label:
+    Entry:
+        hint_text: "Add a note, and press Enter"
+        on_text_validate: app.keep(self.text); self.text = query.text = ""
+    Entry:
+        id: query
+        hint_text: "Try a search: tooth doctor"
+        on_text: app.show(); found.scroll_y = 1
+    RecycleView:
         id: found
-        text: app.search("")
-        text_size: self.size
-        padding: "16dp"
-        valign: "top"
+        viewclass: "Note"
+        RecycleBoxLayout:
+            orientation: "vertical"
+            default_size: None, dp(64)
+            default_size_hint: 1, None
+            size_hint_y: None
+            height: self.minimum_height
+    Label:
+        text: app.credit
+        font_size: "10sp"
+        text_size: self.width, None
+        padding: "8dp"
+        size_hint_y: None
+        height: self.texture_size[1]
 """
 
 
@@ -46,6 +76,9 @@ class MyNotesApp(App):  # on a desktop, Kivy names the data folder after this cl
     def build(self) -> Widget:
         if platform == "android":
             avoid_system_bars()
+        elif platform == "linux":  # Kivy makes only the last folder of its path
+            config = os.environ.get("XDG_CONFIG_HOME", "~/.config")
+            Path(config).expanduser().mkdir(parents=True, exist_ok=True)
         self.path = Path(self.user_data_dir) / "notes.blx"
         table = bitlex.load(languages=LANGUAGES)
         if self.path.exists():
@@ -53,16 +86,30 @@ class MyNotesApp(App):  # on a desktop, Kivy names the data folder after this cl
         else:
             self.notes = bitlex.TextIndex(table)
             self.notes.add(["buy oat milk", "call the dentist"])
+        self.credit = "Word meanings from bitlex, {licence}: {credit}".format(**bitlex.info())
         return Builder.load_string(LAYOUT)
 
-    def search(self, query: str) -> str:
-        hits = [hit.text for hit in self.notes.search(query)]
-        return "\n\n".join(hits if query else list(self.notes.values())[-10:])
+    def on_start(self) -> None:
+        self.show()
+
+    def show(self) -> None:
+        query = self.root.ids.query.text
+        ids = [hit.id for hit in self.notes.search(query)] if query else [*self.notes][::-1]
+        self.root.ids.found.data = [{"note_id": id, "text": self.notes[id]} for id in ids]
 
     def keep(self, text: str) -> None:
         if text.strip():
             self.notes.add([text])
-            self.notes.save(self.path)
+            self.save()
+
+    def delete(self, id: int) -> None:
+        if id in self.notes:
+            self.notes.remove(id)
+            self.save()
+
+    def save(self) -> None:
+        self.notes.save(self.path)
+        self.show()
 
 
 if __name__ == "__main__":

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import IO, Any
 
-from bitlex_app.logic.exchange import Document
+from bitlex_app.logic.files.documents import Document
 
 _REQUEST = 0xB17
 _RESULT_OK = -1
+_FROM_HISTORY = 0x00100000  # Intent.FLAG_ACTIVITY_LAUNCHED_FROM_HISTORY
 _NIGHT_MASK, _NIGHT = 0x30, 0x20  # in Configuration.uiMode
 
 _listeners: list[Callable[..., None]] = []
@@ -60,7 +61,7 @@ def keyboard_height(window_height: int) -> int:
     return covered if covered > window_height / 6 else 0  # less than that is a system bar
 
 
-def pick(picked: Callable[[Document], None], save_as: str | None = None) -> None:
+def pick(picked: Callable[[list[Document]], None], save_as: str = "") -> None:
     """Show the system's document picker, which needs no permission.
 
     `picked` is called on Android's UI thread, unless the user cancels.
@@ -74,17 +75,55 @@ def pick(picked: Callable[[Document], None], save_as: str | None = None) -> None
     if save_as:
         # Given a Python string, pyjnius picks the overload for char[], which the picker ignores.
         intent.putExtra(intents.EXTRA_TITLE, _java("java.lang.String")(save_as))
+    else:
+        intent.putExtra(intents.EXTRA_ALLOW_MULTIPLE, True)
 
     def answered(request: int, result: int, answer: Any) -> None:
         if request == _REQUEST and result == _RESULT_OK and answer:
-            uri = answer.getData()
-            picked(Document(_name(uri), partial(_open, uri, writing=bool(save_as))))
+            several = answer.getClipData()
+            items = map(several.getItemAt, range(several.getItemCount())) if several else ()
+            uris = [item.getUri() for item in items] or [answer.getData()]
+            picked([_document(uri, writing=bool(save_as)) for uri in uris])
 
     for earlier in _listeners:  # unbinding from within a listener would upset Java's iterator
         activity.unbind(on_activity_result=earlier)
     _listeners[:] = [answered]
     activity.bind(on_activity_result=answered)
     _activity().startActivityForResult(intent, _REQUEST)
+
+
+def share(text: str) -> None:
+    """Offer a text to the other apps."""
+    intents = _java("android.content.Intent")
+    intent = intents(intents.ACTION_SEND)
+    intent.setType("text/plain")
+    intent.putExtra(intents.EXTRA_TEXT, _java("java.lang.String")(text))
+    _activity().startActivity(intents.createChooser(intent, None))
+
+
+def receive_shares(received: Callable[[str | Document], None]) -> None:
+    """Hand over the text or the file that started the app, and each that is sent to it later."""
+    from android import activity
+
+    intents = _java("android.content.Intent")
+
+    def take(intent: Any) -> None:
+        # The list of recent apps starts one again with the intent that it first had.
+        if intent.getAction() != intents.ACTION_SEND or intent.getFlags() & _FROM_HISTORY:
+            return
+        extras = map(intent.getCharSequenceExtra, (intents.EXTRA_SUBJECT, intents.EXTRA_TEXT))
+        subject, text = (e if isinstance(e, str) else e.toString() if e else "" for e in extras)
+        if text.strip():
+            received(text if text.startswith(subject) else f"{subject}\n{text}")
+        elif (files := intent.getClipData()) and (uri := files.getItemAt(0).getUri()):
+            received(_document(uri, writing=False))
+
+    activity.bind(on_new_intent=take)
+    take(_activity().getIntent())
+
+
+def _document(uri: Any, *, writing: bool) -> Document:
+    return Document(_name(uri), partial(_open, uri, writing=writing))
 
 
 def _name(uri: Any) -> str:

@@ -3,25 +3,30 @@
 import gc
 import logging
 import os
+import sqlite3
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from kivy.app import App
-from kivy.clock import Clock
+from kivy.clock import Clock, mainthread
 from kivy.core.window import Window
 from kivy.lang import Builder
-from kivy.metrics import dp
+from kivy.metrics import dp, sp
 from kivy.properties import BooleanProperty, NumericProperty, ObjectProperty
 from kivy.utils import platform
 
 from bitlex import BitlexError
+from bitlex_app.logic.errors import sentence
+from bitlex_app.logic.files.documents import Document
 from bitlex_app.logic.session import Session
+from bitlex_app.logic.settings import TEXT_SIZES, Settings
 from bitlex_app.logic.worker import Worker
-from bitlex_app.ui import android, pictures, rows  # noqa: F401  the layouts name their widgets
-from bitlex_app.ui.shell import TABS, Shell
+from bitlex_app.ui import android, pictures  # noqa: F401  the layouts name their widgets
+from bitlex_app.ui.shell import TABS, WORKING, Shell
+from bitlex_app.ui.text.input import Input
 from bitlex_app.ui.theme import theme
-from bitlex_app.ui.widgets import Input, Scroller, Sheet
+from bitlex_app.ui.widgets import Scroller, Sheet
 
 _HERE = Path(__file__).parent
 _BACK = 27  # Android's back, and Escape
@@ -38,14 +43,15 @@ class BitlexApp(App):
     def __init__(self, data: Path | None = None) -> None:
         super().__init__()
         if data is None and platform == "linux":  # Kivy makes only the last folder of the path
-            Path(os.environ.get("XDG_CONFIG_HOME", "~/.config")).expanduser().mkdir(exist_ok=True)
+            config = Path(os.environ.get("XDG_CONFIG_HOME", "~/.config"))
+            config.expanduser().mkdir(parents=True, exist_ok=True)
         self.session = Session(data or Path(self.user_data_dir))
         self.worker = Worker(self._post, self.complain)
         self.background = Worker(self._post, self.complain)  # so that a benchmark delays no save
         self._input: Input | None = None
 
     def build(self) -> Shell:
-        self.use_theme(self.session.settings.theme)
+        self.use_look(self.session.settings)
         for name in ("widgets.kv", "shell.kv"):
             Builder.load_file(str(_HERE / name))
         Window.bind(size=self._resized, on_keyboard=self._key)
@@ -58,6 +64,7 @@ class BitlexApp(App):
         if platform == "android":
             android.avoid_system_bars()
             android.find_litert()
+            android.receive_shares(mainthread(self.shared))
             Clock.schedule_interval(self._measure_keyboard, 0.2)
 
     def on_pause(self) -> bool:
@@ -66,30 +73,50 @@ class BitlexApp(App):
         return True
 
     def on_resume(self) -> None:
-        self.use_theme(self.session.settings.theme)
+        self.use_look(self.session.settings)
 
     def on_stop(self) -> None:
         self._save()
+        self.session.close()
 
     def open_settings(self, *_: object) -> bool:
         """Kivy's own panel, on F1 and the menu key, is no part of this app."""
         return False
 
-    def use_theme(self, name: str) -> None:
-        at_night = name == "System" and platform == "android" and android.is_dark()
-        theme.use(dark=name == "Dark" or at_night)
+    def use_look(self, settings: Settings) -> None:
+        at_night = settings.theme == "System" and platform == "android" and android.is_dark()
+        theme.use(dark=settings.theme == "Dark" or at_night)
+        theme.sp = sp(1) * TEXT_SIZES.get(settings.text_size, 1)
         Window.clearcolor = theme.page
 
     def complain(self, error: Exception) -> None:
-        if not isinstance(error, BitlexError | OSError):
+        if not isinstance(error, BitlexError | OSError | sqlite3.Error):
             logging.getLogger(__name__).error("unexpected error", exc_info=error)
-        self.tell("That did not work", str(error))
+        if self.root.message == WORKING:
+            self.root.say("")
+        self.tell("That did not work", sentence(error))
+
+    def transfer(self, job: Callable[[], str]) -> None:
+        """Run an import or an export, and say how it went."""
+        self.root.say(WORKING)
+        self.root.screen.change(job, self.root.say)
 
     def tell(self, title: str, body: str) -> None:
         """A message that stays until it is read. The same one is not shown twice at once."""
         if not any(isinstance(sheet, Sheet) and sheet.body == body for sheet in Window.children):
             self.stop_typing()
             Sheet(title=title, body=body).offer([("OK", lambda: None)], chosen="OK")
+
+    def shared(self, what: str | Document) -> None:
+        """Another app has sent a text or a file."""
+        from bitlex_app.logic.files import texts
+
+        self.root.go("Notes")
+        self.root.screen.show_latest()
+        if isinstance(what, str):
+            self.transfer(lambda: texts.add(self.session, [what]))
+        else:
+            self.transfer(lambda: texts.add_files(self.session, [what]))
 
     def typing_in(self, field: Input, focused: bool) -> None:
         if focused or field is self._input:
@@ -110,7 +137,8 @@ class BitlexApp(App):
     def _warm_up(self, _: float) -> None:
         """What would have held up the first frame."""
         gc.enable()
-        self.worker.do(lambda: self.session.table.most_similar(self.session.table.words[0]))
+        self.worker.do(lambda: self.session.english.most_similar("word", offensive=False))
+        self.worker.do(lambda: self.session.notebook)  # which migrates, and empties the bin
 
     def _save(self, seconds: float | None = None) -> None:
         self.root.screen.save()

@@ -1,4 +1,4 @@
-"""`text`, `muted` and `accent` have a contrast of 4.5 or more on `page`, `card` and `tint`."""
+"""`text`, `muted` and `accent` have a contrast of 4.5 or more on all four backgrounds."""
 
 from typing import NamedTuple
 
@@ -12,11 +12,28 @@ class Palette(NamedTuple):
     accent: str
     tint: str  # behind the accent
     differ: str  # bits on which two codes disagree
+    mark: str  # behind the words that a search matched
 
 
 LIGHT = Palette(
-    "#f5f4f0", "#ffffff", "#dddcd8", "#1b1c22", "#5a5d69", "#4338ca", "#e4e2fb", "#e8590c"
+    "#f5f4f0",
+    "#ffffff",
+    "#dddcd8",
+    "#1b1c22",
+    "#5a5d69",
+    "#4338ca",
+    "#e4e2fb",
+    "#e8590c",
+    "#fdeea6",
 )
 DARK = Palette(
-    "#121318", "#1e2028", "#343744", "#ececf1", "#a6a9b8", "#aaa6ff", "#2c2a55", "#ffa15c"
+    "#121318",
+    "#1e2028",
+    "#343744",
+    "#ececf1",
+    "#a6a9b8",
+    "#aaa6ff",
+    "#2c2a55",
+    "#ffa15c",
+    "#453a10",
 )

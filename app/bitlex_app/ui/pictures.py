@@ -3,7 +3,6 @@
 from functools import cache
 from typing import Any
 
-import numpy as np
 from kivy.graphics.texture import Texture
 from kivy.properties import ColorProperty, NumericProperty, ObjectProperty, StringProperty
 from kivy.uix.widget import Widget
@@ -12,11 +11,11 @@ from bitlex_app.ui.icons import ICONS, SIDE
 from bitlex_app.ui.theme import theme
 
 
-def texture_of(pixels: Any) -> Texture:
-    """From uint8[rows, columns, 4], top row first."""
-    texture = Texture.create(size=pixels.shape[1::-1])
+def texture_of(data: bytes, width: int) -> Texture:
+    """From RGBA pixels, top row first."""
+    texture = Texture.create(size=(width, len(data) // 4 // width))
     texture.mag_filter = "nearest"
-    data = pixels[::-1].tobytes()
+    texture.flip_vertical()
 
     def fill(texture: Texture) -> None:
         texture.blit_buffer(data, colorfmt="rgba")
@@ -28,9 +27,8 @@ def texture_of(pixels: Any) -> Texture:
 
 @cache
 def icon_texture(name: str) -> Texture:
-    pixels = np.full((SIDE * SIDE, 4), 255, np.uint8)
-    pixels[:, 3] = [255 * (mark == "#") for mark in ICONS.get(name, "." * SIDE * SIDE)]
-    return texture_of(pixels.reshape(SIDE, SIDE, 4))
+    marks = ICONS.get(name, "." * SIDE * SIDE)
+    return texture_of(b"".join(bytes([255, 255, 255, 255 * (m == "#")]) for m in marks), SIDE)
 
 
 class Icon(Widget):
@@ -45,7 +43,7 @@ class Meter(Widget):
 class Bits(Widget):
     """A code as a stripe, or as a grid of square cells. Bits that differ stand out."""
 
-    bits = ObjectProperty(b"")  # as `logic.words` marks them
+    bits = ObjectProperty(b"")  # as `logic.bits` marks them
     columns = NumericProperty(0)  # 0 for a stripe
     texture = ObjectProperty(None, allownone=True, rebind=True)
 
@@ -55,6 +53,8 @@ class Bits(Widget):
         theme.bind(colours=self._paint)
 
     def _paint(self, *_: object) -> None:
+        import numpy as np  # not before the first frame
+
         marks = np.frombuffer(self.bits, np.uint8)
         one = (np.array(theme.tint) + theme.accent) / 2
         colours = (255 * np.array([theme.tint, one, theme.differ, theme.differ])).astype(np.uint8)
@@ -64,6 +64,6 @@ class Bits(Widget):
             cells = np.pad(colours[marks], ((0, -len(marks) % self.columns), (0, 0)))
             pixels = cells.reshape(-1, self.columns, 4).repeat(8, axis=0).repeat(8, axis=1)
             pixels[7::8, :, 3] = pixels[:, 7::8, 3] = 0  # gaps between the cells
-            self.texture = texture_of(pixels)
+            self.texture = texture_of(pixels.tobytes(), 8 * self.columns)
         else:
-            self.texture = texture_of(colours[marks][None])
+            self.texture = texture_of(colours[marks].tobytes(), len(marks))

@@ -15,7 +15,12 @@ Viewport = tuple[float, float, float, float]
 class Rows(RecycleView):
     """Each dict in `data` sets the properties of one row."""
 
+    __events__ = ("on_near_end",)
+
     scroll_y: float
+
+    def on_near_end(self) -> None:
+        """The last row is about to come into view."""
 
     def show(self, data: list[dict[str, Any]], *, from_top: bool = True) -> None:
         layout = self.layout_manager
@@ -30,6 +35,10 @@ class EqualRows(RecycleLayoutManagerBehavior, Widget):
     """Kivy's own layouts measure every row on each change. Rows of one height need no measuring."""
 
     row_height = NumericProperty(1)
+
+    def on_row_height(self, *_: object) -> None:
+        if self.recycleview:
+            self.recycleview.refresh_from_data()
 
     def compute_sizes_from_data(self, data: list[Any], flags: object) -> None:
         self.clear_layout()
@@ -52,3 +61,5 @@ class EqualRows(RecycleLayoutManagerBehavior, Widget):
                 if view.parent:  # Kivy shares spare rows between lists
                     view.parent.remove_widget(view)
                 self.add_widget(view)
+        if indices and indices.stop >= len(data) - 1:
+            self.recycleview.dispatch("on_near_end")

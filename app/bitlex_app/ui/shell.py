@@ -12,11 +12,19 @@ from kivy.uix.boxlayout import BoxLayout
 from bitlex_app.ui.screens import Screen
 from bitlex_app.ui.widgets import Pressable
 
-TABS = ("Words", "Compare", "Notes", "Classify", "About")
+TABS = ("Words", "Notes", "Compare", "Classify", "Settings")
+WORKING = "Working…"
 
 
 class Tab(Pressable):
     pass
+
+
+class Bar(BoxLayout):
+    """No touch goes through it to what is beneath."""
+
+    def on_touch_down(self, touch: Any) -> Any:
+        return super().on_touch_down(touch) or self.collide_point(*touch.pos)
 
 
 class Shell(BoxLayout):
@@ -24,11 +32,12 @@ class Shell(BoxLayout):
     stack = ListProperty()  # the tab's screen, then those opened from it
     screen = ObjectProperty(rebind=True)  # the last of them
     message = StringProperty()
-    undo = ObjectProperty(None, allownone=True)
+    offer = StringProperty()  # the button beside the message
 
     def __init__(self, **options: Any) -> None:
         self.screen = Screen()
         super().__init__(**options)
+        self._undo: Callable[[], object] | None = None
         self._tabs: dict[str, Screen] = {}
         self._expiry = Clock.create_trigger(lambda _: self.say(""))
 
@@ -36,34 +45,43 @@ class Shell(BoxLayout):
         if tab not in self._tabs:  # built on the first visit, so that the app starts sooner
             module = import_module(f"bitlex_app.ui.screens.{tab.lower()}")
             self._tabs[tab] = getattr(module, f"{tab}Screen")()
+        if self.message != WORKING:
+            self.say("")
         self.tab = tab
         self._show([self._tabs[tab]])
 
     def open(self, screen: Screen) -> None:
         self._show([*self.stack, screen])
 
+    def close(self, screen: Screen) -> None:
+        if screen is self.screen and len(self.stack) > 1:
+            self._show(self.stack[:-1])
+
     def back(self) -> bool:
         """One step back. False when there is none left, and the system may take over."""
         if self.screen.back():
             return True
         if len(self.stack) > 1:
-            self._show(self.stack[:-1])
+            self.close(self.screen)
             return True
         if self.tab != TABS[0]:
             self.go(TABS[0])
             return True
         return False
 
-    def say(self, message: str, undo: Callable[[], object] | None = None) -> None:
-        self.message, self.undo = message, undo
+    def say(
+        self, message: str, undo: Callable[[], object] | None = None, offer: str = "Undo"
+    ) -> None:
+        self.message, self._undo, self.offer = message, undo, offer if undo else "OK"
         self._expiry.cancel()
-        if message:
+        if message and message != WORKING:
             self._expiry.timeout = 8 if undo else 4
             self._expiry()
 
     def take_back(self) -> None:
-        undo = self.undo
-        self.say("")
+        """A message stays in its place, so that a slow second tap does not land on a note."""
+        undo = self._undo
+        self.say({"Undo": "Undone", "Redo": "Redone"}.get(self.offer, ""))
         if undo:
             undo()
 
@@ -71,6 +89,9 @@ class Shell(BoxLayout):
         App.get_running_app().stop_typing()
         self.screen.leave()
         self.stack, self.screen = stack, stack[-1]
+        self.ids.tools.clear_widgets()
+        if self.screen.tools:
+            self.ids.tools.add_widget(self.screen.tools)
         self.ids.body.clear_widgets()
         self.ids.body.add_widget(self.screen)
         self.screen.refresh()

@@ -1,7 +1,7 @@
-"""The colours, light and dark. Layouts name them as `theme.accent` and follow any change."""
+"""The colours and the size of text. Layouts name them as `theme.accent`, and follow any change."""
 
 from kivy.event import EventDispatcher
-from kivy.properties import ColorProperty, DictProperty
+from kivy.properties import ColorProperty, DictProperty, NumericProperty
 
 from bitlex_app.ui.palette import DARK, LIGHT
 
@@ -15,7 +15,9 @@ class Theme(EventDispatcher):
     accent = ColorProperty()
     tint = ColorProperty()
     differ = ColorProperty()
+    mark = ColorProperty()
     colours = DictProperty()  # all of them by name; it changes last
+    sp = NumericProperty(1)  # pixels to a point of text
 
     def use(self, *, dark: bool) -> None:
         colours = (DARK if dark else LIGHT)._asdict()

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
+from time import monotonic
+from typing import Any, ClassVar
 
-from kivy.app import App
 from kivy.clock import Clock
-from kivy.metrics import dp, sp
+from kivy.factory import Factory
+from kivy.metrics import dp
 from kivy.properties import (
     BooleanProperty,
     ListProperty,
@@ -16,41 +17,49 @@ from kivy.properties import (
 )
 from kivy.uix.behaviors import ButtonBehavior, FocusBehavior
 from kivy.uix.boxlayout import BoxLayout
-from kivy.uix.label import Label
 from kivy.uix.modalview import ModalView
 from kivy.uix.scrollview import ScrollView
-from kivy.uix.stacklayout import StackLayout
-from kivy.uix.textinput import TextInput
 from kivy.uix.widget import Widget
+from kivy.vector import Vector
 
-from bitlex_app.ui import fonts
+from bitlex_app.ui.text import input, label  # noqa: F401  the layouts name their widgets
+from bitlex_app.ui.theme import theme
 
 Choice = tuple[str, Callable[[], object]]
 
-
-class Text(Label):
-    """Set `plain`, not `text`: it is shown as it is, in whatever fonts it needs."""
-
-    plain = StringProperty()
-    tone = StringProperty("text")  # a colour of the theme
-    spans = ObjectProperty(())  # of `plain`, which stand out in the colour `highlight`
-    highlight = StringProperty()
-
-    def on_plain(self, *_: object) -> None:
-        markup = fonts.marked_up(self.plain, self.spans, self.highlight)
-        self.markup, self.text = markup is not None, markup or self.plain
-
-    on_spans = on_highlight = on_plain
+_DOUBLE_TAP = 0.35  # seconds
 
 
 class Pressable(ButtonBehavior, BoxLayout):
-    """Anything that can be tapped. It is at least 48 dp each way."""
+    """Anything that can be tapped. It is at least 48 dp each way.
+
+    The second half of a double tap is dropped, as it would land on whatever the first brought up.
+    """
 
     text = StringProperty()
+    repeats = BooleanProperty(False)  # it takes every tap
+
+    _last_tap: ClassVar[tuple[float, Any]] = (0, (0, 0))  # when, and where in the window
+
+    def on_touch_down(self, touch: Any) -> Any:
+        when, where = self._last_tap
+        if self.collide_point(*touch.pos) and not self.repeats and not touch.is_mouse_scrolling:
+            near = Vector(self.to_window(*touch.pos)).distance(where) < dp(24)
+            if near and monotonic() - when < _DOUBLE_TAP:
+                return True
+        return super().on_touch_down(touch)
+
+    def on_release(self) -> None:
+        Pressable._last_tap = (monotonic(), self._pressed_at)
+
+    def on_press(self) -> None:
+        self._pressed_at = self.to_window(*self.last_touch.pos)
 
 
 class IconButton(Pressable):
     """Its `text` names the icon."""
+
+    lit = BooleanProperty(False)
 
 
 class Pill(Pressable):
@@ -58,25 +67,24 @@ class Pill(Pressable):
     icon = StringProperty()
     widest = NumericProperty("260dp")
 
-    def fitted(self, text: str, widest: float) -> str:
-        letters = max(int((widest - dp(32)) / sp(7.2)), 4)
-        return text if len(text) <= letters else text[: letters - 1] + "…"
 
-
-class Chips(StackLayout):
-    """Pills to choose from. With `single`, only as many as fit on one line."""
+class Chips(Widget):
+    """Pills to choose from, in as many rows as they need, or as many of them as fit in `rows`."""
 
     __events__ = ("on_pick",)
 
     choices = ListProperty()
-    chosen = StringProperty()
-    single = BooleanProperty(False)
+    chosen = ListProperty()
+    height: float
+    rows = NumericProperty(0)
+    widest = NumericProperty(0)  # of a pill, if less than a row
 
     def __init__(self, **options: Any) -> None:
         self._pills: list[Pill] = []  # kept, because choices change with every keystroke
         super().__init__(**options)
         refill = Clock.create_trigger(self._fill, -1)
-        self.bind(choices=refill, chosen=refill, width=refill)
+        self.bind(choices=refill, chosen=refill, size=refill, pos=refill, rows=refill)
+        theme.bind(sp=refill)
         refill()
 
     def on_pick(self, choice: str) -> None:
@@ -84,43 +92,60 @@ class Chips(StackLayout):
 
     def _fill(self, _: float) -> None:
         self.clear_widgets()
-        room = self.width
+        x, row = 0.0, 1
         for place, choice in enumerate(self.choices):
             if place == len(self._pills):
                 self._pills.append(Pill(on_release=lambda p: self.dispatch("on_pick", p.text)))
             pill = self._pills[place]
-            pill.text, pill.strong, pill.widest = choice, choice == self.chosen, self.width
+            pill.text, pill.strong, pill.widest = (
+                choice,
+                choice in self.chosen,
+                self.widest or self.width,
+            )
             pill.ids.label.texture_update()  # which settles its width
-            if self.single and pill.width > room:
-                break
-            room -= pill.width + self.spacing[0]
+            if x and x + pill.width > self.width:
+                if row == self.rows:
+                    break
+                x, row = 0, row + 1
+            pill.pos = self.x + x, self.y + self.height - row * pill.height
+            x += pill.width + dp(8)
             self.add_widget(pill)
+        self.height = dp(48) * (self.rows or row * bool(self.choices))
 
 
-class Input(TextInput):
-    def on_text(self, _: object, text: str) -> None:
-        self.font_name = fonts.font_of(text)
-        Clock.schedule_once(self._rewind)
+class Each(BoxLayout):
+    """A column with one `view` for each dict of properties in `items`."""
 
-    def on_focus(self, _: object, focused: bool) -> None:
-        App.get_running_app().typing_in(self, focused)
-        Clock.schedule_once(self._rewind)
+    view = StringProperty()
+    items = ListProperty()
 
-    def _rewind(self, _: float) -> None:
-        """Kivy leaves a line scrolled sideways, even once it is short again."""
-        if not self.focus or self.cursor_offset() < self.width / 2:
-            self.scroll_x = 0
+    def __init__(self, **options: Any) -> None:
+        self._views: list[Widget] = []  # kept, as pills are
+        super().__init__(**options)
+
+    def on_items(self, _: object, items: list[dict[str, Any]]) -> None:
+        self._views += [Factory.get(self.view)() for _ in items[len(self._views) :]]
+        for view, properties in zip(self._views, items, strict=False):
+            for name, value in properties.items():
+                setattr(view, name, value)
+            if not view.parent:
+                self.add_widget(view)
+        for view in self._views[len(items) :]:
+            self.remove_widget(view)
 
 
 class Field(BoxLayout):
     """One line to type in, with a button that clears it."""
 
-    __events__ = ("on_enter",)
+    __events__ = ("on_begin", "on_enter")
 
     text = StringProperty()
     hint = StringProperty()
     clearable = BooleanProperty(True)
     stays = BooleanProperty(False)  # in focus after Enter
+
+    def on_begin(self) -> None:
+        """It has taken the focus."""
 
     def on_enter(self) -> None:
         pass

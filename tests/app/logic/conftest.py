@@ -35,13 +35,13 @@ def restart(tmp_path):
 
     def restart():
         for session in sessions:
-            session.folder.close()
+            session.close()
             vars(session).clear()  # as the end of a process unmaps its files
         sessions[:] = [Session(tmp_path / "data")]
         return sessions[-1]
 
     yield restart
-    sessions[-1].folder.close()
+    sessions[-1].close()
 
 
 @pytest.fixture

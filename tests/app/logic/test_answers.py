@@ -1,10 +1,9 @@
-import re
-
 import numpy as np
 import pytest
 
 import bitlex
-from bitlex_app.logic import classify, lessons, notebook, words
+from bitlex_app.logic import bits, classify, lessons
+from bitlex_app.logic.notes import notebook
 
 
 @pytest.fixture(scope="module")
@@ -13,7 +12,7 @@ def table():
 
 
 def test_neighbours_follow_the_word_itself_and_mark_the_bits_that_differ(table):
-    itself, *others = words.neighbours(table, "guitar").words
+    itself, *others = bits.neighbours(table, "guitar").words
     assert itself == ("guitar", 1, bytes(np.unpackbits(table["guitar"])))
     assert [word[:2] for word in others[:5]] == table.most_similar("guitar", topn=30, forms=False)[
         :5
@@ -22,32 +21,15 @@ def test_neighbours_follow_the_word_itself_and_mark_the_bits_that_differ(table):
     assert differing == round(256 * (1 - table.similarity("guitar", others[0].word)))
 
 
-@pytest.mark.parametrize(
-    ("typed", "first", "remark"),
-    [
-        (" Guitar! ", "Guitar!", ""),
-        ("guitaris", "guitarist", "Showing “guitarist”"),
-        ("dentsit", "dentist", "Read “dentsit” as “dentist”."),
-        ("loud guitar zxqvj", "loud guitar zxqvj", "No meaning is known for “zxqvj”."),
-        ("zxqvj", None, "No meaning is known for “zxqvj”."),
-        ("?!", None, "No meaning is known for “?!”."),
-        ("  ", None, ""),
-    ],
-)
-def test_the_answer_says_how_the_text_was_read(table, typed, first, remark):
-    answer = words.neighbours(table, typed)
-    assert (answer.words[0].word if answer.words else None, answer.remark) == (first, remark)
-
-
 def test_each_example_shows_what_it_is_there_to_show(table, session):
-    solved = [words.analogy(table, *each).words[0].word for each in words.ANALOGIES]
+    solved = [bits.analogy(table, *each).words[0].word for each in bits.ANALOGIES]
     assert solved == ["queen", "kitten", "italian"]
-    verdicts = [words.compare(table, *pair).verdict for pair in words.PAIRS]
+    verdicts = [bits.compare(table, *pair).verdict for pair in bits.PAIRS]
     assert [verdict == "Unrelated" for verdict in verdicts] == [False, True, False]
 
-    session.notebook.merge(notebook.EXAMPLES)
-    firsts = [session.notebook.listing(query).notes[0].id for query in notebook.QUERIES]
-    assert firsts == [1, 0, 2]
+    session.notebook.add_examples()
+    firsts = [session.notebook.listing(query, 1).rows[0].title.text for query in notebook.QUERIES]
+    assert firsts == ["Thursday", "Shopping", "Lisbon"]
 
     assert all(classify.judge(session.classifier(), table, t).sure for t in classify.EXAMPLES)
     session.lessons.merge(lessons.EXAMPLES)
@@ -58,14 +40,14 @@ def test_each_example_shows_what_it_is_there_to_show(table, session):
 
 
 def test_half_a_question_or_gibberish_gets_no_score(table):
-    assert words.analogy(table, "man", "king", "") == words.Answer()
-    assert words.analogy(table, "man", "zxqvj", "woman").words == []
-    assert words.compare(table, "car", " ") == words.Comparison()
-    assert words.compare(table, "car", "zxqvj").score is None
+    assert bits.analogy(table, "man", "king", "") == bits.Answer()
+    assert bits.analogy(table, "man", "zxqvj", "woman").words == []
+    assert bits.compare(table, "car", " ") == bits.Comparison()
+    assert bits.compare(table, "car", "zxqvj").score is None
 
 
 def test_two_words_score_their_share_of_equal_bits(table):
-    result = words.compare(table, "car", "truck")
+    result = bits.compare(table, "car", "truck")
     assert result.differing == np.unpackbits(table["car"] ^ table["truck"]).sum()
     assert result.score == 1 - result.differing / 256
 
@@ -80,21 +62,3 @@ def test_one_correction_changes_the_answer_and_can_be_undone(session, table):
     assert answer() == "work"
     assert session.lessons.relabel("pasta for dinner", before) == "work"
     assert (answer(), session.lessons.examples) == ("food", lessons.EXAMPLES)
-
-
-@pytest.mark.parametrize(
-    ("text", "preview"),
-    [
-        ("  See the\n\nDentist,  my dentist\n", "See the Dentist, my dentist"),
-        (
-            "Monday is busy, with two meetings and a report, but then the dentist at nine",
-            "…and a report, but then the dentist at nine",
-        ),
-    ],
-)
-def test_a_found_note_shows_and_marks_the_words_that_matched(session, text, preview):
-    session.notebook.merge([text])
-    (note,) = session.notebook.listing("dentist").notes
-    assert note.preview == preview
-    assert note.spans == tuple(m.span() for m in re.finditer("dentist", preview, re.IGNORECASE))
-    assert session.notebook.listing("").notes[0].spans == ()

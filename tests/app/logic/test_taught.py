@@ -1,4 +1,4 @@
-"""The classifier that the app stores beside the user's examples."""
+"""The user's labels, and the classifier that the app stores beside them."""
 
 import shutil
 from pathlib import Path
@@ -7,8 +7,9 @@ from unittest.mock import Mock
 import pytest
 
 import bitlex
-from bitlex_app.logic import exchange
+from bitlex_app.logic.errors import PlainError
 from bitlex_app.logic.lessons import EXAMPLES
+from tests.app.logic.reading import holders, imported
 
 SECRET = "my zanzibar affair"
 
@@ -31,11 +32,6 @@ def answer(session):
     return session.lessons.classifier().predict("pasta for dinner", k=3, threshold=0.0)
 
 
-def holders(session, text):
-    files = filter(Path.is_file, session.folder.path.rglob("*"))
-    return {path.name for path in files if text.encode() in path.read_bytes()}
-
-
 def test_a_restart_gives_the_same_answers_without_teaching(session, stored, restart, teach):
     before = answer(session)
     assert (answer(restart()), teach.call_count) == (before, 0)
@@ -55,7 +51,7 @@ def test_examples_that_changed_behind_its_back_are_taught_again(session, stored,
 
 
 def test_another_table_is_taught_once(session, stored, restart, small_table, teach):
-    exchange.receive(session, exchange.Document.at(small_table))
+    imported(session, small_table)
     assert (answer(restart()), teach.call_count) == (answer(restart()), 1)
     assert bitlex.info(stored)["table"] == bitlex.info(small_table)["fingerprint"]
 
@@ -85,3 +81,30 @@ def test_a_full_disk_still_lets_it_answer(session, full_disk):
     session.lessons.merge(EXAMPLES)
     full_disk()
     assert answer(session)[0].label == "food"
+
+
+def test_a_language_that_is_switched_on_is_taught_once(session, stored, restart, teach):
+    session.switch_language("es")
+    answers = [restart().lessons.classifier().predict("vuelo al aeropuerto") for _ in range(2)]
+    assert ([found[0].label for found in answers], teach.call_count) == (["travel"] * 2, 1)
+
+
+def test_a_label_is_renamed_joined_and_deleted_with_its_examples(session, restart):
+    lessons = session.lessons
+    lessons.merge({"food": ["pizza"], "trips": ["flight"], "work": ["report"]})
+    assert lessons.rename("food", " Food ") == "Food"
+    assert lessons.rename("trips", "WORK") == "work"
+    assert lessons.examples == {"work": ["report", "flight"], "Food": ["pizza"]}
+    deleted = lessons.delete("work")
+    assert restart().lessons.examples == {"Food": ["pizza"]}
+    lessons = restart().lessons
+    lessons.merge(deleted)
+    assert lessons.classifier().predict("flight")[0].label == "work"
+
+
+@pytest.mark.parametrize(("label", "text"), [(" ", "soup"), ("a" * 501, "soup"), ("food", "?!")])
+def test_an_edit_that_is_refused_keeps_the_example(session, label, text):
+    session.lessons.merge({"food": ["pizza"]})
+    with pytest.raises(PlainError):
+        session.lessons.replace(["pizza"], {label: [text]})
+    assert session.lessons.examples == {"food": ["pizza"]}

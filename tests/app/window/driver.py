@@ -1,6 +1,7 @@
 """A user of a real window, who reads it through probe.py and types and taps with xdotool."""
 
 import json
+import math
 import os
 import select
 import subprocess
@@ -42,6 +43,7 @@ class User:
                 text=True,
                 env=self.env,
             )
+        self._last_tap, self._last_time = (0, 0), 0
         self.window = str(self.ask("Window.get_window_info().window"))
         self._xdotool("windowfocus", self.window)
 
@@ -84,7 +86,7 @@ class User:
     def sees_no(self, part):
         self.until(lambda: not any(part in text for text in self.texts()), f"no {part!r}")
 
-    def tap(self, name, nth=0):
+    def tap(self, name, nth=0, times=1):
         """A button by its text or icon, or a field by the start of its hint."""
 
         def found():
@@ -96,11 +98,22 @@ class User:
             ][nth:]
 
         left, bottom, right, top = self.until(found, f"{name!r} to tap")[0]["seen"]
-        self._point((left + right) / 2, (bottom + top) / 2, "click", "--delay", 0, 1)
+        place = ((left + right) / 2, (bottom + top) / 2)
+        if math.dist(place, self._last_tap) < 48:  # or the app would take it for a double tap
+            self.until(lambda: time.monotonic() > self._last_time + 0.45, "a pause")
+        self._point(*place, "click", "--delay", 120 * (times > 1), "--repeat", times, 1)
+        self.ask("0")
+        self._last_tap, self._last_time = place, time.monotonic()
 
     def type(self, text):
         self.until(lambda: any(item["focus"] for item in self.look()), "a field in focus")
-        self._xdotool("type", "--delay", 2, "--", text)
+        self._xdotool("type", "--delay", 2, "--", text.replace("\n", "\r"))
+
+    def paste(self, text):
+        """For what no key types."""
+        self.until(lambda: any(item["focus"] for item in self.look()), "a field in focus")
+        self.ask(f"__import__('kivy.core.clipboard').core.clipboard.Clipboard.copy({text!r})")
+        self.press("ctrl+v")
 
     def fill(self, hint, text):
         self.tap(hint)

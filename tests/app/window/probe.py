@@ -40,10 +40,11 @@ def look():
     return [
         {
             "kind": kind,
-            "text": getattr(widget, "plain", None) or widget.text,
+            "text": widget.text,
             "hint": getattr(widget, "hint_text", None),
             "focus": getattr(widget, "focus", False),
             "box": bounds,
+            "ink": [*getattr(widget, "texture_size", (0, 0))],
             "seen": part,
         }
         for widget, bounds, part in visible(top, (0, 0, *Window.size))

@@ -1,6 +1,6 @@
 """Pictures of the app.
 
-Usage: python -m tests.app.window.screenshots [FOLDER [WxH [Light|Dark]]]
+Usage: python -m tests.app.window.screenshots [FOLDER [WxH [Light|Dark [TEXT_SIZE]]]]
 With a folder it saves every stop of the tour there. Without, it redraws those in docs/images.
 """
 
@@ -16,12 +16,12 @@ from tests.needs import ROOT
 
 DENSITY = 2
 SHOWN = {
-    "Light": ("words", "compare", "notes-search", "classify"),
-    "Dark": ("analogy", "notes", "taught", "about"),
+    "Light": ("words-described", "words", "notes-search", "classify"),
+    "Dark": ("bits", "editor", "teach", "settings"),
 }
 
 
-def pictures(size, theme):
+def pictures(size, theme, text_size="Normal"):
     pixels = "x".join(str(DENSITY * int(side)) for side in size.split("x"))
     program = ("-m", "bitlex_app", "app", "--size", pixels)
     with (
@@ -29,16 +29,17 @@ def pictures(size, theme):
         tempfile.TemporaryDirectory() as home,
         User(screen, Path(home), *program, KIVY_METRICS_DENSITY=str(DENSITY)) as user,
     ):
-        user.ask(f"app.use_theme({theme!r}), app.session.choose_theme({theme!r})")
+        user.ask(f"app.session.choose_look({theme!r}, {text_size!r})")
+        user.ask("app.use_look(app.session.settings)")
         for name in tour(user):
             user.ask("app.stop_typing()")
             with Image.open(user.ask(f"Window.screenshot({home + '/shot.png'!r})")) as picture:
                 yield name, picture.convert("RGB")
 
 
-def save_all(folder, size="360x720", theme="Light"):
+def save_all(folder, size="360x720", theme="Light", text_size="Normal"):
     Path(folder).mkdir(parents=True, exist_ok=True)
-    for number, (name, picture) in enumerate(pictures(size, theme)):
+    for number, (name, picture) in enumerate(pictures(size, theme, text_size)):
         picture.save(Path(folder) / f"{number:02}-{name}.png")
 
 

@@ -1,22 +1,38 @@
 """Real key presses and taps in a real window. Starting the app is slow, so each test is a story."""
 
 import json
+import shutil
 from functools import partial
+from itertools import combinations
 
 import bitlex
 from bitlex_cli import main
+from tests.app.logic.test_versions import FIRST
 from tests.app.window.tour import tour
+
+SMALLEST = ("-m", "bitlex_app", "app", "--size", "320x568")
+CLIPBOARD = "__import__('kivy.core.clipboard').core.clipboard.Clipboard.paste()"
 
 
 def problems(user):
-    """Targets that are too small for a finger, and things that stick out sideways."""
-    width = user.ask("Window.width")
-    for item in user.look():
+    """Targets that are too small for a finger, and text that leaves its box or meets other text."""
+    width, items = user.ask("Window.width"), user.look()
+    for item in items:
         left, bottom, right, top = item["box"]
         if item["kind"] != "text" and min(right - left, top - bottom) < 47.5:
             yield "small", item
         if left < -0.5 or right > width + 0.5:
             yield "outside", item
+        if item["ink"][0] > right - left + 1 or item["ink"][1] > top - bottom + 1:
+            yield "spills", item
+    if not user.ask("app.root.message"):  # which lies over the rest
+        for a, b in combinations([i for i in items if i["kind"] == "text" and i["text"]], 2):
+            low, high = (
+                map(max, a["seen"][:2], b["seen"][:2]),
+                map(min, a["seen"][2:], b["seen"][2:]),
+            )
+            if all(end - start > 1 for start, end in zip(low, high, strict=True)):
+                yield "overlaps", a, b
 
 
 def in_view(user, keyboard):
@@ -24,82 +40,145 @@ def in_view(user, keyboard):
     return any(bottom >= keyboard and top - bottom >= 48 for _, bottom, _, top in seen)
 
 
-def test_every_screen_fits_the_smallest_phone(start):
-    with start("-m", "bitlex_app", "app", "--size", "320x568") as user:
-        assert {stop: found for stop in tour(user) if (found := list(problems(user)))} == {}
+def test_every_screen_fits_the_smallest_phone_at_the_largest_text(start, data):
+    (data / "settings.json").write_text('{"text_size": "Largest", "languages": ["ar"]}')
+    with start(*SMALLEST) as user:
+        for stop in tour(user):
+            assert list(problems(user)) == [], stop
 
 
-def test_words_can_be_followed_and_back_retraces_every_step(start):
+def test_long_texts_stay_in_their_boxes_and_nothing_jumps_while_typing(start, data):
+    long = "a very long name that goes on and on ✓ " * 9
+    (data / "settings.json").write_text('{"text_size": "Largest", "model": "My labels"}')
+    (data / "examples.json").write_text(json.dumps({"examples": {"food": ["soup"], long: [long]}}))
+    notes = bitlex.TextIndex()
+    notes.add([long, f"{long}\n{long} dentist", "x" * 999])
+    notes.save(data / "notes.blx")
+    with start(*SMALLEST) as user:
+        for path, hint, typed, fixed in (
+            ([], "A word", ["in", "ternation", "x", " zq"], "scroller"),
+            (["Notes"], "Search", ["den", "tsit", " zxqvj"], "rows"),
+            (["Classify"], "Type a", ["sou", "p zxqvj"], "field"),
+            (["Teach"], "A label", ["fo", "od"], "example"),
+        ):
+            for name in path:
+                user.tap(name)
+            box = f"[*(view := app.root.screen.ids.{fixed}).to_window(*view.pos), *view.size]"
+            before = user.ask(box)
+            user.tap(hint)
+            for part in typed:
+                user.type(part)
+                assert (user.ask(box), list(problems(user))) == (before, []), part
+        assert "food" in [item["text"] for item in user.look() if item["box"][0] > 100]  # its chip
+
+
+def test_words_are_found_followed_and_kept_and_back_retraces_every_step(start):
     with start() as user:
-        user.fill("Type a word", "volca")
+        user.fill("A word", "person who studies birds")
         assert user.ask("app.root.screen.ids.field.ids.input.input_type") == "text"
-        user.tap("volcano")
         assert user.ask("__import__('gc').isenabled()")  # it is off until the first frame
-        nearest = bitlex.load().most_similar("volcano", topn=30, forms=False)[0][0]
-        user.until(lambda: "volcanic" in user.texts(), "its neighbours")
-        user.tap(nearest, nth=-1)
-        user.until(lambda: user.ask("app.root.screen.ids.field.text") == nearest, nearest)
+        user.tap("ornithologist")
+        user.tap("star")
+        user.tap("ornithology")
+        user.sees("branch of zoology")
+        user.tap("Settings")
+        user.tap("Dark")
+        user.tap("Large")
+        user.scroll_to("Spanish")
+        user.tap("Spanish")
+        state = "[app.root.screen.title, app.root._tabs['Words'].ids.field.text]"
+        for word in ("ornithology", "ornithologist", "person who studies birds", ""):
+            user.press("Escape")
+            user.until(lambda word=word: user.ask(state) == ["Words", word], word)
+        assert not user.ask("app.root.back()")
+    with start() as user:
+        user.sees("Recent")
+        expected = ["Starred", "ornithologist", "Recent", "ornithology", "ornithologist"]
+        assert [t for t in user.texts() if t in expected] == expected
+        assert user.ask("max(Window.clearcolor[:3]) < 0.2")
+        user.fill("A word", "volcano")
+        user.scroll_to("volcán")
+
+
+def test_no_note_is_lost_to_a_slip_or_a_kill(start, data):
+    shutil.copy(FIRST / "folder/notes.blx", data)
+    with start() as user:
         user.tap("Notes")
         user.tap("New note")
-        user.sees("Done")
-        user.until(lambda: any(item["focus"] for item in user.look()), "the keyboard")
-        state = "[app.root.screen.title, app.root._tabs['Words'].ids.field.text]"
-        user.press("Escape")  # puts the keyboard away
-        for expected in (["Notes", nearest], ["Words", nearest], ["Words", "volcano"]):
-            user.press("Escape")
-            user.until(lambda expected=expected: user.ask(state) == expected, expected)
-        assert user.ask("[app.root.back() for _ in range(3)]") == [True, False, False]
-
-
-def test_notes_and_lessons_survive_a_kill(start):
+        user.type("[b]Soup[/b] &amp;\nleeks")
+        user.sees("leeks")
+        user.tap("Done")
+        for title in ("[b]Soup", "café"):
+            user.sees(title)
+            user.tap("more")
+            user.tap("Delete")
+            user.sees_no(title)
+        user.tap("Undo", times=2)
+        user.sees("café")
+        assert {"call the dentist", "buy milk"} < set(user.texts())
+        user.tap("more", nth=2)
+        user.tap("Pin to the top")
+        user.tap("call the dentist")
+        user.fill("A title", "a slip")
+        user.sees("a slip")
+        user.ask("app.dispatch('on_pause')")  # and leaving this block kills it
     with start() as user:
         user.tap("Notes")
-        for text in ("see the dentist", "[b]milk[/b] &amp; eggs", "a mistake"):
-            user.tap("New note")
-            user.type(text)
-            user.sees(text)
-            user.tap("Done")
-            user.sees("New note")
-        user.tap("delete", nth=1)
-        user.sees_no("milk")
-        user.tap("Undo")
-        user.sees("milk")
-        user.tap("delete")
-        user.sees_no("a mistake")
+        user.sees("a slip")
+        assert [t for t in user.texts() if t in ("buy milk", "a slip")] == ["buy milk", "a slip"]
+        user.tap("a slip")
+        user.tap("undo")
+        user.sees("call the dentist\nat 9")
+        user.tap("Redo")
+        user.sees("a slip")
+        user.tap("undo")
+        user.tap("more")
+        user.tap("Copy")
+        user.sees("Copied")
+        assert user.ask(CLIPBOARD) == "call the dentist\nat 9"
+        user.tap("Done")
+        user.tap("Bin")
+        user.tap("[b]Soup[/b] &amp;")
+        user.tap("Restore")
+        user.tap("back")
+        user.fill("Search", "vegetable")
+        user.sees_no("dentist")
+        user.sees("leeks")
+        user.ask("app.shared('from another app')")
+        user.sees("from another app")
 
+
+def test_labels_are_taught_mended_and_kept(start):
+    with start() as user:
         user.tap("Classify")
         user.tap("Teach")
-        for label, text in (("pets", "walk the dog"), ("money", "pay the rent")):
+        for label, text in (("pets", "walk the dgo"), ("cash", "pay the rent"), ("x", "a slip")):
             user.fill("A label", label)
-            user.fill("An example", text)
-            user.press("Return")
-            user.until(lambda: not user.ask("app.root.screen.ids.example.text"), "an empty field")
-            user.sees(text)
-        user.tap("Try it")
+            user.fill("An example", text + "\n")
+            user.sees(f"1 example: {text}")
+        user.tap("x", nth=-1)
+        user.tap("Delete label")
+        user.tap("Delete")
+        user.sees_no("a slip")
+        user.tap("cash", nth=-1)
+        user.tap("Rename")
+        user.fill("The label's name", "money\n")
+        user.sees("pay the rent")
+        user.tap("back")
+        user.tap("pets", nth=-1)
+        user.tap("walk the dgo")
+        user.fill("Its text", "walk the dog")
+        user.sees("walk the dog")
+        user.tap("Done")
+        user.sees("Rename")
+    with start() as user:
+        user.tap("Classify")
         user.fill("Type a message", "feed the dog")
-        user.sees("feed the dog")
+        user.sees("dog")
         user.tap("money")
         user.sees("Learnt as “money”")
-
-        user.tap("Notes")
-        user.tap("see the dentist")
-        user.fill("Write a note", "see the dentist on Monday")
-        user.sees("on Monday")
-        user.ask("app.dispatch('on_pause')")  # and leaving this block kills it
-
-    with start() as user:
-        user.tap("Notes")
-        user.sees("see the dentist on Monday")
-        user.sees("[b]milk[/b] &amp; eggs")
-        user.sees_no("a mistake")
-        user.fill("Search", "tooth doctor")
-        user.sees_no("milk")
-        user.sees("on Monday")
-        user.tap("Classify")
-        user.sees("My labels")
-        user.fill("Type a message", "feed the dog")
-        user.sees("feed the dog")
-        assert user.ask("app.root.screen.verdict.top[0].label") == "money"
+        taught = {"pets": ["walk the dog"], "money": ["pay the rent", "feed the dog"]}
+        assert user.ask("app.session.lessons.examples") == taught
 
 
 def test_the_keyboard_never_hides_the_field(start):
@@ -109,7 +188,7 @@ def test_the_keyboard_never_hides_the_field(start):
             for path, hint in (
                 (["Words", "Analogy"], "woman"),
                 (["Compare"], "Another one"),
-                (["Notes", "New note"], "Write a note"),
+                (["Notes", "New note"], "A title"),
                 (["Classify", "Teach"], "An example"),
             ):
                 for name in path:
@@ -126,60 +205,70 @@ def test_the_keyboard_never_hides_the_field(start):
 def test_ten_thousand_notes_take_one_screen_of_widgets(start, data):
     notes = bitlex.TextIndex()
     notes.add(f"parcel number {number}" for number in range(10_000, 20_000))
-    notes.add(["a long note that goes on " * 10])
     notes.save(data / "notes.blx")
     with start() as user:
         user.tap("Notes")
         user.sees("parcel number 19999")
-        rows = "app.root.screen.ids.rows.children[0].children"
-        assert user.ask(f"all(r.children[1].texture_size[1] <= r.height for r in {rows})")
         user.drag(180, 120, 480)
         user.sees_no("parcel number 19999")
-        user.until(lambda: user.ask("not app.root.screen.ids.rows.effect_y.velocity"), "a rest")
-        user.ask("setattr(app.root.screen.ids.rows, 'scroll_y', 0)")
-        user.sees("parcel number 10000")
-        assert user.ask(f"len({rows})") <= 8
-        user.tap("delete", nth=-1)
-        user.sees("Note deleted")
+        user.scroll_to("parcel number 19975")
+        assert user.ask("len(app.root.screen.ids.rows.children[0].children)") <= 8
         user.fill("Search", "14471")
         user.until(
             lambda: [t for t in user.texts() if "parcel" in t] == ["parcel number 14471"], "it"
         )
 
 
-def test_about_benchmarks_exports_imports_and_reports_damage(start, data, tmp_path):
+def test_files_go_in_and_out_errors_are_plain_and_about_runs_the_benchmark(start, data, tmp_path):
     (data / "notes.blx").write_bytes(b"not an index")
-    (tmp_path / "backup.json").write_text('{"notes": ["from a backup"]}')
+    (tmp_path / "backup.json").write_text('{"notes": ["a"], "examples": {"mine": ["soup"]}}')
+    (tmp_path / "b.md").write_text("# Soup\nleeks")
     with start() as user:
-        user.tap("Notes")
         user.sees("notes.blx.damaged-1")
         user.tap("OK")
+        user.tap("Settings")
+        user.scroll_to("Import")
+        user.tap("Import")
+        user.fill("A file", "~/missing.txt\n")
+        user.sees("does not exist, so check its name")
+        assert user.ask("app.root.message") == ""
+        user.tap("OK")
+        for name, added in (("b.md", "Added 1 note"), ("backup.json", "1 note and 1 example")):
+            user.tap("Import")
+            user.tap(name)
+            user.sees(added)
+            user.tap("OK")
+        user.tap("Export")
+        user.tap("Save")
+        user.sees("Exported 2 notes and 1 example")
+        user.tap("Classify")
+        user.sees("My labels")
+        user.tap("Settings")
         user.tap("About")
         user.tap("Run benchmark")
         user.sees("Note search")
         assert list(problems(user)) == []
         user.tap("Copy")
         user.sees("Copied")
-        copied = user.ask("__import__('kivy.core.clipboard').core.clipboard.Clipboard.paste()")
-        assert json.loads(copied)["latency_us"]["search"]["median"] > 0
-        user.tap("OK")
-        user.scroll_to("Dark")
-        user.tap("Import")
-        user.tap("backup.json")
-        user.sees("Read 1 note")
-        user.tap("OK")
-        user.tap("Dark")
-        user.tap("Export")
-        user.tap("Save")
-        user.sees("Exported 1 note")
-    assert json.loads((tmp_path / "bitlex-notes.json").read_text())["notes"] == ["from a backup"]
-    assert json.loads((data / "settings.json").read_text())["theme"] == "Dark"
-    assert (data / "notes.blx.damaged-1").read_bytes() == b"not an index"
+        assert json.loads(user.ask(CLIPBOARD))["latency_us"]["search"]["median"] > 0
+    assert json.loads((tmp_path / "bitlex-notes.json").read_text())["notes"] == [
+        "# Soup\nleeks",
+        "a",
+    ]
 
 
-def test_a_new_project_runs(start, data, tmp_path):
+def test_a_new_project_starts_in_an_empty_home_and_keeps_what_it_is_given(start, tmp_path):
     main(["app", "--new", str(tmp_path / "mine")])
     with start(tmp_path / "mine/main.py") as user:
-        user.fill("Try", "tooth doctor")
+        user.sees("Wiktionary contributors")
+        user.fill("Try", "tooth doctor\n")
         user.sees_no("milk")
-        user.sees("call the dentist")
+        user.tap("Delete")
+        user.sees_no("call the dentist")
+        user.ask("[app.keep(f'note {number}') for number in range(12)]")
+        user.fill("Add a note", "water the plants\n")
+        user.sees("note 11")
+    with start(tmp_path / "mine/main.py") as user:
+        user.sees("water the plants")
+        user.scroll_to("buy oat milk")
+        assert user.ask("len(app.notes)") == 14

@@ -1,44 +1,69 @@
 """A walk through every screen and state, for the layout test and for screenshots."""
 
+SCRIPTS = "Lisbon ✈\ufe0f ✓\nفندق قريب من البحر\n"
+SCRIPTS += "होटल समुद्र के पास\n海边的酒店。ホテル 🏖\nОтель у моря 👍🏽 🇵🇹"
+
 
 def tour(user):
     """Yields a name at each stop. It starts from a first launch."""
+    yield from words(user)
+    yield from notes(user)
+    yield from labels(user)
+    yield from the_rest(user)
+
+
+def words(user):
     yield "words-first"
-    user.fill("Type a word", "guitar")
-    user.sees("100%")
-    yield "words"
-    user.fill("Type a word", "dentsit")
-    user.sees("Read “dentsit” as “dentist”")
+    user.tap("fear of heights")
+    user.sees("acrophobia")
+    yield "words-described"
+    user.fill("A word", "onomatopia")
+    user.sees("Did you mean")
     yield "words-typo"
+    user.fill("A word", "guitar\n")
+    user.tap("star")
+    yield "words"
+    user.scroll_to("Show the bits")
+    yield "words-related"
+    user.tap("Show the bits")
+    user.sees("100%")
+    yield "bits"
+    user.tap("back")
+    user.tap("clear")
+    user.sees("Starred")
+    yield "words-kept"
     user.tap("Analogy")
     yield "analogy-first"
     user.tap("man : king, woman : ?")
     user.sees("queen")
     yield "analogy"
 
-    user.tap("Compare")
-    yield "compare-first"
-    user.tap("a cheap flight · low airfare")
-    user.sees("bits differ")
-    yield "compare"
 
+def notes(user):
     user.tap("Notes")
     yield "notes-first"
     user.tap("Add some examples")
-    user.sees("Call the dentist")
-    yield "notes"
     user.tap("tooth doctor")
-    user.sees_no("oat milk")
+    user.sees_no("Oat milk")
     yield "notes-search"
-    user.tap("Call the dentist about Thursday")
-    user.sees("Edit note")
+    user.tap("New note")
+    user.paste(SCRIPTS)
+    user.sees("Created")
     yield "editor"
+    user.tap("more")
+    yield "note-actions"
+    user.tap("Pin to the top")
     user.tap("Done")
-    user.tap("delete")
-    user.sees("Note deleted")
-    yield "notes-undo"
-    user.tap("Undo")
+    yield "notes"
+    user.tap("more", nth=1)
+    user.tap("Delete")
+    user.sees("Moved to the bin")
+    user.tap("Bin")
+    user.sees("30 days left")
+    yield "bin"
 
+
+def labels(user):
     user.tap("Classify")
     user.sees("This model knows")
     yield "classify-first"
@@ -54,6 +79,15 @@ def tour(user):
     user.tap("Add some examples")
     user.sees("finish the slides")
     yield "teach"
+    user.tap("work", nth=-1)
+    yield "label"
+    user.tap("finish the slides")
+    yield "example"
+    user.tap("Done")
+    user.tap("Rename")
+    yield "rename"
+    user.tap("back")
+    user.tap("back")
     user.tap("Try it")
     user.fill("Type a message", "pasta for dinner")
     user.sees("Because of")
@@ -62,11 +96,20 @@ def tour(user):
     user.sees("Not sure")
     yield "not-sure"
 
-    user.tap("About")
-    user.sees("Kernel")
-    yield "about"
+
+def the_rest(user):
+    user.tap("Compare")
+    yield "compare-first"
+    user.tap("car · truck")
+    user.sees("bits differ")
+    yield "compare"
+    user.tap("Settings")
+    yield "settings"
     user.scroll_to("Export")
-    user.scroll_to("Dark")
-    yield "about-more"
-    user.ask("app.root.screen.export()")
+    yield "settings-more"
+    user.tap("Export")
     yield "files"
+    user.tap("back")
+    user.tap("About")
+    user.scroll_to("Kernel")
+    yield "about"

@@ -1,142 +1,212 @@
-"""The user's notes. A change is on disk before its method returns, or else waits for `save`."""
+"""What the Notes screens ask for. A change is on disk as its method returns, or else at `save`."""
 
-import re
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, pairwise
+from functools import cached_property
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 import bitlex
-from bitlex_app.logic.folder import NOTES, Folder
-from bitlex_app.logic.words import remark
+from bitlex_app.logic.bits import remark
+from bitlex_app.logic.folder import FIRST_NOTES, INDEX, Folder
+from bitlex_app.logic.notes import database
+from bitlex_app.logic.notes.note import Note, unnamed
+from bitlex_app.logic.notes.rows import Row, row
+from bitlex_app.logic.notes.search import Search
+from bitlex_app.logic.notes.store import BIN_DAYS, DAY, Merged, Store
+from bitlex_app.logic.wording import when
 
 EXAMPLES = (
-    "Buy oat milk, eggs and bread",
-    "Call the dentist about Thursday",
-    "Flight to Lisbon on Friday, gate closes at 9:40",
+    "Shopping\nOat milk, eggs and bread",
+    "Thursday\nCall the dentist to move the check-up",
+    "Lisbon\nFlight on Friday, gate closes at 9:40",
     "Renew the car insurance before March",
     "Gym locker code is 4471",
-    "Pay the electricity bill",
-    "Pasta for four: garlic, basil, tomatoes",
+    "Pasta for four 🍝\nGarlic, basil, tomatoes",
     "Fix the leaking kitchen tap",
 )
 QUERIES = ("tooth doctor", "groceries", "airport")  # none shares a word with its example
 
-_HITS = 20
-_PREVIEW = 200  # characters: more than a row's two lines hold in the widest window
-_LEAD = 32  # characters at most before the first match, so that it shows in the narrowest
-
-
-class Note(NamedTuple):
-    id: int | str
-    preview: str
-    spans: tuple[tuple[int, int], ...] = ()  # in the preview: the words that matched
+_PAUSE = 5  # seconds without a change, after which Undo has a new step
+_CUT = 20  # characters whose loss is a step of its own
 
 
 class Listing(NamedTuple):
-    notes: list[Note]
-    total: int
+    rows: list[Row]
     remark: str = ""
     suggestions: tuple[str, ...] = ()
 
 
-@dataclass
+class Status(NamedTuple):
+    """Of a note that is open."""
+
+    dates: str = ""
+    pinned: bool = False
+    can_undo: bool = False
+
+
+@dataclass(eq=False)
 class Draft:
     """A note that is open for writing. A new one gets its id when it is first saved."""
 
-    id: int | str | None = None
+    id: int | None = None
+    saved: float = 0
 
 
 class Notebook:
-    def __init__(self, folder: Folder, table: bitlex.Table) -> None:
-        self._path = folder.path / NOTES
-        saved = folder.read(NOTES, lambda path: bitlex.TextIndex.load(path, table))
-        self._index = bitlex.TextIndex(table) if saved is None else saved
-        self._unsaved = False
+    def __init__(self, folder: Folder, table: Callable[[], "bitlex.Table"]) -> None:
+        self._index_path, self._table = folder.path / INDEX, table
+        self._store = Store(database.connect(folder))
+        self._unsaved: dict[Draft, str] = {}
+        self._migrate(folder)
+        self._expire()
 
-    def listing(self, query: str) -> Listing:
-        """The notes that match, best first; without a query, all of them, newest first."""
-        index = self._index
-        if query.strip():
-            hits = index.search(query, _HITS)
-            notes = [_found(hit) for hit in hits]
-            # A word that the best note spells out, or finishes, needs no explaining.
-            best = hits[0].passage.lower() if hits else ""
-            others = " ".join(word for word in query.split() if word.lower() not in best)
-            return Listing(notes, len(index), remark(index.table, others))
-        items = self._oldest_first()
-        sample = len(items) <= 2 * len(EXAMPLES) and set(EXAMPLES[:3]) <= set(index.values())
-        notes = [Note(id, _preview(text)) for id, text in reversed(items)]
-        return Listing(notes, len(notes), suggestions=QUERIES if sample else ())
+    def close(self) -> None:
+        self._store.close()
 
-    def text(self, id: int | str) -> str:
-        return self._index[id]
+    def listing(self, query: str, most: int) -> Listing:
+        """The notes that match, best first; without a query, the pinned and the latest."""
+        if not query.strip():
+            notes = self._store.latest(most)
+            sample = set(EXAMPLES[:3]) <= {note.start for note in notes}
+            return Listing([*map(row, notes)], suggestions=QUERIES if sample else ())
+        hits = self.search.index.search(query, most)
+        # A word that the best note spells out, or finishes, needs no explaining.
+        best = hits[0].passage.lower() if hits else ""
+        others = " ".join(word for word in query.split() if word.lower() not in best)
+        rows = [row(self._store.summary(int(hit.id)), hit) for hit in hits]
+        return Listing(rows, remark(self._table(), others))
 
-    def texts(self) -> list[str]:
-        return [text for _, text in self._oldest_first()]
+    def bin(self) -> list[Row]:
+        self._expire()
+        return [*map(row, self._store.binned())]
+
+    def notes(self) -> list[Note]:
+        return self._store.notes()
+
+    def text(self, draft: Draft) -> str:
+        """With any change that could not be written yet."""
+        waiting = [text for other, text in self._unsaved.items() if other.id == draft.id]
+        return waiting[-1] if waiting else self._store.note(draft.id).text if draft.id else ""
+
+    def status(self, draft: Draft) -> Status:
+        if draft.id is None:
+            return Status()
+        note = self._store.note(draft.id)
+        dates = f"Created {when(note.created)} · Edited {when(note.edited)}"
+        return Status(dates, bool(note.pinned), self._store.has_versions(draft.id))
 
     def write(self, draft: Draft, text: str) -> None:
-        """A blank text is not saved, so a note is only lost by `delete`, which can be undone."""
-        if not text.strip():
-            return
+        """A blank text is not saved, so a note is only lost through the bin."""
+        if text.strip():
+            self._unsaved.pop(draft, None)
+            self._unsaved[draft] = text.encode(errors="replace").decode()
+        self._flush()
+
+    def undo(self, draft: Draft, *, unsaved: bool = False) -> str:
+        """Take back the latest step of an edit, unless that is `unsaved`. Returns the text."""
+        self._flush()
         if draft.id is None:
-            (draft.id,) = self._index.add([text])
-        else:
-            self._index.update(draft.id, text)
-        self._changed()
+            return ""
+        if not unsaved:
+            self._store.undo(draft.id)
+        draft.saved = 0  # the next change is a step of its own
+        return self._indexed(draft.id)
 
-    def merge(self, texts: Iterable[str]) -> int:
-        """Add the texts that are not notes yet, and count them."""
-        held = set(self._index.values())
-        new = self._index.add(text for text in dict.fromkeys(texts) if text not in held)
-        self._changed()
-        return len(new)
+    def pin(self, draft: Draft, pinned: bool) -> None:
+        if draft.id is not None:
+            self._store.pin(draft.id, pinned)
 
-    def delete(self, draft: Draft) -> str | None:
-        """Returns the text for `restore`, or None if there was no such note."""
-        if draft.id is None or draft.id not in self._index:
-            return None
-        text = self._index[draft.id]
-        self._index.remove(draft.id)
-        self._changed()
-        return text
+    def delete(self, draft: Draft) -> bool:
+        """Move a note to the bin. False if it was never saved."""
+        self._flush()
+        if draft.id is not None:
+            self._store.move(draft.id, to_bin=True)
+            if self._open_search:
+                self._open_search.drop(draft.id)
+        return draft.id is not None
 
-    def restore(self, id: int | str, text: str) -> None:
-        self._index.add([text], ids=[id])
-        self._changed()
+    def restore(self, draft: Draft) -> None:
+        if draft.id is not None and self._store.holds(draft.id):
+            self._store.move(draft.id, to_bin=False)
+            self._indexed(draft.id)
+
+    def purge(self, ids: Sequence[int]) -> None:
+        """Delete notes that are in the bin, from every file."""
+        self._index_path.unlink(missing_ok=True)  # first, so that no kill leaves their texts in it
+        if self._open_search:
+            self._open_search.forget_file()
+        self._store.purge(ids)
+
+    def merge(self, notes: Sequence[Note]) -> Merged:
+        """All of them or none. See `Store.merge`."""
+        self._flush()
+        vars(self).pop("search", None)
+        return self._store.merge(notes)
+
+    def add_examples(self) -> None:
+        self.merge([*map(Note.new, reversed(EXAMPLES))])
+
+    def table_changed(self) -> None:
+        vars(self).pop("search", None)
+        self._index_path.unlink(missing_ok=True)
 
     def save(self) -> None:
-        """Try again to write a change that could not be written, as on a full disk."""
-        if self._unsaved:
-            self._index.save(self._path)
-            self._unsaved = False
+        """The app is about to pause or stop."""
+        self._flush()
+        if self._open_search:
+            self._open_search.save()
 
-    def _changed(self) -> None:
-        self._unsaved = True
-        self.save()
+    @cached_property
+    def search(self) -> Search:
+        return Search(self._index_path, self._table(), self._store.texts())
 
-    def _oldest_first(self) -> list[tuple[int | str, str]]:
-        """By id, since a restored note is last in the index's own order."""
-        return sorted(self._index.items(), key=lambda item: (isinstance(item[0], int), item[0]))
+    @property
+    def _open_search(self) -> Search | None:
+        """One that is not open yet catches up when it opens."""
+        return vars(self).get("search")
+
+    def _flush(self) -> None:
+        """What fails, as on a full disk, is tried again with the next change."""
+        for draft, text in list(self._unsaved.items()):
+            if draft.id is None:
+                draft.id = self._store.add(Note.new(text))
+            elif text != (old := self._store.note(draft.id).text):
+                step = time.time() - draft.saved > _PAUSE or _lost(old, text) > _CUT
+                self._store.edit(draft.id, text, keep_version=step)
+            draft.saved = time.time()
+            del self._unsaved[draft]
+            self._indexed(draft.id)
+
+    def _indexed(self, id: int) -> str:
+        text = self._store.note(id).text
+        if self._open_search:
+            self._open_search.put(id, text)
+        return text
+
+    def _expire(self) -> None:
+        before = time.time() - BIN_DAYS * DAY
+        self._store.drop_versions(before)
+        if old := [note.id for note in self._store.binned() if (note.binned or 0) < before]:
+            self.purge(old)
+
+    def _migrate(self, folder: Folder) -> None:
+        """A kill before the old file is gone leads to a second merge, which adds nothing."""
+        index = folder.read(FIRST_NOTES, lambda path: bitlex.TextIndex.load(path, self._table()))
+        if index is not None:
+            path = folder.path / FIRST_NOTES
+            items = sorted(index.items(), key=lambda item: (isinstance(item[0], int), item[0]))
+            self.merge(unnamed((text for _, text in items), path.stat().st_mtime))
+            path.unlink()
 
 
-def _preview(text: str) -> str:
-    return " ".join(text[:_PREVIEW].split())
+def _lost(old: str, new: str) -> int:
+    """How many characters lie between the start and the end that the two have in common."""
+    start = _common(old, new)
+    return len(old) - start - _common(old[start:][::-1], new[start:][::-1])
 
 
-def _found(hit: "bitlex.Hit") -> Note:
-    """The passage that matched, from a little before the first of its words that did."""
-    start = hit.text.find(hit.passage)
-    end = start + len(hit.passage)
-    spans = [(first, last) for first, last in hit.spans if start <= first and last <= end]
-    if not spans:
-        return Note(hit.id, _preview(hit.passage))
-    lead = hit.text[start : spans[0][0]]
-    if len(lead) > _LEAD:
-        lead = "…" + lead[-_LEAD:].split(" ", 1)[-1]
-    end = min(end, spans[0][1] + _PREVIEW)
-    cuts = [*chain.from_iterable(span for span in spans if span[1] <= end), end]
-    pieces = [lead.lstrip(), *(hit.text[first:last] for first, last in pairwise(cuts))]
-    pieces = [re.sub(r"\s+", " ", piece) for piece in pieces]  # gaps and matches by turns
-    ends = list(accumulate(map(len, pieces)))
-    return Note(hit.id, "".join(pieces).rstrip(), tuple(zip(ends[::2], ends[1::2], strict=False)))
+def _common(a: str, b: str) -> int:
+    return sum(takewhile(bool, map(eq, a, b)))

@@ -1,4 +1,4 @@
-"""One module for each tab, with its layout in the .kv file of the same name."""
+"""One module for each tab or the like, with its layout in the .kv file of the same name."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from kivy.app import App
+from kivy.clock import Clock
 from kivy.lang import Builder
-from kivy.properties import StringProperty
+from kivy.properties import ObjectProperty, StringProperty
 from kivy.uix.boxlayout import BoxLayout
 
 from bitlex_app.ui.widgets import Sheet
@@ -22,6 +23,7 @@ def load_layout(module_file: str) -> None:
 class Screen(BoxLayout):
     title = StringProperty()
     action = StringProperty()  # the button beside the title, which calls `act`
+    tools = ObjectProperty()  # a widget that stands before that button
 
     def __init__(self, **options: Any) -> None:
         self.app = App.get_running_app()
@@ -40,6 +42,10 @@ class Screen(BoxLayout):
     def back(self) -> bool:
         """True if it had a step of its own to take back."""
         return False
+
+    def start_typing(self, input: Any) -> None:
+        """After the tap that opened the screen, which takes any focus away."""
+        Clock.schedule_once(lambda _: setattr(input, "focus", bool(self.parent)))
 
     def shows(self, name: str) -> Callable[[object], None]:
         """A function that puts a result into one of the screen's properties."""

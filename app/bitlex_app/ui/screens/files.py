@@ -1,15 +1,31 @@
-"""Picks a file on a desktop. Android has a picker of its own."""
+"""Picks files: with Android's own picker, or on a desktop with a screen of ours."""
 
 import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from kivy.properties import ObjectProperty
+from kivy.app import App
+from kivy.clock import mainthread
+from kivy.properties import BooleanProperty, ObjectProperty
+from kivy.utils import platform
 
-from bitlex_app.logic import exchange
+from bitlex_app.logic.files import documents
+from bitlex_app.logic.files.documents import Document
+from bitlex_app.logic.wording import counted, quoted
+from bitlex_app.ui import android, rows  # noqa: F401  the layout names the rows
 from bitlex_app.ui.screens import Screen, load_layout
 from bitlex_app.ui.widgets import Choice, Pressable, Sheet
+
+Picked = Callable[[list[Document]], None]
+
+
+def pick_documents(title: str, picked: Picked, save_as: str = "", *, folders: bool = True) -> None:
+    """With `folders`, a desktop's user may take every text in one."""
+    if platform == "android":
+        android.pick(mainthread(picked), save_as)
+    else:
+        App.get_running_app().root.open(FilesScreen(title, picked, save_as, folders))
 
 
 class FileRow(Pressable):
@@ -18,39 +34,51 @@ class FileRow(Pressable):
 
 
 class FilesScreen(Screen):
-    def __init__(
-        self, title: str, picked: Callable[[exchange.Document], None], save_as: str | None
-    ) -> None:
+    folders = BooleanProperty(False)
+
+    def __init__(self, title: str, picked: Picked, save_as: str, folders: bool) -> None:
         self._picked, self._save_as = picked, save_as
-        super().__init__(title=title, action="Save" if save_as else "Open")
+        action = "Save" if save_as else "Open"
+        super().__init__(title=title, action=action, folders=folders and not save_as)
         self.visit(Path.home())
 
     def refresh(self) -> None:
-        self.worker.ask(FilesScreen, partial(exchange.browse, self.ids.field.text), self._show)
+        self.worker.ask(FilesScreen, partial(documents.browse, self.ids.field.text), self._show)
 
     def visit(self, path: Path) -> None:
-        if exchange.is_folder(path):
-            self.ids.field.text = f"{str(path).rstrip(os.sep)}{os.sep}{self._save_as or ''}"
+        if documents.is_folder(path):
+            self.ids.field.text = f"{str(path).rstrip(os.sep)}{os.sep}{self._save_as}"
         else:
             self.ids.field.text = str(path)
             self.act()
 
     def act(self) -> None:
-        path = exchange.typed_path(self.ids.field.text)
-        if exchange.is_folder(path):
+        path = documents.typed_path(self.ids.field.text)
+        choose = partial(self._choose, [Document.at(path)])
+        if documents.is_folder(path):
             self.visit(path)
         elif self._save_as and os.path.lexists(path):
-            choices: list[Choice] = [
-                ("Replace it", partial(self._choose, path)),
-                ("Keep it", lambda: None),
-            ]
-            Sheet(title="That file exists", body=str(path)).offer(choices)
+            choices: list[Choice] = [("Replace it", choose), ("Keep it", lambda: None)]
+            Sheet(title="That file exists", body=path.name).offer(choices)
         else:
-            self._choose(path)
+            choose()
 
-    def _choose(self, path: Path) -> None:
-        self.app.root.back()
-        self._picked(exchange.Document.at(path, writing=bool(self._save_as)))
+    def take_folder(self) -> None:
+        path = documents.typed_path(self.ids.field.text)
+
+        def confirm(found: list[Document]) -> None:
+            question = f"Import {counted(len(found), 'file')} from {quoted(path.name)}?"
+            choices: list[Choice] = [
+                ("Import", partial(self._choose, found)),
+                ("Cancel", lambda: None),
+            ]
+            Sheet(body=question).offer(choices) if found else self._choose(found)
+
+        self.worker.ask(Sheet, partial(documents.texts_in, path), confirm)
+
+    def _choose(self, chosen: list[Document]) -> None:
+        self.app.root.close(self)
+        self._picked(chosen)
 
     def _show(self, entries: list[tuple[str, Path]]) -> None:
         self.ids.rows.show([{"text": name, "path": path, "screen": self} for name, path in entries])

@@ -1,111 +1,118 @@
-"""Notes: the list, its search, and the editor."""
+"""Notes: the list and its search, and the bin."""
 
 from functools import partial
-from typing import Any
 
-from kivy.clock import Clock
-from kivy.properties import NumericProperty, ObjectProperty
+from kivy.properties import BooleanProperty, ObjectProperty
 
-from bitlex_app.logic import notebook
+from bitlex_app.logic.notes.notebook import Draft, Listing
+from bitlex_app.logic.notes.rows import Row
+from bitlex_app.logic.wording import counted
+from bitlex_app.ui import rows  # noqa: F401  the layout names its widgets
 from bitlex_app.ui.screens import Screen, load_layout
-from bitlex_app.ui.widgets import Pressable, Text
+from bitlex_app.ui.screens.editor import EditorScreen, delete, offer_actions
+from bitlex_app.ui.widgets import Pressable, Sheet
 
-
-class Excerpt(Text):
-    """The first lines of a text, centred. Kivy's own centring would keep the middle ones."""
-
-    drop = NumericProperty(0)
-
-    def texture_update(self, *args: object) -> None:
-        super().texture_update(*args)
-        _, filled = self._label._internal_size  # nothing public tells the lines' height
-        self.drop = max(self.texture_size[1] - filled, 0) // 2
+_FIRST_ROWS = 10  # about a screen of them; twice as many are asked for whenever the last is near
+_MOST_HITS = 160
 
 
 class NoteRow(Pressable):
-    note = ObjectProperty(notebook.Note(0, ""), rebind=True)
+    note = ObjectProperty(Row(), rebind=True)
     screen = ObjectProperty()
 
 
 class NotesScreen(Screen):
     listing = ObjectProperty(None, rebind=True)  # None until the notes have been read
+    searching = BooleanProperty(False)
 
     def __init__(self) -> None:
-        self._shown_query = ""
+        self._query, self._most = "", _FIRST_ROWS
         super().__init__()
 
     def refresh(self) -> None:
-        query = self.ids.field.text
+        query, most = self.ids.field.text, self._most
+        if fresh := query != self._query:
+            most = _FIRST_ROWS
+        self.worker.ask(
+            self,
+            lambda: self.session.notebook.listing(query, most),
+            partial(self._show, query, most, fresh),
+        )
 
-        def ask() -> tuple[notebook.Listing, list[dict[str, Any]]]:
-            listing = self.session.notebook.listing(query)
-            return listing, [{"note": note, "screen": self} for note in listing.notes]
+    def prepare_search(self) -> None:
+        self.worker.do(lambda: self.session.notebook.search)
 
-        self.worker.ask(self, ask, lambda found: self._show(query, *found))
+    def show_more(self) -> None:
+        if len(self.listing.rows) == self._most and not (
+            self.searching and self._most >= _MOST_HITS
+        ):
+            self._most *= 2
+            self.refresh()
+
+    def show_latest(self) -> None:
+        self.ids.field.text, self.ids.rows.scroll_y = "", 1
 
     def act(self) -> None:
-        self.ids.field.text = ""  # or the new note would not be in the list
-        self.ids.rows.scroll_y = 1
-        self.app.root.open(EditorScreen(self, notebook.Draft(), ""))
+        self.show_latest()
+        self.app.root.open(EditorScreen(Draft(), ""))
 
-    def edit(self, id: int | str) -> None:
+    def open_note(self, note: Row) -> None:
         def show(text: str) -> None:
             if self.app.root.screen is self:
-                self.app.root.open(EditorScreen(self, notebook.Draft(id), text))
+                self.app.root.open(EditorScreen(Draft(note.id), text))
 
-        self.worker.ask(EditorScreen, lambda: self.session.notebook.text(id), show)
+        self.worker.ask(EditorScreen, lambda: self.session.notebook.text(Draft(note.id)), show)
 
-    def delete(self, draft: notebook.Draft, undo_to: str = "") -> None:
-        def deleted(text: str | None) -> None:
-            if text is not None and draft.id is not None:
-                self.app.root.say("Note deleted", partial(self._restore, draft.id, undo_to or text))
+    def offer(self, note: Row) -> None:
+        draft = Draft(note.id)
+        offer_actions(self, draft, note.title.text, note.pinned, partial(delete, self, draft))
 
-        self.change(lambda: self.session.notebook.delete(draft), deleted)
+    def open_bin(self) -> None:
+        self.app.root.open(BinScreen())
 
     def add_examples(self) -> None:
-        self.change(lambda: self.session.notebook.merge(reversed(notebook.EXAMPLES)))
+        self.change(lambda: self.session.notebook.add_examples())
 
     def back(self) -> bool:
         searching, self.ids.field.text = bool(self.ids.field.text), ""
         return searching
 
-    def _restore(self, id: int | str, text: str) -> None:
-        self.change(lambda: self.session.notebook.restore(id, text))
-
-    def _show(self, query: str, listing: notebook.Listing, rows: list[dict[str, Any]]) -> None:
-        self.listing = listing
-        self.ids.rows.show(rows, from_top=query != self._shown_query)
-        self._shown_query = query
+    def _show(self, query: str, most: int, fresh: bool, listing: Listing) -> None:
+        self._query, self._most = query, most
+        self.listing, self.searching = listing, bool(query.strip())
+        self.ids.rows.show([{"note": row, "screen": self} for row in listing.rows], from_top=fresh)
 
 
-class EditorScreen(Screen):
-    """It saves by itself, whenever typing pauses."""
-
-    def __init__(self, notes: NotesScreen, draft: notebook.Draft, text: str) -> None:
-        self._notes, self._draft = notes, draft
-        self._original = text
-        self.save_soon = Clock.create_trigger(lambda _: self.save(), 0.5)
-        super().__init__(title="Edit note" if text else "New note")
-        self.ids.input.text = text
-        self._saved = self.ids.input.text  # the field changes line ends, which is no edit
+class BinScreen(Screen):
+    notes = ObjectProperty(())
 
     def refresh(self) -> None:
-        if not self._original:  # after the tap that opened it, which takes any focus away
-            Clock.schedule_once(lambda _: setattr(self.ids.input, "focus", bool(self.parent)))
+        self.worker.ask(BinScreen, lambda: self.session.notebook.bin(), self._show)
+
+    def offer(self, note: Row) -> None:
+        restore = partial(self.session.notebook.restore, Draft(note.id))
+        Sheet(title=note.title.text, body=note.excerpt.text).offer(
+            [
+                ("Restore", partial(self.change, restore, lambda _: self.app.root.say("Restored"))),
+                ("Delete for good", partial(self._confirm, [note])),
+            ]
+        )
+
+    open_note = offer
 
     def act(self) -> None:
-        self.app.root.back()
+        self._confirm(self.notes)
 
-    def save(self) -> None:
-        self.save_soon.cancel()
-        if (text := self.ids.input.text) != self._saved:
-            self._saved = text
-            self.worker.do(lambda: self.session.notebook.write(self._draft, text))
+    def _confirm(self, notes: list[Row]) -> None:
+        purge = partial(self.session.notebook.purge, [note.id for note in notes])
+        question = f"Delete {counted(len(notes), 'note')} for good?"
+        Sheet(title=question, body="This cannot be undone.").offer(
+            [("Keep", lambda: None), ("Delete", partial(self.change, purge))]
+        )
 
-    def leave(self) -> None:
-        self.save()
-        if not self.ids.input.text.strip():
-            self._notes.delete(self._draft, undo_to=self._original)
+    def _show(self, notes: list[Row]) -> None:
+        self.notes = notes
+        self.ids.rows.show([{"note": row, "screen": self} for row in notes], from_top=False)
 
 
 load_layout(__file__)

@@ -1,83 +1,100 @@
-"""Words: neighbours to follow, and analogies."""
+"""Words: the dictionary."""
 
-from typing import Any
+from functools import partial
+from importlib import import_module
 
-from kivy.properties import NumericProperty, ObjectProperty
+from kivy.clock import Clock
+from kivy.properties import BooleanProperty, ListProperty, ObjectProperty
+from kivy.uix.boxlayout import BoxLayout
 
-from bitlex_app.logic import words
+from bitlex_app.logic.words import Entry, Page, look_up
 from bitlex_app.ui.screens import Screen, load_layout
-from bitlex_app.ui.widgets import Pressable
 
-
-class WordRow(Pressable):
-    similarity = NumericProperty(0)
-    bits = ObjectProperty(b"")
-    tapped = ObjectProperty()
-
-
-def _rows(answer: words.Answer, tapped: object) -> list[dict[str, Any]]:
-    return [
-        {"text": word, "similarity": similarity, "bits": bits, "tapped": tapped}
-        for word, similarity, bits in answer.words
-    ]
+_READING = 3  # seconds for which an entry must be in view to count as a recent word
 
 
 class WordsScreen(Screen):
-    answer = ObjectProperty(words.Answer(), rebind=True)
+    page = ObjectProperty(Page(), rebind=True)
+    starred = ListProperty()
+    recent = ListProperty()
+    expanded = BooleanProperty(False)  # the entry shows every sense
 
     def __init__(self) -> None:
         self._trail: list[str] = []  # what was in the field before each word that was followed
+        self._asked = ""  # a text that was finished, by Enter or by a tap
+        self._read = Clock.create_trigger(lambda _: self._visit(), _READING)
         super().__init__()
 
     def refresh(self) -> None:
         typed = self.ids.field.text
-        self.worker.ask(self, lambda: words.neighbours(self.session.table, typed), self._show)
+        asked, session = typed == self._asked, self.session
+
+        def ask() -> tuple[Page, list[str], list[str]]:
+            page = look_up(session, typed, asked=asked)
+            if asked and page.entry:
+                session.word_lists.visit(page.entry.word)
+            return page, session.word_lists.starred, session.word_lists.recent
+
+        self.worker.ask(self, ask, lambda found: self._show(*found))
 
     def follow(self, word: str) -> None:
-        if word != self.ids.field.text:
+        self._asked = word
+        if word == self.ids.field.text:
+            self.refresh()
+        else:
             self._trail.append(self.ids.field.text)
             self.ids.field.text = word
 
-    def back(self) -> bool:
-        if not self._trail:
-            return False
-        self.ids.field.text = self._trail.pop()
-        return True
+    def switch_star(self) -> None:
+        word = self.page.entry.word
+        if word in self.starred:
+            self.change(lambda: self.session.word_lists.unstar(word))
+        else:
+            self.change(lambda: self.session.word_lists.star([word]))
+
+    def clear_recent(self) -> None:
+        self.change(lambda: self.session.word_lists.clear_recent())
+
+    def show_bits(self) -> None:
+        self._open("BitsScreen", self.page.entry.word)
 
     def act(self) -> None:
-        self.app.root.open(AnalogyScreen(self))
+        self._open("AnalogyScreen")
 
-    def _show(self, answer: words.Answer) -> None:
-        self.answer = answer
-        self.ids.rows.show(_rows(answer, self.follow))
+    def leave(self) -> None:
+        self._read.cancel()
+
+    def back(self) -> bool:
+        if not (self._trail or self.ids.field.text):
+            return False
+        self.ids.field.text = self._trail.pop() if self._trail else ""
+        return True
+
+    def _open(self, name: str, *arguments: str) -> None:
+        screen = getattr(import_module("bitlex_app.ui.screens.bits"), name)
+        self.app.root.open(screen(self.follow, *arguments))
+
+    def _visit(self) -> None:
+        if self.page.entry and not self.page.is_guess:
+            self.worker.do(partial(self.session.word_lists.visit, self.page.entry.word))
+
+    def _show(self, page: Page, starred: list[str], recent: list[str]) -> None:
+        self.starred, self.recent = starred, recent
+        if page != self.page:
+            self.page, self.expanded, self.ids.scroller.scroll_y = page, False, 1
+            self._read.cancel()
+            self._read()
+        if page.entry and not self.ids.entry.child:  # not needed for the first frame
+            self.ids.entry.add_widget(EntryCard(self))
 
 
-class AnalogyScreen(Screen):
-    answer = ObjectProperty(words.Answer(), rebind=True)
+class EntryCard(BoxLayout):
+    screen = ObjectProperty(rebind=True)
+    entry = ObjectProperty(Entry(), rebind=True)  # the last that there was
 
-    def __init__(self, opener: WordsScreen) -> None:
-        super().__init__()
-        self._opener = opener
-        self._examples = {f"{a} : {b}, {c} : ?": (a, b, c) for a, b, c in words.ANALOGIES}
-        self.ids.examples.choices = list(self._examples)
-
-    def refresh(self) -> None:
-        a, b, c = (self.ids[name].text for name in "abc")
-        self.worker.ask(
-            AnalogyScreen, lambda: words.analogy(self.session.table, a, b, c), self._show
-        )
-
-    def fill(self, example: str) -> None:
-        for name, word in zip("abc", self._examples[example], strict=True):
-            self.ids[name].text = word
-
-    def _follow(self, word: str) -> None:
-        self._opener.follow(word)
-        self.app.root.back()
-
-    def _show(self, answer: words.Answer) -> None:
-        self.answer = answer
-        self.ids.rows.show(_rows(answer, self._follow))
+    def __init__(self, screen: WordsScreen) -> None:
+        super().__init__(screen=screen, entry=screen.page.entry)
+        screen.bind(page=lambda _, page: setattr(self, "entry", page.entry or self.entry))
 
 
 load_layout(__file__)

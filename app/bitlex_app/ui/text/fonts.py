@@ -1,60 +1,72 @@
-"""Picks a font for characters that Roboto lacks, since Kivy's text renderer has no fallback."""
+"""Picks a font for each character, since Kivy's text renderer has no fallback."""
 
 import unicodedata
-from collections.abc import Sequence
 from functools import cache
-from itertools import chain, groupby, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
-DEFAULT = "Roboto"
-WIDE = "data/fonts/DejaVuSans.ttf"  # comes with Kivy: symbols, some emoji, a dozen more scripts
 SYSTEM = (Path("/system/fonts"), Path("/usr/share/fonts"))
 
 _ROBOTO = ((0, 0x17F), (0x384, 0x3CE), (0x400, 0x513), (0x1EA0, 0x1EF9), (0x2013, 0x2026))
+_PICTURES, _EAST_ASIAN_MARKS = range(0x1F000, 0x1FB00), range(0x3000, 0x3040)
 _EAST_ASIAN = {"CJK", "FULLWIDTH", "HALFWIDTH", "HANGUL", "HIRAGANA", "IDEOGRAPHIC", "KATAKANA"}
+# ISO 15924's names for the scripts whose letters join or change places.
+_SHAPED = {
+    "ARABIC": "Arab",
+    "BENGALI": "Beng",
+    "DEVANAGARI": "Deva",
+    "GUJARATI": "Gujr",
+    "GURMUKHI": "Guru",
+    "HEBREW": "Hebr",
+    "KANNADA": "Knda",
+    "KHMER": "Khmr",
+    "LAO": "Laoo",
+    "MALAYALAM": "Mlym",
+    "TAMIL": "Taml",
+    "TELUGU": "Telu",
+    "THAI": "Thai",
+}
 
 
-def font_of(text: str) -> str:
-    """For a widget that takes one font: the one that most of the unusual characters need."""
-    needed = [] if text.isascii() else [font for font in map(_font, text) if font != DEFAULT]
-    return max(set(needed), key=needed.count, default=DEFAULT)
+class Font(NamedTuple):
+    name: str  # or path
+    script: str = "Latn"
+    pictures: bool = False  # in colour, and of one size
 
 
-def marked_up(text: str, spans: Sequence[tuple[int, int]] = (), colour: str = "") -> str | None:
-    """Kivy markup that shows the text as it is, or None if it needs none.
-
-    The `spans`, in order and apart, are in bold and in `colour`, such as "#4338ca".
-    """
-    if not spans and font_of(text) == DEFAULT:
-        return None
-    cuts = [0, *chain.from_iterable(spans), len(text)]
-    pieces = [_in_fonts(text[start:end]) for start, end in pairwise(cuts)]
-    pieces[1::2] = [f"[b][color={colour}]{piece}[/color][/b]" for piece in pieces[1::2]]
-    return "".join(pieces)
-
-
-def _in_fonts(text: str) -> str:
-    runs = ((font, "".join(run)) for font, run in groupby(text, _font))
-    return "".join(f"[font={font}]{_escaped(run)}[/font]" for font, run in runs)
-
-
-def _escaped(text: str) -> str:
-    return text.replace("&", "&amp;").replace("[", "&bl;").replace("]", "&br;")
+DEFAULT = Font("Roboto")
+WIDE = Font("data/fonts/DejaVuSans.ttf")  # comes with Kivy: symbols, and a dozen more scripts
 
 
 @cache
-def _font(character: str) -> str:
-    if character == "€" or any(first <= ord(character) <= last for first, last in _ROBOTO):
+def font_of(character: str) -> Font:
+    point = ord(character)
+    if character == "€" or any(first <= point <= last for first, last in _ROBOTO):
         return DEFAULT
     # A character's name starts with its script, and so does the name of its Noto font.
     script = unicodedata.name(character, "").replace("-", " ").partition(" ")[0]
-    family = "CJK" if script in _EAST_ASIAN else script
-    return _installed().get(family.lower(), WIDE)
+    if script in _EAST_ASIAN or point in _EAST_ASIAN_MARKS:
+        script = "CJK"
+    elif point in _PICTURES or (
+        unicodedata.category(character) == "So" and unicodedata.east_asian_width(character) == "W"
+    ):
+        return emoji_font()
+    return Font(_installed().get(script.lower(), WIDE.name), _SHAPED.get(script, "Latn"))
+
+
+@cache
+def emoji_font() -> Font:
+    """SDL draws Noto's emoji as bitmaps, but not as the vectors that Android 13 brought."""
+    for path in (path for folder in SYSTEM for path in folder.rglob("NotoColorEmoji*.ttf")):
+        with path.open("rb") as file:
+            if b"CBDT" in file.read(512) and "Flags" not in path.name:  # among its tables' names
+                return Font(str(path), pictures=True)
+    return WIDE
 
 
 @cache
 def _installed() -> dict[str, str]:
-    """Noto's fonts by script, the regular weight before any other."""
+    """Noto's fonts by script, the regular weight before any other, and Sans before Naskh."""
     paths = [
         path
         for folder in SYSTEM

@@ -20,7 +20,8 @@ HERE = Path(__file__).resolve().parent
 FLAGS = ("-O3", "-fPIC", "-shared", "-Wl,-z,max-page-size=16384", "-Wl,--no-undefined")
 ARCH_FLAGS = {"armeabi-v7a": ("-mfpu=neon",)}  # after the toolchain's own -mfpu=vfp, so it wins
 DEFAULT_ASSETS = "english-2,starter"  # for a spec without `bitlex.assets`
-NEEDS = {"english-2": "english-1"}  # the table that it is laid over
+# What each cannot do without: its table, and the one which that is laid over.
+NEEDS = {"english-2": ["english-1"], "dictionary": ["english-2", "english-1"]}
 # The credit, the benchmark's texts, and the labels behind `offensive=False`.
 ALWAYS_SHIPPED = ("__init__.py", "MODEL_CARD.md", "demo.tsv", "usage.json")
 ASSET_SUFFIXES = (".blx", ".tflite")  # no .onnx: python-for-android cannot build its runtime
@@ -61,7 +62,7 @@ def asset_files(folder: Path, names: list[str]) -> list[Path]:
             f"bitlex.assets in buildozer.spec: expected some of {', '.join(known)}, "
             f"found {', '.join(unknown)}"
         )
-    names = [*names, *filter(None, map(NEEDS.get, names))]
+    names = [*names, *(needed for name in names for needed in NEEDS.get(name, ()))]
     wanted = {*ALWAYS_SHIPPED, *(name + suffix for name in names for suffix in ASSET_SUFFIXES)}
     return [path for path in folder.iterdir() if path.name in wanted]
 

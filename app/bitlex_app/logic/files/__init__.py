@@ -1,0 +1,1 @@
+"""Files that come in, and the one that goes out. Each job returns what to tell the user."""

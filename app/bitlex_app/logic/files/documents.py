@@ -1,0 +1,77 @@
+"""The files that a user picks."""
+
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from bitlex_app.logic.folder import unmap
+
+TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown")
+_SUFFIXES = (*TEXT_SUFFIXES, ".blx", ".json", ".onnx", ".tflite")
+_HIDDEN = re.compile(r"^\.|[\ud800-\udfff]")  # a name that is not Unicode cannot be shown
+
+
+class Document(NamedTuple):
+    """On Android it has a name but no path."""
+
+    name: str
+    open: Callable[[], IO[bytes]]
+    path: Path | None = None
+
+    @classmethod
+    def at(cls, path: Path) -> "Document":
+        return cls(path.name, lambda: path.open("rb"), path)
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name).suffix.lower()
+
+
+@contextmanager
+def copied(document: Document, copy: Path) -> Iterator[Path]:
+    """Give a document a path, which bitlex needs, for as long as the block lasts."""
+    copy.parent.mkdir(exist_ok=True)
+    try:
+        with document.open() as source, copy.open("wb") as target:
+            shutil.copyfileobj(source, target)
+            target.flush()
+            os.fsync(target.fileno())
+        yield copy
+    finally:
+        unmap()
+        copy.unlink(missing_ok=True)
+
+
+def texts_in(folder: Path) -> list[Document]:
+    """The text and Markdown files in a folder and below it, but for hidden ones."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not _HIDDEN.search(name))
+        paths = (Path(parent, name) for name in sorted(names) if not _HIDDEN.search(name))
+        found += [path for path in paths if path.suffix.lower() in TEXT_SUFFIXES and path.is_file()]
+    return [*map(Document.at, found)]
+
+
+def typed_path(text: str) -> Path:
+    return Path.home() / text[2:] if text[:2] in ("~", "~/") else Path(text).absolute()
+
+
+def is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112  pathlib raises on a forbidden or overlong path
+
+
+def browse(text: str) -> list[tuple[str, Path]]:
+    """The folders, and the files that the app can read, beside a path that is being typed."""
+    path = typed_path(text)
+    folder = path if is_folder(path) else path.parent
+    try:
+        entries = [e for e in sorted(folder.iterdir()) if not _HIDDEN.search(e.name)]
+    except (OSError, ValueError):
+        return []
+    folders = [(f"{entry.name}/", entry) for entry in entries if is_folder(entry)]
+    files = [(entry.name, entry) for entry in entries if entry.suffix.lower() in _SUFFIXES]
+    return [("../", folder.parent), *folders, *files]

@@ -1,0 +1,60 @@
+"""Text and Markdown files, each as one note."""
+
+import io
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from bitlex_app.logic.errors import PlainError, sentence
+from bitlex_app.logic.files.documents import TEXT_SUFFIXES, Document
+from bitlex_app.logic.notes.note import Note
+from bitlex_app.logic.notes.search import LONGEST
+from bitlex_app.logic.session import Session
+from bitlex_app.logic.wording import counted, quoted
+
+_WIDEST = 4  # bytes to a character, in any encoding
+
+
+def add_files(session: Session, documents: Sequence[Document]) -> str:
+    """One of several that cannot be read is passed over, and named."""
+    found, refused = [], []
+    for document in documents:
+        try:
+            found.append(_titled(Path(document.name).stem, _read(document)))
+        except (PlainError, OSError) as error:
+            if len(documents) == 1:
+                raise
+            refused.append(sentence(error))
+    if refused:
+        session.folder.notices.append(refused[0])
+    return add(session, found) + f"; {len(refused):,} could not be read" * bool(refused)
+
+
+def add(session: Session, texts: Sequence[str]) -> str:
+    added, _ = session.notebook.merge([*map(Note.new, dict.fromkeys(texts))])
+    known = len(texts) - added
+    return f"Added {counted(added, 'note')}" + f"; the app has {known:,} already" * bool(known)
+
+
+def _read(document: Document) -> str:
+    import chardet
+
+    name = quoted(document.name)
+    if document.suffix not in (*TEXT_SUFFIXES, ""):
+        raise PlainError(f"{name} is not a text or Markdown file, so import it by itself.")
+    with document.open() as file:
+        data = file.read(_WIDEST * (LONGEST + 2))
+    encoding = chardet.detect(data)["encoding"] or "utf-8"
+    text = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read().lstrip("\ufeff")
+    if "\0" in text:
+        raise PlainError(f"{name} does not hold text, so pick another file.")
+    if len(text) > LONGEST:
+        raise PlainError(f"{name} has over {LONGEST:,} characters, so split it and try again.")
+    return text
+
+
+def _titled(name: str, text: str) -> str:
+    """The file's name is the title, unless the text starts with a heading or with that name."""
+    first = text.lstrip().partition("\n")[0].strip()
+    has_title = re.match(r"# +\S", first) or first.casefold() == name.casefold()
+    return text.strip() if has_title else f"{name}\n{text}".strip()

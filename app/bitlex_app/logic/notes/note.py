@@ -1,0 +1,40 @@
+"""One note, and the name that it keeps through every export."""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import NamedTuple
+
+_UID_BYTES = 12
+
+
+class Note(NamedTuple):
+    uid: str
+    created: float  # in seconds since 1970, as are the other times
+    edited: float
+    pinned: bool
+    text: str  # its first line is its title
+
+    @classmethod
+    def new(cls, text: str) -> "Note":
+        now = time.time()
+        return cls(os.urandom(_UID_BYTES).hex(), now, now, False, text)
+
+
+def unnamed(texts: Iterable[str], dated: float) -> list[Note]:
+    """Notes from a file that has only their texts, as version 1 wrote them.
+
+    Their names follow from the texts, so such a note is known again in any such file, even once it
+    has been edited or deleted here.
+    """
+    copies, notes = Counter[str](), []
+    for text in texts:
+        notes.append(Note(digest(f"{copies[text]} {text}"), dated, dated, False, text))
+        copies[text] += 1
+    return notes
+
+
+def digest(text: str) -> str:
+    return sha256(text.encode()).digest()[:_UID_BYTES].hex()

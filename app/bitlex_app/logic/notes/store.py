@@ -1,0 +1,146 @@
+"""The record of the notes. Each method that changes it is one transaction."""
+
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from bitlex_app.logic.notes.note import Note
+
+BIN_DAYS = 30  # for which deleted notes and earlier versions are kept
+DAY = 24 * 60 * 60
+_VERSIONS = 30  # of one note
+_START = 400  # characters: more than a row of the list can show
+
+_NOTE = "uid, created, edited, pinned, text"
+_SUMMARY = f"SELECT id, edited, pinned, binned, substr(text, 1, {_START}) FROM notes"
+
+
+class Summary(NamedTuple):
+    id: int
+    edited: float
+    pinned: bool
+    binned: float | None
+    start: str  # of its text
+
+
+class Merged(NamedTuple):
+    added: int = 0
+    updated: int = 0
+
+
+class Store:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def close(self) -> None:
+        self._database.close()
+
+    def note(self, id: int) -> Note:
+        return Note(*self._one(f"SELECT {_NOTE} FROM notes WHERE id = ?", id))
+
+    def notes(self) -> list[Note]:
+        """Those that are not in the bin, oldest first."""
+        rows = self._run(f"SELECT {_NOTE} FROM notes WHERE binned IS NULL ORDER BY id")
+        return [*map(Note._make, rows)]
+
+    def texts(self) -> Iterator[tuple[int, str]]:
+        return self._run("SELECT id, text FROM notes WHERE +binned IS NULL")  # + reads in order
+
+    def summary(self, id: int) -> Summary:
+        return Summary(*self._one(f"{_SUMMARY} WHERE id = ?", id))
+
+    def latest(self, most: int) -> list[Summary]:
+        """The pinned ones first."""
+        order = "ORDER BY pinned DESC, edited DESC, id DESC LIMIT ?"
+        return [*map(Summary._make, self._run(f"{_SUMMARY} WHERE binned IS NULL {order}", most))]
+
+    def binned(self) -> list[Summary]:
+        rows = self._run(f"{_SUMMARY} WHERE binned IS NOT NULL ORDER BY binned DESC")
+        return [*map(Summary._make, rows)]
+
+    def holds(self, id: int) -> bool:
+        return bool(self._one("SELECT 1 FROM notes WHERE id = ?", id))
+
+    def has_versions(self, id: int) -> bool:
+        return bool(self._one("SELECT 1 FROM versions WHERE note = ?", id))
+
+    def add(self, note: Note) -> int:
+        with self._database:
+            return self._insert(note)
+
+    def edit(self, id: int, text: str, *, keep_version: bool) -> None:
+        with self._database:
+            self._replace(id, text, time.time(), keep_version)
+
+    def undo(self, id: int) -> None:
+        """Go back to the latest earlier version, if there is one."""
+        with self._database:
+            if last := self._one("SELECT id, text FROM versions WHERE note = ? ORDER BY -id", id):
+                self._run("DELETE FROM versions WHERE id = ?", last[0])
+                self._replace(id, last[1], time.time(), False)
+
+    def pin(self, id: int, pinned: bool) -> None:
+        with self._database:
+            self._run("UPDATE notes SET pinned = ? WHERE id = ?", pinned, id)
+
+    def move(self, id: int, *, to_bin: bool) -> None:
+        with self._database:
+            self._run("UPDATE notes SET binned = ? WHERE id = ?", to_bin * time.time() or None, id)
+
+    def purge(self, ids: Sequence[int]) -> None:
+        """Delete notes that are in the bin. Their uids stay, so that no import brings them back."""
+        where = "FROM notes WHERE id = ? AND binned IS NOT NULL"
+        with self._database:
+            for id in ids:
+                self._run(f"INSERT OR IGNORE INTO gone SELECT uid {where}", id)
+                self._run(f"DELETE {where}", id)
+
+    def drop_versions(self, before: float) -> None:
+        with self._database:
+            self._run("DELETE FROM versions WHERE replaced < ?", before)
+
+    def merge(self, notes: Sequence[Note]) -> Merged:
+        """Add the notes that have never been here, and take the later edits of those that are.
+
+        A note is left out if one with its text is here.
+        """
+        held = {text for _, text in self.texts()}
+        added = updated = 0
+        with self._database:
+            for note in notes:
+                own = self._one("SELECT id, edited, binned FROM notes WHERE uid = ?", note.uid)
+                if own:
+                    id, edited, binned = own
+                    newer = note.edited > max(edited, note.created)  # and not just migrated later
+                    if newer and not binned and note.text not in held:
+                        self._replace(id, note.text, note.edited, True)
+                        updated += 1
+                elif note.text in held:
+                    self._run("INSERT OR IGNORE INTO gone VALUES (?)", note.uid)
+                elif not self._one("SELECT 1 FROM gone WHERE uid = ?", note.uid):
+                    self._insert(note)
+                    added += 1
+        return Merged(added, updated)
+
+    def _insert(self, note: Note) -> int:
+        return (
+            self._run(f"INSERT INTO notes ({_NOTE}) VALUES (?, ?, ?, ?, ?)", *note).lastrowid or 0
+        )
+
+    def _replace(self, id: int, text: str, edited: float, keep_version: bool) -> None:
+        if keep_version:
+            source = "SELECT id, ?, text FROM notes WHERE id = ?"
+            self._run(f"INSERT INTO versions (note, replaced, text) {source}", time.time(), id)
+            oldest = "SELECT id FROM versions WHERE note = ? ORDER BY id DESC LIMIT -1 OFFSET ?"
+            self._run(f"DELETE FROM versions WHERE id IN ({oldest})", id, _VERSIONS)
+        # An edit is later than the one before it, even if the clock has been put back.
+        change = "text = ?, edited = max(?, edited + 0.001)"
+        self._run(f"UPDATE notes SET {change} WHERE id = ?", text, edited, id)
+
+    def _run(self, statement: str, *values: object) -> sqlite3.Cursor:
+        return self._database.execute(statement, values)
+
+    def _one(self, query: str, *values: object) -> tuple[Any, ...]:
+        """The first row, or an empty one."""
+        return self._run(f"{query} LIMIT 1", *values).fetchone() or ()

@@ -1,0 +1,68 @@
+"""Text to read."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from kivy.graphics import Color, InstructionGroup, RoundedRectangle
+from kivy.properties import AliasProperty, NumericProperty, ObjectProperty, StringProperty
+from kivy.uix.label import Label
+
+from bitlex_app.ui.text.painting import Style
+from bitlex_app.ui.text.wrapping import Line, wrapped
+from bitlex_app.ui.theme import theme
+
+
+class Text(Label):
+    """It shows `text` as it is, within the width of `text_size` and in up to `max_lines`."""
+
+    tone = StringProperty("text")  # a colour of the theme
+    points = NumericProperty(16)  # its size, before the user's choice scales it
+    spans = ObjectProperty(())  # of `text`, which are marked
+    pitch = AliasProperty(lambda self: self.style.pitch, bind=["font_size"])
+
+    _marks: InstructionGroup | None = None
+
+    @property
+    def style(self) -> Style:
+        return Style(round(self.font_size), self.bold)
+
+    def on_spans(self, *_: object) -> None:
+        self._trigger_texture()
+
+    def texture_update(self, *_: object) -> None:
+        self._trigger_texture.cancel()
+        style, room = self.style, self.text_size[0] or float("inf")
+        keep = range(*self.spans[0]) if self.spans else range(0)
+        lines = wrapped(self.text, room, self.max_lines, style.width, keep) if self.text else []
+        widths = [style.width(line.text, line.rtl) for line in lines]
+        # Right-to-left text starts at the right of a box, unless the box takes its size from it.
+        boxed = self.size_hint_x is not None and any(line.rtl for line in lines)
+        whole = int(self.text_size[0] or 0) if boxed else 0
+        whole = max([whole, *widths])
+        lefts = [(whole - width) * line.rtl for line, width in zip(lines, widths, strict=True)]
+        placed = [(line.text, line.rtl, left) for line, left in zip(lines, lefts, strict=True)]
+        self.texture = style.texture(placed, whole, tuple(self.color)) if lines else None
+        self.texture_size = self.texture.size if self.texture else (0, 0)
+        if self.spans or self._marks:
+            self._mark([*self._marked(lines, lefts)])
+
+    def _marked(self, lines: list[Line], lefts: list[int]) -> Iterator[dict[str, Any]]:
+        """The boxes of the spans, from the texture's bottom left."""
+        for row, (line, left) in enumerate(zip(lines, lefts, strict=True), 1):
+            for start, end in self.spans:
+                within = (start - line.start, end - line.start)
+                for a, b in self.style.stretches(line.text, line.rtl, *within):
+                    y = (len(lines) - row) * self.pitch + 1
+                    if a < b:
+                        yield {"pos": (left + a - 1, y), "size": (b - a + 2, self.pitch - 2)}
+
+    def _mark(self, boxes: list[dict[str, Any]]) -> None:
+        if self._marks is None:
+            self._marks = InstructionGroup()
+            self.canvas.insert(
+                1 + self.canvas.indexof(self.canvas.get_group("origin")[0]), self._marks
+            )
+        self._marks.clear()
+        self._marks.add(Color(*theme.mark))
+        for box in boxes:
+            self._marks.add(RoundedRectangle(**box, radius=[self.pitch / 6]))

@@ -1,0 +1,100 @@
+import pytest
+
+import bitlex_assets
+from bitlex.words.usage import english
+from bitlex_app.logic import words
+from bitlex_app.logic.session import Session
+from bitlex_app.logic.words import look_up
+
+
+@pytest.fixture(scope="module")
+def reader(tmp_path_factory):
+    session = Session(tmp_path_factory.mktemp("data"))
+    yield session
+    session.close()
+
+
+def shown(page):
+    entry = page.entry or words.Entry()
+    definitions = [text for group in entry.groups for text in group.definitions]
+    listed = [*page.choices, entry.word, *entry.related, *(sense.word for sense in page.matches)]
+    return {word.lower() for word in listed}, definitions
+
+
+@pytest.mark.parametrize(
+    ("typed", "word", "caption"),
+    [
+        (" Guitar! ", "guitar", "noun"),
+        ("paris", "Paris", "noun"),
+        ("ice-cream", "ice cream", "noun"),
+        ("geese", "geese", "noun"),
+        ("cockroach", "cockroach", "noun"),
+        ("guitaris", "guitarist", "Best completion"),
+        ("dentsit", "dentist", "Did you mean"),
+        ("onomatopia", "onomatopoeia", "Did you mean"),
+        ("recieve", "receive", "Did you mean"),
+        ("🎂", "🎂", "Not in the dictionary"),
+    ],
+)
+def test_an_entry_says_how_it_came_from_what_was_typed(reader, typed, word, caption):
+    page = look_up(reader, typed)
+    assert (page.entry.word, page.entry.caption, page.choices[0]) == (word, caption, word)
+    assert page.is_guess == (caption in ("Best completion", "Did you mean"))
+    assert not page.is_guess or typed not in shown(page)[0]
+
+
+def test_a_description_lists_words_and_gibberish_says_what_to_do(reader):
+    assert look_up(reader, "fear of heights").matches[0].word == "acrophobia"
+    assert "ornithologist" in shown(look_up(reader, "person who studies birds"))[0]
+    for typed in ("zxqvj", "?!", "zxqvj qqqzz"):
+        page = look_up(reader, typed)
+        assert (page.entry, page.matches, ", so try" in page.advice) == (None, [], True)
+    assert look_up(reader, " \t") == words.Page()
+
+
+def test_related_words_are_headwords_and_no_mere_forms(reader):
+    related = look_up(reader, "volcano").entry.related
+    assert "lava" in related
+    assert not {"volcano", "volcanoes", "volcanos", "eruptions"} & set(related)
+
+
+@pytest.mark.parametrize(
+    "typed", ["night", "black", "spice", "cocktail", "shiitake", "black person"]
+)
+def test_no_offensive_word_comes_up_on_the_way_to_another(reader, typed):
+    for end in range(1, len(typed) + 1):
+        listed, definitions = shown(look_up(reader, typed[:end]))
+        assert not listed & english().offensive, typed[:end]
+        assert not any("offensive" in text or "slur" in text.split() for text in definitions)
+
+
+def test_an_offensive_word_is_defined_once_it_is_asked_for(reader):
+    assert look_up(reader, "bitch").is_guess
+    assert look_up(reader, "bitch", asked=True).entry.word == "bitch"
+
+
+def test_translations_go_both_ways_for_the_languages_that_are_on(session, restart):
+    for code in ("de", "zh", "es", "zh"):
+        session.switch_language(code)
+    session = restart()
+    found = dict(look_up(session, "dog").entry.translations)
+    assert {name: some[0] for name, some in found.items()} == {"Spanish": "perro", "German": "hund"}
+    entry = look_up(session, "perro").entry
+    assert (entry.translations[0][1][0], entry.groups[0].heading) == ("dog", "dog · noun")
+    assert "ache" in look_up(session, "pain").entry.related  # and not bread
+    assert look_up(session, "serendipity").entry.translations == []  # neither pack has it
+
+
+def test_without_the_dictionary_there_are_still_related_words(session, monkeypatch, tmp_path):
+    monkeypatch.setattr(bitlex_assets, "DICTIONARY", tmp_path / "none")
+    assert "lava" in look_up(session, "volcano").entry.related
+    assert look_up(session, "fear of heights").matches == []
+
+
+def test_starred_and_recent_words_are_kept(session, restart):
+    for word in ["tea", *map(str, range(30)), "tea"]:
+        session.word_lists.visit(word)
+    assert session.word_lists.star(["a", "b", "a"]) == 2
+    session.word_lists.unstar("a")
+    lists = restart().word_lists
+    assert (lists.starred, lists.recent[:2], len(lists.recent)) == (["b"], ["tea", "29"], 20)
