@@ -8,6 +8,7 @@ import json
 import math
 import mmap
 import struct
+import sys
 import zlib
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
@@ -174,6 +175,13 @@ class File:
             return array.reshape(-1, entry.columns) if entry.columns else array
         except (ValueError, TypeError, RecursionError) as error:
             raise self.damaged(f"section {quoted(name)} cannot be read: {error}") from error
+
+    def release(self, name: str) -> None:
+        """Give back the memory of a section that has been copied. It can still be read."""
+        entry, mapping = self.entries[name], self._data.obj
+        if isinstance(mapping, mmap.mmap) and self.size == len(mapping) and sys.platform != "win32":
+            start = entry.offset - entry.offset % mmap.PAGESIZE
+            mapping.madvise(mmap.MADV_DONTNEED, start, entry.offset + entry.size - start)
 
     def verify(self) -> None:
         """Check every section now, and not on first use."""

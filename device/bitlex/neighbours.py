@@ -27,7 +27,7 @@ class Neighbours:
 
     def __init__(self, language: Language) -> None:
         self._language, self._words = language, language.vocabulary.words
-        self._indexes = [HammingIndex(layer.codes) for layer in language.layers]
+        self._indexes: list[HammingIndex] = []
 
     def of(
         self, question: Question, topn: int, *, forms: bool, offensive: bool
@@ -51,6 +51,8 @@ class Neighbours:
             scores = combined(language.codes, like, unlike)
             order = best(scores, most)
             return order, scores[order]
+        if len(blocks := language.code_blocks) != len(self._indexes):
+            self._indexes = [*map(HammingIndex, blocks)]
         if rows and language.extra is not None:
             return rescored(self._indexes[0], language.codes, language.extra, rows[0], most)
         return nearest(self._indexes, like[0], most)

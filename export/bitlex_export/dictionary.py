@@ -48,7 +48,8 @@ def sections(
         raise BitlexError(f"the definition of {quoted(long.words[0])} has over {_LONGEST} pieces")
     parts = sorted({meaning.part_of_speech for meaning in meanings})
     kinds = [parts.index(m.part_of_speech) + stored.OFFENSIVE * m.offensive for m in meanings]
-    index = [stored.bucket(key) + n for key in sorted(order, key=stored.bucket) for n in order[key]]
+    keys = sorted(order, key=stored.hashed)
+    index = np.array([(*stored.hashed(key), number) for key in keys for number in order[key]])
     fields = {"words": len(order), "meanings": len(meanings), "pieces": len(pieces)}
     return {
         "dictionary": Section(fields | {"parts_of_speech": parts, "about": about}),
@@ -57,7 +58,8 @@ def sections(
         "dictionary.lengths": Section(np.array([*map(len, tokens)], np.uint8)),
         "dictionary.kinds": Section(np.array(kinds, np.uint8)),
         "dictionary.familiarity": Section(np.array(familiarity, np.uint8)),
-        "dictionary.index": Section(np.array(index, np.uint32)),
+        "dictionary.index": Section((index[:, 0] + index[:, 2]).astype(np.uint32)),
+        "dictionary.checks": Section(index[:, 1].astype(np.uint8)),
     }
 
 

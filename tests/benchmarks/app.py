@@ -18,10 +18,11 @@ from pathlib import Path
 STARTS, NOTES = 21, 100_000
 TYPED = {
     "Words": ["guitar", "dentsit", "volcano", "happiness", "restaurant", "computer"],
-    "Words, a description": ["fear of heights", "person who studies birds"],
     "Compare": ["a cheap flight to the mountains", "where is the nearest bakery"],
     "Notes": ["my card has not arrived", "cash machine fee", "exchnage rate"],
     "Classify": ["wake me up at seven tomorrow", "is it going to rain in london"],
+    "Settings": [],
+    "Words, a description": ["fear of heights", "person who studies birds"],
 }
 
 
@@ -59,7 +60,7 @@ def in_use(window):
     from kivy.app import App
     from kivy.clock import Clock
 
-    app, times = App.get_running_app(), {}
+    app, times, memory = App.get_running_app(), {}, {}
     post, pressed, ready = app.worker._post, [], []
     app.worker._post = lambda call: (ready.append(time.perf_counter()), post(call))
 
@@ -77,9 +78,9 @@ def in_use(window):
         ids = app.root.screen.ids
         if tab == "Compare":
             ids.a.text = "low airfare"
-        field = ids.b if tab == "Compare" else ids.field
-        field.focus()
         for text in texts:
+            field = ids.b if tab == "Compare" else ids.field
+            field.focus()
             field.text = ""
             yield from settle()
             for letter in text:
@@ -88,10 +89,9 @@ def in_use(window):
                 spent = (ready[-1] - pressed[-1], time.perf_counter() - pressed[-1])
                 times.setdefault(tab, []).append([1000 * each for each in spent])
             assert field.text == text
-        field.text = ""
-    app.root.go("Settings")
-    yield from settle()
-    memory = megabytes()
+            field.text = ""
+        yield from settle()
+        memory[tab] = megabytes()
 
     app.root.go("Notes")
     yield from settle()
@@ -174,12 +174,14 @@ def main():
             [statistics.median(run[key] for run in runs) for key in ("seconds", "memory")]
             for runs in zip(*turns, strict=True)
         )
-        uses = {"at the start": memory, "after every tab": measure(env, data, "in_use")["memory"]}
+        after = measure(env, data, "in_use")["memory"]
+        uses = {"at the start": memory, "after every tab": after["Settings"]}
+        uses["back in Words, after descriptions"] = after["Words, a description"]
         with closing(Session(data)) as session:
             session.notebook.merge([*map(Note.new, texts)])
             session.notebook.listing("index", 1)  # as an import's first search leaves it
         used = measure(env, data, "in_use")
-        uses[f"with {NOTES:,} notes too"] = used["memory"]
+        uses[f"with {NOTES:,} notes too"] = max(used["memory"].values())
 
     print("| | Empty app | bitlex | Difference |\n| --- | --- | --- | --- |")
     print(f"| First frame | {bare:.2f} s | {ours:.2f} s | {ours / bare:.2f} times |")

@@ -10,6 +10,7 @@ import bitlex_assets
 from bitlex import BitlexError, Sense, blx
 from bitlex.dictionary import spelling
 from bitlex.dictionary.meanings import Meaning, Meanings, key
+from bitlex.kernel import inverted
 from bitlex.words.usage import english
 from bitlex_export.dictionary import sections
 from tests.device import small_tables
@@ -183,6 +184,17 @@ def test_edit_distances_equal_those_of_a_plain_recursion():
         a, b = (bytes(draw.choices(b"aecsht", k=draw.randint(1, 8))) for _ in "ab")
         found = spelling._distances(a, np.frombuffer(b, np.uint8)[:, None])[-1, 0]
         assert found == pytest.approx(plain(a, b), abs=1e-4)
+
+
+@pytest.mark.parametrize("runs", [1, 4, 5, 3000])
+def test_the_kernel_adds_up_each_run_as_a_plain_loop_does(runs):
+    draw = np.random.default_rng(runs)
+    lengths = draw.choice(np.uint8([1, 2, 11, 255, 255]), runs)
+    values, factors = draw.choice(np.uint16([0, 7, 65535]), 65536), draw.random(runs, np.float32)
+    tokens = draw.integers(0, 65536, lengths.sum(), np.uint16)
+    sums = [values[run].sum() for run in np.split(tokens, lengths.cumsum()[:-1])]
+    for totals in (inverted.totals, inverted.totals_numpy):
+        assert (totals(tokens, lengths, values, factors) == np.float32(sums) * factors).all()
 
 
 def test_it_pickles_and_mistakes_name_their_cause(words, tmp_path, monkeypatch):

@@ -114,5 +114,5 @@ def test_one_vulgar_sense_among_many_does_not_make_a_word_offensive():
     ranks = {"bone": 2_000, "bones": 3_000, "blorp": 40_000, "blorps": 50_000, "blorpen": 60_000}
     assert usage(senses, [], ranks, [["s", ""]]) == {
         "offensive": ["blorp", "blorpen", "blorps"],
-        "lemmas": {"blorpen": ["blorp"]},
+        "forms": ["blorpen\tblorp"],
     }

@@ -8,7 +8,7 @@ from typing import Any
 import bitlex
 import bitlex_assets
 from bitlex_app.logic.errors import PlainError
-from bitlex_app.logic.folder import IMPORTED, SETTINGS, Folder
+from bitlex_app.logic.folder import IMPORTED, SETTINGS, Folder, unmap
 from bitlex_app.logic.lessons import Lessons
 from bitlex_app.logic.notes.notebook import Notebook
 from bitlex_app.logic.settings import ENGLISH, STARTER, TAUGHT, Settings, languages, pack_path
@@ -109,6 +109,11 @@ class Session:
         elif backend != "numpy":
             raise PlainError("Your own labels run on numpy alone, so pick that or another model.")
         self._keep(model=name, backend=backend)
+
+    def close_dictionary(self) -> None:
+        """It takes more memory than anything else, and opens again when it is next needed."""
+        vars(self).pop("dictionary", None)
+        unmap()
 
     def let_go(self, kind: str, name: str) -> None:
         """Stop using an imported "table" or "model"."""

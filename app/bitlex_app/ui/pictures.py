@@ -1,8 +1,11 @@
 """Widgets that draw: icons, bars and bits."""
 
 from functools import cache
+from math import hypot
 from typing import Any
 
+from kivy.factory import Factory
+from kivy.graphics import BorderImage
 from kivy.graphics.texture import Texture
 from kivy.properties import ColorProperty, NumericProperty, ObjectProperty, StringProperty
 from kivy.uix.widget import Widget
@@ -15,6 +18,7 @@ def texture_of(data: bytes, width: int) -> Texture:
     """From RGBA pixels, top row first."""
     texture = Texture.create(size=(width, len(data) // 4 // width))
     texture.mag_filter = "nearest"
+    texture.min_filter = "nearest"
     texture.flip_vertical()
 
     def fill(texture: Texture) -> None:
@@ -29,6 +33,26 @@ def texture_of(data: bytes, width: int) -> Texture:
 def icon_texture(name: str) -> Texture:
     marks = ICONS.get(name, "." * SIDE * SIDE)
     return texture_of(b"".join(bytes([255, 255, 255, 255 * (m == "#")]) for m in marks), SIDE)
+
+
+class Rounded(BorderImage):
+    """A box with smooth round corners, in one draw call where Kivy's own takes several."""
+
+    def _set_radius(self, radius: float) -> None:
+        self.texture, self.border = _disc(round(radius)), [round(radius)] * 4
+
+    radius = property(fset=_set_radius)
+
+
+@cache
+def _disc(radius: int) -> Texture:
+    """With two straight pixels between its quarters, which are stretched."""
+    offsets = [max(abs(at - radius - 0.5) - 1, 0) for at in range(2 * radius + 2)]
+    cover = (min(max(radius + 0.5 - hypot(x, y), 0), 1) for y in offsets for x in offsets)
+    return texture_of(b"".join(bytes([255, 255, 255, int(255 * c)]) for c in cover), len(offsets))
+
+
+Factory.register("Rounded", cls=Rounded)
 
 
 class Icon(Widget):

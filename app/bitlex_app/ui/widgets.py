@@ -22,7 +22,7 @@ from kivy.uix.scrollview import ScrollView
 from kivy.uix.widget import Widget
 from kivy.vector import Vector
 
-from bitlex_app.ui.text import input, label  # noqa: F401  the layouts name their widgets
+from bitlex_app.ui.text.label import Text
 from bitlex_app.ui.theme import theme
 
 Choice = tuple[str, Callable[[], object]]
@@ -30,13 +30,12 @@ Choice = tuple[str, Callable[[], object]]
 _DOUBLE_TAP = 0.35  # seconds
 
 
-class Pressable(ButtonBehavior, BoxLayout):
+class Tappable(ButtonBehavior):
     """Anything that can be tapped. It is at least 48 dp each way.
 
     The second half of a double tap is dropped, as it would land on whatever the first brought up.
     """
 
-    text = StringProperty()
     repeats = BooleanProperty(False)  # it takes every tap
 
     _last_tap: ClassVar[tuple[float, Any]] = (0, (0, 0))  # when, and where in the window
@@ -56,15 +55,18 @@ class Pressable(ButtonBehavior, BoxLayout):
         self._pressed_at = self.to_window(*self.last_touch.pos)
 
 
+class Pressable(Tappable, BoxLayout):
+    text = StringProperty()
+
+
 class IconButton(Pressable):
     """Its `text` names the icon."""
 
     lit = BooleanProperty(False)
 
 
-class Pill(Pressable):
+class Pill(Tappable, Text):
     strong = BooleanProperty(False)
-    icon = StringProperty()
     widest = NumericProperty("260dp")
 
 
@@ -102,7 +104,7 @@ class Chips(Widget):
                 choice in self.chosen,
                 self.widest or self.width,
             )
-            pill.ids.label.texture_update()  # which settles its width
+            pill.texture_update()  # which settles its width
             if x and x + pill.width > self.width:
                 if row == self.rows:
                     break
@@ -132,6 +134,8 @@ class Each(BoxLayout):
                 self.add_widget(view)
         for view in self._views[len(items) :]:
             self.remove_widget(view)
+        if not items:
+            self._views.clear()
 
 
 class Field(BoxLayout):
@@ -170,7 +174,7 @@ class When(BoxLayout):
     """Its one child is there only while `shown`."""
 
     shown = BooleanProperty(True)
-    child = ObjectProperty()
+    child = ObjectProperty(allownone=True)
 
     def add_widget(self, widget: Widget) -> None:
         self.child = widget

@@ -103,7 +103,7 @@ class Dictionary:
             as_text("" if context is None else context),
         )
         bare = word.strip(_PUNCTUATION)
-        irregular = map(self._meanings.of, usage.english().lemmas.get(key(bare), ()))
+        irregular = map(self._meanings.of, usage.english().lemmas(key(bare)))
         found = self._spelt(word) or self._spelt(bare) or [*chain.from_iterable(irregular)]
         if context and found:
             scores = ranking.for_context(self._lexicon, word, context, found) @ ranking.CONTEXT
@@ -155,9 +155,9 @@ class Dictionary:
         return Candidates(self._meanings, self._lexicon)
 
     def _spelt(self, word: str) -> list[Spelt]:
-        """Its own senses, then those of what it is a form of. Names are last for lower case."""
+        """Its own senses, then those of what it is a form of. Names in another case are last."""
         own = self._meanings.of(word)
-        names = [each for each in own if word.islower() and not each[0].islower()]
+        names = [each for each in own if not (each[0].islower() or each[0] == word)]
         forms = [
             (spelt, meaning)
             for part, lemma in _lemmas(key(word), adjectives=not own)

@@ -16,7 +16,16 @@ NUMBER_BITS = 18  # of an index entry hold a meaning's number, and those above i
 OFFENSIVE = 0x80  # in a kind, above the number of the part of speech
 BETWEEN_WORDS, BETWEEN_FIELDS = "|", "\t"  # in a meaning's text
 
-_ARRAYS = ("pieces", "pieces.offsets", "tokens", "lengths", "kinds", "familiarity", "index")
+_ARRAYS = (
+    "pieces",
+    "pieces.offsets",
+    "tokens",
+    "lengths",
+    "kinds",
+    "familiarity",
+    "index",
+    "checks",
+)
 _NUMBER = (1 << NUMBER_BITS) - 1
 
 
@@ -52,10 +61,12 @@ class Meanings:
     def of(self, word: str) -> list[tuple[str, Meaning]]:
         """A word's meanings, commonest first, each with the word as it spells it."""
         wanted = key(word)
-        first = np.uint32(bucket(wanted))
+        bucket, check = hashed(wanted)
+        first = np.uint32(bucket)
         start = self._index.searchsorted(first)  # the hashes are in order, which is all it needs
         end = self._index.searchsorted(first | np.uint32(_NUMBER), "right")
-        found = (self[entry & _NUMBER] for entry in dict.fromkeys(self._index[start:end].tolist()))
+        entries = self._index[start:end][self._checks[start:end] == check]
+        found = (self[entry & _NUMBER] for entry in dict.fromkeys(entries.tolist()))
         spelt = (([own for own in each.words if key(own) == wanted], each) for each in found)
         return [(word if word in own else own[0], each) for own, each in spelt if own]
 
@@ -72,10 +83,10 @@ class Meanings:
 
     @lazy
     def lengths(self) -> Array:
-        """uint8[count], in tokens."""
+        """uint8[count], in tokens. The kernel trusts what is checked here and in `tokens`."""
         lengths = self.part.array("lengths", np.uint8, self.count)
-        if not (self.count and lengths.all()):
-            raise self.part.file.damaged("it is empty, or one of its definitions is")
+        if not (0 < self.count <= 1 << NUMBER_BITS and lengths.all()):
+            raise self.part.file.damaged("it has no definition, too many, or an empty one")
         return lengths
 
     @lazy
@@ -104,6 +115,10 @@ class Meanings:
             raise self.part.file.damaged("a word has a meaning that it lacks")
         return index
 
+    @lazy
+    def _checks(self) -> Array:
+        return self.part.array("checks", np.uint8, len(self._index))
+
 
 def key(word: str) -> str:
     """One for "Ice-cream" and "ice cream", and for "café" and "cafe"."""
@@ -113,8 +128,10 @@ def key(word: str) -> str:
     return " ".join(word.split())
 
 
-def bucket(key: str) -> int:
-    return crc32(key.encode(errors="replace")) & ~_NUMBER
+def hashed(key: str) -> tuple[int, int]:
+    """The high bits of its index entries, and their check, which spares reading other words'."""
+    crc = crc32(key.encode(errors="replace"))
+    return crc & ~_NUMBER, crc & 0xFF
 
 
 def describe(file: blx.File) -> dict[str, Any]:

@@ -57,11 +57,15 @@ def _marks(found: list[tuple[str, int]], wanted: dict[str, bool], asked: list[st
 
 def _matching_terms(ranker: Ranker, scoring: Scoring, terms: Ints) -> tuple[set[int], set[int]]:
     """Those that are a word of the query, and those nearer to a main word than chance allows."""
-    query, held, whole, alike = scoring.query, set(terms.tolist()), set(), set()
+    query, whole, alike = scoring.query, set(), set()
     least = np.array([[word.least] for word in query.words], np.float32)
-    for key, strength in zip(query.keys, query.strengths, strict=True):
+    keys = np.asarray(query.keys, np.int64)[
+        np.asarray(query.strengths) >= np.float32(matching.FOLDED)
+    ]
+    held = set(terms.tolist())
+    for key in keys.tolist():
         term, row = divmod(key, kernel.MOST_WORDS)
-        if term in held and strength >= np.float32(matching.FOLDED):
+        if term in held:
             whole.add(term)
             least[row] = max(least[row, 0], matching.PART)  # then its forms, but not its subject
     for block in (terms[at : at + _BLOCK] for at in range(0, len(terms), _BLOCK)):

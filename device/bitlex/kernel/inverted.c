@@ -91,3 +91,20 @@ EXPORT int64_t bitlex_containing(const uint8_t *data, const int64_t *offsets, in
                                  int32_t avx2) {
     return (avx2 ? containing_avx2 : containing)(data, offsets, count, needle, size, strings);
 }
+
+enum { SPAN = 1024 }; /* tokens; a run has at most 255 */
+
+/* Run i is the next lengths[i] tokens. Writes the sum of each run's values, times its factor. */
+EXPORT void bitlex_totals(const uint16_t *tokens, const uint8_t *lengths, int64_t runs,
+                          const uint16_t *values, const float *factors, float *totals) {
+    uint32_t sums[SPAN + 1]; /* running totals: a loop for each run would be mispredicted */
+    sums[0] = 0;
+    for (int64_t first = 0, end; first < runs; first = end) {
+        int32_t count = 0;
+        for (end = first; end < runs && count + lengths[end] <= SPAN; end++) count += lengths[end];
+        for (int32_t at = 0; at < count; at++) sums[at + 1] = sums[at] + values[tokens[at]];
+        for (int32_t at = 0; first < end; at += lengths[first++])
+            totals[first] = (float)(int32_t)(sums[at + lengths[first]] - sums[at]) * factors[first];
+        tokens += count;
+    }
+}

@@ -1,4 +1,4 @@
-"""Postings, and the search for a piece of a word: the calls into inverted.c, and their twins.
+"""From terms to the texts that hold them: the calls into inverted.c, and their twins.
 
 Page i has the terms `tokens[starts[i]:ends[i]]`, of int32[n] and two int64[pages], all contiguous.
 """
@@ -33,6 +33,7 @@ def _native() -> ctypes.CDLL | None:
         strings = (c_void_p, c_void_p, c_int64)
         native.bitlex_containing.argtypes = (*strings, c_char_p, c_int64, c_void_p, c_int32)
         native.bitlex_containing.restype = c_int64
+        native.bitlex_totals.argtypes = (c_void_p, c_void_p, c_int64, *[c_void_p] * 3)
     return native
 
 
@@ -115,6 +116,25 @@ def accumulate_numpy(
     pages = np.concatenate(met)
     scores = totals[pages] * factors[pages]
     return pages[scores > 0], scores[scores > 0]
+
+
+def totals(tokens: Array, lengths: Array, values: Array, factors: Floats) -> Floats:
+    """float32[runs]: the sum of a value for each token of a run, times the run's factor.
+
+    `tokens` are uint16, in runs of the uint8 `lengths`, none of them empty. They index the uint16
+    `values`. All are contiguous.
+    """
+    if not (native := _native()):
+        return totals_numpy(tokens, lengths, values, factors)
+    found = np.empty(len(lengths), np.float32)
+    first, second, *rest = (each.ctypes.data for each in (tokens, lengths, values, factors, found))
+    native.bitlex_totals(first, second, len(lengths), *rest)
+    return found
+
+
+def totals_numpy(tokens: Array, lengths: Array, values: Array, factors: Floats) -> Floats:
+    starts = lengths.cumsum(dtype=np.int64) - lengths
+    return np.add.reduceat(values[tokens], starts, dtype=np.int32).astype(np.float32) * factors
 
 
 def containing(haystack: Haystack, needle: bytes) -> Ints:

@@ -29,7 +29,15 @@ class Language:
     @lazy
     def codes(self) -> Codes:
         """A copy, where there are several layers. Questions about single words do without it."""
-        return joined([layer.codes for layer in self.layers])
+        codes = joined([layer.codes for layer in self.layers])
+        for layer in self.layers if self.layers[1:] else ():
+            layer.part.file.release("table.codes")
+        return codes
+
+    @property
+    def code_blocks(self) -> list[Codes]:
+        """`codes` once that is there, and until then each layer's."""
+        return [self.codes] if "codes" in vars(self) else [layer.codes for layer in self.layers]
 
     @lazy
     def weights(self) -> Array:
@@ -86,10 +94,10 @@ class Language:
         return guess.Guesser(self.part, *rows, self.layers[0].part)
 
     def code(self, row: int) -> Codes:
-        for layer in self.layers:
-            if row < layer.count:
-                return layer.codes[row]
-            row -= layer.count
+        for codes in self.code_blocks:
+            if row < len(codes):
+                return codes[row]
+            row -= len(codes)
         raise IndexError(row)
 
     def spelt(self, word: str) -> str:

@@ -1,6 +1,7 @@
 """What dictionaries say of words beyond their meaning: which give offence, and which are forms."""
 
 import json
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -19,13 +20,19 @@ class Usage(NamedTuple):
     """Of folded English words. `bitlex_export.bundled.usage` makes it."""
 
     offensive: frozenset[str]
-    lemmas: dict[str, list[str]]  # of the forms that no ending explains: ran, mice, colour
+    # Those that no ending explains, each with a tab and a lemma: "mice\tmouse". They are sorted,
+    # and take a third of the memory that a dict would.
+    forms: list[str]
+
+    def lemmas(self, form: str) -> list[str]:
+        first, end = (bisect_left(self.forms, form + after) for after in "\t\n")
+        return [pair.partition("\t")[2] for pair in self.forms[first:end]]
 
 
 @cache
 def english() -> Usage:
     stored = json.loads(bitlex_assets.USAGE.read_bytes())
-    return Usage(frozenset(stored["offensive"]), stored["lemmas"])
+    return Usage(frozenset(stored["offensive"]), stored["forms"])
 
 
 def inoffensive(language: Language, row: int) -> bool:
@@ -58,7 +65,7 @@ def no_mere_form(asked: Iterable[str], endings: Sequence[Sequence[str]]) -> Call
 
     def family(word: str) -> set[str]:
         key = fold(word)
-        return stems(key, endings).union(english().lemmas.get(key, ()))
+        return stems(key, endings).union(english().lemmas(key))
 
     seen = set[str]().union(*map(family, asked))
 

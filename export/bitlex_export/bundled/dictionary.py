@@ -189,7 +189,7 @@ def _further(senses: Iterable[Meaning], held: list[Meaning], lexicon: Lexicon) -
         elif word in definitions:
             room = lexicon.ranks[row] < _WELL_KNOWN and (word, part) in parts
         else:  # a mere form gets the senses of its word
-            lemmas = usage.stems(word, endings).union(usage.english().lemmas.get(word, ()))
+            lemmas = usage.stems(word, endings).union(usage.english().lemmas(word))
             room = _WIKTIONARY_SENSES * definitions.keys().isdisjoint(lemmas)
         if taken[word, part] < room and len(definition) <= _WIKTIONARY_LENGTH:
             taken[word, part] += 1

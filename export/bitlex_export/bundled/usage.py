@@ -50,12 +50,12 @@ def usage(
         if word not in defined and not offensive.isdisjoint(meant):
             offensive.add(word)
     offensive = offensive.difference(_EVERYDAY.split()).union(_UNLABELLED.split())
-    irregular = {
-        word: sorted(unexplained)
-        for word in sorted(ranks.keys() & lemmas.keys())
-        if (unexplained := (lemmas[word] - stems(word, endings)) & ranks.keys())
-    }
-    return {"offensive": sorted(offensive), "lemmas": irregular}
+    irregular = (
+        f"{word}\t{lemma}"
+        for word in ranks.keys() & lemmas.keys()
+        for lemma in (lemmas[word] - stems(word, endings)) & ranks.keys()
+    )
+    return {"offensive": sorted(offensive), "forms": sorted(irregular)}
 
 
 def _labelled(

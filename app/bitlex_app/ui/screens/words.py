@@ -63,6 +63,9 @@ class WordsScreen(Screen):
 
     def leave(self) -> None:
         self._read.cancel()
+        if self.app.root.tab != self.title:  # the other tabs get its memory
+            self.page, self.ids.entry.child = Page(), None
+            self.worker.do(self.session.close_dictionary)
 
     def back(self) -> bool:
         if not (self._trail or self.ids.field.text):
@@ -94,7 +97,10 @@ class EntryCard(BoxLayout):
 
     def __init__(self, screen: WordsScreen) -> None:
         super().__init__(screen=screen, entry=screen.page.entry)
-        screen.bind(page=lambda _, page: setattr(self, "entry", page.entry or self.entry))
+        screen.bind(page=self._turn)
+
+    def _turn(self, _: object, page: Page) -> None:
+        self.entry = page.entry or self.entry
 
 
 load_layout(__file__)

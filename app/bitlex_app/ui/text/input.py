@@ -72,7 +72,7 @@ class Input(TextInput):
             self.scroll_x = 0
 
 
-@lru_cache(64)
+@lru_cache(32)
 def _line(text: str, style: Style, colour: tuple[float, ...]) -> Texture:
     rtl = is_rtl(text)
     return style.texture([(text, rtl, 0)], style.width(text, rtl), colour)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from kivy.graphics import Color, InstructionGroup, RoundedRectangle
+from kivy.clock import Clock
+from kivy.graphics import Color, InstructionGroup, Rectangle
 from kivy.properties import AliasProperty, NumericProperty, ObjectProperty, StringProperty
 from kivy.uix.label import Label
 
@@ -26,7 +27,12 @@ class Text(Label):
     def style(self) -> Style:
         return Style(round(self.font_size), self.bold)
 
-    def on_spans(self, *_: object) -> None:
+    def __init__(self, **options: Any) -> None:
+        self._trigger_texture = Clock.create_trigger(self.texture_update, -1)
+        # Not Label's own, which binds forty properties to a renderer that is never used here.
+        super(Label, self).__init__(**options)
+        for name in ("text", "font_size", "bold", "color", "text_size", "max_lines", "spans"):
+            self.fbind(name, self._trigger_texture)
         self._trigger_texture()
 
     def texture_update(self, *_: object) -> None:
@@ -65,4 +71,4 @@ class Text(Label):
         self._marks.clear()
         self._marks.add(Color(*theme.mark))
         for box in boxes:
-            self._marks.add(RoundedRectangle(**box, radius=[self.pitch / 6]))
+            self._marks.add(Rectangle(**box))

@@ -112,7 +112,7 @@ def _pen(use: str = "drawing") -> _Pen:
     return _Pen()
 
 
-@lru_cache(2048)
+@lru_cache(512)
 def _extents(text: str, font: Font, rtl: bool, style: Style) -> tuple[int, int]:
     ruler = _pen("ruler")
     ruler.use(font, rtl, style)
