@@ -23,7 +23,7 @@ jobs:
           - name: app
             folder: app
             archs: arm64-v8a,x86_64
-            use: org.bitlex.app --field Type --query guitar --shows fender
+            use: org.bitlex.app --field describe --query guitar --shows stringed
           - name: new-project
             folder: build/notes
             archs: armeabi-v7a,x86_64

@@ -11,8 +11,9 @@ import pytest
 
 import bitlex
 import bitlex_assets
-from bitlex_app.logic import about, exchange, lessons
-from bitlex_app.logic.session import TAUGHT, Session
+from bitlex_app.logic import about, lessons
+from bitlex_app.logic.session import Session
+from bitlex_app.logic.settings import TAUGHT
 from bitlex_app.template import write_project
 from tests.needs import ROOT
 
@@ -148,9 +149,9 @@ def test_without_the_starter_the_app_offers_the_users_own_labels(build_with, tmp
     assert "Classifier" not in dict(about.facts(session).rows)
 
     bitlex.Classifier.teach(session.table, lessons.EXAMPLES).save(tmp_path / "Mine.blx")
-    exchange.receive(session, exchange.Document.at(tmp_path / "Mine.blx"))
+    receive(session, [Document.at(tmp_path / "Mine.blx")])
     assert about.facts(session).imported == [("model", "Mine")]
-    exchange.discard(session, "model", "Mine")
+    discard(session, "model", "Mine")
     assert (session.settings.model, session.folder.notices) == (TAUGHT, [])
 
     session.folder.write_json("settings.json", {"model": "Gone"})

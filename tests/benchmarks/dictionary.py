@@ -91,7 +91,8 @@ def main():
     print(
         f"\nIts {about['words']:,} words have {about['meanings']:,} meanings, in "
         f"{about['size'] / 1e6:.2f} MB. Opening it and a first look-up take "
-        f"{1000 * (opened - start):.0f} ms, and the first search {1000 * (searched - opened):.0f} ms."
+        f"{1000 * (opened - start):.0f} ms, and the first search "
+        f"{1000 * (searched - opened):.0f} ms."
     )
 
 

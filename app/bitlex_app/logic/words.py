@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bitlex_app.logic.session import Session
 from bitlex_app.logic.settings import LANGUAGE_NAMES
-from bitlex_app.logic.wording import quoted
+from bitlex_app.logic.wording import counted, quoted
 
 if TYPE_CHECKING:
     from bitlex import Sense, Table
@@ -107,8 +107,8 @@ def _entry(session: Session, typed: str, senses: list["Sense"]) -> Entry:
     letters = [*filter(str.isalnum, typed.lower())]
     own = (s.word for s in senses[:1] if [*filter(str.isalnum, s.word.lower())] == letters)
     word, table = next(own, typed.lower()), session.base
-    parts = ", ".join(dict.fromkeys(sense.part_of_speech for sense in senses))
-    entry = Entry(word, parts or "Not in the dictionary", _groups(word, senses))
+    caption = counted(len(senses), "sense") if senses else "Not in the dictionary"
+    entry = Entry(word, caption, _groups(word, senses))
     if word not in table:
         return entry
     translations = [

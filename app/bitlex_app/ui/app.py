@@ -136,6 +136,7 @@ class BitlexApp(App):
 
     def _warm_up(self, _: float) -> None:
         """What would have held up the first frame."""
+        gc.collect()
         gc.freeze()  # what is there now stays, so later collections need not walk it
         gc.enable()
         self.worker.do(lambda: self.session.english.most_similar("word", offensive=False))

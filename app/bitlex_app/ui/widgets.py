@@ -59,6 +59,10 @@ class Pressable(Tappable, BoxLayout):
     text = StringProperty()
 
 
+class Tile(Pressable):
+    """A row of a list, on a card of its own."""
+
+
 class IconButton(Pressable):
     """Its `text` names the icon."""
 
@@ -93,7 +97,7 @@ class Chips(Widget):
         pass
 
     def _fill(self, _: float) -> None:
-        self.clear_widgets()
+        self.clear_widgets(self._pills)
         x, row = 0.0, 1
         for place, choice in enumerate(self.choices):
             if place == len(self._pills):

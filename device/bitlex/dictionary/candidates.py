@@ -1,7 +1,7 @@
 """The meanings that are worth a close look, found without decoding any.
 
-One pass over the tokens adds up, for every meaning, how near its words are to the query. The best
-are then matched with the query word by word. So the file needs neither codes nor postings.
+One pass over the tokens adds up, for every meaning, how near its words are to the query. So the
+file needs neither codes nor postings.
 """
 
 import numpy as np
@@ -19,10 +19,8 @@ from bitlex.neighbours import best
 _BLOCK = 2048  # pieces at a time, so that the temporaries stay small
 _ONE = 4096
 # Chosen on development descriptions.
-_MATCHED = 600  # meanings that are matched word by word
 _USUAL_COUNT = 100  # in the definitions, taken for a misspelt or foreign word
 _DAMPING = 0.3  # as if each had one more word of this squared weight
-_FAMILIARITY = 0.008  # beside the coverage, and the first pass's score, whose best counts as 0.5
 
 
 class Candidates:
@@ -51,18 +49,16 @@ class Candidates:
         rarity = np.log(1 + self._meanings.count / np.add(counts, 3))
         return query._replace(weights=query.weights * rarity)
 
-    def find(self, query: Query, most: int) -> Ints:
-        """The numbers of the best."""
+    def find(self, query: Query, most: int) -> tuple[Ints, Words]:
+        """The numbers of the nearest, and their words."""
         codes, bits = self._lexicon.codes, np.float32(self._lexicon.bits)
         coarse, fine = (
             distances(codes, cut(query.vector)).take(self._rows) for cut in (sign_code, fine_code)
         )
         cosines = 1.5 - (2 * coarse + fine).astype(np.float32) / bits
         nearness = self._totals(self._weights * cosines.clip(0) ** 2, self._factors)
-        numbers = best(nearness, max(most, _MATCHED))
-        scores = nearness[numbers] / (2 * nearness[numbers[0]] or 1)
-        scores += query.coverage(self._words(numbers))
-        return numbers[best(scores + _FAMILIARITY * self._meanings.familiarity[numbers], most)]
+        numbers = best(nearness, most)
+        return numbers, self._words(numbers)
 
     def _totals(self, values: Floats, factors: Floats) -> Floats:
         """float32[meanings]: the sum of a value for each word of each piece, in units of `_ONE`."""

@@ -18,11 +18,12 @@ from bitlex.dictionary.ranking import Spelt
 from bitlex.errors import BitlexError
 from bitlex.lexicon import Lexicon
 from bitlex.locate import ENGLISH, bundled
+from bitlex.neighbours import best
 from bitlex.sharing import lazy
 from bitlex.table import Table, lexicon_of, load
 from bitlex.words import usage
 
-_CANDIDATES = 80  # meanings that a search reads, at the least
+_COMPARED, _READ = 600, 50  # meanings, by a search. More gained little on development descriptions
 _LONGEST_WORD = 200  # characters; no headword has half as many
 _PUNCTUATION = " \t\r\n.,;:!?\"'“”‘’()¿¡"
 _INFLECTIONS = {  # by part of speech: an ending, and what the word has in its place
@@ -106,7 +107,7 @@ class Dictionary:
         irregular = map(self._meanings.of, usage.english().lemmas(key(bare)))
         found = self._spelt(word) or self._spelt(bare) or [*chain.from_iterable(irregular)]
         if context and found:
-            scores = ranking.for_context(self._lexicon, word, context, found) @ ranking.CONTEXT
+            scores = ranking.of_senses(self._lexicon, word, context, found) @ ranking.SENSE_WEIGHTS
             found = [found[at] for at in np.argsort(-scores, kind="stable")]
         if not offensive:
             found = [] if _offends(bare) else [*filter(_harmless, found)]
@@ -130,11 +131,15 @@ class Dictionary:
         if not (query := Query.read(lexicon, as_text(description))):
             return []
         query = self._candidates.weighed(query)
-        numbers = self._candidates.find(query, max(_CANDIDATES, 2 * k))
-        spelt, evidence = ranking.for_description(
-            lexicon, description, query, self._meanings, numbers
-        )
-        ranked = (spelt[at] for at in np.argsort(-(evidence @ ranking.WEIGHTS), kind="stable"))
+        numbers, words = self._candidates.find(query, max(_COMPARED, 4 * k))
+        familiarity = self._meanings.familiarity[numbers]
+        scores = ranking.of_meanings(query, words, familiarity) @ ranking.MEANING_WEIGHTS
+        read = best(scores, max(_READ, 4 * k))
+        meanings = [self._meanings[number] for number in numbers[read].tolist()]
+        spelt = [(word, meaning) for meaning in meanings for word in meaning.words]
+        scores = scores[read].repeat([len(meaning.words) for meaning in meanings])
+        scores += ranking.of_words(lexicon, description, query, spelt) @ ranking.WORD_WEIGHTS
+        ranked = (spelt[at] for at in np.argsort(-scores, kind="stable"))
         return [*map(_sense, islice(_each_once(filter(_harmless, ranked)), k))]
 
     def suggest(self, word: str, k: int = 5) -> list[str]:

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bitlex.arrays import Floats, Ints
+from bitlex.arrays import Array, Floats
 from bitlex.codec import signs
-from bitlex.dictionary.meanings import Meaning, Meanings, key
+from bitlex.dictionary.meanings import Meaning, key
 from bitlex.dictionary.query import Query, worded
+from bitlex.encoder import Words
 from bitlex.lexicon import Lexicon
 from bitlex.words import usage
 from bitlex.words.guess import read_endings
@@ -17,57 +18,62 @@ from bitlex.words.guess import read_endings
 Spelt = tuple[str, Meaning]  # one of a meaning's words, and that meaning
 
 
-class Evidence(NamedTuple):
-    """That a word in one meaning is what a description asks for: arrays, or their weights."""
+class OfMeaning(NamedTuple):
+    """Evidence that a meaning is what a description asks for: arrays, or their weights."""
 
-    cosine: Any  # of the description and the meaning
+    cosine: Any
     coverage: Any  # of the description's words by the meaning's
-    familiarity: Any  # of the meaning
+    familiarity: Any
     length: Any  # the log of its number of words
-    own_cosine: Any  # of the description and the word
-    rarity: Any  # of the word: the log of its rank, from where words cease to be everyday ones
+
+
+class OfWord(NamedTuple):
+    """The same for each of a meaning's words."""
+
+    cosine: Any
+    rarity: Any  # the log of its rank, from where words cease to be everyday ones
     unknown: Any  # the table lacks it
     place: Any  # the log of its place among the synonyms
     echo: Any  # the share of it that the description says already
 
 
 # Fitted to development descriptions, by the likelihood of the right word among the candidates.
-WEIGHTS = Evidence(9, 9.5, 0.07, -0.4, 3.75, -0.27, -1.35, -0.7, -8)
+MEANING_WEIGHTS = OfMeaning(6.5, 10.3, 0.07, -0.45)
+WORD_WEIGHTS = OfWord(4.5, -0.2, -1.3, -0.7, -8)
 _EVERYDAY = 10_000  # ranks
 # Fitted in the same way to WordNet's example sentences, which the dictionary does not hold.
-CONTEXT = (12, -1, 4)  # the cosine, the log of the sense's place, and its part of speech
+SENSE_WEIGHTS = (12, -1, 4)  # the cosine, the log of its place, and its part of speech
 _AROUND = 40  # tokens of a context on each side of the word
 _BEFORE_NOUNS = re.compile(r"an?|the|my|your|his|her|its|our|their|of|every|some|no")
 _BEFORE_VERBS = re.compile(r"i|you|we|s?he|they|to|will|would|can|could|should|must|don't")
 
 
-def for_description(
-    lexicon: Lexicon, text: str, query: Query, stored: Meanings, numbers: Ints
-) -> tuple[list[Spelt], Floats]:
-    """Every word of the meanings, and [words, evidence]."""
-    meanings = [stored[number] for number in numbers.tolist()]
-    owners = np.repeat(np.arange(len(meanings)), [len(meaning.words) for meaning in meanings])
-    spelt = [(word, meaning) for meaning in meanings for word in meaning.words]
-    whole = worded(lexicon, meanings)
-    rows = np.array([lexicon.vocabulary.keys.row(word.lower().encode()) for word, _ in spelt])
+def of_meanings(query: Query, words: Words, familiarity: Array) -> Floats:
+    """[meanings, evidence]"""
+    length = np.log1p(np.diff(words.bounds))
+    return np.column_stack(
+        OfMeaning(query.cosines(words), query.coverage(words), familiarity, length)
+    )
+
+
+def of_words(lexicon: Lexicon, text: str, query: Query, spelt: Sequence[Spelt]) -> Floats:
+    """[words, evidence]"""
+    words = [word for word, _ in spelt]
+    rows = lexicon.vocabulary.rows([word.lower() for word in words])
     ranks = np.where(rows < 0, lexicon.count, lexicon.ranks[rows])
-    own_cosines = np.einsum("nb,b->n", signs(lexicon.codes[rows]), query.vector) / lexicon.bits**0.5
-    columns = Evidence(
-        query.cosines(whole)[owners],
-        query.coverage(whole)[owners],
-        stored.familiarity[numbers][owners],
-        np.log1p(np.diff(whole.bounds))[owners],
-        own_cosines * (rows >= 0),
+    cosines = np.einsum("nb,b->n", signs(lexicon.codes[rows]), query.vector) / lexicon.bits**0.5
+    evidence = OfWord(
+        cosines * (rows >= 0),
         np.log(np.maximum(ranks / _EVERYDAY, 1)),
         rows < 0,
-        np.log1p(np.arange(len(owners)) - owners.searchsorted(owners)),
-        _echoes(lexicon, text, [word for word, _ in spelt]),
+        np.log1p([meaning.words.index(word) for word, meaning in spelt]),
+        _echoes(lexicon, text, words),
     )
-    return spelt, np.column_stack(columns)
+    return np.column_stack(evidence)
 
 
-def for_context(lexicon: Lexicon, word: str, context: str, senses: Sequence[Spelt]) -> Floats:
-    """[senses, evidence], as `CONTEXT` weighs it."""
+def of_senses(lexicon: Lexicon, word: str, context: str, senses: Sequence[Spelt]) -> Floats:
+    """[senses, evidence], as `SENSE_WEIGHTS` weighs it."""
     endings, tokens = read_endings(lexicon.part), lexicon.tokenizer(context)
     own = {*lexicon.tokenizer(word), *(token for w, _ in senses for token in lexicon.tokenizer(w))}
     is_own = {token: not own.isdisjoint(usage.stems(token, endings)) for token in set(tokens)}

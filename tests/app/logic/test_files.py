@@ -89,7 +89,7 @@ def test_a_folder_of_texts_is_imported_once_and_a_bad_file_is_named(session, tmp
         "a.md": "# Soup\nleeks",
         "sub/Empty.md": "",
         "sub/b.txt": "B\nmore",
-        "bad.txt": "\0\1\2\3\xff",
+        "bad.txt": "\0\0\0\1\2\0\0\0\0\3\xff",
     }
     for name, text in (files | {".trash/c.md": "no", "photo.png": "no"}).items():
         (path := tmp_path / "vault" / name).parent.mkdir(parents=True, exist_ok=True)

@@ -24,11 +24,11 @@ def shown(page):
 @pytest.mark.parametrize(
     ("typed", "word", "caption"),
     [
-        (" Guitar! ", "guitar", "noun"),
-        ("paris", "Paris", "noun"),
-        ("ice-cream", "ice cream", "noun"),
-        ("geese", "geese", "noun"),
-        ("cockroach", "cockroach", "noun"),
+        (" Guitar! ", "guitar", "sense"),
+        ("paris", "Paris", "sense"),
+        ("ice-cream", "ice cream", "sense"),
+        ("geese", "geese", "sense"),
+        ("cockroach", "cockroach", "sense"),
         ("guitaris", "guitarist", "Best completion"),
         ("dentsit", "dentist", "Did you mean"),
         ("onomatopia", "onomatopoeia", "Did you mean"),
@@ -38,7 +38,7 @@ def shown(page):
 )
 def test_an_entry_says_how_it_came_from_what_was_typed(reader, typed, word, caption):
     page = look_up(reader, typed)
-    assert (page.entry.word, page.entry.caption, page.choices[0]) == (word, caption, word)
+    assert (page.entry.word, page.choices[0], caption in page.entry.caption) == (word, word, True)
     assert page.is_guess == (caption in ("Best completion", "Did you mean"))
     assert not page.is_guess or typed not in shown(page)[0]
 

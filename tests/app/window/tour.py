@@ -23,9 +23,9 @@ def words(user):
     user.fill("A word", "guitar\n")
     user.tap("star")
     yield "words"
-    user.scroll_to("Show the bits")
+    user.scroll_to("Related words")
     yield "words-related"
-    user.tap("Show the bits")
+    user.tap("Bits")
     user.sees("100%")
     yield "bits"
     user.tap("back")

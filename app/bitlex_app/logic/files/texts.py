@@ -46,11 +46,11 @@ def _read(document: Document) -> str:
         data = file.read(_WIDEST * (LONGEST + 2))
     encoding = chardet.detect(data)["encoding"] or "utf-8"
     text = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read().lstrip("\ufeff")
-    if "\0" in text:
+    if text.count("\0") > 1 + len(text) // 100:
         raise PlainError(f"{name} does not hold text, so pick another file.")
     if len(text) > LONGEST:
         raise PlainError(f"{name} has over {LONGEST:,} characters, so split it and try again.")
-    return text
+    return text.replace("\0", "")
 
 
 def _titled(name: str, text: str) -> str:

@@ -20,7 +20,7 @@ class Note(NamedTuple):
     @classmethod
     def new(cls, text: str) -> "Note":
         now = time.time()
-        return cls(os.urandom(_UID_BYTES).hex(), now, now, False, text)
+        return cls(os.urandom(_UID_BYTES).hex(), now, now, False, storable(text))
 
 
 def unnamed(texts: Iterable[str], dated: float) -> list[Note]:
@@ -34,6 +34,11 @@ def unnamed(texts: Iterable[str], dated: float) -> list[Note]:
         notes.append(Note(digest(f"{copies[text]} {text}"), dated, dated, False, text))
         copies[text] += 1
     return notes
+
+
+def storable(text: str) -> str:
+    """Without half characters, which a keyboard or another app can send."""
+    return text.encode(errors="replace").decode()
 
 
 def digest(text: str) -> str:

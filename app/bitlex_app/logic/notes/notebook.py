@@ -12,7 +12,7 @@ import bitlex
 from bitlex_app.logic.bits import remark
 from bitlex_app.logic.folder import FIRST_NOTES, INDEX, Folder
 from bitlex_app.logic.notes import database
-from bitlex_app.logic.notes.note import Note, unnamed
+from bitlex_app.logic.notes.note import Note, storable, unnamed
 from bitlex_app.logic.notes.rows import Row, row
 from bitlex_app.logic.notes.search import Search
 from bitlex_app.logic.notes.store import BIN_DAYS, DAY, Merged, Store
@@ -102,7 +102,7 @@ class Notebook:
         """A blank text is not saved, so a note is only lost through the bin."""
         if text.strip():
             self._unsaved.pop(draft, None)
-            self._unsaved[draft] = text.encode(errors="replace").decode()
+            self._unsaved[draft] = storable(text)
         self._flush()
 
     def undo(self, draft: Draft, *, unsaved: bool = False) -> str:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from kivy.app import App
 from kivy.clock import Clock
 from kivy.lang import Builder
-from kivy.properties import ObjectProperty, StringProperty
+from kivy.properties import StringProperty
 from kivy.uix.boxlayout import BoxLayout
 
 from bitlex_app.ui.widgets import Sheet
@@ -23,12 +23,15 @@ def load_layout(module_file: str) -> None:
 class Screen(BoxLayout):
     title = StringProperty()
     action = StringProperty()  # the button beside the title, which calls `act`
-    tools = ObjectProperty()  # a widget that stands before that button
 
     def __init__(self, **options: Any) -> None:
         self.app = App.get_running_app()
         self.session, self.worker = self.app.session, self.app.worker
         super().__init__(**options)
+        self.tools = None  # what the layout names so stands before that button
+        if "tools" in self.ids:
+            self.tools = self.ids.tools.__self__
+            self.remove_widget(self.tools)
 
     def refresh(self) -> None:
         """Ask again for what it shows: when it comes into view, and when its input changes."""

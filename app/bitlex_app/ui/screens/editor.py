@@ -27,8 +27,6 @@ class EditorScreen(Screen):
         self._draft, self._original, self._deleted = draft, text, False
         self.save_soon = Clock.create_trigger(lambda _: self.save(), _SAVE_WITHIN)
         super().__init__()
-        self.tools = self.ids.tools.__self__
-        self.remove_widget(self.tools)
         self._put(text)
         if not text:
             self.start_typing(self.ids.input)
@@ -50,7 +48,7 @@ class EditorScreen(Screen):
 
     def undo(self) -> None:
         self.save()
-        undone, notebook = self.ids.input.text, self.session.notebook
+        undone = self.ids.input.text
 
         def show(text: str) -> None:
             if self.ids.input.text == undone:  # or the user has typed on, and that stands
@@ -58,7 +56,9 @@ class EditorScreen(Screen):
                 self.app.root.say("Edit undone", partial(self._redo, undone), "Redo")
 
         # A blank text was never saved, so the step back is to the saved one.
-        self.change(partial(notebook.undo, self._draft, unsaved=not undone.strip()), show)
+        self.change(
+            lambda: self.session.notebook.undo(self._draft, unsaved=not undone.strip()), show
+        )
 
     def offer(self) -> None:
         self.save()
@@ -91,10 +91,12 @@ class EditorScreen(Screen):
 def offer_actions(
     screen: Screen, draft: Draft, title: str, pinned: bool, deleting: Callable[[], None]
 ) -> None:
-    pin = partial(screen.session.notebook.pin, draft, not pinned)
+    def pin() -> None:
+        screen.change(lambda: screen.session.notebook.pin(draft, not pinned))
+
     Sheet(title=title).offer(
         [
-            ("Unpin" if pinned else "Pin to the top", partial(screen.change, pin)),
+            ("Unpin" if pinned else "Pin to the top", pin),
             ("Share" if platform == "android" else "Copy", partial(_share, screen, draft)),
             ("Delete", deleting),
         ]

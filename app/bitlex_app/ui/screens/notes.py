@@ -10,13 +10,13 @@ from bitlex_app.logic.wording import counted
 from bitlex_app.ui import rows  # noqa: F401  the layout names its widgets
 from bitlex_app.ui.screens import Screen, load_layout
 from bitlex_app.ui.screens.editor import EditorScreen, delete, offer_actions
-from bitlex_app.ui.widgets import Pressable, Sheet
+from bitlex_app.ui.widgets import Sheet, Tile
 
 _FIRST_ROWS = 10  # about a screen of them; twice as many are asked for whenever the last is near
 _MOST_HITS = 160
 
 
-class NoteRow(Pressable):
+class NoteRow(Tile):
     note = ObjectProperty(Row(), rebind=True)
     screen = ObjectProperty()
 
@@ -24,6 +24,7 @@ class NoteRow(Pressable):
 class NotesScreen(Screen):
     listing = ObjectProperty(None, rebind=True)  # None until the notes have been read
     searching = BooleanProperty(False)
+    preparing = BooleanProperty(False)  # the search, which takes a while after a large import
 
     def __init__(self) -> None:
         self._query, self._most = "", _FIRST_ROWS
@@ -40,7 +41,9 @@ class NotesScreen(Screen):
         )
 
     def prepare_search(self) -> None:
+        self.preparing = True
         self.worker.do(lambda: self.session.notebook.search)
+        self.worker.do(lambda: False, self.shows("preparing"))  # whether or not that failed
 
     def show_more(self) -> None:
         if len(self.listing.rows) == self._most and not (

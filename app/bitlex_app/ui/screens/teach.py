@@ -10,12 +10,12 @@ from bitlex_app.logic.settings import TAUGHT
 from bitlex_app.logic.wording import counted, quoted
 from bitlex_app.ui import rows  # noqa: F401  the layout names its widgets
 from bitlex_app.ui.screens import Screen, load_layout
-from bitlex_app.ui.widgets import Pressable, Sheet
+from bitlex_app.ui.widgets import Sheet, Tile
 
 _PREVIEW = 300  # characters: more than a row can show
 
 
-class LessonRow(Pressable):
+class LessonRow(Tile):
     detail = StringProperty()
     tapped = ObjectProperty()
 
@@ -77,7 +77,7 @@ class LabelScreen(Screen):
             self.app.root.close(screen)
 
         def keep(name: str) -> None:
-            self.worker.do(partial(self.session.lessons.rename, self.title, name), renamed)
+            self.worker.do(lambda: self.session.lessons.rename(self.title, name), renamed)
 
         self.app.root.open(screen := RenameScreen(keep, self.title))
 
@@ -87,7 +87,7 @@ class LabelScreen(Screen):
             self.app.root.say(f"Deleted {quoted(self.title)}", undo)
 
         def go_ahead() -> None:
-            self.change(partial(self.session.lessons.delete, self.title), deleted)
+            self.change(lambda: self.session.lessons.delete(self.title), deleted)
 
         question = f"Delete {quoted(self.title)} and its examples?"
         Sheet(body=question).offer([("Keep", lambda: None), ("Delete", go_ahead)])
