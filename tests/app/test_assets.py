@@ -12,6 +12,8 @@ import pytest
 import bitlex
 import bitlex_assets
 from bitlex_app.logic import about, lessons
+from bitlex_app.logic.files.documents import Document
+from bitlex_app.logic.files.importing import discard, receive
 from bitlex_app.logic.session import Session
 from bitlex_app.logic.settings import TAUGHT
 from bitlex_app.template import write_project
@@ -89,7 +91,8 @@ def test_recipes_may_lie_outside_the_project(project, shipped, tmp_path):
 
 
 def test_the_apps_recipe_reads_the_apps_spec_and_keeps_the_users_constraints(shipped):
-    assert shipped(ROOT / "app/bitlex_app/template/recipes") == RELEASED
+    every = {path.name for path in bitlex_assets.FOLDER.glob("*.blx")}
+    assert shipped(ROOT / "app/bitlex_app/template/recipes") == RELEASED | every
     assert re.fullmatch(r"mine.txt file:\S+/constraints.txt", os.environ["PIP_CONSTRAINT"])
 
 

@@ -68,7 +68,7 @@ def test_the_about_screen_times_the_chosen_model_and_a_picked_graph(graph, tmp_p
     assert json.loads(timings.report)["bytes"]["float table"] == len(bitlex.load(MODEL)) * 1200
 
     shutil.copy(MODEL, tmp_path / "wrong.blx")
-    with pytest.raises(bitlex.BitlexError, match=r"^wrong\.blx: expected a text graph"):
+    with pytest.raises(bitlex.BitlexError, match=r"^“wrong.blx” cannot run on texts"):
         about.benchmark(session, Document.at(tmp_path / "wrong.blx"))
     assert [path.name for path in tmp_path.glob("data/imported/*")] == ["standalone.model.blx"]
     session.folder.close()

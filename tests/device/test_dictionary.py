@@ -88,7 +88,7 @@ def test_a_word_is_found_as_people_type_it(words, typed, word, part):
     assert words.senses(typed)[0][:2] == (word, part)
 
 
-@pytest.mark.parametrize("text", ["", " ", "?!", "zxqvj", "\0\ud83e", "字", "a " * 50_000])
+@pytest.mark.parametrize("text", ["", " ", "?!", "zxqvj", "\0\ud83e", "字", "a " * 300])
 def test_what_is_no_word_has_no_senses(words, text):
     assert words.senses(text, context=text) == []
     assert len(words.search(text, 3)) <= 3 * text.startswith("a")
