@@ -60,9 +60,9 @@ def test_the_examples_run(page, users_files, capsys):
 
 
 def test_the_first_commands_answer(capsys):
-    for command in commands(PAGES[0])[:2]:
+    for command in commands(PAGES[0])[:3]:
         assert main(command) == 0
-    assert {"king", "report_lost_card"} <= set(capsys.readouterr().out.split())
+    assert {"king", "acrophobia", "report_lost_card"} <= set(capsys.readouterr().out.split())
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

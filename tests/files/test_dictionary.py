@@ -1,6 +1,7 @@
 import json
 import shutil
 import tarfile
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -164,13 +165,17 @@ def test_wordnet_database_files_give_synonyms_links_and_forms(file):
         '00000030 00 s 01 huge 0 001 & 00000010 a 0000 | very "big" indeed\n',
         "dict/data.adj",
     )
-    big = [Entry("big", "large", (), ("huge",)), Entry("huge", 'very "big" indeed', (), ("big",))]
+    noun, adjective = (partial(Entry, part_of_speech=part) for part in ("noun", "adjective"))
+    big = [
+        adjective("big", "large", (), ("huge",)),
+        adjective("huge", 'very "big" indeed', (), ("big",)),
+    ]
     assert entries(adjectives) == big
     assert entries(adjectives.parent) == [
         *big,
-        Entry("auto", "a vehicle; has wheels", ("motor car",), ("vehicle",)),
-        Entry("motor car", "a vehicle; has wheels", ("auto",), ("vehicle",)),
-        Entry("vehicle", "a conveyance"),
+        noun("auto", "a vehicle; has wheels", ("motor car",), ("vehicle",)),
+        noun("motor car", "a vehicle; has wheels", ("auto",), ("vehicle",)),
+        noun("vehicle", "a conveyance"),
         Entry("autos", "", lemma="auto"),
     ]
 
@@ -183,9 +188,9 @@ def test_wordnet_yaml_links_across_files_and_keeps_words_as_strings(file):
         "y/noun.a.yaml",
     )
     assert entries(path.parent) == [
-        Entry("no", "a negative reply", ("0",), ("answer",)),
-        Entry("0", "a negative reply", ("no",), ("answer",)),
-        Entry("answer", "a reply"),
+        Entry("no", "a negative reply", ("0",), ("answer",), part_of_speech="noun"),
+        Entry("0", "a negative reply", ("no",), ("answer",), part_of_speech="noun"),
+        Entry("answer", "a reply", part_of_speech="noun"),
     ]
 
 

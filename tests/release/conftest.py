@@ -23,7 +23,7 @@ INPUTS = {
 def work(tmp_path, monkeypatch):
     """The current folder, with a small input of each kind."""
     for name in ("vectors.bin", "vectors.bin.json", "table.blx", "fitted.blx", "notes.blx"):
-        shutil.copy(RELEASES[-1] / name, tmp_path)
+        shutil.copy(RELEASES[0] / name, tmp_path)
     for name, text in INPUTS.items():
         (tmp_path / name).write_text(text)
     (tmp_path / "data/eval/wordsim").mkdir(parents=True)

@@ -49,7 +49,8 @@ def usage(
         meant = lemmas.get(word) or stems(word, endings)
         if word not in defined and not offensive.isdisjoint(meant):
             offensive.add(word)
-    offensive = offensive.difference(_EVERYDAY.split()).union(_UNLABELLED.split())
+    known = {fold(entry.word) for entry in (*wiktionary, *wordnets)}.union(ranks)
+    offensive = offensive.difference(_EVERYDAY.split()) | known.intersection(_UNLABELLED.split())
     irregular = (
         f"{word}\t{lemma}"
         for word in ranks.keys() & lemmas.keys()
