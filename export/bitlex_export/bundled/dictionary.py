@@ -40,11 +40,8 @@ CREDIT = (
 FOLDS = 50  # of Wiktionary's senses. None of the first two is taken: one tests, and one tunes.
 
 _NAME_RANKS, _WELL_KNOWN = 25_000, 45_000  # ranks in the table
-_EVERYDAY, _PHRASE, _LATE = (
-    3.5,
-    2,
-    0.5,
-)  # on the Zipf scale; no word counts as commoner than the first
+# On the Zipf scale: the most that a word gets, and the loss of a new phrase or a late sense.
+_EVERYDAY, _PHRASE, _LATE = 3.5, 2, 0.5
 _SAID = 0.5  # the share of their words from which two definitions say the same
 _WIKTIONARY_SENSES, _WIKTIONARY_LENGTH = 2, 200  # for each part of speech; characters
 _OUT_OF_USE = re.compile(
