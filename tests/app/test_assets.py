@@ -161,5 +161,7 @@ def test_without_the_starter_the_app_offers_the_users_own_labels(build_with, tmp
     session.folder.close()
     session = Session(tmp_path / "data")
     assert (session.classifier(), session.settings.model) == (None, TAUGHT)
-    assert "Your own labels are in use" in session.folder.notices[0]
+    assert session.folder.notices == [
+        "“Gone” could not be opened, so import it and its table again."
+    ]
     session.folder.close()
