@@ -40,9 +40,9 @@ def check_litert(jnius):
 
 def check_export_name():
     sys.modules["android"], android._activity = MagicMock(), MagicMock()
-    android.pick(print, save_as="notes.json")
+    android.pick(print, save_as="notes 📝.json")
     intent, _ = android._activity().startActivityForResult.call_args.args
-    assert intent.getStringExtra("title") == "notes.json"
+    assert intent.getStringExtra("title") == "notes 📝.json"
     print("the document picker gets an export's name as a string")
 
 

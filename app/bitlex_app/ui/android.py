@@ -25,6 +25,11 @@ def _activity() -> Any:
     return _java("org.kivy.android.PythonActivity").mActivity
 
 
+def _string(text: str) -> Any:
+    """Given a `str`, pyjnius picks the overload for char[], and cuts each character to 16 bits."""
+    return _java("java.lang.String")(text.encode(errors="replace"), "UTF-8")
+
+
 def find_litert() -> None:
     """Look LiteRT up now: only the main thread's class loader sees the app's own Java classes."""
     import bitlex
@@ -73,8 +78,7 @@ def pick(picked: Callable[[list[Document]], None], save_as: str = "") -> None:
     intent.addCategory(intents.CATEGORY_OPENABLE)
     intent.setType("application/json" if save_as else "*/*")
     if save_as:
-        # Given a Python string, pyjnius picks the overload for char[], which the picker ignores.
-        intent.putExtra(intents.EXTRA_TITLE, _java("java.lang.String")(save_as))
+        intent.putExtra(intents.EXTRA_TITLE, _string(save_as))
     else:
         intent.putExtra(intents.EXTRA_ALLOW_MULTIPLE, True)
 
@@ -97,7 +101,7 @@ def share(text: str) -> None:
     intents = _java("android.content.Intent")
     intent = intents(intents.ACTION_SEND)
     intent.setType("text/plain")
-    intent.putExtra(intents.EXTRA_TEXT, _java("java.lang.String")(text))
+    intent.putExtra(intents.EXTRA_TEXT, _string(text))
     _activity().startActivity(intents.createChooser(intent, None))
 
 
