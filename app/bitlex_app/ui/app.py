@@ -34,7 +34,7 @@ _BACK = 27  # Android's back, and Escape
 
 class BitlexApp(App):
     title = "bitlex"
-    icon = str(_HERE / "icon.png")
+    icon = str(_HERE / "icon-64.png")  # the window keeps it in memory: the launcher's takes 2 MB
 
     root = ObjectProperty(None, rebind=True)
     wide = BooleanProperty(False)
