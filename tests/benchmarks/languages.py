@@ -135,9 +135,10 @@ def english():
 
 
 FIRST_ANSWER = """
-import resource, sys, time, bitlex
+import resource, sys, time
+from bitlex import load
 start = time.perf_counter()
-bitlex.load(languages=sys.argv[1:]).encode("wake me up at seven")
+load(languages=sys.argv[1:]).encode("wake me up at seven")
 print(1e3 * (time.perf_counter() - start), resource.getrusage(0).ru_maxrss / 1e3)
 """
 
