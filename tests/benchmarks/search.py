@@ -84,7 +84,7 @@ def processes():
     """Where the codes fall in the cache changes from one process to the next."""
 
     def span(values):
-        return f"{min(values):.2f} to {max(values):.2f}"
+        return " to ".join(dict.fromkeys(f"{end(values):.2f}" for end in (min, max)))
 
     kernel, spawn = kernels.active(), multiprocessing.get_context("spawn")
     heading("Codes", "Kernel", "One query, ms", "Lead over faiss", "Time / memory read")

@@ -79,9 +79,9 @@ def labels(user):
     user.tap("Add some examples")
     user.sees("finish the slides")
     yield "teach"
-    user.tap("work", nth=-1)
+    user.tap("food", nth=-1)  # the last card, which is below the chips in a wide window too
     yield "label"
-    user.tap("finish the slides")
+    user.tap("book a table for lunch")
     yield "example"
     user.tap("Done")
     user.tap("Rename")
