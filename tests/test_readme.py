@@ -13,7 +13,7 @@ from tests.needs import ROOT
 from tests.train import topics
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-GUIDES = ("README", "queries", "notes", "languages", "classification", "tables", "training", "api")
+TESTED_ELSEWHERE = ("android", "app", "graphs")  # they need a screen, or other runtimes
 NEED_A_TEACHER = ("distill", "language")
 
 
@@ -24,6 +24,9 @@ def blocks(page, language):
 def commands(page):
     lines = re.findall(r"(?m)(?:^|&& )bitlex ([^&#<\n]+)", "".join(blocks(page, "sh")))
     return [shlex.split(line) for line in lines]
+
+
+GUIDES = [p for p in PAGES if blocks(p, "(?:sh|python)") and p.stem not in TESTED_ELSEWHERE]
 
 
 @pytest.fixture
@@ -48,13 +51,13 @@ def users_files(tmp_path, monkeypatch):
     Path("notizen.txt").write_text("Zahnarzt\nFahrrad\n")
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if p.stem in GUIDES], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", GUIDES, ids=lambda page: page.name)
 def test_the_examples_run(page, users_files, capsys):
     for command in commands(page):
         if command[0] not in NEED_A_TEACHER:
             assert main(command) == 0, capsys.readouterr().err
     for code in blocks(page, "python"):
-        checked, claims = re.subn(r"(?m)^(.+)  # ('.+'|\[.*\])$", r"assert \1 == \2", code)
+        checked, claims = re.subn(r"(?m)^(.+)  # ('.+'|\[.*\]|True)$", r"assert \1 == \2", code)
         assert claims
         exec(checked, {})
 
