@@ -17,6 +17,7 @@ LAYOUT = """
     multiline: False
     size_hint_y: None
     height: "48dp"
+    padding: "8dp", "14dp"
 
 <Note@BoxLayout>:
     note_id: 0
@@ -24,6 +25,7 @@ LAYOUT = """
     Label:
         text: root.text
         text_size: self.size
+        max_lines: 3
         padding: "8dp", 0
         valign: "middle"
     Button:
