@@ -2,7 +2,6 @@ import json
 
 import numpy as np
 import pytest
-from sklearn.metrics import f1_score
 
 from bitlex import BitlexError, Classifier, Prediction
 from bitlex_cli import main
@@ -54,6 +53,7 @@ def test_data_that_leaves_no_doubt_needs_no_flag(tmp_path):
 
 
 def test_the_scores_are_scikit_learns():
+    f1_score = pytest.importorskip("sklearn.metrics").f1_score
     random, names = np.random.default_rng(0), np.array([*"abcde"])
     shares = random.random((400, 5)) ** np.arange(1, 6)
     applies = random.random(shares.shape) < shares
