@@ -84,7 +84,8 @@ def processes():
     """Where the codes fall in the cache changes from one process to the next."""
 
     def span(values):
-        return " to ".join(dict.fromkeys(f"{end(values):.2f}" for end in (min, max)))
+        least, most = f"{min(values):.2f}", f"{max(values):.2f}"
+        return least if least == most else f"{least} to {most}"
 
     kernel, spawn = kernels.active(), multiprocessing.get_context("spawn")
     heading("Codes", "Kernel", "One query, ms", "Lead over faiss", "Time / memory read")

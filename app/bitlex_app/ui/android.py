@@ -26,7 +26,10 @@ def _activity() -> Any:
 
 
 def _string(text: str) -> Any:
-    """Given a `str`, pyjnius picks the overload for char[], and cuts each character to 16 bits."""
+    """Given a `str`, pyjnius picks an overload for char[].
+
+    Other apps ignore an extra of that type, and `String(char[])` gets each emoji cut to 16 bits.
+    """
     return _java("java.lang.String")(text.encode(errors="replace"), "UTF-8")
 
 
