@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 import bitlex
+import bitlex_assets
 from bitlex.errors import printable
 from bitlex_cli import command
 from bitlex_cli.command import Args, Commands, Parser, Result, add, at_least, given
@@ -108,11 +109,10 @@ def _fit(args: Args) -> Result:
 def _classify(args: Args) -> Iterator[Result]:
     from bitlex.classifier.classifier import engine_of
 
-    table = command.named_table(args)
+    table = command.table_for(args.model or bitlex_assets.CLASSIFIER, args)
     model = bitlex.Classifier.load(args.model, table=table, **given(args, "backend"))
-    k = args.k or (len(model.labels) if model.multi_label else 1)
     for text in args.texts or typed_lines(args.encoding):
-        answers = model.predict(text, k, args.threshold)
+        answers = model.predict(text, args.k, args.threshold)
         result: Result = {"text": text, "predictions": list(map(asdict, answers))}
         if not answers:
             command.advise_language(engine_of(model).lexicon, text)

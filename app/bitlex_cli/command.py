@@ -32,6 +32,7 @@ class Parser(argparse.ArgumentParser):
 
 
 if TYPE_CHECKING:  # this module loads no numpy, so that the app shows its first frame sooner
+    from bitlex.atomic import StrPath
     from bitlex.lexicon import Lexicon
 
     Commands: TypeAlias = argparse._SubParsersAction[Parser]
@@ -100,9 +101,20 @@ def table_of(args: Args) -> "bitlex.Table":
     return bitlex.load(args.table, packs=args.packs)
 
 
-def named_table(args: Args) -> "bitlex.Table | None":
-    """None where a classifier or an index is to find its own."""
-    return table_of(args) if args.table or args.packs else None
+def table_for(path: "StrPath", args: Args) -> "bitlex.Table | None":
+    """The table for a saved classifier or index. It is None where that is to find its own."""
+    from bitlex.table import table_for
+
+    return table_for(path, args.table, args.packs)
+
+
+def add_offensive(parser: Parser) -> None:
+    parser.add_argument(
+        "--offensive",
+        action=argparse.BooleanOptionalAction,
+        default=False,
+        help="give slurs and obscenities too",
+    )
 
 
 def add_encoding(parser: Parser) -> None:

@@ -12,6 +12,7 @@ from bitlex_cli.command import (
     Commands,
     Result,
     add,
+    add_offensive,
     add_table,
     advise_language,
     at_least,
@@ -30,23 +31,26 @@ def register(commands: Commands) -> None:
     define.add_argument(
         "-k", "-n", "--topn", type=at_least(0), help=f"default: every sense, or {_WORDS} words"
     )
+    add_offensive(define)
     add_table(define)
 
 
 def _define(args: Args) -> Result:
     if bool(args.word) == bool(args.describe) or (args.describe and args.context):
         raise bitlex.BitlexError("expected either a word, with any --context, or --describe")
+    if args.describe and args.offensive:
+        raise bitlex.BitlexError("--offensive is for a word's senses; --describe gives no slurs")
     words = bitlex.Dictionary.load(table=(table := table_of(args)))
     text = " ".join(args.describe or args.word)
     advise_language(lexicon_of(table), text)
     if args.describe:
         senses = words.search(text, _WORDS if args.topn is None else args.topn)
-    elif not (senses := words.senses(text, args.context)):
+    elif not (senses := words.senses(text, args.context, offensive=args.offensive)):
         advice = "; --describe finds the word for a description" if " " in text.strip() else ""
         if spellings := words.suggest(text, 3):
             advice = f"; did you mean {', '.join(spellings)}?"
         raise bitlex.BitlexError(f"{quoted(text)} is not in the dictionary{advice}")
-    return {"results": [sense._asdict() for sense in senses[: args.topn]]}
+    return {"results": [s._asdict() | {"offensive": s.offensive} for s in senses[: args.topn]]}
 
 
 def _show(result: Result) -> Iterator[str]:
@@ -54,6 +58,7 @@ def _show(result: Result) -> Iterator[str]:
     indent = max(map(len, heads), default=0) + 2
     room = max(shutil.get_terminal_size((100, 0)).columns - indent, 30)
     for head, sense in zip(heads, result["results"], strict=True):
-        for at, line in enumerate(textwrap.wrap(sense["definition"], room)):
+        definition = "[offensive] " * sense["offensive"] + sense["definition"]
+        for at, line in enumerate(textwrap.wrap(definition, room)):
             yield printable(f"{'' if at else head:{indent}}{line}")
     yield from [] if heads else ["No word fits."]

@@ -14,6 +14,7 @@ from bitlex_cli.command import (
     Commands,
     Result,
     add,
+    add_offensive,
     add_table,
     advise_language,
     at_least,
@@ -46,10 +47,10 @@ def register(commands: Commands) -> None:
     )
     for parser in (similar, analogy):
         parser.add_argument("-n", "--topn", type=at_least(0), default=10, help="how many words")
-    for name, kind in (("forms", "mere forms of a word"), ("offensive", "slurs and obscenities")):
-        similar.add_argument(
-            f"--{name}", action=BooleanOptionalAction, help=f"list {kind} too (default)"
-        )
+        add_offensive(parser)
+    similar.add_argument(
+        "--forms", action=BooleanOptionalAction, help="list mere forms of a word too (default)"
+    )
     for parser in (similar, compare, analogy):
         add_table(parser)
 
@@ -68,9 +69,11 @@ def _similar(args: Args) -> Result:
 def _analogy(args: Args) -> Result:
     table = _table_for(args, args.a, args.b, args.c)
     if args.rule == "sum":
-        return _words(table.most_similar([args.b, args.c], [args.a], args.topn))
+        return _words(
+            table.most_similar([args.b, args.c], [args.a], args.topn, offensive=args.offensive)
+        )
     a, b, c = asked = [table[word] for word in (args.a, args.b, args.c)]
-    found = table.most_similar(b & ~a | c, topn=args.topn + len(asked))
+    found = table.most_similar(b & ~a | c, topn=args.topn + len(asked), offensive=args.offensive)
     others = [hit for hit in found if not any((table[hit[0]] == code).all() for code in asked)]
     return _words(others[: args.topn])
 

@@ -22,7 +22,7 @@ from bitlex_cli.command import (
     add_table,
     advise_language,
     at_least,
-    named_table,
+    table_for,
     table_of,
 )
 from bitlex_cli.queries import warn_of_guess
@@ -89,7 +89,7 @@ def _is_index(path: Path) -> bool:
 def _search(args: Args) -> Result:
     if bool(args.query) == args.duplicates:
         raise bitlex.BitlexError("expected either a query or --duplicates")
-    notes = bitlex.TextIndex.load(args.index, named_table(args))
+    notes = bitlex.TextIndex.load(args.index, table_for(args.index, args))
     if args.duplicates:
         groups = notes.near_duplicates()[: args.topn]
         return {"groups": [[{"id": id, "text": notes[id]} for id in group] for group in groups]}

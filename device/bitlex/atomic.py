@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from glob import escape
 from pathlib import Path
@@ -18,17 +18,22 @@ StrPath = str | os.PathLike[str]
 
 
 @contextmanager
-def replacing(path: StrPath, beside: Mapping[Path, bytes] | None = None) -> Iterator[BinaryIO]:
+def replacing(
+    path: StrPath,
+    beside: Mapping[Path, bytes] | None = None,
+    check: Callable[[], None] | None = None,
+) -> Iterator[BinaryIO]:
     """A file to write, which takes the place of `path` once it is whole and on disk.
 
-    The files in `beside` belong with it, so none is replaced until all are on disk.
+    The files in `beside` belong with it, so none is replaced until all are on disk. `check` may
+    raise to keep the old file. No other writer's file lands between that call and the rename.
     """
     with ExitStack() as drafts:
         for other, content in (beside or {}).items():
             file = drafts.enter_context(_draft(other))
             file.write(content)
             _sync(file)
-        yield drafts.enter_context(_draft(path))
+        yield drafts.enter_context(_draft(path, check))
 
 
 @contextmanager
@@ -49,7 +54,7 @@ def refuse_input(output: StrPath, *sources: StrPath | None) -> None:
 
 
 @contextmanager
-def _draft(path: StrPath) -> Iterator[BinaryIO]:
+def _draft(path: StrPath, check: Callable[[], None] | None = None) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(as_path(path)))  # write through a link, not over it
     prefix = f".{target.name[:50]}."
     with writing(path), ExitStack() as cleanup:
@@ -69,8 +74,10 @@ def _draft(path: StrPath) -> Iterator[BinaryIO]:
         _sync(file)
         if sys.platform == "win32":  # which renames no open file
             file.close()
-        draft.replace(target)
-        _sync_folder(target.parent)
+        with _locked(target.parent):
+            if check:
+                check()
+            draft.replace(target)
 
 
 def _claim(draft: BinaryIO) -> bool:
@@ -103,11 +110,19 @@ def _sync(file: BinaryIO) -> None:
     os.fsync(file.fileno())
 
 
-def _sync_folder(folder: Path) -> None:
-    """Make a rename survive a power cut, on the systems that can."""
-    with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Writers take turns to rename in a folder, which is then synced, on the systems that can."""
+    with ExitStack() as cleanup:
+        descriptor = None
+        with suppress(OSError):
+            if sys.platform != "win32":
+                descriptor = os.open(folder, os.O_RDONLY)
+                cleanup.callback(os.close, descriptor)
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+                # Closing would not release it while a forked child has the descriptor too.
+                cleanup.callback(fcntl.flock, descriptor, fcntl.LOCK_UN)
+        yield
+        with suppress(OSError):
+            if descriptor is not None:
+                os.fsync(descriptor)  # so that the rename survives a power cut

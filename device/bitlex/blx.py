@@ -6,16 +6,19 @@ Sections are grouped into parts. The part `table` is the JSON section "table" an
 
 import json
 import math
-import mmap
 import struct
 import sys
 import zlib
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from mmap import ACCESS_READ
+from mmap import mmap as memory_map
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 import numpy as np
 
+import bitlex_assets
 from bitlex.arguments import as_path
 from bitlex.arrays import Array
 from bitlex.atomic import StrPath, replacing
@@ -31,6 +34,7 @@ _ENTRY = struct.Struct("<32s4sIIIQQ")  # the fields of _Entry
 _CHECKSUM = struct.Struct("<I")  # of the header and the entries
 ALIGNMENT = 64
 _REQUIRED = 1
+_MOST_SECTIONS = 4096  # that `read_directory` reads; a real file has a few dozen
 _NUMBERS = ("u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f2", "f4", "f8")
 
 T = TypeVar("T")
@@ -64,10 +68,11 @@ def serialise(content: "Array | dict[str, Any]") -> memoryview:
     return little.reshape(-1).view(np.uint8).data
 
 
-def _pieces(sections: Mapping[str, Section]) -> Iterator[bytes | memoryview]:
+def chunks(sections: Mapping[str, Section]) -> list[bytes | memoryview]:
+    """The bytes of a whole file. The first chunk is its header and directory."""
     entries = b""
     body: list[bytes | memoryview] = []
-    end = _HEADER.size + len(sections) * _ENTRY.size + _CHECKSUM.size
+    end = _directory_size(len(sections))
     for name, (content, required) in sections.items():
         if isinstance(content, dict):
             kind, columns = "json", 0
@@ -82,19 +87,18 @@ def _pieces(sections: Mapping[str, Section]) -> Iterator[bytes | memoryview]:
         body += [bytes(padding), data]
         end = sum(place)
     directory = _HEADER.pack(MAGIC, VERSION, len(sections), end) + entries
-    yield directory + _CHECKSUM.pack(zlib.crc32(directory))
-    yield from body
+    return [directory + _CHECKSUM.pack(zlib.crc32(directory)), *body]
 
 
 def write(path: StrPath, sections: Mapping[str, Section]) -> None:
     with replacing(path) as file:
-        file.writelines(_pieces(sections))
+        file.writelines(chunks(sections))
 
 
 class File:
     """An open `.blx` file. Only its directory is read at once."""
 
-    def __init__(self, data: bytes | mmap.mmap | memoryview, path: Path | None = None) -> None:
+    def __init__(self, data: bytes | memory_map | memoryview, path: Path | None = None) -> None:
         self.path = path and path.absolute()  # the program may change its folder later
         self.name = str(path or "(in memory)")
         self.size = len(data)
@@ -106,26 +110,27 @@ class File:
                 self.refuse_if_required(entry.name)
 
     @classmethod
-    def open(cls, path: StrPath, *, mapped: bool = True) -> "File":
-        """Map a file, or read it whole if the program is going to write it again."""
+    def open(cls, path: StrPath, *, mmap: bool = False) -> "File":
+        """Read a file whole, or map it if it is bundled or `mmap` says so.
+
+        The system kills a program whose mapped file is written over, as `cp` does.
+        """
         path = as_path(path)
-        try:
-            with path.open("rb") as file:
-                start = file.read(len(MAGIC))
-                if start != MAGIC:
-                    return cls(start, path)  # raises, without reading a large stranger
-                if not file.seekable():  # a pipe
-                    return cls(start + file.read(), path)
-                if mapped:
-                    return cls(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), path)
-            return cls(path.read_bytes(), path)
-        except OSError as error:
-            raise BitlexError(f"{path}: cannot read: {error.strerror or error}") from error
+        with _reading(path) as file:
+            start = file.read(len(MAGIC))
+            if start != MAGIC:
+                return cls(start, path)  # raises, without reading a large stranger
+            if not file.seekable():  # a pipe
+                return cls(start + file.read(), path)
+            if mmap or path.absolute().parent == bitlex_assets.FOLDER:
+                return cls(memory_map(file.fileno(), 0, access=ACCESS_READ), path)
+            file.seek(0)
+            return cls(file.read(), path)
 
     @classmethod
     def of(cls, sections: Mapping[str, Section]) -> "File":
         """A file that exists in memory alone."""
-        return cls(b"".join(_pieces(sections)))
+        return cls(b"".join(chunks(sections)))
 
     def inner(self, data: memoryview) -> "File":
         """A whole file that lies in one of its sections."""
@@ -139,6 +144,11 @@ class File:
     @property
     def data(self) -> memoryview:
         return self._data
+
+    @property
+    def directory(self) -> bytes:
+        """Its first bytes, which hold every section's checksum and so identify the content."""
+        return bytes(self._data[: _directory_size(len(self.entries))])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return File, (bytes(self._data), self.path)
@@ -179,9 +189,15 @@ class File:
     def release(self, name: str) -> None:
         """Give back the memory of a section that has been copied. It can still be read."""
         entry, mapping = self.entries[name], self._data.obj
-        if isinstance(mapping, mmap.mmap) and self.size == len(mapping) and sys.platform != "win32":
-            start = entry.offset - entry.offset % mmap.PAGESIZE
-            mapping.madvise(mmap.MADV_DONTNEED, start, entry.offset + entry.size - start)
+        if (
+            isinstance(mapping, memory_map)
+            and len(mapping) == self.size
+            and sys.platform != "win32"
+        ):
+            from mmap import MADV_DONTNEED, PAGESIZE
+
+            start = entry.offset - entry.offset % PAGESIZE
+            mapping.madvise(MADV_DONTNEED, start, entry.offset + entry.size - start)
 
     def verify(self) -> None:
         """Check every section now, and not on first use."""
@@ -232,6 +248,42 @@ class File:
             if entry.offset % ALIGNMENT or entry.offset + entry.size > size:
                 raise self.damaged(f"section {quoted(entry.name)} is out of place")
             yield entry
+
+
+def peek(path: Path, part: str) -> dict[str, Any]:
+    """A part's JSON fields without the rest of its file, or {} if they cannot be had."""
+    if not path.is_file():  # a pipe can be read only once
+        return {}
+    with suppress(BitlexError, ValueError, TypeError, RecursionError), _reading(path) as file:
+        entries = read_directory(file)[_HEADER.size : -_CHECKSUM.size]
+        whole = entries[: len(entries) - len(entries) % _ENTRY.size]
+        for name, *_, offset, size in _ENTRY.iter_unpack(whole):
+            if _unpad(name) == part and offset + size <= path.stat().st_size:
+                file.seek(offset)
+                return {**json.loads(file.read(size))}
+    return {}
+
+
+def read_directory(file: BinaryIO) -> bytes:
+    """`File.directory`, unchecked. For any other kind of file it is just the first bytes."""
+    header = file.read(_HEADER.size)
+    if len(header) < _HEADER.size or not header.startswith(MAGIC):
+        return header
+    count = min(_HEADER.unpack(header)[2], _MOST_SECTIONS)
+    return header + file.read(_directory_size(count) - len(header))
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[BinaryIO]:
+    try:
+        with path.open("rb") as file:
+            yield file
+    except OSError as error:
+        raise BitlexError(f"{path}: cannot read: {error.strerror or error}") from error
+
+
+def _directory_size(sections: int) -> int:
+    return _HEADER.size + sections * _ENTRY.size + _CHECKSUM.size
 
 
 def _unpad(field: bytes) -> str:

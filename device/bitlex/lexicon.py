@@ -16,10 +16,11 @@ import bitlex_assets
 from bitlex import blx, codec
 from bitlex.arguments import as_text
 from bitlex.arrays import Codes, Ints
+from bitlex.atomic import StrPath
 from bitlex.encoder import Encoder, WeightedSum, context
 from bitlex.errors import BitlexError, quoted
 from bitlex.kernel import text as kernel
-from bitlex.locate import ENGLISH, bundled_table, find_file
+from bitlex.locate import ENGLISH, bundled_table, find_file, table_path
 from bitlex.sharing import lazy
 from bitlex.words import cues, guess, language, layers, scripts
 from bitlex.words.bags import Bags, phrases
@@ -94,7 +95,7 @@ class Lexicon(Language):
 
     @property
     def paths(self) -> list[Path | None]:
-        """Of the files that it has mapped."""
+        """Of the files that it was read from."""
         return [*(self.base.paths if self.base else ()), *(part.file.path for part in self._parts)]
 
     @property
@@ -264,13 +265,30 @@ def space_of(part: blx.Part) -> str:
     return bitlex_assets.TABLE_NAMES.get(fingerprint, fingerprint)
 
 
-def find_table(file: blx.File, fingerprint: str) -> Lexicon | None:
+def find_table(file: blx.File, fingerprint: str, mmap: bool = False) -> Lexicon | None:
     """The stack with this fingerprint: in the file, in files beside it, or bundled."""
     if "table" in file.entries:
         return Lexicon(file)
-    found = [find_file(file, part) for part in fingerprint.split("+")]
+    found = [find_file(file.path, part, mmap) for part in fingerprint.split("+")]
     files = list(filter(None, found))
     return Lexicon(files[0], files[1:]) if files == found else None
+
+
+def completed(path: Path, table: StrPath | None, packs: Sequence[StrPath]) -> Lexicon:
+    """The stack that a saved index or classifier was made with, and these further packs.
+
+    `table` takes the place of its own. A pack of its own that is gone, or that does not fit
+    `table`, is left out, so the caller has to compare fingerprints.
+    """
+    made_with = (blx.peek(path, "model") or blx.peek(path, "index")).get("table", "")
+    first, *rest = str(made_with).split("+")
+    source = table or (path if blx.peek(path, "table") else None)
+    found = None if source else find_file(path, first)
+    lexicon = Lexicon(found or blx.File.open(table_path(source)))
+    given = {_fingerprint(table_part(file)): file for file in map(blx.File.open, packs)}
+    own = filter(None, (given.pop(name, None) or find_file(path, name) for name in rest))
+    fitting = [file for file in own if space_of(table_part(file)) == lexicon.space]
+    return Lexicon(lexicon.part.file, [*fitting, *given.values()])
 
 
 def _base_of(part: blx.Part) -> Lexicon:

@@ -53,16 +53,15 @@ def language_code(language: str) -> str:
     return as_text(language).strip().lower().replace("_", "-").partition("-")[0]
 
 
-def find_file(near: blx.File, fingerprint: str) -> blx.File | None:
+def find_file(near: Path | None, fingerprint: str, mmap: bool = False) -> blx.File | None:
     """The table or pack with this fingerprint: bundled, or in a file beside `near`."""
     name = (bitlex_assets.TABLE_NAMES | bitlex_assets.PACK_NAMES).get(fingerprint)
     if name and (path := _asset(name)).exists():
         return blx.File.open(path)
-    for path in sorted(near.path.parent.glob("*.[bB][lL][xX]")) if near.path else ():
-        with suppress(BitlexError):  # any other file, sound or not, is none of our business
-            file = blx.File.open(path)
-            if blx.Part(file, "table", ()).field("fingerprint", str) == fingerprint:
-                return file
+    for path in sorted(near.parent.glob("*.[bB][lL][xX]")) if near else ():
+        if blx.peek(path, "table").get("fingerprint") == fingerprint:
+            with suppress(BitlexError):  # a sound copy may follow a damaged one
+                return blx.File.open(path, mmap=mmap)
     return None
 
 

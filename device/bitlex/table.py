@@ -2,24 +2,25 @@
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
-from itertools import chain, compress
+from itertools import chain, compress, filterfalse
 from os import PathLike
 from typing import Any, Literal, NoReturn, TypeAlias, overload
 
 import numpy as np
 
 from bitlex import blx
-from bitlex.arguments import as_count, as_list, as_ordered, as_text, as_texts
+from bitlex.arguments import as_count, as_list, as_ordered, as_path, as_text, as_texts
 from bitlex.arrays import Array, Codes, Floats
 from bitlex.atomic import StrPath
 from bitlex.codec import cut
 from bitlex.errors import BitlexError, UnknownWordError, quoted
 from bitlex.hamming import distances
 from bitlex.kernel.text import JOINED
-from bitlex.lexicon import Lexicon, missing_language
+from bitlex.lexicon import Lexicon, completed, missing_language
 from bitlex.locate import language_code, language_path, table_path
 from bitlex.neighbours import Neighbours, Question, outlier
 from bitlex.sharing import lazy
+from bitlex.words import usage
 from bitlex.words.language import Language
 from bitlex.words.listing import Listing
 
@@ -34,7 +35,7 @@ class Token:
     status: Literal["known", "guessed", "ignored"]
     weight: float  # 0 to 1
     method: str | None = None  # of a guess: "inflection", "spelling", "compound" or "n-grams"
-    sources: tuple[str, ...] = ()  # the table's words that a guess rests on
+    sources: tuple[str, ...] = ()  # the table's words that a guess rests on, but for slurs
 
 
 def load(
@@ -42,8 +43,9 @@ def load(
     *,
     packs: StrPath | Iterable[StrPath] = (),
     languages: str | Iterable[str] = (),
+    mmap: bool = False,
 ) -> "Table":
-    """Open a table, memory-mapped.
+    """Open a table.
 
     Args:
         path: Its file, or the name of a bundled one such as "english-1". The default is the newest
@@ -51,6 +53,8 @@ def load(
         packs: Files of further words to lay over it. Of two codes for one word, the later counts.
             A language's pack replaces no code.
         languages: Codes of bundled languages to add, such as "es" or "zh".
+        mmap: Map your own files, as bundled ones always are, in place of reading them. Nothing may
+            then write into them, or the system kills the program.
 
     Returns:
         The table.
@@ -64,7 +68,16 @@ def load(
         *filter(None, map(language_path, sorted(codes) if isinstance(languages, Set) else codes)),
         *([packs] if isinstance(packs, str | PathLike) else as_ordered("packs", packs)),
     ]
-    return Table(Lexicon(blx.File.open(table_path(path)), [*map(blx.File.open, paths)]))
+    table, *files = (blx.File.open(each, mmap=mmap) for each in (table_path(path), *paths))
+    return Table(Lexicon(table, files))
+
+
+def table_for(path: StrPath, table: StrPath | None, packs: Sequence[StrPath]) -> "Table | None":
+    """The `table=` for a saved index or classifier, given a command's --table and --pack.
+
+    The packs add to those that it was made with. It is None where neither flag was given.
+    """
+    return Table(completed(as_path(path).absolute(), table, packs)) if table or packs else None
 
 
 class Table:
@@ -90,7 +103,7 @@ class Table:
 
     @property
     def codes(self) -> Codes:
-        """uint8[len, bits // 8], read-only. Those of a table in one file are memory-mapped."""
+        """uint8[len, bits // 8], read-only."""
         return self._listing.codes
 
     @property
@@ -140,7 +153,7 @@ class Table:
         topn: int = 10,
         *,
         forms: bool = True,
-        offensive: bool = True,
+        offensive: bool = False,
         language: str | None = None,
     ) -> list[tuple[str, float]]:
         """Find a word's neighbours, or answer an analogy.
@@ -150,7 +163,7 @@ class Table:
             negative: The same, to be far from.
             topn: The most words to give.
             forms: If false, leave out emoji, and mere forms of a word that is asked or listed.
-            offensive: If false, leave out English slurs and obscenities, and their translations.
+            offensive: If true, also give English slurs and obscenities, and their translations.
             language: That of the answers, which are then translations. The default is the first
                 word's.
 
@@ -189,10 +202,10 @@ class Table:
             raise BitlexError(f"doesnt_match needs at least two words, found {len(words)}")
         return words[outlier(np.stack([*map(self._code, words)]))]
 
-    def complete(self, prefix: str, topn: int = 10, *, offensive: bool = True) -> list[str]:
+    def complete(self, prefix: str, topn: int = 10, *, offensive: bool = False) -> list[str]:
         """Returns up to `topn` words that start with `prefix`, most frequent first.
 
-        If `offensive` is false, English slurs and obscenities are left out.
+        English slurs and obscenities are left out, unless `offensive` is true.
 
         Raises:
             BitlexError: `topn` is negative.
@@ -312,7 +325,8 @@ class Table:
         def token(at: int, word: str) -> Token:
             weight = bags.weights.item(at) / 255
             if guessed := bags.guesses.get(at):
-                return Token(word, "guessed", weight, guessed.method, guessed.sources)
+                sources = tuple(filterfalse(usage.is_offensive, guessed.sources))
+                return Token(word, "guessed", weight, guessed.method, sources)
             return Token(word, "known" if weight else "ignored", weight)
 
         words = compress(enumerate(self._lexicon.names(bags)), (bags.rows != JOINED).data)

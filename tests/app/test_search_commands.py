@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+import bitlex
+import bitlex_assets
 from bitlex_cli import main
 
 NOTES = "buy oat milk\ncall the dentist\nlocker 48213 \x1b[31m\nCall the dentist!\n"
@@ -100,3 +102,29 @@ def test_define_gives_senses_words_or_a_way_forward(run):
     ):
         status, _, err = run("define", *arguments)
         assert (status, advice in err) == (2, True)
+
+
+def test_a_language_or_a_pack_adds_to_those_that_a_file_was_made_with(run):
+    Path("ru.txt").write_text("купить молоко\nпозвонить врачу\n", "utf-8")
+    run("index", "ru.txt", "--language", "ru", "-o", "ru.blx")
+    table = bitlex.load(languages="ru")
+    examples = {"shop": ["купить молоко", "купить хлеб"], "call": ["позвонить врачу"]}
+    bitlex.Classifier.teach(table, examples).save("model.blx")
+    german = str(bitlex_assets.FOLDER / "de-1.blx")
+    for flags in (["--language", "de"], ["--pack", german], ["--table", "english-2"]):
+        query = "milk" if "--table" in flags else "Milch"
+        hits = json.loads(run("search", "ru.blx", query, "--json", *flags)[1])["results"]
+        assert hits[0]["text"] == "купить молоко"
+        assert run("classify", f"buy {query}", "--model=model.blx", *flags)[1].startswith("shop")
+
+
+def test_an_index_whose_own_pack_is_gone_keeps_its_languages(run):
+    pack = "terms.blx"
+    Path("terms.csv").write_text("term,definition\nzorblat,a sweet red fruit\n")
+    Path("ru.txt").write_text("купить молоко\nпозвонить врачу\n", "utf-8")
+    run("extend", "terms.csv", "--as-pack", "-o", pack)
+    run("index", "ru.txt", "--language", "ru", "--pack", pack, "-o", "ru.blx")
+    Path(pack).unlink()
+    _, out, err = run("search", "ru.blx", "milk")
+    assert "купить молоко" in out
+    assert "packs is gone" in err

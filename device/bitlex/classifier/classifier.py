@@ -1,6 +1,7 @@
 """The classifier that an app holds."""
 
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from functools import partial
 from numbers import Real
 from pathlib import Path
@@ -13,12 +14,13 @@ from bitlex.atomic import StrPath, refuse_input
 from bitlex.classifier import teaching
 from bitlex.classifier.backends import BACKENDS, open_graph
 from bitlex.classifier.engine import Engine, Influence, Prediction
-from bitlex.classifier.model import Examples, Model, open_model
+from bitlex.classifier.model import Examples, Model
 from bitlex.errors import BitlexError, quoted, warn
-from bitlex.lexicon import Lexicon, find_table
+from bitlex.lexicon import Lexicon, completed, find_table
 from bitlex.locate import bundled, bundled_table
+from bitlex.revisions import Revisions
 from bitlex.sharing import ProcessLock, commit
-from bitlex.table import Table, lexicon_of, load
+from bitlex.table import Table, lexicon_of
 
 
 class Classifier:
@@ -31,11 +33,16 @@ class Classifier:
         self._backend = backend
         self._standalone = standalone
         self._learning = ProcessLock()
-        self._saving = ProcessLock()
+        self._revisions = Revisions()
 
     @classmethod
     def load(
-        cls, path: StrPath | None = None, backend: str = "numpy", *, table: Table | None = None
+        cls,
+        path: StrPath | None = None,
+        backend: str = "numpy",
+        *,
+        table: Table | None = None,
+        mmap: bool = False,
     ) -> "Classifier":
         """Open a classifier's file.
 
@@ -45,6 +52,7 @@ class Classifier:
             table: The default is the one it was made with: in the file, beside it, or bundled.
                 It may have further packs, or be laid over that one. The languages of a bundled
                 table are added to it. A taught classifier learns again from any other.
+            mmap: Map the file and its table's, as `bitlex.load` does.
 
         Returns:
             The classifier.
@@ -56,9 +64,9 @@ class Classifier:
         if backend not in BACKENDS:
             raise BitlexError(f"backend must be one of {', '.join(BACKENDS)}, found {backend!r}")
         backend = as_text(backend)
-        file = open_model(bundled(bitlex_assets.CLASSIFIER) if path is None else path)
+        file = blx.File.open(bundled(bitlex_assets.CLASSIFIER) if path is None else path, mmap=mmap)
         model = Model.read(file)
-        lexicon = _table_for(file, model, table)
+        lexicon = _table_for(file, model, table, mmap)
         if model.examples and lexicon.fingerprint != model.table:
             model = teaching.teach(lexicon, model.examples).engine.model
         if model.context and not lexicon.context:
@@ -68,7 +76,9 @@ class Classifier:
         graph = None
         if backend != "numpy":
             graph = open_graph(backend, Path(file.name), model.fingerprint)
-        return cls(Engine(model, lexicon, graph), backend, standalone="table" in file.entries)
+        classifier = cls(Engine(model, lexicon, graph), backend, standalone="table" in file.entries)
+        classifier._revisions = Revisions.of(file)
+        return classifier
 
     @classmethod
     def teach(cls, table: Table, examples: Mapping[str, Iterable[str]]) -> "Classifier":
@@ -126,14 +136,17 @@ class Classifier:
         return f"<bitlex.Classifier of {len(self.labels):,} labels, on {self._backend}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(type(self), standalone=self._standalone), (self._state.engine, self._backend)
+        new = partial(type(self), standalone=self._standalone)
+        return new, (self._state.engine, self._backend), {"_revisions": copy(self._revisions)}
 
-    def predict(self, text: str, k: int = 1, threshold: float | None = None) -> list[Prediction]:
+    def predict(
+        self, text: str, k: int | None = None, threshold: float | None = None
+    ) -> list[Prediction]:
         """Label one text.
 
         Args:
             text: As it was typed.
-            k: The most labels to give.
+            k: The most labels to give. The default is one, or with `multi_label` all that apply.
             threshold: From 0 to 1, in place of the classifier's own.
 
         Returns:
@@ -145,20 +158,20 @@ class Classifier:
             BitlexError: An argument is of the wrong kind or out of range.
         """
         engine = self._state.engine
-        if type(k) is not int or k < 0:  # the usual call has no time for the whole check
-            k = as_count("k", k)
+        k = _default_k(engine.model) if k is None else as_count("k", k)
         least = engine.model.threshold if threshold is None else as_threshold(threshold)
         return engine.predict(text, k, least)
 
     def predict_many(
-        self, texts: Iterable[str], k: int = 1, threshold: float | None = None
+        self, texts: Iterable[str], k: int | None = None, threshold: float | None = None
     ) -> list[list[Prediction]]:
         """Returns what `predict` gives for each of `texts`, with the same `k` and `threshold`.
 
         Raises:
             BitlexError: As `predict` does, or `texts` is not a list of texts.
         """
-        engine, k = self._state.engine, as_count("k", k)
+        engine = self._state.engine
+        k = _default_k(engine.model) if k is None else as_count("k", k)
         least = engine.model.threshold if threshold is None else as_threshold(threshold)
         return [engine.predict(text, k, least) for text in as_texts(texts)]
 
@@ -205,17 +218,21 @@ class Classifier:
 
         self._change(without)
 
-    def save(self, path: StrPath) -> None:
+    def save(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Write the classifier to `path`. If that fails or is killed, the old file stays whole.
 
+        With `overwrite`, it does so even if the file has changed since it read or wrote it.
+
         Raises:
-            BitlexError: The file cannot be written, or it is the classifier's table.
+            BitlexError: Something else has changed the file, or it cannot be written, or it is the
+                classifier's table.
         """
-        with self._saving():  # so that an older state cannot land after a newer one
+        with self._revisions.lock():
             engine = self._state.engine
             if not self._standalone:
                 refuse_input(path, *engine.lexicon.paths)
-            blx.write(path, engine.model.sections(engine.lexicon if self._standalone else None))
+            sections = engine.model.sections(engine.lexicon if self._standalone else None)
+            self._revisions.save(path, sections, overwrite)
 
     def _change(self, change: Callable[[teaching.Taught, Examples], teaching.Taught]) -> None:
         commit(self._learning, self, "_state", lambda old: (change(old, self._changeable()), None))
@@ -243,6 +260,10 @@ def as_threshold(value: float) -> float:
     return float(value)
 
 
+def _default_k(model: Model) -> int:
+    return len(model.labels) if model.multi_label else 1
+
+
 def _place(model: Model, label: str) -> int:
     if as_text(label) not in model.labels:
         some = ", ".join(map(quoted, model.labels[:8])) + (", …" if len(model.labels) > 8 else "")
@@ -250,19 +271,19 @@ def _place(model: Model, label: str) -> int:
     return model.labels.index(label)
 
 
-def _table_for(file: blx.File, model: Model, table: Table | None) -> Lexicon:
+def _table_for(file: blx.File, model: Model, table: Table | None, mmap: bool) -> Lexicon:
     """A taught classifier can learn again from any table. A fitted one needs its own."""
-    lexicon = find_table(file, model.table) if table is None else lexicon_of(table)
+    lexicon = find_table(file, model.table, mmap) if table is None else lexicon_of(table)
     if table is not None and lexicon and lexicon.others and lexicon.is_bundled:
-        own = None if lexicon.serving(model.table) else find_table(file, model.table)
+        own = None if lexicon.serving(model.table) else find_table(file, model.table, mmap)
         if own and own.space == lexicon.space:  # the caller only meant to add languages
             return own.with_languages_of(lexicon)
     if lexicon and (serving := lexicon.serving(model.table)):
         return serving
     if model.examples:
         if not lexicon:
-            warn(f"{file.name}: its table is missing, so it learns again from the bundled one")
-        return lexicon or lexicon_of(load())
+            warn(f"{file.name}: its table or one of its packs is missing, so it learns again")
+        return lexicon or completed(Path(file.name).absolute(), None, ())
     base, *packs = model.table.split("+")
     for fingerprint in (base, *packs):
         bundled_table(fingerprint)  # raises, if this build has left it out

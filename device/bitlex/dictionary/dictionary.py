@@ -33,18 +33,23 @@ _INFLECTIONS = {  # by part of speech: an ending, and what the word has in its p
 }
 
 
-class Sense(NamedTuple):
-    """One meaning of one word.
+class _Sense(NamedTuple):
+    word: str
+    part_of_speech: str
+    definition: str
+
+
+class Sense(_Sense):
+    """One meaning of one word. It unpacks to its first three attributes.
 
     Attributes:
         word: As the dictionary spells it: "mouse" where "mice" was asked for.
         part_of_speech: In lower case: "noun", "verb", "adjective", "adverb", "pronoun" and so on.
         definition: Plain text.
+        offensive: Whether the sense, or the word in any sense, is a slur or an obscenity.
     """
 
-    word: str
-    part_of_speech: str
-    definition: str
+    offensive = False
 
 
 class Dictionary:
@@ -57,7 +62,7 @@ class Dictionary:
 
     @classmethod
     def load(cls, path: StrPath | None = None, table: Table | None = None) -> "Dictionary":
-        """Open a dictionary, memory-mapped.
+        """Open a dictionary.
 
         Args:
             path: Its file. The default is the bundled one.
@@ -83,15 +88,15 @@ class Dictionary:
         return f"<bitlex.Dictionary of {self._meanings.count:,} meanings>"
 
     def senses(
-        self, word: str, context: str | None = None, *, offensive: bool = True
+        self, word: str, context: str | None = None, *, offensive: bool = False
     ) -> list[Sense]:
         """Look a word or a phrase up. A form such as "mice" or "baked" has its word's senses.
 
         Args:
             word: In any case, and with or without its accents and hyphens.
             context: A text in which it is used.
-            offensive: If false, leave out its offensive senses, and all those of a slur or an
-                obscenity. Otherwise they come last.
+            offensive: If true, also give the offensive senses of an ordinary word, last. A slur or
+                an obscenity is defined either way, since it was asked for by name.
 
         Returns:
             The senses, commonest first, or best first for the context; `[]` if there is none.
@@ -109,8 +114,8 @@ class Dictionary:
         if context and found:
             scores = ranking.of_senses(self._lexicon, word, context, found) @ ranking.SENSE_WEIGHTS
             found = [found[at] for at in np.argsort(-scores, kind="stable")]
-        if not offensive:
-            found = [] if _offends(bare) else [*filter(_harmless, found)]
+        if not (offensive or _offends(bare)):
+            found = [*filter(_harmless, found)] or found
         return [_sense(each) for each in sorted(found, key=lambda each: each[1].offensive)]
 
     def search(self, description: str, k: int = 10) -> list[Sense]:
@@ -187,7 +192,7 @@ def _lemmas(word: str, *, adjectives: bool) -> Iterator[tuple[str, str]]:
 
 
 def _offends(word: str) -> bool:
-    return key(word) in usage.english().offensive
+    return usage.is_offensive(key(word))
 
 
 def _harmless(spelt: Spelt) -> bool:
@@ -203,7 +208,9 @@ def _each_once(ranked: Iterator[Spelt]) -> Iterator[Spelt]:
 
 
 def _sense(spelt: Spelt) -> Sense:
-    return Sense(spelt[0], spelt[1].part_of_speech, spelt[1].definition)
+    sense = Sense(spelt[0], spelt[1].part_of_speech, spelt[1].definition)
+    sense.offensive = not _harmless(spelt)
+    return sense
 
 
 def _reopened(file: blx.File, lexicon: Lexicon) -> Dictionary:

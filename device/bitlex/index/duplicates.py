@@ -1,105 +1,112 @@
-"""Groups of texts that say nearly the same.
+"""Groups of texts that are near-copies of each other.
 
-Each text gets a SimHash (Charikar, 2002): the signs of its vector along random directions. Two
-texts differ in each bit with a probability of their angle over π, whatever their words. So a
-Hamming radius holds nearly all pairs at a threshold, and only those have their cosine worked out.
+People delete what is grouped, and no encoder tells "on" from "off", or "5 mg" from "50 mg". So a
+text joins a longer one only if it is a subsequence of that one's words, the words that it lacks are
+everyday ones that turn nothing around, and their vectors are close as well.
 """
 
-import math
-from collections.abc import Callable, Iterable
-from itertools import accumulate
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+from sys import intern
+from typing import NamedTuple
 
-import numpy as np
+from bitlex.arrays import Floats
+from bitlex.codec import unit
+from bitlex.index import meanings
+from bitlex.lexicon import Lexicon
+from bitlex.locate import ENGLISH
+from bitlex.words.tokenizer import fold
 
-from bitlex.arrays import Array, Codes, Ints
-from bitlex.codec import sign_code, unit
-from bitlex.hamming import HammingIndex, distances
-from bitlex.kernel.algebra import multiply
-
-_HASH_BITS = 256
-_RECALL = 0.9999  # of the pairs that are just at the threshold; closer pairs are surer
-_NEIGHBOURS = 16  # looked at first, by the quick search of many codes at once
-_BLOCK = 512  # texts at a time, which bounds the memory
-_ONE = 32767  # unit vectors are kept as int16
-_ROUNDING = 1e-4  # more than that changes a cosine by
-
-
-class _Groups:
-    """Disjoint sets of 0 to count - 1, where `labels` gives the set of each at once."""
-
-    def __init__(self, count: int) -> None:
-        self.labels = np.arange(count, dtype=np.int32)
-        self.members: dict[int, list[int]] = {}  # by label, of the sets of two or more
-
-    def join(self, pairs: Iterable[tuple[int, int]]) -> None:
-        for pair in pairs:
-            a, b = map(self.labels.item, pair)
-            if a != b:
-                small, large = sorted((self.members.pop(x, [x]) for x in (a, b)), key=len)
-                self.labels[small] = label = self.labels.item(large[0])
-                large += small
-                self.members[label] = large
+_EVERYDAY = 10_000  # ranks. Other languages' negators are rarer in English, or listed below
+_ROUNDING = 1e-5  # of a float32 cosine
+# Everyday words that change what a text says by being there: negators, hedges, particles, numbers
+# and dates.
+_DECISIVE = """
+    no not non sin never nor neither none nothing nobody nowhere cannot without
+    except unless instead
+    hardly barely rarely almost nearly only less least more most few if maybe perhaps might anti ex
+    stop stopped quit avoid avoided cancel canceled cancelled fail failed refuse refused rejected
+    deny denied forgot forget unable ban banned wrong false former done finished completed
+    on off in out up down over under back before after until away against from to by
+    zero one two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty
+    hundred thousand million billion half quarter double twice once first second third last next
+    every daily weekly monthly am pm monday tuesday wednesday thursday friday saturday sunday
+    january february march april may june july august september october november december
+"""
+_FIGURES = re.compile(r"(?<!\w)[-−](?=\d)|\d+(?:[.,:/-]\d+)*|[%<>=≠≤≥±+]|(?<=\w)#")
 
 
-def groups(
-    vectors: Callable[[Ints], Ints], count: int, threshold: float, same: Iterable[tuple[int, int]]
-) -> list[list[int]]:
-    """The connected sets of alike texts, each in order, by their first members.
+class _Text(NamedTuple):
+    words: tuple[str, ...]  # folded, with typos corrected
+    decisive: Hashable  # the words and figures that a copy must have too
+
+
+def groups(lexicon: Lexicon, texts: Sequence[str], threshold: float) -> list[list[int]]:
+    """The places of the texts in each group, in order, with the groups by their first members.
 
     Args:
-        vectors: From some of the places 0 to `count` - 1 to those texts' [places, bits].
-        count: How many texts there are.
-        threshold: On the scale of `Table.text_similarity`, above 0.5.
-        same: Pairs that belong together whatever their vectors.
+        lexicon: Reads the texts.
+        texts: Any number.
+        threshold: On the scale of `Table.text_similarity`.
     """
-    found = _Groups(count)
-    found.join(same)
-    if count:
-        _join_alike(found, *_directions(vectors, count), cosine=2 * float(threshold) - 1)
-    return sorted(map(sorted, found.members.values()))
+    places = defaultdict(list)
+    for at, text in enumerate(texts):
+        places[text].append(at)
+    read = dict(zip(places, _read(lexicon, [*places]), strict=True))
+
+    @lru_cache(maxsize=1 << 14)
+    def vector(text: str) -> Floats:
+        return unit(meanings.of_texts(lexicon, [text]))[0]
+
+    least = 2 * threshold - 1 - _ROUNDING
+    leaders: list[str] = []  # the longest text of each group
+    postings: dict[Hashable, set[int]] = defaultdict(set)  # the leaders that have each key
+    for text in sorted(read, key=lambda text: -len(read[text].words)):
+        words, decisive = read[text]
+        lists = [postings[key] for key in (decisive, *words)]
+        for number in sorted(set.intersection(*sorted(lists, key=len)), reverse=True):
+            leader = leaders[number]
+            if _within(words, read[leader].words) and vector(text) @ vector(leader) >= least:
+                places[leader] += places.pop(text)
+                break
+        else:
+            for having in lists:
+                having.add(len(leaders))
+            leaders.append(text)
+    return sorted(sorted(group) for group in places.values() if group[1:])
 
 
-def _directions(vectors: Callable[[Ints], Ints], count: int) -> tuple[Array, Codes]:
-    """Each text's unit vector, as int16[count, bits], and its SimHash."""
-    bits = vectors(np.arange(1)).shape[1]
-    planes = np.random.default_rng(0).standard_normal((bits, _HASH_BITS))
-    units, hashes = np.empty((count, bits), np.int16), np.empty((count, _HASH_BITS // 8), np.uint8)
-    for block in _blocks(count):
-        directions = unit(vectors(block))
-        units[block] = np.rint(_ONE * directions)
-        hashes[block] = sign_code(multiply(directions, planes))
-    return units, hashes
+def _read(lexicon: Lexicon, texts: list[str]) -> Iterator[_Text]:
+    english, remaining, listed = lexicon.name == ENGLISH, iter(texts), set(_DECISIVE.split())
+
+    @cache
+    def canonical(word: str) -> tuple[str, bool]:
+        """The word as it is compared, and whether a copy may lack it."""
+        row = lexicon.vocabulary.row(word) if english and word.isascii() else None
+        optional = row is not None and lexicon.ranks[row] < _EVERYDAY and word not in listed
+        plain = word.isalpha() and (len(word) > 1 or word in "ai")
+        return intern(word.replace("'", "")), optional and plain
+
+    for bags in lexicon.read_batches(texts):
+        tokens = bags.tokens()
+        for (first, end), text in zip(pairwise(bags.bounds.tolist()), remaining, strict=False):
+            words = []
+            for at, token in enumerate(tokens[first:end], first):
+                guess = bags.guesses.get(at)
+                # One with a capital may be a name, and one with a digit a code.
+                if guess and guess.method == "spelling" and token.isalpha() and token in text:
+                    token = fold(guess.sources[0])
+                words.append(canonical(token))
+            decisive = sorted(word for word, optional in words if not optional)
+            yield _Text(tuple(word for word, _ in words), (*decisive, *_FIGURES.findall(text)))
 
 
-def _join_alike(found: _Groups, units: Array, hashes: Codes, cosine: float) -> None:
-    least, radius = max(cosine - _ROUNDING, _ROUNDING) * _ONE**2, _radius(cosine)
-
-    def join(first: Ints, second: Ints) -> None:
-        apart = found.labels[first] != found.labels[second]
-        first, second = first[apart], second[apart]
-        alike = np.einsum("nb,nb->n", units[first], units[second], dtype=np.int32) >= least
-        found.join(zip(first[alike].tolist(), second[alike].tolist(), strict=True))
-
-    index, crowded = HammingIndex(hashes), []
-    for block in _blocks(len(hashes)):
-        apart, nearest = index.search(hashes[block], _NEIGHBOURS)
-        near = (apart <= radius) & units[block].any(axis=1, keepdims=True)
-        join(block[near.nonzero()[0]], nearest[near])
-        crowded += block[near[:, -1]].tolist()
-    # These may have more neighbours in the radius. A later one finds this one in its own turn.
-    for text in crowded:
-        near = distances(hashes[:text], hashes[text]) <= radius
-        others = np.flatnonzero(near & (found.labels[:text] != found.labels[text]))
-        for block in _blocks(len(others)):
-            join(np.full(len(block), text), others[block])
-
-
-def _radius(cosine: float) -> int:
-    """The Hamming distance that the hashes of two texts at this cosine seldom exceed."""
-    flip, bits = math.acos(cosine) / math.pi, _HASH_BITS
-    binomial = (math.comb(bits, k) * flip**k * (1 - flip) ** (bits - k) for k in range(bits + 1))
-    return sum(share < _RECALL for share in accumulate(binomial))
-
-
-def _blocks(count: int) -> Iterable[Ints]:
-    return (np.arange(start, min(start + _BLOCK, count)) for start in range(0, count, _BLOCK))
+def _within(words: tuple[str, ...], longer: tuple[str, ...]) -> bool:
+    """Whether they are a subsequence of the longer text, or that text with its end put first."""
+    rest = iter(longer)
+    if all(word in rest for word in words):
+        return True
+    return len(words) == len(longer) and f" {' '.join(words)} " in f" {' '.join(longer * 2)} "

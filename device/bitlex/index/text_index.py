@@ -2,20 +2,22 @@
 
 import numbers
 from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
+from copy import copy
 from typing import Any, TypeVar
 
 import numpy as np
 
 from bitlex import blx
-from bitlex.arguments import as_count, as_list, as_ordered, as_storable, as_text
+from bitlex.arguments import as_count, as_list, as_ordered, as_path, as_storable, as_text
 from bitlex.arrays import Ints
 from bitlex.atomic import StrPath, refuse_input
 from bitlex.errors import BitlexError, quoted, warn
-from bitlex.index import duplicates, meanings, passages, storage
+from bitlex.index import duplicates, passages, storage
 from bitlex.index.hit import Hit
 from bitlex.index.notes import Id, Notes
 from bitlex.index.search import search
-from bitlex.lexicon import find_table
+from bitlex.lexicon import completed, find_table
+from bitlex.revisions import Revisions
 from bitlex.sharing import ProcessLock, commit
 from bitlex.table import Table, lexicon_of, load
 from bitlex.words.tokenizer import folded_bytes
@@ -42,7 +44,7 @@ class TextIndex(Mapping[Id, str]):
     def __init__(self, table: Table | None = None) -> None:
         self._table = load() if table is None else table
         self._notes = Notes.empty(lexicon_of(self._table))  # a change replaces it whole
-        self._changing, self._saving = ProcessLock(), ProcessLock()
+        self._changing, self._revisions = ProcessLock(), Revisions()
 
     @classmethod
     def load(cls, path: StrPath, table: Table | None = None) -> "TextIndex":
@@ -59,29 +61,33 @@ class TextIndex(Mapping[Id, str]):
         Raises:
             BitlexError: If the file is missing, damaged or not an index.
         """
-        file = blx.File.open(path, mapped=False)
+        file = blx.File.open(path)
         part = storage.part_of(file)
         file.verify()
-        if table is None and (lexicon := find_table(file, part.field("table", str))):
+        if table is None:
+            made_with = part.field("table", str)
+            if not (lexicon := find_table(file, made_with)):
+                warn(f"{file.name}: its table or one of its packs is gone; it is encoded again")
+                lexicon = completed(as_path(path).absolute(), None, ())
             table = Table(lexicon)
-        elif table is None:
-            warn(f"{file.name}: the table that it was made with is gone; using the bundled one")
         index = cls(table)
-        index._notes = storage.read(part, lexicon_of(index._table))
+        index._notes, index._revisions = storage.read(part, lexicon_of(table)), Revisions.of(file)
         return index
 
-    def save(self, path: StrPath) -> None:
+    def save(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Write the whole index, with no trace of a removed text.
 
         Args:
             path: The file to replace. If the save fails or is killed, it stays as it was.
+            overwrite: Replace it even if it has changed since this index read or wrote it.
 
         Raises:
-            BitlexError: If it cannot be written, is the table's own, or would pass 4 GB of text.
+            BitlexError: If something else has changed it, or it cannot be written, is the table's
+                own, or would pass 4 GB of text.
         """
         refuse_input(path, *lexicon_of(self._table).paths)
-        with self._saving():  # so that an older state cannot land after a newer one
-            blx.write(path, storage.sections(self._notes))
+        with self._revisions.lock():
+            self._revisions.save(path, storage.sections(self._notes), overwrite)
 
     @property
     def table(self) -> Table:
@@ -113,17 +119,17 @@ class TextIndex(Mapping[Id, str]):
         return f"<bitlex.TextIndex of {len(self):,} texts>"
 
     def __copy__(self) -> "TextIndex":
-        copy = object.__new__(type(self))
-        vars(copy).update(vars(self), _changing=ProcessLock(), _saving=ProcessLock())
-        return copy
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), _changing=ProcessLock(), _revisions=copy(self._revisions))
+        return other
 
     def __getstate__(self) -> dict[str, Any]:
         file = blx.File.of(storage.sections(self._notes))
-        return vars(self) | {"_notes": file, "_changing": None, "_saving": None}
+        return vars(self) | {"_notes": file, "_changing": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         notes = storage.read(storage.part_of(state["_notes"]), lexicon_of(state["_table"]))
-        vars(self).update(state, _notes=notes, _changing=ProcessLock(), _saving=ProcessLock())
+        vars(self).update(state, _notes=notes, _changing=ProcessLock())
 
     def add(
         self, texts: Iterable[str] | Mapping[Id, str], ids: Iterable[Id] | None = None
@@ -204,13 +210,17 @@ class TextIndex(Mapping[Id, str]):
         return search(notes, text, k, among)
 
     def near_duplicates(self, threshold: float = 0.95) -> list[list[Id]]:
-        """Find the texts that say nearly the same.
+        """Find the texts that are copies of each other, but for typos and a few everyday words.
+
+        Texts that differ in a number, a name, a negation, the order of their words, or by one word
+        in the place of another, are never grouped.
 
         Args:
-            threshold: How alike two must be, on the scale of `Table.text_similarity`.
+            threshold: How alike each must be to the longest of its group, on the scale of
+                `Table.text_similarity`.
 
         Returns:
-            Groups of two or more ids, each joined by a chain of such pairs, in the index's order.
+            Groups of two or more ids, in the index's order.
 
         Raises:
             BitlexError: Unless the threshold is above 0.5 and at most 1.
@@ -218,14 +228,9 @@ class TextIndex(Mapping[Id, str]):
         real = isinstance(threshold, numbers.Real) and not isinstance(threshold, bool)
         if not real or not 0.5 < threshold <= 1:
             raise BitlexError(f"expected a threshold above 0.5 and up to 1, found {threshold!r}")
-        items, lexicon, first = self._as_dict(), lexicon_of(self._table), dict[str, int]()
-        ids, texts = list(items), list(items.values())
-        copies = ((at, first.setdefault(text, at)) for at, text in enumerate(texts))
-
-        def vectors(places: Ints) -> Ints:
-            return meanings.of_texts(lexicon, [texts[at] for at in places.tolist()])
-
-        groups = duplicates.groups(vectors, len(ids), float(threshold), copies)
+        items = self._as_dict()
+        groups = duplicates.groups(lexicon_of(self._table), [*items.values()], float(threshold))
+        ids = list(items)
         return [[ids[at] for at in group] for group in groups]
 
     def _commit(self, change: Callable[[Notes], tuple[Notes, T]]) -> T:

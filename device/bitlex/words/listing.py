@@ -55,9 +55,15 @@ class Listing:
         return list(found)
 
     def suggestions(self, token: str) -> list[str]:
-        """The words that it may stand for, likeliest first."""
-        readings = merge(*(each.guesser.suggestions(each.spelt(token)) for each in self._languages))
-        return list(islice(dict.fromkeys(word for _, word in readings), _SUGGESTIONS))
+        """The inoffensive words that it may stand for, likeliest first."""
+
+        def ranked(language: Language) -> Iterator[tuple[float, str]]:
+            for cost, word in language.guesser.suggestions(language.spelt(token)):
+                if usage.inoffensive(language, language.vocabulary.row(word) or 0):
+                    yield cost, word
+
+        words = (word for _, word in merge(*map(ranked, self._languages)))
+        return list(islice(dict.fromkeys(words), _SUGGESTIONS))
 
     @lazy
     def _further(self) -> list[tuple[Language, Ints]]:

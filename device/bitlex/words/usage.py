@@ -39,7 +39,11 @@ def inoffensive(language: Language, row: int) -> bool:
     """Another language's word is judged by its translation too."""
     if language.translations is not None and language.translations.item(row) in _offensive_hashes():
         return False
-    return fold(language.vocabulary.words[row]) not in english().offensive
+    return not is_offensive(language.vocabulary.words[row])
+
+
+def is_offensive(word: str) -> bool:
+    return fold(word) in english().offensive
 
 
 @cache

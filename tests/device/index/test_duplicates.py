@@ -1,61 +1,102 @@
-"""`near_duplicates` against brute force."""
+"""`near_duplicates` groups copies, and nothing whose deletion would lose what a note says."""
 
-import numpy as np
+import random
+
 import pytest
 
 import bitlex
-from bitlex.index import duplicates
-from bitlex.table import lexicon_of
 
 TABLE = bitlex.load()
+LETTER = (
+    "The landlord wrote again about the house on the hill, and says that the builders {} "
+    "the roof, the gutters and the old garden wall before the winter weather sets in."
+)
 
 
-def test_two_crowds_of_copies_that_are_alike_make_one_group():
-    notes = bitlex.TextIndex(TABLE)
-    notes.add(["buy oat milk and bread today"] * 8 + ["buy oat milk and bread today please"] * 8)
-    assert notes.near_duplicates() == [list(range(16))]
+def groups(*texts, table=TABLE, **options):
+    notes = bitlex.TextIndex(table)
+    notes.add(texts)
+    return notes.near_duplicates(**options)
 
 
-def connected(alike):
-    """For each row of a symmetric matrix of links, the first row that it is connected to."""
-    labels = np.arange(len(alike))
-    while ((lowest := np.where(alike, labels, len(alike)).min(axis=1)) != labels).any():
-        labels = lowest
-    return labels
+@pytest.mark.parametrize("threshold", [0.6, 0.95])
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("Take 5 mg of the tablets every morning", "Take 50 mg of the tablets every morning"),
+        ("Take 1.5 tablets every morning", "Take 1-5 tablets every morning"),
+        ("Set the freezer to -5 degrees", "Set the freezer to 5 degrees"),
+        ("Take two tablets every morning", "Take tablets every morning"),
+        ("Dentist on 3 March at 10", "Dentist on 17 March at 4"),
+        ("Dentist on Monday with the kids", "Dentist on Tuesday with the kids"),
+        ("Dentist on 3 March at 10", "Dentist on 3 March at 10 cancelled"),
+        ("Anna owes Marco 40 for the tickets", "Marco owes Anna 40 for the tickets"),
+        ("Give the spare keys to Marko", "Give the spare keys to Marco"),
+        ("Turn the heating on before we leave", "Turn the heating off before we leave"),
+        ("Buy the shares when the market opens", "Sell the shares when the market opens"),
+        ("Lock the back door at night", "Unlock the back door at night"),
+        ("Read the book on C++ templates", "Read the book on C# templates"),
+        ("- [ ] pay the gas bill today", "- [x] pay the gas bill today"),
+        (LETTER.format("will repair"), LETTER.format("will not repair")),
+        (LETTER.format("can repair"), LETTER.format("can't repair")),
+        (LETTER.format("repair"), LETTER.format("refuse to repair")),
+        ("!!!", "???"),
+    ],
+)
+def test_texts_that_say_different_things_are_no_duplicates(texts, threshold):
+    assert groups(*texts, threshold=threshold) == []
 
 
-def crowded_vectors(random):
-    """Crowds at many distances from each other, and blends of two words that share few signs."""
-    words = random.choice([-1, 1], (60, 256))
-    crowds = random.integers(-9, 9, (40, 3)) @ words[:3] + 4 * words[20:]
-    pairs = [(100 + tilt) * words[i] + 100 * words[i + 8] for i in range(3, 11) for tilt in (-1, 1)]
-    copies = 20 * crowds.repeat(12, axis=0) + random.integers(-1, 2, (480, 256))
-    return random.permutation(np.vstack([copies, *pairs]))
+@pytest.mark.parametrize(
+    ("language", "texts"),
+    [
+        ("de", ("Der Vermieter repariert das Dach", "Der Vermieter repariert das Dach nicht")),
+        ("es", ("El casero reparará el tejado", "El casero no reparará el tejado")),
+        ("zh", ("房东同意在冬天之前修理屋顶", "房东不同意在冬天之前修理屋顶")),
+    ],
+)
+def test_a_negation_counts_in_other_languages(language, texts):
+    assert groups(*texts, table=bitlex.load(languages=language), threshold=0.6) == []
+    assert groups(texts[0], texts[0] + "!", table=bitlex.load(languages=language)) == [[0, 1]]
 
 
-def text_vectors(random):
-    words = [word for word in TABLE.words[200:900] if word.isalpha()]
-    themes = [random.choice(words, 8) for _ in range(100)]
-    texts = [" ".join(random.choice(theme, random.integers(1, 8))) for theme in themes * 7]
-    return np.concatenate([*lexicon_of(TABLE).vectors(texts)])
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("Buy stamps and envelopes today", "buy stamps and envelopes today!"),
+        ("Buy stamps and envelopes today", "Today: buy stamps and envelopes"),
+        ("Buy stamps and envelopes today", "Buy stamps and envelpoes today"),
+        ("Buy stamps and envelopes today", "please buy some stamps and envelopes today"),
+        ("Take 5 mg of the tablets every morning", "take 5 mg of tablets every morning."),
+        (LETTER.format("won't repair"), LETTER.format("won’t repair")),
+        ("!!!", "!!!"),
+    ],
+)
+def test_copies_with_small_changes_are_duplicates(texts):
+    assert groups("Walk the dog", *texts) == [[1, 2]]
 
 
-@pytest.mark.parametrize("make", [crowded_vectors, text_vectors])
-@pytest.mark.parametrize("threshold", [0.7, 0.8, 0.9, 0.95, 0.99, 1])
-@pytest.mark.desktop
-def test_the_groups_are_those_of_brute_force(make, threshold):
-    vectors = make(np.random.default_rng(0))
-    units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    scores = (1 + units @ units.T) / 2
-    labels = np.arange(len(vectors))
-    for group in duplicates.groups(vectors.__getitem__, len(vectors), threshold, ()):
-        labels[group] = group[0]
-    together, allowed = labels[:, None] == labels, connected(scores >= threshold - 1e-4)
-    wanted = np.triu(scores >= threshold - 1e-9, 1)
-    assert (together & wanted).sum() >= 0.99 * wanted.sum()
-    assert (allowed[labels] == allowed).all()
+def test_a_text_that_two_others_contain_does_not_join_them():
+    short = "water the garden plants and flowers"
+    found = groups(short, f"{short} early", f"{short} late", threshold=0.6)
+    assert found in ([[0, 1]], [[0, 2]])
 
 
-def test_texts_without_a_vector_join_only_their_copies():
-    zeros = np.zeros((20, 256), np.int32)
-    assert duplicates.groups(zeros.__getitem__, 20, 0.51, [(7, 3)]) == [[3, 7]]
+def test_the_threshold_is_on_the_scale_of_text_similarity():
+    pair = ("buy milk", "buy milk and fresh bread")
+    score = TABLE.text_similarity(*pair)
+    assert groups(*pair, threshold=score - 1e-3) == [[0, 1]]
+    assert groups(*pair, threshold=score + 1e-3) == []
+
+
+def test_each_of_many_texts_is_grouped_with_its_own_copies_alone():
+    draw = random.Random(0)
+    words = [word for word in TABLE.words[500:6000] if word.isalpha()]
+    originals = [" ".join([*draw.sample(words, 6), str(number)]) for number in range(200)]
+    changes = (str, str.upper, "{}!".format, "the {}".format)
+    texts = [(n, change(text)) for n, text in enumerate(originals) for change in changes]
+    draw.shuffle(texts)
+    found = groups(*(text for _, text in texts))
+    assert sorted([texts[at][0] for at in group] for group in found) == [
+        [n] * 4 for n in range(200)
+    ]

@@ -21,7 +21,7 @@ def path(tmp_path):
 
 
 def rewrite(path, change):
-    sections = storage.part_of(blx.File.open(path, mapped=False)).sections()
+    sections = storage.part_of(blx.File.open(path)).sections()
     change(sections)
     blx.write(path, sections)
 
@@ -51,7 +51,7 @@ def test_a_stored_index_of_each_encoding_opens_whole_and_finds_every_spelling(na
 def test_what_release_1_needs_of_a_new_file_is_as_it_wrote_it(path):
     """It skips optional sections, and encodes the texts again unless the encoding is its own."""
     TextIndex.load(STORED / "encoding-1.blx").save(path)
-    old, new = (blx.File.open(name, mapped=False) for name in (STORED / "encoding-1.blx", path))
+    old, new = (blx.File.open(name) for name in (STORED / "encoding-1.blx", path))
     required = [{n: e.crc for n, e in file.entries.items() if e.flags} for file in (old, new)]
     assert required[0] | {"index": 0} == required[1] | {"index": 0}
     assert old.content("index").keys() == new.content("index").keys()
@@ -81,12 +81,12 @@ def test_ids_are_not_reused_after_reopening(notes, path):
 
 def test_the_file_keeps_no_trace_of_a_removed_note(notes, path):
     notes.save(path)
-    before = blx.File.open(path, mapped=False).entries
+    before = blx.File.open(path).entries
     notes.remove(notes.add({"zxname": "zxsecret 4711-0815 milk"}))
     notes.update(1, "zxdraft")
     notes.update(1, "call the dentist")
     notes.save(path)
-    assert blx.File.open(path, mapped=False).entries == before  # with the checksum of each section
+    assert blx.File.open(path).entries == before  # with the checksum of each section
 
 
 def test_the_table_is_found_beside_the_file(table_beside, path):

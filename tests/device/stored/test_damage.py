@@ -96,7 +96,7 @@ def test_a_wrong_file_with_right_checksums_raises_nothing_but_our_error(path):
         wrong = sections | {name: blx.Section(misshapen(sections[name].content, draw))}
         if draw.random() < 0.05:
             del wrong[name]
-        replace(path, b"".join(blx._pieces(wrong)))
+        replace(path, b"".join(blx.chunks(wrong)))
         with suppress(BitlexError):
             bitlex.info(path)
         try:
