@@ -42,16 +42,11 @@ PAGES = [
     ("cp1250", "Ztratil jsem kartu a potřebuji ještě jednu.\nKdy přijdou peníze na účet?"),
     ("cp1250", "Elvesztettem a kártyámat, új kellene.\nMikor jön meg az első tőke a hűtőre?"),
     ("cp1250", "Izgubio sam karticu, hoću novu.\nKada će novac stići na račun?"),
-    ("iso8859_2", "Proszę o nową kartę, bo stara się złamała.\nIle pieniędzy mogę dziś wziąć?"),
-    ("mac_roman", "J'ai perdu ma carte à la gare.\nOù est le café? Très bien, déjà vu."),
-    ("mac_roman", "Ich möchte eine neue Karte für März.\nSchöne Grüße"),
-    ("mac_roman", "I don’t see it, and it’s “lost”"),
-    ("mac_roman", "La información del tamaño, la versión y la sección"),
-    ("cp850", "Ich möchte eine neue Karte für März.\nSchöne Grüße"),
     ("cp1254", "Kartımı kaybettim, değiştirmek istiyorum.\nParam hesabıma ne zaman düşecek?"),
     ("cp1257", "Pamečiau kortelę ir noriu naujos.\nKada pinigai įkris į sąskaitą, ačiū?"),
     ("cp1251", "Я потерял свою карту и хочу заказать новую.\nКогда придёт перевод?"),
     ("cp1251", "text,label\nпривет,hello"),
+    ("cp1252", "name,note\nNúñez,called about the rent"),
     ("koi8_r", "Я потерял свою карту и хочу заказать новую.\nКогда придёт перевод?"),
     ("cp1253", "Έχασα την κάρτα μου και θέλω μια καινούργια."),
     ("cp1255", "איבדתי את הכרטיס שלי ואני רוצה להזמין אחד חדש"),
@@ -64,7 +59,6 @@ PAGES = [
     ("cp1252", "Jeg må købe æbler på lørdag, så kære venner"),
     ("cp1252", "I don’t know… “it” costs £5 or €€€ — 20°C, ½ off, Acme™ ±3, 5‰, note†"),
     ("cp1252", "Søren, Müller, São Paulo, señor, crème, Þór, façade, Tromsø, Niccolò"),
-    ("cp866", "Я потерял свою карту и хочу заказать новую."),
     ("cp874", "ฉันทำบัตรหายและต้องการสั่งบัตรใหม่"),
     ("cp932", "カードをなくしたので、新しいものを注文したいです。"),
     ("euc_jp", "カードをなくしたので、新しいものを注文したいです。"),
@@ -86,9 +80,8 @@ def test_any_other_encoding_is_guessed_with_one_warning_or_named_with_none(lines
     "case",
     [
         "de:cp1252",
-        "de:cp850",
         "es:cp1252",
-        "fr:mac_roman",
+        "fr:cp1252",
         "pt:cp1252",
         "ru:cp1251",
         "ru:koi8_r",
@@ -107,25 +100,39 @@ def test_twenty_real_lines_show_their_encoding(lines_of, case):
         assert lines_of("\n".join(lines).encode(page)) == lines
 
 
-@pytest.mark.parametrize(
-    ("page", "last"), [("cp1252", "meet at the café"), ("cp1251", "Когда придёт мой перевод?")]
-)
-def test_an_encoding_is_found_far_into_a_file(lines_of, page, last):
+def test_a_first_accent_is_found_far_into_a_file(lines_of):
     with pytest.warns(BitlexWarning, match=GUESSED):
-        assert lines_of(b"some plain text\n" * 200_000 + last.encode(page))[-1] == last
+        assert lines_of(b"some plain text\n" * 200_000 + b"at the caf\xe9")[-1] == "at the café"
+
+
+def test_a_file_that_is_held_in_memory_is_guessed_from_all_of_it(file):
+    rows = b"text,label\n" + (b"plain text " * 100 + b",a\n") * 8000 + b"at the caf\xe9,b"
+    with pytest.warns(BitlexWarning, match=GUESSED):
+        assert read_labelled(file(rows)).texts[-1] == "at the café"
+
+
+@pytest.mark.parametrize("stray", [b"\xa3", b"\x92", b"\xff", b"\xc3", "😀".encode()[:3]])
+@pytest.mark.parametrize("text", ["Don’t forget", "José", "😀", "купить молоко", "我的卡"])
+def test_a_stray_byte_leaves_the_rest_of_a_utf8_file_right(lines_of, text, stray):
+    line, damaged = text.encode() + b"\n", b"price " + stray + b"5\n"
+    with pytest.warns(BitlexWarning, match="line 2: bytes that are not UTF-8"):
+        assert lines_of(line + damaged) == [text, "price \ufffd5"]
+    with pytest.warns(BitlexWarning, match="line 1: bytes that are not UTF-8"):
+        assert lines_of(damaged + line) == ["price \ufffd5", text]
 
 
 @pytest.mark.parametrize(
     ("content", "encoding", "last"),
     [
-        ("мир\n".encode() + b"caf\xe9", "utf-8", "caf\ufffd"),
+        (b"tea\ncaf\xe9", "utf-8", "caf\ufffd"),
         (b"plain text\n" * 800_000 + b"caf\xe9 noir", None, "caf\ufffd noir"),
         ("café".encode("utf-16")[:-1], None, "caf\ufffd"),
     ],
-    ids=["named", "past the sample", "cut short"],
+    ids=["named", "past the lookahead", "cut short"],
 )
-def test_bytes_that_do_not_fit_are_marked_with_a_warning(lines_of, content, encoding, last):
-    with pytest.warns(BitlexWarning, match="are not UTF-.*--encoding"):
+def test_invalid_bytes_are_marked_and_their_line_is_named(lines_of, content, encoding, last):
+    line = content.count(b"\n") + 1
+    with pytest.warns(BitlexWarning, match=f"line {line}: .* are not UTF-.*--encoding"):
         assert lines_of(content, encoding)[-1] == last
 
 

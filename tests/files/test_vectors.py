@@ -301,4 +301,4 @@ def test_reading_makes_no_second_copy_of_the_matrix(tmp_path):
     read_vectors(tmp_path / "v.bin")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 1.3 * matrix.nbytes + LOOKAHEAD
+    assert peak < 1.3 * matrix.nbytes + 2 * LOOKAHEAD

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from bitlex.errors import BitlexError, printable, warn
-from bitlex_files.opening.decoding import LOOKAHEAD, sample_of
+from bitlex_files.opening.decoding import LOOKAHEAD
 from bitlex_files.opening.source import BLOCK, HEAD, SPREADSHEET, Source
 
 MAX_LAYERS = 4  # of compression and archives around one file; .tar.gz is two
@@ -117,11 +117,9 @@ class Unpacker:
                 "if that is right, unpack it first"
             )
 
-    def _source(self, place: _Place, ahead: bytes, stream: IO[bytes], **more: Any) -> Source:
+    def _source(self, place: _Place, lookahead: bytes, stream: IO[bytes], **more: Any) -> Source:
         shared = self._encoding, self._report, self._done
-        return Source(
-            place.name, place.relative, ahead[:HEAD], sample_of(ahead), stream, *shared, **more
-        )
+        return Source(place.name, place.relative, lookahead, stream, *shared, **more)
 
     def _open(self, place: _Place, inner: IO[bytes], file: Path | None = None) -> Iterator[Source]:
         if place.layers > MAX_LAYERS:

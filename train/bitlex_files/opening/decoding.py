@@ -1,31 +1,18 @@
-"""From bytes to text: chardet names the encoding, and io.TextIOWrapper reads it."""
+"""Decodes bytes as text. chardet names the encoding of whatever is not UTF-8."""
 
 import codecs
 import io
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
 from typing import IO
 
 from bitlex.errors import BitlexError, quoted, warn
 
 MAX_LINE = 16_000_000  # characters
-LOOKAHEAD = 8 << 20  # bytes that the sample is taken from
-# What editors and spreadsheets save. With all that chardet knows, Western text with one or two
-# accents is often taken for a rare code page.
-_CANDIDATES = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
-    *("iso8859-1", "iso8859-2", "iso8859-5", "iso8859-6", "iso8859-7", "koi8-r", "koi8-u"),
-    *("mac-roman", "mac-cyrillic", "cp850", "cp852", "cp866"),
-    *("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
-)
-_PAGE, _PAGES = 4096, 50  # of a sample; chardet looks no further
-_NUMBERS = re.compile(rb" [-+.\d ]{3,}")
-# Tried on English files with one or two other lines: with 15 bytes either side "café" passes for
-# Czech, and with all of them a line of Russian is missed half of the time.
-_ASCII_RUN = re.compile(rb"(?<![\x01-\x7f])([\x01-\x7f]{60})[\x01-\x7f]+([\x01-\x7f]{60})")
+LOOKAHEAD = 8 << 20  # bytes from which the encoding is guessed
+# chardet's own confidence when nothing matches. On short files, its wrong guesses for Windows-1252
+# scored up to 0.05, and its right ones for other code pages from 0.13.
+_NO_EVIDENCE = 0.1
 _INVALID = "\ufdd0"  # not a character, so it tells invalid bytes from a U+FFFD in the file
 codecs.register_error("bitlex", lambda error: (_INVALID, error.end))
 
@@ -41,21 +28,21 @@ def check_encoding(name: str | None) -> None:
 
 
 def sample_of(data: bytes) -> bytes:
-    """The pages that are not plain ASCII, however late they come."""
-    pages = (data[at : at + _PAGE] for at in range(0, len(data), _PAGE))
-    return b"".join(islice((page for page in pages if not page.isascii() or 0 in page), _PAGES))
+    return data[:LOOKAHEAD]
 
 
-def guess_encoding(sample: bytes) -> str:
-    """chardet's answer, from the bytes beyond ASCII and the words around them."""
-    if not sample:
+def guess_encoding(data: bytes) -> str:
+    """Returns the encoding of a file that starts with these bytes."""
+    # chardet takes UTF-8 with one stray byte for a code page, which garbles the whole file.
+    text = "" if data.isascii() else data.decode("utf-8", "replace")
+    non_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    if 2 * text.count("\ufffd") <= non_ascii and 0 not in data:  # UTF-16 holds NULs
         return "utf-8"
     import chardet
 
-    # chardet takes a lone CR for a sign of Mac Roman.
-    words = _ASCII_RUN.sub(rb"\1\2", _NUMBERS.sub(b" ", sample)).replace(b"\r", b"\n")
-    found = chardet.detect(words, include_encodings=_CANDIDATES, prefer_superset=True)
-    return found["encoding"] or "utf-8"  # it names none for text with control characters
+    era = chardet.EncodingEra.MODERN_WEB  # or short Windows-1252 passes for a Mac or DOS code page
+    found = chardet.detect(data, encoding_era=era, prefer_superset=True, max_bytes=len(data))
+    return (found["encoding"] or "utf-8") if found["confidence"] > _NO_EVIDENCE else "Windows-1252"
 
 
 def decoded(
@@ -68,31 +55,34 @@ def decoded(
     newline: str | None = None,
     report: Callable[[str], None] = warn,
 ) -> Iterator[str]:
-    """The text in pieces of `size` characters, or else a line at a time.
+    """Yields the text in chunks of `size` characters, or else a line at a time.
 
-    `newline` is as for `open`. Bytes that do not fit the encoding become U+FFFD, with a warning
-    to `report`.
+    `newline` is as for `open`. Invalid bytes become U+FFFD, and `report` is told their line.
     """
     advice = "name the right encoding with --encoding"
     if is_guess and not encoding.lower().startswith("utf"):
         report(f"{name}: not UTF-8, so read as {encoding}, which is a guess; if wrong, {advice}")
     text = io.TextIOWrapper(stream, encoding, errors="bitlex", newline=newline)
     read = partial(text.read, size) if size else partial(text.readline, MAX_LINE)
+    line = 1
     try:
-        for index, piece in enumerate(iter(read, "")):
-            if _INVALID in piece:
-                report(f"{name}: bytes that are not {encoding.upper()} became \ufffd; {advice}")
-                piece = piece.replace(_INVALID, "\ufffd")
-            yield (piece if index else piece.lstrip("\ufeff")).removesuffix("\x1a")  # DOS's end
+        for chunk in iter(read, ""):
+            if (invalid := chunk.find(_INVALID)) >= 0:
+                where = f"{name}, line " + str(line + chunk.count("\n", 0, invalid))
+                report(f"{where}: bytes that are not {encoding.upper()} became \ufffd; {advice}")
+                chunk = chunk.replace(_INVALID, "\ufffd")
+            chunk = chunk.lstrip("\ufeff") if line == 1 else chunk
+            line += chunk.count("\n")
+            yield chunk.removesuffix("\x1a")  # DOS's end-of-file mark
     except UnicodeError as error:  # "utf-16" wants a byte-order mark
         raise BitlexError(f"{name}: {error}; {advice}") from error
 
 
-def split_lines(pieces: Iterator[str], name: str, limit: int = MAX_LINE) -> Iterator[str]:
-    """Every line without its line feed. Raises BitlexError for one past the limit."""
+def split_lines(chunks: Iterator[str], name: str, limit: int = MAX_LINE) -> Iterator[str]:
+    """Yields each line without its line feed. Raises BitlexError for one past the limit."""
     rest, count = "", 0
-    for piece in pieces:
-        lines = piece.split("\n")
+    for chunk in chunks:
+        lines = chunk.split("\n")
         lines[0] = rest + lines[0]
         if len(lines[0]) > limit:
             raise BitlexError(

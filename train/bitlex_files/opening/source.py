@@ -53,14 +53,17 @@ class Source:
 
     name: str  # for messages
     relative: str  # the path inside its folder or archive; "" for a lone file
-    head: bytes  # the first bytes, which `stream` gives again
-    sample: bytes  # those that show its encoding
+    lookahead: bytes  # the first bytes, which `stream` gives again
     stream: IO[bytes]
     encoding: str | None  # as the user named it
     report: Callable[[str], None]  # takes warnings about the encoding
     done: Callable[[], float]  # the share read of the path that it came from, by bytes on disk
     file: Path | None = None  # where these very bytes lie; None if they are packed or piped
     document: str | None = None  # what it is, if it is a zip that is no archive of files
+
+    @cached_property
+    def head(self) -> bytes:
+        return self.lookahead[:HEAD]
 
     @property
     def signature(self) -> str | None:
@@ -82,7 +85,7 @@ class Source:
     @cached_property
     def codec(self) -> str:
         """The encoding that it is read in."""
-        return self.encoding or guess_encoding(self.sample)
+        return self.encoding or guess_encoding(self.lookahead)
 
     @cached_property
     def start(self) -> str:
@@ -129,7 +132,8 @@ class Source:
     def kept(self, content: bytes | None = None) -> "Source":
         """A copy in memory, which outlasts the next source. `content` is what was `read` of it."""
         twin = copy(self)
-        twin.stream = io.BytesIO(self.read() if content is None else content)
+        twin.lookahead = self.read() if content is None else content
+        twin.stream = io.BytesIO(twin.lookahead)
         return twin
 
     def chunks(self, newline: str | None = None) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """Word vectors of any known format."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from bitlex.arrays import Array
@@ -13,7 +12,7 @@ from bitlex_files.vectors import arrays
 from bitlex_files.vectors.batches import Batch
 from bitlex_files.vectors.binary import binary_batches, is_word2vec_binary
 from bitlex_files.vectors.prefixes import Unprefixing
-from bitlex_files.vectors.text import has_utf8_keys, text_batches
+from bitlex_files.vectors.text import text_batches
 from bitlex_files.vectors.writer import Vectors
 
 
@@ -104,8 +103,6 @@ def _keyed(source: Source, words: StrPath | None) -> Iterator[Batch]:
         raise BitlexError(f"{source.name}: --words goes with a NumPy matrix, and this is none")
     if is_word2vec_binary(source):
         return binary_batches(source)
-    if not source.encoding and has_utf8_keys(source.sample):
-        source = replace(source, encoding="utf-8")
     if source.kind:
         raise BitlexError(f"{source.name}: expected word vectors, found {source.kind}")
     return text_batches(source)

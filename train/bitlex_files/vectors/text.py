@@ -46,13 +46,6 @@ def text_batches(source: Source) -> Iterator[Batch]:
         raise miscount(source.name, count, f"{seen:,}")
 
 
-def has_utf8_keys(sample: bytes) -> bool:
-    """Whether most keys beyond ASCII are UTF-8: word2vec cuts long ones inside a character."""
-    keys = [line.partition(b" ")[0] for line in sample.split(b"\n")]
-    is_valid = ["\ufffd" not in key.decode(errors="replace") for key in keys if not key.isascii()]
-    return 0 not in sample and 2 * sum(is_valid) >= len(is_valid) > 0
-
-
 def _next_batch(rows: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     length = 0
     for row in rows:
