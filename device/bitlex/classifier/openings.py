@@ -31,7 +31,7 @@ def openings_matter(pairs: Array, directions: Floats, targets: Ints) -> float:
     sums = np.zeros((len(counts), directions.shape[1]))
     np.add.at(sums, labels, directions)
     by_meaning = gap(*(np.square(part).sum() for part in (sums, sums.sum(axis=0), directions)))
-    cells = (labels[:, None] << 32 | pairs)[pairs > 0]
+    cells = (labels[:, None].astype(np.int64) << 32 | pairs)[pairs > 0]
     tallies = (np.unique(keys, return_counts=True)[1] for keys in (cells, pairs[pairs > 0]))
     within, overall = (float(tally @ tally) for tally in tallies)
     return float(np.interp(gap(within, overall, len(cells)) - by_meaning, _LEADS, (0, 1)))

@@ -30,9 +30,11 @@ class Design(NamedTuple):
         """Each row, times its factor, added to the row that it goes `into`."""
         directions = np.zeros((into.max() + 1, self.directions.shape[1]))
         np.add.at(directions, into, self.directions * factors[:, None])
-        cells, cell = np.unique(into[self.rows] << 32 | self.ids, return_inverse=True)
+        keys = into[self.rows].astype(np.int64) << 32 | self.ids
+        cells, cell = np.unique(keys, return_inverse=True)
         values: Array = np.bincount(cell, self.values * factors[self.rows])
-        return Design(directions, cells >> 32, cells & 0xFFFFFFFF, values)
+        rows, ids = (half.astype(np.intp) for half in (cells >> 32, cells & 0xFFFFFFFF))
+        return Design(directions, rows, ids, values)
 
 
 class Postings:

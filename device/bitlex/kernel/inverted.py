@@ -1,6 +1,6 @@
 """From terms to the texts that hold them: the calls into inverted.c, and their twins.
 
-Page i has the terms `tokens[starts[i]:ends[i]]`, of int32[n] and two int64[pages], all contiguous.
+Page i has the terms `tokens[starts[i]:ends[i]]`, of int32[n] and two int[pages], all contiguous.
 """
 
 import ctypes
@@ -16,9 +16,10 @@ from bitlex.kernel import hamming, library, pointer, runs
 
 
 class Haystack:
-    """String i is `data[offsets[i]:offsets[i + 1]]`, of contiguous uint8 and ascending int64."""
+    """String i is `data[offsets[i]:offsets[i + 1]]`, of contiguous uint8 and ascending offsets."""
 
     def __init__(self, data: Array, offsets: Ints) -> None:
+        offsets = np.asarray(offsets, np.int64)
         self.data, self.offsets, self.count = data, offsets, len(offsets) - 1
         self.addresses = (data.ctypes.data, offsets.ctypes.data)  # slow to ask numpy for
 
@@ -61,6 +62,7 @@ def _tally(tokens: Ints, starts: Ints, ends: Ints, counts: Ints, postings: "Ints
         tally_numpy(tokens, starts, ends, counts, postings)
         return
     seen = np.zeros(len(counts), np.int32)
+    starts, ends = np.asarray(starts, np.int64), np.asarray(ends, np.int64)
     native.bitlex_tally(
         *(array.ctypes.data for array in (tokens, starts, ends)),
         len(starts),
@@ -73,7 +75,7 @@ def tally_numpy(
 ) -> None:
     for first in range(0, len(starts), 1024):  # so that the temporaries stay small
         block = slice(first, first + 1024)
-        sizes = ends[block] - starts[block]
+        sizes = (ends[block] - starts[block]).astype(np.intp)
         places = runs.places(starts[block], ends[block])
         pages = np.arange(first, first + len(sizes)).repeat(sizes)
         pairs = np.sort(tokens[places].astype(np.int64) << 32 | pages)
@@ -133,7 +135,7 @@ def totals(tokens: Array, lengths: Array, values: Array, factors: Floats) -> Flo
 
 
 def totals_numpy(tokens: Array, lengths: Array, values: Array, factors: Floats) -> Floats:
-    starts = lengths.cumsum(dtype=np.int64) - lengths
+    starts = lengths.cumsum(dtype=np.intp) - lengths
     return np.add.reduceat(values[tokens], starts, dtype=np.int32).astype(np.float32) * factors
 
 

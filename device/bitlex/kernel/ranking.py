@@ -184,4 +184,4 @@ def _score_block(
 def _expand(bounds: Ints, rows: Ints) -> tuple[Ints, Ints]:
     """All that lies between the bounds of each row, and the place in `rows` that it came from."""
     starts, ends = bounds[rows], bounds[rows + 1]
-    return runs.places(starts, ends), np.arange(len(rows)).repeat(ends - starts)
+    return runs.places(starts, ends), np.arange(len(rows)).repeat((ends - starts).astype(np.intp))

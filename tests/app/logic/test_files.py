@@ -111,6 +111,7 @@ def test_an_index_is_imported_as_notes(session, tmp_path):
     assert titles(session, "milk") == ["buy milk"]
 
 
+@pytest.mark.desktop
 def test_a_classifier_runs_on_a_back_end_once_its_graph_is_imported(session, restart, tmp_path):
     pytest.importorskip("onnx")
     from bitlex_export import pipeline
