@@ -30,7 +30,11 @@ def register(commands: Commands) -> None:
 
 
 def _bench(args: Args) -> Result:
-    options = given(args, "table", "packs", "model", "texts", "runs", "encoding")
+    from bitlex_files.opening import read_lines
+
+    options = given(args, "table", "packs", "model", "runs", "encoding")
+    if args.texts:
+        options["texts"] = read_lines(args.texts, encoding=options.pop("encoding", None))
     with tempfile.TemporaryDirectory() as folder:
         return bitlex.bench(**options, graphs=args.graph or _text_graphs(args, Path(folder)))
 
@@ -45,7 +49,7 @@ def _text_graphs(args: Args, folder: Path) -> Iterator[Path]:
         graph = folder / f"text.{backend}"
         export = ["export", str(model), *table, "--input", "text", "-o", str(graph)]
         child = subprocess.run(
-            [sys.executable, "-P", "-m", "bitlex_app", *export],
+            [sys.executable, "-P", "-m", "bitlex_cli", *export],
             capture_output=True,
             text=True,
             errors="replace",

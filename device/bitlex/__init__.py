@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from bitlex.index import Hit, TextIndex
     from bitlex.table import Table, Token, load
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "BitlexError",

@@ -5,6 +5,7 @@ Usage: python -m tests.benchmarks.assistant commands | several | corrections
 
 import csv
 import sys
+import time
 
 import numpy as np
 from sklearn.metrics import f1_score
@@ -13,7 +14,7 @@ from sklearn.preprocessing import MultiLabelBinarizer
 from bitlex import Classifier
 from bitlex_export import pipeline
 from bitlex_files.labelled.reader import read_labelled
-from tests.benchmarks import classification, release, rivals
+from tests.benchmarks import classification, rivals
 from tests.benchmarks.classification import FOLDER, answers, cached_score, show, subset
 from tests.needs import DATA, data
 
@@ -76,21 +77,22 @@ def several():
 
 
 def corrections():
-    """Beside the release, which learns everything again; and then beside `teach`."""
-    request = ["correct", 150, 10]
-    release.compare({"`add`, one example to 1,500": (request, request)})
+    """What `add` takes and gives, beside teaching all the examples again."""
     train, texts = classification.rows("clinc150", "train"), classification.rows("clinc150", "test")
     first, examples = classification.drawn("clinc150", 10, seed=0), {}
     for text, label in zip(*subset(train, first), strict=True):
         examples.setdefault(label, []).append(text)
     model = Classifier.teach(classification.table(), examples)
     rest = np.random.default_rng(0).permutation(np.setdiff1d(range(len(train[0])), first))
+    start = time.perf_counter()
     for text, label in zip(*subset(train, rest[:ADDED]), strict=True):
         model.add(label, text)
+    added = time.perf_counter()
     both = model, Classifier.teach(classification.table(), model.examples)
+    times = [1e3 * (added - start) / ADDED, 1e3 * (time.perf_counter() - added)]
     same = [np.equal(*(answers(m, texts[0], least) for m in both)).mean() for least in (0, None)]
-    line = [f"After {ADDED} calls of `add`", *(100 * share for share in same)]
-    show(["As `teach` gives", "Same label, %", "Same answer or none, %"], [line])
+    line = [f"After {ADDED} calls of `add`", *times, *(100 * share for share in same)]
+    show(["", "One `add`, ms", "`teach`, ms", "Same label, %", "Same answer or none, %"], [line])
 
 
 if __name__ == "__main__":

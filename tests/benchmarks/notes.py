@@ -1,15 +1,13 @@
-"""Search by meaning on one thread, beside BM25, SQLite's FTS5, WordLlama and the last release.
+"""Search by meaning on one thread, beside BM25, SQLite's FTS5 and WordLlama.
 
-Usage: python -m tests.benchmarks.notes [accuracy | speed | opening] [TABLE.blx]
+Usage: python -m tests.benchmarks.notes [accuracy | speed] [TABLE.blx]
 """
 
-import json
 import lzma
 import os
 import random
 import re
 import sqlite3
-import subprocess
 import sys
 import tempfile
 import time
@@ -24,7 +22,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
 import bitlex
 from bitlex.index import passages
-from tests.benchmarks import release, rivals, turns
+from tests.benchmarks import rivals
 from tests.benchmarks.markdown import heading, row
 from tests.needs import ROOT, data
 
@@ -231,49 +229,9 @@ def speed(table):
         )
 
 
-# Each runs in a new process, under either release.
-BUILD = """
-import json, sys, bitlex
-texts = json.load(sys.stdin)
-for path, ids in zip(sys.argv[1:], (None, [f"notes.txt:{n}" for n in range(len(texts))])):
-    notes = bitlex.TextIndex(notes.table if ids else None)
-    notes.add(texts, ids)
-    notes.save(path)
-"""
-OPEN = """
-import sys, time
-from bitlex import TextIndex
-start = time.perf_counter()
-TextIndex.load(sys.argv[1]).search("lost my card")
-print(1000 * (time.perf_counter() - start))
-"""
-
-
-def opening(_table):
-    """Each release opens its own file, made with the bundled table."""
-    old = turns.installed(f"bitlex-{release.VERSION}", f"git+{ROOT.as_uri()}@{release.COMMIT}")
-    sides, kinds = {release.VERSION: [old], "Now": []}, ("Numbers", "Strings")
-    texts = json.dumps(many_notes())
-
-    def run(side, code, *paths, **options):
-        command, environment = [sys.executable, "-c", code, *paths], turns.environment(*sides[side])
-        return subprocess.check_output(command, env=environment, text=True, **options)
-
-    heading(f"Open {NOTES:,} notes and search once, ms; ids", *sides, "Ratio")
-    with tempfile.TemporaryDirectory() as folder:
-        for side in sides:
-            run(side, BUILD, *(f"{folder}/{side}-{kind}.blx" for kind in kinds), input=texts)
-        for kind in kinds:
-            times = [
-                [float(run(s, OPEN, f"{folder}/{s}-{kind}.blx")) for s in sides] for _ in range(7)
-            ]
-            before, after = np.median(times, axis=0)
-            row(kind, f"{before:.0f}", f"{after:.0f}", f"{before / after:.1f}")
-
-
 def main(arguments):
     table = bitlex.load(next((name for name in arguments if name.endswith(".blx")), None))
-    parts = (accuracy, speed, opening)
+    parts = (accuracy, speed)
     for part in [part for part in parts if part.__name__ in arguments] or parts:
         part(table)
         print()

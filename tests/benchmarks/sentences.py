@@ -69,18 +69,16 @@ def similarity():
 
 
 def stored_codes():
-    old, new = bitlex.load("english-1"), bitlex.load("english-2")
-    sides = {"Old codes, old queries": (old, old), "Old codes, new queries": (old, new)}
-    sides["New codes, new queries"] = (new, new)
-    heading("First hit is right, %", *sides)
+    tables = {f"`{name}`": bitlex.load(name) for name in TABLES.values()}
+    heading("First hit is right, %", *tables)
     for name in ("clinc150", "banking77"):
         train, test = (
             read_labelled(data(f"classification/{name}/{p}.tsv")) for p in ("train", "test")
         )
         shares = []
-        for storing, asking in sides.values():
-            index = bitlex.HammingIndex(storing.encode(train.texts, return_mask=True)[0])
-            _, ids = index.search(asking.encode(test.texts, return_mask=True)[0], 1)
+        for table in tables.values():
+            index = bitlex.HammingIndex(table.encode(train.texts, return_mask=True)[0])
+            _, ids = index.search(table.encode(test.texts, return_mask=True)[0], 1)
             shares.append(f"{100 * (np.array(train.labels)[ids[:, 0]] == test.labels).mean():.1f}")
         row(name, *shares)
 

@@ -41,7 +41,7 @@ model = fasttext.train_unsupervised(sys.argv[1], "skipgram", dim=100, ws=5, neg=
     minCount=5, t=1e-4, thread=2)
 write_vectors(sys.argv[3], Vectors(model.words, numpy.stack([model[w] for w in model.words])))
 """
-BITLEX = [sys.executable, "-m", "bitlex_app"]
+BITLEX = [sys.executable, "-m", "bitlex_cli"]
 TRAIN = [*BITLEX, "train", CORPUS, "--threads=2"]
 PLAIN = ["--model=skipgram", "--dim=100", "--rate=0.025", "--no-add-outputs"]  # as GENSIM
 DICT2VEC = [*TRAIN, *DICTIONARIES, "--dim=100", "--no-add-definitions"]

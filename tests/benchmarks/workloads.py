@@ -2,28 +2,22 @@
 
 A request is a line of JSON, [workload, *arguments], and the reply is [seconds, answers].
 A workload prepares one run and returns it, with the number of items that it works through.
-Only released names are used, so that an earlier release can run it too.
 """
 
 import json
-import pkgutil
 import random
 import re
-import subprocess
 import sys
 import time
 import warnings
-from collections import deque
-from collections.abc import Iterator
 from functools import cache
 
 import bitlex
-import bitlex_assets
 from tests.benchmarks.typos import with_typo
 from tests.needs import data
 
 QUERIES, NOTES = 300, 10_000
-FIRST = bitlex_assets.FOLDER / "english-1.blx"  # the table that every release has
+TABLE = "english-1"  # the context layer uses no numpy, and its time would hide the difference
 
 
 @cache
@@ -38,7 +32,7 @@ def texts(name="clinc150/test", count=QUERIES):
 
 @cache
 def table():
-    return bitlex.load(FIRST)
+    return bitlex.load(TABLE)
 
 
 @cache
@@ -60,37 +54,15 @@ def each(function, items):
     return lambda: [function(item) for item in items], len(items)
 
 
-def most_similar():
-    return each(lambda word: [*dict(table().most_similar(word))], table().words[1000:1100])
-
-
-def similarity():
-    words = table().words[1000 : 1000 + QUERIES]
-    return each(lambda word: table().similarity(word, "queen"), words)
-
-
-def text_similarity():
-    return each(lambda text: round(table().text_similarity(text, "book a flight"), 4), texts())
-
-
 def encode():
     return each(table().encode, texts())
 
 
-def encode_batch():
-    batch = texts(count=3000)
-    return lambda: table().encode(batch), len(batch)
-
-
 def guess():
     """A new table remembers no guess. Its first one also maps the arrays, and is left out."""
-    fresh, (first, *others) = bitlex.load(FIRST), typos()
+    fresh, (first, *others) = bitlex.load(TABLE), typos()
     fresh.guess(first)
     return each(fresh.guess, others[:QUERIES])
-
-
-def open_and_guess():
-    return each(lambda word: bitlex.load(FIRST).guess(word), typos()[:20])
 
 
 def predict():
@@ -112,13 +84,6 @@ def teach(labels, examples):
     return lambda: bitlex.Classifier.teach(table(), taught), 1
 
 
-def correct(labels, examples):
-    """On the default table, as an app would."""
-    model = bitlex.Classifier.teach(bitlex.load(), lessons(labels, examples))
-    further = [(label, texts[-1]) for label, texts in lessons(5, examples + 1).items()]
-    return lambda: deque((model.add(*pair) for pair in further), maxlen=0) or None, len(further)
-
-
 def add_batch():
     index, batch = bitlex.TextIndex(table()), texts("clinc150/train", 2000)
     return lambda: index.add(batch), len(batch)
@@ -135,27 +100,10 @@ def search():
     return each(lambda query: [hit.id for hit in index.search(query)], texts(count=100))
 
 
-def process(*arguments):
-    return lambda: subprocess.check_output([sys.executable, *arguments]), 1
-
-
-def read(reader, argument):
-    """`reader` is "module:function"."""
-    function = pkgutil.resolve_name(reader)
-
-    def run():
-        if isinstance(result := function(argument), Iterator):
-            deque(result, maxlen=0)
-
-    return run, 1
-
-
 def answers(result):
     """One text for each answer in a workload's result, to compare with another process's."""
     if isinstance(result, bitlex.Classifier):
         result = [[found.label for found in top] for top in result.predict_many(texts(), 1, 0)]
-    if result is None or isinstance(result, bytes):
-        return []
     return [repr(item.tolist() if hasattr(item, "tolist") else item) for item in result]
 
 

@@ -19,9 +19,8 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 
 @pytest.fixture
 def phone(monkeypatch):
-    """No second process, and no desktop package."""
+    """No second process."""
     monkeypatch.setattr(sys, "frozen", True, raising=False)
-    monkeypatch.setitem(sys.modules, "bitlex_files.opening", None)
 
 
 def test_every_operation_is_timed_on_the_users_own_texts(tmp_path, phone):
@@ -58,14 +57,10 @@ def test_texts_without_words_leave_out_only_what_needs_some(tmp_path, phone):
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(("saved", "named"), [("utf-8-sig", None), ("cp1251", "cp1251")])
-@pytest.mark.parametrize("where", ["phone", pytest.param("desktop", marks=pytest.mark.desktop)])
-def test_texts_read_the_same_with_and_without_the_desktop(
-    request, tmp_path, where, saved, named, end
-):
-    if where == "phone":
-        request.getfixturevalue("phone")
+def test_texts_are_the_lines_of_a_file_or_a_list(tmp_path, saved, named, end):
     (tmp_path / "texts.txt").write_bytes(end.join(["где карта", " ", "play jazz"]).encode(saved))
     assert workload.read_texts(tmp_path / "texts.txt", named) == ["где карта", "play jazz"]
+    assert workload.read_texts(iter(["где карта", " "]), None) == ["где карта"]
 
 
 @pytest.mark.parametrize(

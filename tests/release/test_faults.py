@@ -38,7 +38,7 @@ WRITES = [
     f"build {TRAIN} --epochs 1 --bits 512 -o out",
     "save",
 ]
-COMMAND = [sys.executable, "-m", "bitlex_app"]
+COMMAND = [sys.executable, "-m", "bitlex_cli"]
 
 
 def perform(write):

@@ -34,7 +34,7 @@ _PATIENCE = 5.0  # seconds for one operation's runs
 def bench(
     table: StrPath | None = None,
     model: StrPath | None = None,
-    texts: StrPath | None = None,
+    texts: StrPath | Iterable[str] | None = None,
     runs: int = 500,
     *,
     packs: Iterable[StrPath] = (),
@@ -46,11 +46,11 @@ def bench(
     Args:
         table: A table's file. The default is the table inside `model`, or else the bundled one.
         model: A classifier's file, timed on each installed back end. The default is the starter.
-        texts: A file with a text on each line. The default is the bundled demo texts.
+        texts: Texts, or a file with one on each line. The default is the bundled demo texts.
         runs: How often to time each operation. A slow one stops after five seconds.
         packs: Files to lay over the table.
         graphs: Files from `bitlex export --input text`: a `.tflite`, an `.onnx`, or one of each.
-        encoding: That of `texts`. The default is detected on a desktop, and UTF-8 on a phone.
+        encoding: That of the file of `texts`. The default is UTF-8.
 
     Returns:
         What `bitlex bench --json` prints: "device", "load_ms", "latency_us", "memory_bytes" and

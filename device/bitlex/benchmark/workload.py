@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import cycle, islice
+from os import PathLike
 from random import Random
 
 import bitlex_assets
-from bitlex.arguments import as_path
+from bitlex.arguments import as_path, as_text
 from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError
 from bitlex.table import Table
@@ -20,22 +21,19 @@ _SHORTEST_MISTYPED = 4  # letters. One that is dropped still leaves enough for a
 _TRIES_PER_TYPO = 4  # an edit may give a real word, or a typo that has been made before
 
 
-def read_texts(path: StrPath | None, encoding: str | None) -> list[str]:
-    """A file's first lines that are not blank, or the bundled demo texts."""
-    if path is None:
-        if encoding is not None:
-            raise BitlexError("an encoding was given, but no file of texts to read with it")
+def read_texts(texts: StrPath | Iterable[str] | None, encoding: str | None) -> list[str]:
+    """The first texts or lines of a file that are not blank, or the bundled demo texts."""
+    name = "texts"
+    if isinstance(texts, str | PathLike):
+        name, texts = str(texts), _lines(texts, encoding)
+    elif encoding is not None:
+        raise BitlexError("an encoding was given, but no file of texts to read with it")
+    elif texts is None:
         rows = bitlex_assets.DEMO_TEXTS.read_text("utf-8").splitlines()[1:]
-        return [row.partition("\t")[2] for row in rows]
-    try:
-        from bitlex_files.opening import read_lines
-    except ImportError:  # a phone has the device package alone
-        read_lines = _plain_lines
-    if not (
-        texts := list(islice(filter(str.strip, read_lines(path, encoding=encoding)), MOST_TEXTS))
-    ):
-        raise BitlexError(f"{path}: expected a text on each line, found none")
-    return texts
+        texts = (row.partition("\t")[2] for row in rows)
+    if not (found := list(islice(filter(str.strip, map(as_text, texts)), MOST_TEXTS))):
+        raise BitlexError(f"{name}: expected a text on each line, found none")
+    return found
 
 
 def with_typos(table: Table, texts: Iterable[str], count: int) -> list[str]:
@@ -82,7 +80,7 @@ def _slip(word: str, random: Random) -> str:
     return word[:at] + random.choice(edits) + word[at + 2 :]
 
 
-def _plain_lines(path: StrPath, *, encoding: str | None = None) -> Iterator[str]:
+def _lines(path: StrPath, encoding: str | None) -> Iterator[str]:
     try:
         with as_path(path).open(encoding=encoding or "utf-8") as file:
             yield from (line.removeprefix("\ufeff").removesuffix("\n") for line in file)

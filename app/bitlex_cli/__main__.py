@@ -1,0 +1,3 @@
+from bitlex_cli import main
+
+raise SystemExit(main())
