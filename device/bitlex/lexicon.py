@@ -17,10 +17,10 @@ from bitlex import blx, codec
 from bitlex.arguments import as_text
 from bitlex.arrays import Codes, Ints
 from bitlex.atomic import StrPath
-from bitlex.encoder import Encoder, WeightedSum, context
 from bitlex.errors import BitlexError, quoted
 from bitlex.kernel import text as kernel
 from bitlex.locate import ENGLISH, bundled_table, find_file, table_path
+from bitlex.network import Encoder, context
 from bitlex.sharing import lazy
 from bitlex.words import cues, guess, language, layers, scripts
 from bitlex.words.bags import Bags, phrases
@@ -121,7 +121,7 @@ class Lexicon(Language):
 
     @lazy
     def encoder(self) -> Encoder:
-        return self.context or WeightedSum()
+        return Encoder(self.bits, self.context)
 
     @lazy
     def context(self) -> context.ContextLayer | None:

@@ -6,8 +6,8 @@ import numpy as np
 
 import bitlex
 from bitlex import blx
-from bitlex.encoder.context import ContextLayer
 from bitlex.kernel.context import Matrices
+from bitlex.network import ContextLayer
 from bitlex.words.layers import Spellings
 from bitlex.words.respelling import Respelling
 from bitlex.words.tokenizer import Tokenizer

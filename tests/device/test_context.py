@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import bitlex
 from bitlex import BitlexError, blx
-from bitlex.encoder import Words
 from bitlex.kernel import context, hamming
+from bitlex.network import Words
 from bitlex.table import lexicon_of
 from tests.device import small_tables
 

@@ -1,14 +1,11 @@
 """What `Encoder` promises. Its twins are tested with the classifier, trainer and graphs."""
 
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bitlex.codec import cut, sign_code
-from bitlex.encoder import WeightedSum, Words
-
-pytestmark = pytest.mark.parametrize("encoder", [WeightedSum()], ids=lambda e: type(e).__name__)
+from bitlex.network import Encoder, Words, weighted_sum
 
 
 @st.composite
@@ -25,24 +22,26 @@ def each_text(words):
 
 
 @given(texts())
-def test_a_texts_vector_does_not_depend_on_its_batch(encoder, words):
-    singly = [encoder.vectors(text)[0].tolist() for text in each_text(words)]
-    assert encoder.vectors(words).tolist() == singly
+def test_a_texts_vector_does_not_depend_on_its_batch(words):
+    singly = [weighted_sum(text)[0].tolist() for text in each_text(words)]
+    assert weighted_sum(words).tolist() == singly
 
 
 @given(texts())
-def test_tokens_of_no_weight_make_no_vector(encoder, words):
-    assert not encoder.vectors(words._replace(weights=0 * words.weights)).any()
+def test_tokens_of_no_weight_make_no_vector(words):
+    assert not weighted_sum(words._replace(weights=0 * words.weights)).any()
 
 
 @given(texts(fewest=1))
-def test_the_tokens_contributions_add_up_to_the_vectors(encoder, words):
+def test_the_tokens_contributions_add_up_to_the_vectors(words):
     direction = np.random.default_rng(0).normal(size=8 * words.codes.shape[1])
-    totals = np.add.reduceat(encoder.contributions(words, direction), words.bounds[:-1])
-    np.testing.assert_allclose(totals, encoder.vectors(words) @ direction, atol=1e-6)
+    totals = np.add.reduceat(
+        Encoder(len(direction)).contributions(words, direction), words.bounds[:-1]
+    )
+    np.testing.assert_allclose(totals, weighted_sum(words) @ direction, atol=1e-6)
 
 
 @given(texts())
-def test_one_word_keeps_its_code_under_both_rules(encoder, words):
-    vectors = encoder.vectors(words._replace(bounds=np.arange(len(words.codes) + 1)))
+def test_one_word_keeps_its_code_under_both_rules(words):
+    vectors = weighted_sum(words._replace(bounds=np.arange(len(words.codes) + 1)))
     assert cut(vectors).tolist() == sign_code(vectors).tolist() == words.codes.tolist()

@@ -87,16 +87,3 @@ def test_look_up_finds_the_first_row_with_the_key(words, text):
     expected = [words.index(token) if token in words else -1 for token in text.split()]
     for find in (kernel.find, kernel.find_numpy):
         assert find(keys, folded, tokenize.spans(folded)).tolist() == expected
-
-
-@given(st.lists(st.integers(0, 5), max_size=4), st.integers(1, 9), st.integers(0, 99))
-def test_pooling_adds_weighted_signs(sizes, width, seed):
-    random, bounds = np.random.default_rng(seed), np.cumsum([0, *sizes])
-    codes = random.integers(0, 256, (sum(sizes), width), np.uint8)
-    weights = random.integers(0, 256, sum(sizes), np.uint8)
-    terms = np.where(np.unpackbits(codes, axis=1), 1, -1) * weights[:, None].astype(int)
-    expected = [
-        terms[end - n : end].sum(axis=0).tolist() for n, end in zip(sizes, bounds[1:], strict=True)
-    ]
-    for pool in (kernel.pool, kernel.pool_numpy):
-        assert pool(codes, weights, bounds).tolist() == expected

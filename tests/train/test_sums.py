@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import bitlex
 from bitlex.codec import signs, unit
-from bitlex.encoder import WeightedSum, Words
+from bitlex.network import Words, weighted_sum
 from bitlex.table import lexicon_of
 from bitlex_train.classifier.steps import pool_words
 from bitlex_train.distill.distillation import count_occurrences
@@ -29,7 +29,7 @@ def test_the_classifiers_sum_is_the_encoders_over_the_words_kept(lengths, width,
 
     kept, visited = np.empty(tokens, bool), [np.arange(*words.bounds[t : t + 2]) for t in batch]
     kept[np.concatenate(visited)] = np.random.default_rng(1).random(tokens) >= dropout
-    expected = WeightedSum().vectors(words._replace(weights=weights * kept))
+    expected = weighted_sum(words._replace(weights=weights * kept))
     np.testing.assert_allclose(found, unit(expected)[batch], atol=1e-6)
 
 

@@ -8,8 +8,8 @@ from zlib import crc32
 import numpy as np
 
 from bitlex.arrays import Array, Codes, Ints
-from bitlex.encoder import Words
 from bitlex.kernel.text import JOINED, pieces
+from bitlex.network import Words
 from bitlex.words.bags import Bags
 from bitlex.words.guess import Guess
 

@@ -9,9 +9,8 @@ from bitlex.atomic import StrPath
 from bitlex.classifier import negation, network
 from bitlex.classifier.negation import Negation
 from bitlex.classifier.network import Network
-from bitlex.encoder import Encoder, WeightedSum
-from bitlex.encoder.both import LayerAndSum
 from bitlex.lexicon import Lexicon
+from bitlex.network import Encoder
 from bitlex.strings import Strings
 
 _ARRAYS = (*network.ARRAYS, "context", "negation", "multi_label", "texts", "texts.offsets")
@@ -98,7 +97,7 @@ class Model:
 
 
 def encoder_for(lexicon: Lexicon, context: bool) -> Encoder:
-    return LayerAndSum(lexicon.context) if context and lexicon.context else WeightedSum()
+    return lexicon.encoder.with_sum() if context else Encoder(lexicon.bits)
 
 
 def open_model(path: StrPath) -> blx.File:

@@ -10,11 +10,11 @@ from bitlex.arrays import Floats, Ints
 from bitlex.codec import fine_code, sign_code
 from bitlex.dictionary.meanings import Meanings
 from bitlex.dictionary.query import Query, english
-from bitlex.encoder import Words
 from bitlex.hamming import distances
 from bitlex.kernel import inverted, runs
 from bitlex.lexicon import Lexicon
 from bitlex.neighbours import best
+from bitlex.network import Words
 
 _BLOCK = 2048  # pieces at a time, so that the temporaries stay small
 _ONE = 4096

@@ -9,9 +9,9 @@ import numpy as np
 from bitlex.arrays import Codes, Floats, Ints
 from bitlex.codec import unit
 from bitlex.dictionary.meanings import Meaning
-from bitlex.encoder import WeightedSum, Words
 from bitlex.hamming import distances
 from bitlex.lexicon import Lexicon
+from bitlex.network import Words, weighted_sum
 from bitlex.words.bags import Bags
 from bitlex.words.tokenizer import folded_bytes
 
@@ -39,7 +39,7 @@ class Query(NamedTuple):
 
     def cosines(self, words: Words) -> Floats:
         """[texts]: with their plain sums. Reading them by the context layer too gained nothing."""
-        return np.einsum("nb,b->n", unit(WeightedSum().vectors(words)), self.vector)
+        return np.einsum("nb,b->n", unit(weighted_sum(words)), self.vector)
 
     def coverage(self, words: Words) -> Floats:
         """[texts]: how much of the query each holds, where a like word counts in part."""

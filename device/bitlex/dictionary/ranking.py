@@ -10,8 +10,8 @@ from bitlex.arrays import Array, Floats
 from bitlex.codec import signs
 from bitlex.dictionary.meanings import Meaning, key
 from bitlex.dictionary.query import Query, worded
-from bitlex.encoder import Words
 from bitlex.lexicon import Lexicon
+from bitlex.network import Words
 from bitlex.words import usage
 from bitlex.words.guess import read_endings
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from bitlex.arrays import Array, Codes, Ints
 from bitlex.codec import cut
-from bitlex.encoder import WeightedSum, Words
 from bitlex.index import passages, spelling
 from bitlex.kernel.text import UNKNOWN, phrase_key
 from bitlex.lexicon import Lexicon
+from bitlex.network import Words, weighted_sum
 
 KNOWN, GUESSED, HASHED = range(3)
 
@@ -79,7 +79,7 @@ def _of_unknown(lexicon: Lexicon, word: str) -> tuple[Codes, int, int]:
         name = lexicon.read([unicodedata.name(word, "")])  # such as SLICE OF PIZZA
         if (known := name.rows >= 0).sum() > len(known) / 2:
             words = Words.of_one_text(name.codes[known], name.weights[known])
-            return cut(WeightedSum().vectors(words))[0], words.weights.max(), KNOWN
+            return cut(weighted_sum(words))[0], words.weights.max(), KNOWN
     if lexicon.tokenizer(word) == [word] and (guess := lexicon.guesser(word)):
         return guess.code, guess.weight, GUESSED
     return _hashed(lexicon, plain)

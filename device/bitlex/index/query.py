@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bitlex.arrays import Array, Codes, Ints
-from bitlex.encoder import WeightedSum, Words
 from bitlex.index import matching, meanings, passages, spelling, words
 from bitlex.index.matching import Matches
 from bitlex.index.store import Store
 from bitlex.kernel.ranking import MOST_WORDS
 from bitlex.lexicon import Lexicon
+from bitlex.network import Words, weighted_sum
 from bitlex.words.tokenizer import fold
 
 _UNSPACED_PIECE = 4  # letters: about one word of Thai
@@ -144,4 +144,4 @@ def _match_joined(
 def _sums(codes: Codes, weights: Array, counts: list[int]) -> Ints:
     if max(counts) > 1:
         codes, weights = codes.repeat(counts, axis=0), weights.repeat(counts)
-    return WeightedSum().vectors(Words.of_one_text(codes, weights))
+    return weighted_sum(Words.of_one_text(codes, weights))

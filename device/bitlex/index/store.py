@@ -14,13 +14,13 @@ import numpy as np
 
 from bitlex.arrays import Array, Codes, Floats, Ints
 from bitlex.codec import fine_code, sign_code
-from bitlex.encoder import WeightedSum, Words
 from bitlex.index import meanings, passages, words
 from bitlex.index.columns import Column, bounds_of, runs, take_runs
 from bitlex.index.postings import Postings
 from bitlex.index.terms import Numberer, Terms
 from bitlex.kernel import inverted
 from bitlex.lexicon import Lexicon
+from bitlex.network import Words, weighted_sum
 from bitlex.sharing import lazy
 
 PAGE = 8  # passages: about as much as a printed page. Words of a query count together within one
@@ -209,7 +209,7 @@ def _vectors(
         block, edges = slice(first, first + _BLOCK), bounds[first : first + _BLOCK + 1]
         held = tokens[edges[0] : edges[-1]]
         bags = Words(terms.codes.values.take(held, 0), terms.weights.values[held], edges - edges[0])
-        sums = WeightedSum().vectors(bags)
+        sums = weighted_sum(bags)
         vectors = meanings.in_context(lexicon, islice(readings, _BLOCK), sums)
         codes[block] = sign_code(vectors)
         if lexicon.context:

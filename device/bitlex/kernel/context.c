@@ -105,7 +105,7 @@ static void take_token(Window *window, const uint8_t *code, int32_t weight) {
     window->weights[window->count++] = (uint8_t)weight;
 }
 
-void push_token(Window *window, const uint8_t *code, int32_t weight, int32_t *vector) {
+void push_to_window(Window *window, const uint8_t *code, int32_t weight, int32_t *vector) {
     take_token(window, code, weight);
     if (window->count == WINDOW) flush_window(window, vector);
 }
@@ -116,7 +116,7 @@ EXPORT void bitlex_contextualise(Window *window, const uint8_t *codes, const uin
     int32_t bits = window->context->bits;
     for (int64_t text = 0; text < texts; text++, vectors += bits) {
         for (int64_t i = bounds[text]; i < bounds[text + 1]; i++)
-            if (weights[i]) push_token(window, codes + i * (bits >> 3), weights[i], vectors);
+            if (weights[i]) push_to_window(window, codes + i * (bits >> 3), weights[i], vectors);
         flush_window(window, vectors);
     }
 }

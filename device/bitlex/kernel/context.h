@@ -33,7 +33,7 @@ typedef struct {
 } Window;
 
 /* Takes a token whose weight is above zero. A full window is added to vector[bits]. */
-void push_token(Window *window, const uint8_t *code, int32_t weight, int32_t *vector);
+void push_to_window(Window *window, const uint8_t *code, int32_t weight, int32_t *vector);
 
 /* Adds what is left, at the end of a text. */
 void flush_window(Window *window, int32_t *vector);

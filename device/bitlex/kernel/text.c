@@ -1,4 +1,4 @@
-/* Tokens, look-up and pooling. text.py holds the twins that define the results. */
+/* Tokens and look-up. text.py holds the twins that define the results. */
 #include "text.h"
 
 enum { LONGEST_PHRASE = 64, JOINED = -2 }; /* as in text.py */
@@ -88,14 +88,6 @@ int32_t find_phrase(const Rules *rules, const Keys *keys, const uint8_t *text, i
     return longest;
 }
 
-void add_code(const uint8_t *code, int32_t width, int32_t weight, int32_t *sums) {
-    static const int32_t masks[8] = {128, 64, 32, 16, 8, 4, 2, 1};
-    for (int32_t i = 0; i < width; i++, sums += 8) {
-        int32_t byte = code[i];
-        for (int bit = 0; bit < 8; bit++) sums[bit] += byte & masks[bit] ? weight : -weight;
-    }
-}
-
 /* `tokens` has room for `size` spans. Returns how many there are. */
 EXPORT int32_t bitlex_split(const Range *ranges, int64_t count, const uint8_t *text, int32_t size,
                             Span *tokens) {
@@ -125,12 +117,4 @@ EXPORT void bitlex_join(const Range *ranges, int64_t range_count, const Keys *ke
         if (row >= 0) rows[i] = row;
         while (i + 1 < count && tokens[i + 1].start < phrase.end) rows[++i] = JOINED;
     }
-}
-
-/* Bag i is the codes from bounds[i] to bounds[i + 1]. `sums` starts as zeros. */
-EXPORT void bitlex_pool(const uint8_t *codes, int32_t width, const uint8_t *weights,
-                        const int64_t *bounds, int64_t bags, int32_t *sums) {
-    for (int64_t bag = 0; bag < bags; bag++, sums += 8 * width)
-        for (int64_t i = bounds[bag]; i < bounds[bag + 1]; i++)
-            if (weights[i]) add_code(codes + i * width, width, weights[i], sums);
 }

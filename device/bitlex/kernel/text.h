@@ -1,4 +1,4 @@
-/* Tokens, look-up and pooling, for the kernels that start from raw text. */
+/* Tokens and look-up, for the kernels that start from raw text. */
 #ifndef BITLEX_TEXT_H
 #define BITLEX_TEXT_H
 
@@ -43,8 +43,5 @@ int32_t find_row(const Keys *keys, const uint8_t *key, int32_t size);
    is at or after `at`. Sets phrase->end if there is one. */
 int32_t find_phrase(const Rules *rules, const Keys *keys, const uint8_t *text, int32_t size,
                     int32_t at, Span *phrase);
-
-/* Adds weight to sums[i] where bit i of the code is set, and subtracts it elsewhere. */
-void add_code(const uint8_t *code, int32_t width, int32_t weight, int32_t *sums);
 
 #endif

@@ -1,4 +1,4 @@
-"""Splitting, look-up and pooling: the calls into text.c, and their numpy twins."""
+"""Splitting and look-up: the calls into text.c, and their numpy twins."""
 
 import ctypes
 import re
@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from bitlex.arrays import Array, Codes, Ints
+from bitlex.arrays import Array, Ints
 from bitlex.kernel import library, pointer
 
 SEPARATOR, LETTER, SINGLE = range(3)  # character classes; a single is a token by itself
@@ -71,7 +71,6 @@ def _native() -> ctypes.CDLL | None:
         native.bitlex_find.argtypes = (ctypes.POINTER(Keys), c_char_p, c_void_p, c_int64, c_void_p)
         rules, tokens = (c_void_p, c_int64), (c_char_p, c_int32, c_void_p, c_int64)
         native.bitlex_join.argtypes = (*rules, ctypes.POINTER(Keys), *tokens, c_void_p)
-        native.bitlex_pool.argtypes = (c_void_p, c_int32, c_void_p, c_void_p, c_int64, c_void_p)
     return native
 
 
@@ -148,28 +147,3 @@ def join_plain(keys: Keys, text: bytes, spans: Ints, rows: Ints) -> None:
                 break
             if (row := keys.row_plain(key)) >= 0:
                 rows[first], rows[first + 1 : last + 1] = row, JOINED
-
-
-def pool(codes: Codes, weights: Array, bounds: Ints) -> Ints:
-    """int32[bags, bits]: for each bag, the sum of its codes read as ±1, times their weights.
-
-    Bag i is rows `bounds[i]` to `bounds[i + 1]` of uint8[m, bytes] and uint8[m].
-    """
-    if not (native := _native()):
-        return pool_numpy(codes, weights, bounds)
-    codes, weights = np.ascontiguousarray(codes, np.uint8), np.ascontiguousarray(weights, np.uint8)
-    bounds = np.ascontiguousarray(bounds, np.int64)
-    sums = np.zeros((len(bounds) - 1, 8 * codes.shape[1]), np.int32)
-    bags = (weights.ctypes.data, bounds.ctypes.data, len(sums))
-    native.bitlex_pool(codes.ctypes.data, codes.shape[1], *bags, sums.ctypes.data)
-    return sums
-
-
-def pool_numpy(codes: Codes, weights: Array, bounds: Ints) -> Ints:
-    sums = np.zeros((len(bounds) - 1, 8 * codes.shape[1]), np.int32)
-    for total, first, last in zip(sums, bounds[:-1], bounds[1:], strict=True):
-        for start in range(first, last, 4096):  # a long text is not unpacked all at once
-            words = slice(start, min(start + 4096, last))
-            signs = 2 * np.unpackbits(codes[words], axis=1).astype(np.int32) - 1
-            total += weights[words].astype(np.int32) @ signs
-    return sums

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bitlex.arrays import Array, Codes, Ints
-from bitlex.encoder import Words
 from bitlex.kernel.text import JOINED, UNKNOWN, pieces
+from bitlex.network import Words
 from bitlex.words.guess import Guess
 
 

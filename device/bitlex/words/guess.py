@@ -15,8 +15,8 @@ import numpy as np
 from bitlex.arrays import Array, Codes
 from bitlex.blx import Part
 from bitlex.codec import cut
-from bitlex.encoder import WeightedSum, Words
 from bitlex.kernel.edits import Speller
+from bitlex.network import Words, weighted_sum
 from bitlex.sharing import lazy
 from bitlex.words.spelling import slip_cost
 from bitlex.words.vocabulary import Vocabulary
@@ -215,6 +215,6 @@ class Guesser:
 
 
 def _blend(codes: Codes, weights: Array) -> Codes:
-    code = cut(WeightedSum().vectors(Words.of_one_text(codes, weights)))[0]
+    code = cut(weighted_sum(Words.of_one_text(codes, weights)))[0]
     code.flags.writeable = False  # it is cached
     return code

@@ -12,9 +12,9 @@ import numpy as np
 
 from bitlex.arrays import Array, Codes, Floats
 from bitlex.codec import sign_code, signs, unit
-from bitlex.encoder import WeightedSum
 from bitlex.hamming import HammingIndex
 from bitlex.lexicon import Lexicon
+from bitlex.network import weighted_sum
 from bitlex.words.tokenizer import fold
 from bitlex.words.usage import stems
 from bitlex_export.bundled.english_1 import EVERYDAY_WORDS, NEIGHBOURS
@@ -79,7 +79,7 @@ def _evidence(base: Lexicon, candidates: Sequence[Candidate], teacher: Encode) -
     """[4, candidates, bits]: unit vectors or zeros, in the order of `_shares`."""
 
     def sums(texts: Sequence[str]) -> Floats:
-        batches = (WeightedSum().vectors(bags.words) for bags in base.read_batches(texts))
+        batches = (weighted_sum(bags.words) for bags in base.read_batches(texts))
         return unit(np.concatenate(list(batches)))
 
     def both(texts: Sequence[str]) -> Floats:
@@ -123,7 +123,7 @@ def _idioms(base: Lexicon, candidates: Sequence[Candidate], vectors: Floats) -> 
     """The commonest phrases whose meaning is not their words', and all those of the glossary."""
     places = [at for at, c in enumerate(candidates) if " " in c.word and not c.lemma]
     phrases = [candidates[at] for at in places]
-    literal = unit(WeightedSum().vectors(base.read([c.word for c in phrases]).words))
+    literal = unit(weighted_sum(base.read([c.word for c in phrases]).words))
     cosines = (literal * vectors[places]).sum(axis=1)
     idioms = [c.word for c, cosine in zip(phrases, cosines, strict=True) if cosine < _COMPOSITIONAL]
     return {*idioms[:_MAX_PHRASES], *(c.word for c in phrases if c.in_glossary)}

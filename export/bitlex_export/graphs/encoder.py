@@ -1,4 +1,4 @@
-"""From word codes to a text's vector, as `bitlex.encoder` does it, and from that to a code."""
+"""From word codes to a text's vector, as `bitlex.network` does it, and from that to a code."""
 
 import numpy as np
 

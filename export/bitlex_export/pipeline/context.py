@@ -14,10 +14,9 @@ import torch
 
 from bitlex.arrays import Floats
 from bitlex.atomic import StrPath, replacing
-from bitlex.encoder import Encoder, Words
-from bitlex.encoder.context import ContextLayer
 from bitlex.errors import BitlexError, warn
 from bitlex.lexicon import Lexicon
+from bitlex.network import ContextLayer, Encoder, Words
 from bitlex_export.pipeline.codes import save_table
 from bitlex_export.tables.content import TableContent
 from bitlex_export.teacher.model import Teacher
@@ -89,7 +88,9 @@ def add_context(
     _train(distiller, checkpoint, run, progress)
 
     layer = ContextLayer(distiller.network.matrices())
-    report = {"sentences": len(real)} | _report(lexicon.encoder, layer, held_out, outputs[:apart])
+    report = {"sentences": len(real)} | _report(
+        lexicon.encoder, Encoder(lexicon.bits, layer), held_out, outputs[:apart]
+    )
     credits = {"licence": job.settings.licence, "credit": job.settings.credit}
     about = content.about | {
         key: "; ".join(filter(None, [content.about.get(key), added]))

@@ -11,9 +11,9 @@ import numpy as np
 from bitlex import blx
 from bitlex.arrays import Array, Codes, Ints
 from bitlex.codec import Codec
-from bitlex.encoder.context import ContextLayer
 from bitlex.errors import BitlexError
 from bitlex.lexicon import Lexicon
+from bitlex.network import ContextLayer
 from bitlex.words.cues import Patterns, merged, read_patterns
 from bitlex.words.guess import NGrams
 from bitlex.words.language import Language

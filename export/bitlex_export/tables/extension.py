@@ -9,10 +9,10 @@ import numpy as np
 
 from bitlex.arrays import Array, Codes
 from bitlex.codec import sign_code, signs, unit
-from bitlex.encoder import WeightedSum
 from bitlex.hamming import HammingIndex
 from bitlex.kernel.text import phrase_key
 from bitlex.lexicon import Lexicon
+from bitlex.network import weighted_sum
 from bitlex.words.bags import phrases
 from bitlex.words.tokenizer import fold, folded_bytes
 from bitlex_export.tables.content import TableContent
@@ -104,7 +104,7 @@ def _codes(lexicon: Lexicon, senses: Mapping[str, list[str]]) -> tuple[list[str]
         meaningful = np.array([token not in stop_words.ENGLISH for token in tokens], np.bool_)
         meaningful[[first for first, _ in phrases(bags.rows)]] = True
         weights = np.where(meaningful, weights, 0) if meaningful.any() else weights
-        meanings = unit(WeightedSum().vectors(bags.words._replace(weights=weights)))
+        meanings = unit(weighted_sum(bags.words._replace(weights=weights)))
         meaning = (1 / np.arange(1, len(definitions) + 1)) @ meanings  # the first senses count most
         if meaning.any():
             words.append(word)

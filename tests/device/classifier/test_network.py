@@ -13,7 +13,7 @@ from bitlex import BitlexError, Classifier, blx
 from bitlex.classifier import engine
 from bitlex.classifier.classifier import engine_of
 from bitlex.classifier.network import Network
-from bitlex.encoder import WeightedSum
+from bitlex.network import weighted_sum
 from tests.device.classifier import example
 from tests.device.classifier.example import FILES, SPEC, VECTORS
 
@@ -105,7 +105,7 @@ def test_explained_words_add_up_to_the_labels_lead(tmp_path):
     model = Classifier.load(example.write(tmp_path / "m.blx", **no_biases))
     inside, text = engine_of(model), "lost my card, my crad 1234"
     inputs, network = inside.inputs(text), inside.model.network
-    logits = network.logits(network.inputs(WeightedSum().vectors(inputs.words)[0], inputs.features))
+    logits = network.logits(network.inputs(weighted_sum(inputs.words)[0], inputs.features))
     for logit, label in zip(logits, model.labels, strict=False):
         total = sum(word.weight for word in model.explain(text, label))
         assert total == pytest.approx(logit - logits.mean(), abs=1e-4)

@@ -4,7 +4,7 @@ import numpy as np
 
 from bitlex.arrays import Floats, Ints
 from bitlex.codec import BYTE_SIGNS
-from bitlex.encoder import Words
+from bitlex.network import Words
 from bitlex_train.classifier.rows import Features
 from bitlex_train.numerics.jit import compiled
 
@@ -20,7 +20,7 @@ def pool_words(
     random: np.random.Generator,
     out: Floats,
 ) -> None:
-    """`WeightedSum` with word dropout, added to the first columns of `out`, at length one."""
+    """`weighted_sum` with word dropout, added to the first columns of `out`, at length one."""
     width = words.codes.shape[1]
     total = np.empty(8 * width, np.float32)
     for row, text in enumerate(batch):

@@ -11,10 +11,9 @@ from torch.nn.functional import kl_div, mse_loss, normalize
 
 from bitlex.arrays import Floats, Ints
 from bitlex.codec import unit
-from bitlex.encoder import WeightedSum, Words
-from bitlex.encoder.context import ContextLayer
 from bitlex.kernel import runs
 from bitlex.kernel.context import Matrices
+from bitlex.network import ContextLayer, Words, weighted_sum
 from bitlex_train.distill.muon import Muon
 from bitlex_train.distill.network import LARGEST_WEIGHT, Batch, Network
 
@@ -100,7 +99,7 @@ class Distiller:
 
     def _loss(self, texts: Ints) -> Tensor:
         batch, weights = Batch.of(select(self._words, texts), self._device), self._descent
-        sums = self._tensor(WeightedSum().vectors(select(self._stored, texts))).float()
+        sums = self._tensor(weighted_sum(select(self._stored, texts))).float()
         vectors, targets = self.network(batch), self._targets(texts)
         lengths = (1 + vectors.norm(dim=1)) / (1 + sums.norm(dim=1))
         vectors, sums = normalize(vectors), normalize(sums)

@@ -1,6 +1,6 @@
 """Fits word vectors so that their sum over a sentence points where a teacher's output does.
 
-That sum is the encoder's `WeightedSum` before there are codes: a vector's direction becomes the
+That sum is the encoder's `weighted_sum` before there are codes: a vector's direction becomes the
 word's code, and its length the word's weight. It takes two steps of least squares. The first maps
 what is known of every word, rare ones too, into the teacher's space. The second corrects each word
 by the sentences that it occurs in.

@@ -7,7 +7,6 @@ import torch
 from torch import Tensor
 from torch.nn.functional import linear
 
-from bitlex.encoder import Words
 from bitlex.kernel.context import (
     LEVELS,
     LIMIT,
@@ -18,6 +17,7 @@ from bitlex.kernel.context import (
     Matrices,
     windows,
 )
+from bitlex.network import Words
 
 _LIMIT, LARGEST_WEIGHT = LIMIT / ONE, 127 / WEIGHT_ONE
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bitlex.arrays import Floats, Ints
-from bitlex.encoder import Words
 from bitlex.kernel import runs
 from bitlex.lexicon import Lexicon
+from bitlex.network import Words
 from bitlex_train.distill.context import select
 
 

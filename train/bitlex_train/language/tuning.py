@@ -10,9 +10,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
-from bitlex.encoder import WeightedSum
-from bitlex.encoder.context import ContextLayer
 from bitlex.kernel.context import ONE, THRESHOLDS
+from bitlex.network import ContextLayer, Encoder, weighted_sum
 from bitlex_train.distill.network import Batch, Network
 from bitlex_train.language.lexical import Meanings
 from bitlex_train.language.texts import Texts
@@ -38,7 +37,10 @@ def tuned(
     network = Network(layer.matrices, _CPU)
     for matrix in network.parameters:
         matrix.requires_grad_(False)
-    vectors, sums = (torch.from_numpy(e.vectors(english.words)) for e in (layer, WeightedSum()))
+    vectors = torch.from_numpy(
+        Encoder(8 * english.words.codes.shape[1], layer).vectors(english.words)
+    )
+    sums = torch.from_numpy(weighted_sum(english.words))
     words = torch.from_numpy(np.column_stack([start.vectors, np.log(start.weights)])).float()
     squares, random = _DAMPING.repeat(len(words), 1), np.random.default_rng(seed)
     epochs = (random.permutation(len(sums)) for _ in range(_EPOCHS))

@@ -1,4 +1,4 @@
-"""The calls into network.c. `bitlex.classifier.network` defines the results."""
+"""The calls into classifier.c. `bitlex.classifier.network` defines the results."""
 
 import ctypes
 from collections.abc import Callable
@@ -8,7 +8,7 @@ import numpy as np
 
 from bitlex.arrays import Array, Codes
 from bitlex.kernel import hamming
-from bitlex.kernel.context import Window
+from bitlex.kernel.encoder import Workspace as EncoderWorkspace
 from bitlex.kernel.text import Keys
 
 _NEEDS_GUESS = -2
@@ -31,13 +31,13 @@ class _Workspace(Structure):
         ("sizes", c_int32 * 3),
         ("flags", c_int32 * 3),
         ("gain", c_float),
-        ("window", c_void_p),
+        ("encoder", c_void_p),
         ("room", c_void_p * 6),
     )
 
 
 class Workspace:
-    """A table, a network and room to work in: `Workspace` in network.c. It serves one thread."""
+    """A table, a network and room to work in: `Workspace` in classifier.c. It serves one thread."""
 
     def __init__(
         self,
@@ -47,7 +47,7 @@ class Workspace:
         codes: Codes,
         weights: Array,
         has_phrases: bool,
-        window: Window | None,
+        encoder: EncoderWorkspace,
         features: Array,
         embeddings: Array,
         gain: float,
@@ -74,7 +74,7 @@ class Workspace:
             (width, count, rank),
             (hamming.has_avx2(), has_phrases, multi_label),
             gain,
-            None if window is None else ctypes.addressof(window),
+            encoder.address,
             _addresses(*room),
         )
         # Of the memory that C uses.
@@ -83,7 +83,7 @@ class Workspace:
             keys,
             codes,
             weights,
-            window,
+            encoder,
             features,
             embeddings,
             hidden,

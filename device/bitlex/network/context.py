@@ -14,10 +14,10 @@ import numpy as np
 from bitlex.arrays import Array, Codes, Floats, Ints
 from bitlex.blx import Part, Section, Sections
 from bitlex.codec import signs
-from bitlex.encoder.contract import Words
 from bitlex.kernel import context as kernel
 from bitlex.kernel import library
 from bitlex.kernel.context import LEVELS, LIMIT, PANEL, VECTOR_ONE, WEIGHT_ONE, WINDOW, Matrices
+from bitlex.network.words import Words
 from bitlex.sharing import lazy
 
 ARRAYS = ("context", *(f"context.{name}" for name in Matrices._fields))
@@ -28,7 +28,7 @@ _HEAVIEST_OUTPUT = 2**31 // (WINDOW * LIMIT) - 1  # the sizes of one output's we
 
 
 class ContextLayer:
-    """An `Encoder`. A text of one word has no context, and keeps the word's code."""
+    """A text of one word has no context, and keeps the word's code."""
 
     def __init__(self, matrices: Matrices) -> None:
         self.matrices = matrices

@@ -1,5 +1,5 @@
 /* A classifier, from folded text to probabilities. classifier/network.py defines the results. */
-#include "context.h"
+#include "encoder.h"
 #include "text.h"
 
 enum { NOTHING_KNOWN = -1, NEEDS_GUESS = -2 };
@@ -34,7 +34,7 @@ typedef struct {
     int32_t width, count, rank; /* width is a code's bytes */
     int32_t avx2, has_phrases, multi_label;
     float gain;
-    Window *window; /* where the model adds the context layer's vector; or NULL */
+    Encoder *encoder;
     Progress *progress;
     int32_t *sums;        /* [8 * width + rank] */
     uint8_t *seen;        /* a bit for each feature */
@@ -153,8 +153,7 @@ static uint32_t crc_byte(uint32_t state, uint8_t byte) {
 static void add_token(Workspace *work, const uint8_t *text, const uint8_t *code, int32_t weight,
                       const uint32_t *meant) {
     Progress *progress = work->progress;
-    if (weight && work->window) push_token(work->window, code, weight, work->sums);
-    if (weight) add_code(code, work->width, weight, work->sums);
+    if (weight) push_token(work->encoder, code, weight, work->sums);
     progress->tokens++;
     progress->weighted += weight > 0 || progress->token.start < progress->joined;
 
@@ -192,7 +191,7 @@ static int32_t read_on(Workspace *work, const uint8_t *text, int32_t size) {
         else if (length > width_at(key)) return NEEDS_GUESS;
         else add_token(work, text, NULL, 0, NULL); /* one character is never guessed at */
     }
-    if (work->window) flush_window(work->window, work->sums);
+    flush_tokens(work->encoder, work->sums);
     int usable = progress->features || 2 * progress->weighted > progress->tokens;
     return usable ? forward(work) : NOTHING_KNOWN;
 }
