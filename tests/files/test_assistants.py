@@ -91,12 +91,10 @@ def test_a_rasa_project_gives_its_training_examples_alone(file, tmp_path):
         assert read_labelled(tmp_path / "bot") == expected
 
 
-def test_rasas_joined_intents_are_several_only_with_the_flag(file):
+def test_rasas_joined_intents_are_several(file):
     path = file(intent("faq/c++", "- a") + intent("hi+bye", "- b") + intent("hi", "- c"))
-    found = read_labelled(path, multi_label=True)
+    found = read_labelled(path, multi_label=None)
     assert found.label_sets == [("faq/c++",), ("hi", "bye"), ("hi",)]
-    with pytest.warns(BitlexWarning, match=r'"hi\+bye".*--multi-label'):
-        assert read_labelled(path).labels == ["faq/c++", "hi+bye", "hi"]
 
 
 def test_rasas_lines_without_a_dash_or_an_intent_are_counted(file):

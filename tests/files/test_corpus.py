@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from bitlex.errors import BitlexError, BitlexWarning
+from bitlex.errors import BitlexError
 from bitlex_files.corpus.reader import read_corpus
 from tests.needs import data
 
@@ -89,9 +89,15 @@ def test_json_may_be_plain_strings_or_use_another_usual_key(file, text):
     assert paragraphs(file(text, "a.json")) == ["café", "tea"]
 
 
-def test_a_web_page_is_not_silently_a_corpus(file):
-    with pytest.warns(BitlexWarning, match="HTML or XML"):
-        paragraphs(file("<!DOCTYPE html>\n<p>Not found</p>"))
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<!DOCTYPE html><title>Tea</title><script>var a</script><p>A <b>hot</b> drink",
+        "<?xml version='1.0'?><d><title>Tea</title><w>A</w><w>hot</w><w>drink</w></d>",
+    ],
+)
+def test_html_and_xml_lose_their_tags(file, page):
+    assert paragraphs(file(page)) == ["Tea", "A hot drink"]
 
 
 def test_an_endless_character_reference_is_no_crash(file):

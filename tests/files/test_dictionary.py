@@ -134,13 +134,13 @@ def test_wiktextract_gives_glosses_synonyms_and_forms(file):
     ]
 
 
-def test_wiktextract_in_several_languages_gets_a_warning(file):
+def test_wiktextract_in_several_languages_gives_the_main_one(file):
     records = [
         {"title": "Die", "redirect": "die", "pos": "hard-redirect"},
-        *({"word": "die", "lang_code": c, "senses": [{"glosses": ["x"]}]} for c in ("en", "de")),
+        *({"word": "die", "lang_code": c, "senses": [{"glosses": [c]}]} for c in ("de", "en")),
     ]
-    with pytest.warns(BitlexWarning, match="mixes the words of 2 languages"):
-        entries(file("\n".join(map(json.dumps, records))))
+    with pytest.warns(BitlexWarning, match='words in "en", and left out 1'):
+        assert entries(file("\n".join(map(json.dumps, records)))) == [Entry("die", "en")]
 
 
 def test_real_wiktextract_entries_are_read():
@@ -263,3 +263,8 @@ def test_a_dictionary_is_no_pair_file(file, text):
 def test_a_line_that_is_no_pair_is_refused(file):
     with pytest.raises(BitlexError, match='line 2: expected two words, found "c d e"'):
         list(read_pairs(PairFile(file("a b\nc d e\n"))))
+
+
+def test_a_glossarys_column_of_ids_holds_no_headwords(file):
+    found = entries(file("g1,cat,a small pet that purrs\ng2,dog,a pet that barks\n", "a.csv"))
+    assert [entry.word for entry in found] == ["cat", "dog"]

@@ -15,6 +15,7 @@ from tests.needs import data
         "# a comment\n# word1 word2 score\ncar  auto  9.5\n\ncat  dog  6\n",
         "Word 1,Word 2,Human (mean)\ncar,auto,9.5\ncat,dog,6\n",
         "car;auto;9,5\ncat;dog;6\n",
+        "p1\tcar\tauto\t9.5\np2\tcat\tdog\t6\n",
         "9.5\tcar\tauto\n6\tcat\tdog\n",
         "word1\tword2\tPOS\tSimLex999\tconc\ncar\tauto\tN\t9.5\t1\ncat\tdog\tN\t6\t2\n",
     ],

@@ -6,6 +6,7 @@ import shutil
 import warnings
 from contextlib import nullcontext
 
+import openpyxl
 import pytest
 
 from bitlex.errors import BitlexError, BitlexWarning
@@ -142,12 +143,6 @@ def test_a_column_chosen_by_content_among_others_is_named(file):
         assert read_labelled(file(table(rows))) == EXAMPLES
 
 
-@pytest.mark.parametrize("both", ["card, food", "card|food", "['card', 'food']"])
-def test_labels_joined_in_one_cell_get_a_warning(file, both):
-    with pytest.warns(BitlexWarning, match="as one label.*--multi-label"):
-        read_labelled(file(table([*TABLES["header"], ("Pay for lunch", both)])))
-
-
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("end", ["\r\n", "\r", "\n\n"])
 def test_encoding_and_line_ends_change_no_example(file, encoding, end):
@@ -279,6 +274,27 @@ def test_a_file_with_one_label_is_returned_as_it_is(file):
 def test_the_fullest_sheet_is_read_and_the_others_named(file, workbook):
     with pytest.warns(BitlexWarning, match="read the sheet S1, and left out S0"):
         assert read_labelled(file(workbook([("Notes",)], TABLES["header"]))) == EXAMPLES
+
+
+def test_sheets_with_one_header_are_all_read(file, workbook):
+    header = ("text", "label")
+    assert read_labelled(file(workbook([header, *PAIRS[:2]], [header, *PAIRS[2:]]))) == EXAMPLES
+
+
+def test_a_sheet_of_test_data_is_left_out_even_if_it_is_the_longest(file, workbook):
+    book = openpyxl.load_workbook(file(workbook(TABLES["header"], TABLES["header"] * 2), "a.xlsx"))
+    book["S0"].title, book["S1"].title = "Train", "Test"
+    book.save(path := file(b""))
+    with pytest.warns(BitlexWarning, match="read the sheet Train, and left out Test"):
+        assert read_labelled(path) == EXAMPLES
+
+
+def test_each_row_of_a_merged_cell_has_its_label(file, workbook):
+    book = openpyxl.load_workbook(file(workbook(TABLES["header"]), "a.xlsx"))
+    for cells in ("B2:B3", "B4:B6"):
+        book["S0"].merge_cells(cells)
+    book.save(path := file(b""))
+    assert read_labelled(path) == EXAMPLES
 
 
 def test_a_table_past_the_limit_of_columns_is_refused(file, workbook):

@@ -83,15 +83,55 @@ def test_a_sheet_may_have_a_column_for_each_label(file, workbook):
     assert read_labelled(file(workbook(columns("x", None))), multi_label=None) == EXAMPLES
 
 
+JOINERS = [",", ", ", ";", "; ", "|", "\n", "、"]
+
+
+def labels_of(file, *column):
+    path = file(table([("text", "label"), *((f"say {i}", cell) for i, cell in enumerate(column))]))
+    return read_labelled(path, multi_label=None).label_sets
+
+
+@pytest.mark.parametrize("write", [*(j.join for j in JOINERS), lambda s: f"[{', '.join(s)}]", str])
+@pytest.mark.parametrize("multi_label", [None, True])
+def test_joined_labels_whose_parts_are_labels_too_are_several(file, write, multi_label):
+    assert read_labelled(file(cells(write)), multi_label=multi_label) == EXAMPLES
+
+
+@pytest.mark.parametrize("joiner", [*JOINERS, "/", " + ", " & "])
+def test_one_joined_cell_among_its_parts_is_several_labels(file, joiner):
+    assert labels_of(file, "card", "food", f"card{joiner}food")[2] == ("card", "food")
+
+
+def test_a_single_label_classifier_refuses_joined_labels(file):
+    with pytest.raises(BitlexError, match='line 3: expected one label, found "card", "food"'):
+        read_labelled(file('text,label\na,card\nb,"card,food"\n'))
+
+
 @pytest.mark.parametrize(
-    "write", [",".join, "; ".join, "|".join, lambda labels: f"[{', '.join(labels)}]", str]
+    "column",
+    [
+        ("Arts, crafts", "Food, drink", "Sport"),
+        ("Sci/Tech", "Sci", "R&D", "C++", "C"),
+        ("1", "2", "1/2"),
+        ("1", "1,5", "5", "4,5"),
+    ],
 )
-def test_joined_labels_are_several_only_with_the_flag(file, write):
-    path = file(cells(write))
-    assert read_labelled(path, multi_label=True) == EXAMPLES
-    path = file(cells(write, {text: labels for text, labels in SETS.items() if labels}))
+def test_a_name_may_hold_a_separator(file, column):
+    assert labels_of(file, *column) == [(label,) for label in column]
+
+
+@pytest.mark.parametrize(
+    "column",
+    [("Paris, France", "Lyon, France"), ("Yes", "Yes, later"), ("Bills|Late", "Bills|Wrong")],
+)
+def test_names_that_only_share_a_part_stay_whole_with_a_warning(file, column):
     with pytest.warns(BitlexWarning, match="as one label.*--multi-label"):
-        assert write(("card", "food")) in read_labelled(path, multi_label=None).labels
+        assert labels_of(file, *column) == [(label,) for label in column]
+
+
+def test_a_name_with_a_comma_stays_whole_beside_joined_labels(file):
+    found = labels_of(file, "card", "card,food", "Arts, crafts", "tea,rice")
+    assert found == [("card",), ("card", "food"), ("Arts, crafts",), ("tea", "rice")]
 
 
 @pytest.mark.parametrize("write", ["|".join, list, json.dumps])
@@ -144,8 +184,7 @@ def test_one_hot_cells_in_csv_and_json_agree(file):
 def test_class_numbers_and_decimal_commas_are_not_one_hot(file):
     path = file(cells(list, {"one": (0, 1), "two": (1,), "three": (0, 12)}))
     assert read_labelled(path, multi_label=None).label_sets == [("0", "1"), ("1",), ("0", "12")]
-    with pytest.warns(BitlexWarning, match="as one label"):
-        assert read_labelled(file("text;label\na;1,0\nb;0,0\n")).labels == ["1,0", "0,0"]
+    assert read_labelled(file("text;label\na;1,0\nb;0,0\n")).labels == ["1,0", "0,0"]
 
 
 @pytest.mark.parametrize("multi_label", [None, False])
@@ -175,9 +214,10 @@ def test_marks_beside_what_may_be_the_label_need_the_flag(file):
     assert read_labelled(path, multi_label=True).label_sets[1] == ("seen", "urgent")
 
 
-def test_a_second_numbered_label_is_not_dropped_silently(file):
-    with pytest.warns(BitlexWarning, match='left out "tag2"'):
-        read_labelled(file("text,tag1,tag2\none,a,b\ntwo,a,\nthree,b,\nfour,b,\n"))
+@pytest.mark.parametrize("header", ["tag1,tag2", "Label,Label 2", "category_1,category_2"])
+def test_numbered_columns_of_labels_are_all_read(file, header):
+    found = read_labelled(file(f"text,{header}\none,a,b\ntwo,a,\nthree,,b\n"), multi_label=None)
+    assert found.label_sets == [("a", "b"), ("a",), ("b",)]
 
 
 @pytest.mark.parametrize(

@@ -166,14 +166,26 @@ def test_json_with_unknown_keys_gives_its_values_with_a_warning(file):
     assert found == ["Al\n5550143", "Bo"]
 
 
-@pytest.mark.parametrize(
-    ("name", "content"), [("a.json", '{"a":'), ("a.xml", "<?xml version='1.0'?><a/>")]
-)
-def test_markup_is_never_indexed_without_a_warning(exported, file, name, content):
+def test_a_records_other_values_are_searched_but_not_its_metadata(file):
+    records = [
+        {"id": 1, "payer": "Anna", "amount": 1450, "note": "rent", "createdAt": "2025-05-01"},
+        {"id": 2, "payer": "Björn", "amount": 20, "note": None, "receipt": "QUJD" * 100},
+        {"id": 3, "title": "Leave", "body_html": "<b>two</b> weeks"},
+    ]
+    expected = ["rent\nAnna\n1450", "Björn\n20", "Leave\ntwo weeks"]
+    assert only(file(json.dumps(records), "a.json")) == expected
+
+
+def test_broken_json_is_indexed_as_it_is_with_a_warning(exported, file):
     with pytest.warns(BitlexWarning, match="indexed as it is"):
-        assert exported({name: content, "b.txt": "b"}) == {name: content, "b.txt": "b"}
+        assert exported({"a.json": '{"a":', "b.txt": "b"}) == {"a.json": '{"a":', "b.txt": "b"}
     with pytest.warns(BitlexWarning, match="indexed as it is"):
-        assert only(file(content, name), unit="line") == [content.strip()]
+        assert only(file('{"a":', "a.json"), unit="line") == ['{"a":']
+
+
+def test_xml_among_other_notes_loses_its_tags(exported):
+    xml = "<?xml version='1.0'?><memo><to>Anna</to><say><![CDATA[rent is due]]></say></memo>"
+    assert exported({"a.xml": xml, "b.txt": "b"})["a.xml"] == "a\nAnna rent is due"
 
 
 def test_a_text_file_that_only_opens_like_json_is_read_by_line(file):

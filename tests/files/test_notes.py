@@ -41,7 +41,7 @@ def test_the_only_file_of_an_archive_is_read_as_it_would_be_unpacked():
 
 def test_full_rows_above_a_header_are_not_dropped_silently():
     with pytest.warns(BitlexWarning, match="took line 2 for the header"):
-        assert read("a.csv", "Exported,May\nid,text\n7,eggs\n") == {"a.csv:3": "eggs"}
+        assert read("a.csv", "Exported,May\nid,text\n1,eggs\n") == {"a.csv:3": "eggs"}
 
 
 def test_each_text_file_in_a_folder_is_a_note():
@@ -52,7 +52,7 @@ def test_each_text_file_in_a_folder_is_a_note():
     with pytest.warns(BitlexWarning, match="PNG"):
         texts = read_documents(["docs"])
     assert texts == {
-        f"{Path('docs/b.csv.gz')}:2": "three",
+        f"{Path('docs/b.csv.gz')}:2": "three\n3",
         str(Path("docs/deep/a.txt")): "one\ntwo",
     }
 
@@ -60,16 +60,18 @@ def test_each_text_file_in_a_folder_is_a_note():
 @pytest.mark.parametrize(
     ("content", "options", "expected"),
     [
-        ('Date;Title;Body\n1 May;Shop;"eggs;\nmilk"\n', {}, {"a.csv:2": "Shop\neggs;\nmilk"}),
+        ('Date;Title;Body\n1 May;Shop;"a;\nb"\n', {}, {"a.csv:2": "Shop\na;\nb\n1 May"}),
+        ("name,amount,note\nAnna,1450,rent\n", {}, {"a.csv:2": "rent\nAnna\n1450"}),
+        ("id,note\n4711,rent\n", {}, {"a.csv:2": "rent\n4711"}),
         ("text\neggs, milk\ntea, rice\n", {}, {"a.csv:2": "eggs, milk", "a.csv:3": "tea, rice"}),
         ("home,eggs\nwork,tea\n", {}, {"a.csv:1": "home\neggs", "a.csv:2": "work\ntea"}),
         ("home,eggs\nwork,\n", {"text_column": "2"}, {"a.csv:1": "eggs"}),
         ("key,was\n007,eggs\n", {"id_column": "Key"}, {"007": "eggs"}),
-        ("Export\n\nid,Note:\n7,eggs\n", {}, {"a.csv:4": "eggs"}),
+        ("Export\n\nid,Note:\n1,eggs\n", {}, {"a.csv:4": "eggs"}),
         ("Notes,\nid,text\n7,eggs\n", {"id_column": "id"}, {"7": "eggs"}),
-        ("Notes\nid,text\n7,eggs\n8,tea", {}, {"a.csv:3": "eggs", "a.csv:4": "tea"}),
-        ("text,n\neggs,1\ntext,n\ntea,2\n", {}, {"a.csv:2": "eggs", "a.csv:4": "tea"}),
-        ("title,more,by\nShop,get a few eggs,Al\n", {}, {"a.csv:2": "Shop\nget a few eggs"}),
+        ("Notes\nid,text\n0,eggs\n1,tea", {}, {"a.csv:3": "eggs", "a.csv:4": "tea"}),
+        ("text,#\neggs,1\ntext,#\ntea,2\n", {}, {"a.csv:2": "eggs", "a.csv:4": "tea"}),
+        ("title,more,by\nShop,get a few eggs,Al\n", {}, {"a.csv:2": "Shop\nget a few eggs\nAl"}),
         ("note,eggs\nnote,tea\n", {}, {"a.csv:1": "note\neggs", "a.csv:2": "note\ntea"}),
         ("Nr,Was\n7,eggs\n", {}, {"a.csv:2": "7\neggs"}),
         ("a, b\nc, d, e\n", {}, {"a.csv:1": "a, b", "a.csv:2": "c, d, e"}),

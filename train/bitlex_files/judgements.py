@@ -9,6 +9,7 @@ from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex_files.opening import Source, sources, text_sources
 from bitlex_files.rows.delimited import Row, read_rows
+from bitlex_files.rows.headers import is_key_column
 
 Analogy = tuple[str, str, str, str]
 _TITLES = 10  # rows that may stand above the first pair
@@ -78,12 +79,12 @@ def _columns(name: str, header: list[str], rows: list[Row]) -> tuple[int, int, i
         if 2 * len(scores) <= len(cells):
             continue
         if 2 * scores.count(None) > len(scores):
-            texts.append((at, len(set(cells))))
+            texts.append((is_key_column(cells), -len(set(cells)), at))
         elif len(scores) < 3 or scores not in ([*range(len(cells))], [*range(1, len(cells) + 1)]):
             numbers.append(at)  # and not row numbers
     if len(texts) < 2 or not numbers:
         raise _unscored(name, rows[0])
-    first, second = sorted(at for at, _ in sorted(texts, key=lambda text: -text[1])[:2])
+    first, second = sorted(at for _, _, at in sorted(texts)[:2])  # the most varied, and no ids
     named = [at for at in numbers if at < len(header) and _SCORE_NAME.search(header[at])]
     if not named and len(numbers) > 1:
         raise BitlexError(

@@ -6,7 +6,7 @@ from typing import Any
 from xml.parsers import expat
 
 from bitlex.errors import BitlexError
-from bitlex_files.entities import unescaped
+from bitlex_files.markup import unescaped
 from bitlex_files.opening import Source
 from bitlex_files.opening.decoding import MAX_LINE
 

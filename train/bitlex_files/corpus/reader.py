@@ -6,9 +6,9 @@ from itertools import chain
 from typing import Any
 
 from bitlex.atomic import StrPath
-from bitlex.errors import BitlexError, warn
+from bitlex.errors import BitlexError
 from bitlex_files.corpus.mediawiki import articles
-from bitlex_files.entities import unescaped
+from bitlex_files.markup import page_text, unescaped
 from bitlex_files.opening import Source, packed_size, text_sources
 from bitlex_files.rows.json_values import encodable, is_json, json_values
 
@@ -68,7 +68,8 @@ def _plain_text(source: Source) -> Iterator[str]:
     if is_json(source) and (named or not re.match(r'\[\s*["\d[]', source.start)):
         return _json_texts(source)
     if source.is_markup:
-        warn(f"{source.name}: holds HTML or XML, whose tags were read as words")
+        page = page_text(source.text())
+        return iter(f"{page.title}\n{page.body}".splitlines(keepends=True))
     return _megabytes(source)
 
 

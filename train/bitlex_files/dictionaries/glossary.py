@@ -10,8 +10,8 @@ from bitlex.errors import BitlexError, quoted, warn
 from bitlex_files.dictionaries.senses import Entry, sense
 from bitlex_files.opening import Source
 from bitlex_files.rows.delimited import Row, first_cells, read_rows
-from bitlex_files.rows.headers import NAME_WORDS, TITLE_ROWS, is_name, plain_name
-from bitlex_files.rows.workbook import is_workbook, workbook_rows
+from bitlex_files.rows.headers import NAME_WORDS, TITLE_ROWS, is_key_column, is_name, plain_name
+from bitlex_files.rows.workbook import is_workbook, table_rows
 
 # An earlier name wins.
 WORD_NAMES = (
@@ -42,7 +42,7 @@ class _Layout(NamedTuple):
 
 def glossary_entries(source: Source) -> Iterator[Entry]:
     if is_workbook(source):
-        return _table(source.name, iter(workbook_rows(source)))
+        return _table(source.name, table_rows(source))
     lines = source.lines()
     sample = [line for line in source.first_lines[:_SAMPLE] if not _HEADING.match(line)]
     marked = sum(_marked(line) is not None for line in sample)
@@ -140,6 +140,8 @@ def _by_content(name: str, sample: list[Row]) -> _Layout:
                 filled[column] += 1
                 lengths[column] += len(cell)
     columns = sorted(c for c in filled if 2 * filled[c] > max(filled.values()))
+    if len(columns) > 2 and is_key_column([row.cell(columns[0]) for row in sample[-100:]]):
+        del columns[0]
     if len(columns) < 2:
         raise BitlexError(
             f"{name}, line {sample[0].line}: expected a word and its definition, "
@@ -165,8 +167,9 @@ def _by_content(name: str, sample: list[Row]) -> _Layout:
 
 def _half_named_header(sample: list[Row]) -> int:
     """The index after a first full row that is all short names, one of them known; else 0."""
-    for index, (_, cells, _) in enumerate(sample[:TITLE_ROWS]):
-        if sum(bool(cell.strip()) for cell in cells) > 1:
+    for index, row in enumerate(sample[:TITLE_ROWS]):
+        if row.filled > 1:
+            cells = row.cells
             known = any(plain_name(cell) in WORD_NAMES + DEFINITION_NAMES for cell in cells)
             names = (len(cell.split()) <= 2 or _QUESTION.fullmatch(cell.strip()) for cell in cells)
             return index + 1 if known and all(names) else 0

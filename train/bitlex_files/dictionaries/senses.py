@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from bitlex_files.entities import unescaped
+from bitlex_files.markup import unescaped
 
 
 class Entry(NamedTuple):

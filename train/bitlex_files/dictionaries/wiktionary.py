@@ -2,13 +2,15 @@
 
 import reprlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 from bitlex.errors import BitlexError, printable, quoted, warn
 from bitlex_files.dictionaries.senses import Entry, sense
 from bitlex_files.rows.json_values import encodable
 
+_SAMPLE = 2000  # records that show the main language
 _LEFT_OUT = ("misspelling", "misconstruction", "offensive", "slur")
 _SHORTENINGS = ("abbreviation", "acronym", "clipping", "contraction", "ellipsis", "initialism")
 
@@ -24,25 +26,35 @@ def is_wiktionary(record: Any) -> bool:
     )
 
 
-def wiktionary_entries(name: str, records: Iterable[tuple[int, Any]]) -> Iterator[Entry]:
-    """`records` come with their lines."""
-    languages: Counter[str] = Counter()
-    for line, record in records:
+def wiktionary_entries(name: str, records: Iterator[tuple[int, Any]]) -> Iterator[Entry]:
+    """Yields the main language's senses, so that German "Gift" does not define "gift".
+
+    `records` come with their line numbers.
+    """
+    sample = list(islice(records, _SAMPLE))
+    counts = Counter(filter(None, (_language(record) for _, record in sample)))
+    main, others = max(counts, key=lambda code: (counts[code], code == "en"), default=""), 0
+    for line, record in chain(sample, records):
+        if main and _language(record) not in ("", main):
+            others += 1
+            continue
         try:
-            languages[record.get("lang_code")] += 1
             yield from filter(None, _entries(record))
         except (AttributeError, LookupError, TypeError) as error:
             raise BitlexError(
                 f'{name}, line {line}: expected a "word" with "senses" or "etymologies", '
                 f"found {printable(reprlib.repr(record))}"
             ) from error
-    # "mul" marks symbols and names that every language uses.
-    codes = [code for code, _ in languages.most_common() if code and code != "mul"]
-    if len(codes) > 1:
+    if others:
         warn(
-            f"{name}: mixes the words of {len(codes):,} languages, most of them "
-            f'{quoted(str(codes[0]))}; keep the lines of one "lang_code" for better pairs'
+            f"{name}: read the words in {quoted(main)}, and left out {others:,} in other languages"
         )
+
+
+def _language(record: Any) -> str:
+    """Returns a record's language code, or "" for the symbols that every language uses."""
+    code = record.get("lang_code") if isinstance(record, dict) else None
+    return code if isinstance(code, str) and code != "mul" else ""
 
 
 def _is_redirect(record: Any) -> bool:

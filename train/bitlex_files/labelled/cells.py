@@ -7,6 +7,7 @@ from itertools import compress
 from typing import NamedTuple
 
 from bitlex.errors import quoted, warn
+from bitlex_files.labelled.spellings import label_key
 from bitlex_files.rows.json_values import encodable
 
 SEVERAL = "\uffff"  # not a character; joins the items of a JSON list that stands in one cell
@@ -15,6 +16,8 @@ MARKS = {
     **dict.fromkeys(["1", "1.0", "true", "yes", "y", "x", "✓", "✔"], True),
     **dict.fromkeys(["0", "0.0", "false", "no", "n", "-"], False),
 }
+_SEPARATORS = "[,;|\n，；、]"
+_CONJUNCTIONS = "[/+&]"  # names hold these too, as "Sci/Tech" does
 _BIT = re.compile(r"[01](\.0*)?|true|false")
 # An item of a list as JSON, Python or numpy prints it.
 _ITEM = re.compile(
@@ -50,7 +53,9 @@ def read_cells(name: str, column: Iterable[str]) -> dict[str, Reading]:
     else:
         # Where one cell has commas beside bars or semicolons, the commas belong to the names.
         is_mixed = any("," in cell and re.search("[;|]", cell) for cell in cells)
-        readings = [_plain(cell, "[;|]" if is_mixed else "[,;|]") for cell in cells]
+        separators = _SEPARATORS.replace(",", "") if is_mixed else _SEPARATORS
+        known = {label_key(part) for cell in cells for part in split(cell, separators)}
+        readings = [_plain(cell, separators, known) for cell in cells]
     return dict.fromkeys(distinct, Reading(())) | dict(zip(cells, readings, strict=True))
 
 
@@ -59,18 +64,21 @@ def tags_of(field: str) -> tuple[str, ...]:
     return tuple(filter(None, (tag.strip().rstrip(",;| ") for tag in field.split(TAG))))
 
 
-def split(label: str, separators: str = "[,;|]") -> tuple[str, ...]:
+def split(label: str, separators: str = _SEPARATORS) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, re.split(separators, label))))
 
 
-def _plain(cell: str, separators: str) -> Reading:
+def _plain(cell: str, separators: str, known: set[str]) -> Reading:
     label, bare = cell.removeprefix(TAG), cell.strip()
-    if _LIST.fullmatch(bare):
-        return Reading((label,), _items(bare))
-    if cell.count(TAG) > 1:
+    if cell.count(TAG) > 1 and not _LIST.fullmatch(bare):
         return Reading(tags_of(cell))
+    if _LIST.fullmatch(bare):
+        return Reading(items) if len(items := _items(bare)) != 1 else Reading((label,), items)
     if _BRACKETED.fullmatch(bare):
         return Reading((label,), tuple(item.strip("'\"") for item in split(bare[1:-1], separators)))
+    parts = split(label, _CONJUNCTIONS)
+    if len(parts) > 1 and all(label_key(part) in known and not part.isdecimal() for part in parts):
+        return Reading((label,), parts)
     return Reading((label,), split(label, separators))
 
 

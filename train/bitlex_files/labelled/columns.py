@@ -44,6 +44,7 @@ class Layout(NamedTuple):
     width: int
     texts: tuple[int, ...]
     label: int
+    more_labels: tuple[int, ...] = ()  # such as `tag2` and `tag3` beside `tag1`
 
 
 class _Column(NamedTuple):
@@ -85,7 +86,9 @@ def find_layout(
         labels = [at for at in labels if [at] != texts]
     elif text_column is None:
         texts = [at for at in texts if [at] != labels]
-    free = [at for at in range(width) if at not in texts + labels and columns[at].filled]
+    more = _numbered_labels(names, columns, labels) if label_column is None else []
+    labels = more[:1] or labels
+    free = [at for at in range(width) if at not in texts + labels + more and columns[at].filled]
     by_content = bool(header) and not (texts and labels) and not (text_column or label_column)
     texts = texts or _text_like(columns, free)
     labels = labels or _label_like(columns, [at for at in free if at not in texts])
@@ -104,7 +107,7 @@ def find_layout(
         and columns[texts[0]].distinct < _DISTINCT_TEXTS
     ):
         raise _ambiguous(name, shown)  # ids and labels, with no text
-    layout = Layout(start, width, tuple(texts), labels[0])
+    layout = Layout(start, width, tuple(texts), labels[0], tuple(more[1:]))
     if not header:
         layout = layout._replace(start=_unnamed_header(name, rows, layout, columns[texts[-1]]))
     if titled and layout.start:
@@ -115,11 +118,6 @@ def find_layout(
         warn(
             f"{name}: took {text} for the text and {label} for the label; "
             "--text-column and --label-column choose others"
-        )
-    if header and label_column is None and (more := _siblings(names, columns, labels[0])):
-        warn(
-            f"{name}: took {quoted(header[labels[0]], 30)} for the label, and left out "
-            f"{quoted(header[more[0]], 30)}; for --multi-label, put a text's labels in one cell"
         )
     if titled:  # class number, title, body: how many public sets come
         warn(f"{name}: joined columns 2 and 3 as the text; --text-column picks one of them")
@@ -156,11 +154,12 @@ def _is_known(name: str, patterns: tuple[str, ...]) -> bool:
     )
 
 
-def _siblings(names: list[str], columns: list[_Column], label: int) -> list[int]:
-    """The filled columns that are named as the label's but for a number: `tag 2` beside `tag 1`."""
+def _numbered_labels(names: list[str], columns: list[_Column], named: list[int]) -> list[int]:
+    """Finds label columns whose names differ only in a number, unless another is `named`."""
     stems = [name.rstrip(" 0123456789") for name in names]
-    same = [at for at, stem in enumerate(stems) if [stem] == stems[label : label + 1]]
-    return [at for at in same if at != label and columns[at].filled and names_label(stems[at])]
+    stem = stems[named[0]] if named else next(filter(names_label, stems), None)
+    same = [at for at, other in enumerate(stems) if other == stem and columns[at].filled]
+    return same if len({names[at] for at in same}) > 1 else []
 
 
 def _named_header(rows: list[Row], wanted: list[str]) -> int:
@@ -168,7 +167,7 @@ def _named_header(rows: list[Row], wanted: list[str]) -> int:
     best, best_score = 0, 0
     for index, row in enumerate(rows[:TITLE_ROWS]):
         names = [plain_name(cell) for cell in row.cells]
-        if sum(bool(cell.strip()) for cell in row.cells) < 2:
+        if row.filled < 2:
             continue
         asked = bool(wanted) and all(name in names for name in wanted)
         text, label = (any(_is_known(name, kind) for name in names) for kind in (_TEXT, _LABEL))

@@ -1,5 +1,6 @@
 """From a file's entries to examples, with one label each or with any number."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from bitlex_files.labelled.entries import Entry
 from bitlex_files.labelled.spellings import label_key, one_spelling
 
 _Labels = tuple[str, ...]
+_DECIMAL = re.compile(r"\s*-?\d+,(0+|50*|[27]5)\s*")  # a rating, in a locale with decimal commas
 
 
 @dataclass(frozen=True)
@@ -28,10 +30,8 @@ class Examples:
 
 def collect(name: str, found: Iterable[Entry], multi_label: bool | None) -> Examples:
     """`multi_label` is as for `read_labelled`, and `name` is the path's."""
-    entries = list(found)
+    entries = _split_joined(name, list(found), multi_label)
     is_multi = multi_label or _has_several(entries, allowed=multi_label is None)
-    if not is_multi:
-        _warn_of_joined(name, entries)
     texts, written = _usable(name, entries, is_multi)
     counts: Counter[str] = Counter()
     for labels, count in Counter(written).items():
@@ -101,17 +101,37 @@ def _united(texts: list[str], label_sets: list[_Labels]) -> Examples:
     return Examples(list(unions), [tuple(labels) for labels in unions.values()], multi_label=True)
 
 
-def _warn_of_joined(name: str, entries: list[Entry]) -> None:
-    """A comma may be part of a label's name. A part that other labels have too suggests a list."""
-    readings = {entry.labels: entry.parts or entry.labels for entry in entries}
-    uses = Counter(part for parts in readings.values() for part in set(parts))
-    for labels, parts in readings.items():
-        if len(parts) > len(labels) and any(uses[part] > 1 for part in parts):
-            warn(
-                f"{name}: read {quoted(labels[0])} and any like it as one label; "
-                "`bitlex fit --multi-label` reads them as several"
-            )
-            return
+def _split_joined(name: str, entries: list[Entry], multi_label: bool | None) -> list[Entry]:
+    """Splits labels such as `card,food`, if the file shows that their parts are labels too.
+
+    A shared part does not show that: "Paris, France" and "Lyon, France" are names, and so is
+    "Yes, later" beside "Yes".
+    """
+    parts = {entry.labels: entry.parts or entry.labels for entry in entries if entry.labels}
+    keys = {labels: tuple(map(label_key, parts[labels])) for labels in parts}
+    joined = {labels for labels in parts if len(parts[labels]) > len(labels)}
+    if all(_DECIMAL.fullmatch(labels[0]) for labels in joined):
+        return entries
+    uses = Counter(key for found in set(keys.values()) for key in set(found))
+    shared = {labels for labels in joined if any(uses[key] > 1 for key in keys[labels])}
+    spaced = {labels for labels in joined if ", ".join(parts[labels]) == labels[0].strip()}
+    distinct = set(keys.values())
+    firsts = {found[0] for found in distinct}
+    if any(firsts.intersection(keys[labels][1:]) for labels in shared) or any(
+        keys[labels][:1] in distinct for labels in shared - spaced
+    ):
+        if not shared & spaced:  # "Arts, crafts" beside `card,food`
+            parts |= {labels: labels for labels in spaced}
+        return [
+            Entry(entry.where, entry.text, parts[entry.labels]) if entry.labels in joined else entry
+            for entry in entries
+        ]
+    if shared and not multi_label:
+        warn(
+            f"{name}: read {quoted(min(shared)[0])} and any like it as one label; "
+            "`bitlex fit --multi-label` reads them as several"
+        )
+    return entries
 
 
 def _warn_of_conflicts(name: str, texts: list[str], label_sets: list[_Labels]) -> None:

@@ -8,8 +8,8 @@ from bitlex.atomic import StrPath
 from bitlex.errors import quoted, warn
 from bitlex_files.opening import Source
 from bitlex_files.opening.paths import is_data
+from bitlex_files.rows.headers import HELD_OUT
 
-HELD_OUT = re.compile(r"(?<![a-z])(test|testing|dev|eval|val|valid|validation)(?![a-z])", re.I)
 _TRAINING = re.compile(r"(?<![a-z])train(ing)?(?![a-z])", re.I)
 _TABLES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx")
 

@@ -9,14 +9,14 @@ from bitlex_files.labelled import lines, rasa
 from bitlex_files.labelled.dialogflow import dialogflow_entries, is_dialogflow
 from bitlex_files.labelled.entries import Entry
 from bitlex_files.labelled.examples import Examples, collect
-from bitlex_files.labelled.folders import HELD_OUT, by_folder, is_folder_tree
+from bitlex_files.labelled.folders import by_folder, is_folder_tree
 from bitlex_files.labelled.json_tables import json_table
 from bitlex_files.labelled.tables import table_entries
 from bitlex_files.opening import Source, sources
 from bitlex_files.opening.paths import is_data
-from bitlex_files.rows.delimited import read_rows
+from bitlex_files.rows.headers import HELD_OUT
 from bitlex_files.rows.json_values import is_json
-from bitlex_files.rows.workbook import is_workbook, workbook_rows
+from bitlex_files.rows.workbook import is_workbook, table_rows
 
 __all__ = ["Examples", "read_labelled"]
 
@@ -95,7 +95,7 @@ def _file(source: Source, columns: _Columns, multi_label: bool | None) -> Iterat
     first = source.first_lines[:_SAMPLE]
     tagged = lines.count_tagged(first)
     if is_workbook(source):
-        rows, unit = workbook_rows(source), "row"
+        rows, unit = list(table_rows(source)), "row"
     elif source.kind or (source.is_markup and not tagged):
         found = source.kind or "HTML or XML; save it as CSV or .xlsx"
         raise BitlexError(f"{source.name}: expected labelled texts, found {found}")
@@ -111,7 +111,7 @@ def _file(source: Source, columns: _Columns, multi_label: bool | None) -> Iterat
         columns.refuse(source.name, "a number and a text on each line")
         return lines.numbered_entries(source)
     else:
-        rows = list(read_rows(source.lines(), source.name))
+        rows = list(table_rows(source))
     if not rows:
         return iter(())
     return table_entries(source.name, unit, rows, *columns, headed=headed, multi_label=multi_label)

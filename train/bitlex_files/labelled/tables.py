@@ -46,7 +46,8 @@ def _column_entries(name: str, unit: str, rows: list[Row], layout: Layout) -> It
             f"{len(mended)} row(s) have more cells than the table has columns, and the text "
             f"was taken to hold the separator; the first is {mended[0]}"
         )
-    cells = [row.cell(layout.label) for row in data]
+    columns = layout.label, *layout.more_labels
+    cells = [SEVERAL.join(map(row.cell, columns)) for row in data]
     readings = read_cells(name, cells)
     for row, cell in zip(data, cells, strict=True):
         where = f"{name}, {unit} {row.line}"

@@ -7,19 +7,23 @@ from pathlib import PurePath
 from typing import Any
 
 from bitlex.errors import BitlexError, quoted, warn
-from bitlex_files.notes.pages import page_text
+from bitlex_files.markup import page_text
 from bitlex_files.notes.tables import TEXT_NAMES, Notes
-from bitlex_files.rows.headers import NAME_WORDS, plain_name
+from bitlex_files.rows.headers import plain_name
 from bitlex_files.rows.json_values import encodable
 
 MAX_DEPTH = 20
 _KEEP_KEYS = {"textContent", "listContent", "isTrashed"}
 _TEXT_KEYS = {*TEXT_NAMES, "text content", "markdown", "html"}
 _TITLE_KEYS = ("title", "subject", "name")
-_BODY_KEYS = _TEXT_KEYS.difference(_TITLE_KEYS)
-_SEARCHED_KEYS = {*_TEXT_KEYS, *_TITLE_KEYS, "tags", "labels", "items"}
+_KEEP_TEXT_KEYS = {"title", "text content", "text", "name", "description"}
+_METADATA = re.compile(
+    r"(uu|gu)?id|version|(date )?(creat(ed|ion)|updated|(last )?(modified|edited))( \w+){0,2}"
+    r"|.*timestamp.*|(is |in )?(trash|trashed|deleted)( at)?|attachments"
+)
 _COLLECTION = re.compile(r"(\w+ )?(notes|entries|documents)")
 _TRASH = re.compile(r"(is |in )?(trash|trashed|deleted)( notes| at)?")
+_BASE64 = re.compile(r"data:\S+;base64,|[A-Za-z0-9+/]{200}")  # an attachment
 _HTML = re.compile(r"\s*<(!doctype|html|div|p|h[1-6]|[ou]l)[ >]", re.I)
 _SIMPLENOTE_TAGS = re.compile(r"\n\nTags:\n  .*(\n  .*)*\Z")  # which end a note's .txt copy
 _name = lru_cache(1000)(plain_name)
@@ -45,7 +49,9 @@ class Exports:
             raise BitlexError(f"{name}: expected records with the key {keys}, found none")
         if not known:
             items = top[0] if len(top) == 1 and isinstance(top[0], list) else top
-            records = [("\n".join(_strings(name, item, every=True)), False) for item in items]
+            records = [
+                ("\n".join(text for _, text in _strings(name, item)), False) for item in items
+            ]
             if any(text for text, _ in records):
                 warn(
                     f'{name}: found no "title", "text" or like key, so indexed every value; '
@@ -93,17 +99,18 @@ def _records(
     _check_depth(name, len(path))
     is_trashed = any(map(_TRASH.fullmatch, path))
     if isinstance(value, list):
+        has_notes = keys is _TEXT_KEYS and any(_is_note(item, keys) for item in value)
         for item in value:
             if not isinstance(item, str):
-                yield from _records(name, item, keys, (*path, ""))
+                found = list(_records(name, item, keys, (*path, "")))
+                if has_notes and isinstance(item, dict) and not found:  # its note is missing
+                    found = [(item, is_trashed or _is_trashed(item))]
+                yield from found
             elif keys is _TEXT_KEYS and (not any(path) or _COLLECTION.fullmatch(path[-1])):
                 yield item, is_trashed
     elif isinstance(value, dict):
-        fields = {_name(key): item for key, item in value.items()}
-        is_trashed |= any(_is_set(item) for key, item in fields.items() if _TRASH.fullmatch(key))
-        wraps = any(_COLLECTION.fullmatch(k) and _holds_objects(v) for k, v in fields.items())
-        is_note = any(isinstance(fields.get(key), str) for key in keys)
-        if (is_note and not wraps) or "listContent" in value:
+        is_trashed |= _is_trashed(value)
+        if _is_note(value, keys):
             yield value, is_trashed
         else:
             above = (*path, "trash") if is_trashed else path
@@ -111,38 +118,52 @@ def _records(
                 yield from _records(name, item, keys, (*above, _name(key)))
 
 
-def _holds_objects(value: Any) -> bool:
-    return isinstance(value, list) and not any(isinstance(item, str) for item in value)
+def _is_note(value: Any, keys: set[str]) -> bool:
+    if not isinstance(value, dict):
+        return False
+    fields = {_name(key): item for key, item in value.items()}
+    wraps = any(
+        _COLLECTION.fullmatch(key) and not any(isinstance(item, str) for item in items)
+        for key, items in fields.items()
+        if isinstance(items, list)
+    )
+    has_text = any(isinstance(fields.get(key), str) for key in keys)
+    return (has_text and not wraps) or "listContent" in value
 
 
-def _is_set(flag: Any) -> bool:
-    """True, 1 or a date. Numbers come as text."""
-    return flag is True or (isinstance(flag, str) and flag.lower() not in ("", "0", "false", "no"))
+def _is_trashed(record: dict[str, Any]) -> bool:
+    """Tells whether a key such as "deleted" holds true, 1 or a date. Numbers come as text."""
+    flags = (flag for key, flag in record.items() if _TRASH.fullmatch(_name(key)))
+    return any(
+        isinstance(flag, str | bool) and str(flag).lower() not in ("", "0", "false", "no")
+        for flag in flags
+    )
 
 
 def _text(name: str, record: dict[str, Any] | str) -> str:
-    """The title, then the text, list items, links' titles and labels."""
+    """Joins a record's title, its text and its other values, without an app's metadata."""
     if isinstance(record, str):
         return _plain(record)
-    titled = dict(sorted(record.items(), key=lambda field: _name(field[0]) not in _TITLE_KEYS))
-    # With only a title that is known, the text is under some other key.
-    every = _KEEP_KEYS.isdisjoint(record) and _BODY_KEYS.isdisjoint(map(_name, record))
-    return "\n".join(dict.fromkeys(_strings(name, titled, every=every)))
+    fields = [field for field in record.items() if not _METADATA.fullmatch(_name(field[0]))]
+    fields.sort(key=lambda f: (_name(f[0]) not in _TITLE_KEYS, _name(f[0]) not in _TEXT_KEYS))
+    is_keep = not _KEEP_KEYS.isdisjoint(record)
+    texts = (
+        text
+        for key, text in _strings(name, dict(fields))
+        if (key in _KEEP_TEXT_KEYS if is_keep else not _METADATA.fullmatch(key))
+    )
+    return "\n".join(dict.fromkeys(texts))
 
 
-def _strings(
-    name: str, value: Any, key: str = "", depth: int = 0, *, every: bool = False
-) -> Iterator[str]:
-    """The strings under a usual key and those that are sentences, or else `every` one."""
+def _strings(name: str, value: Any, key: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
+    """Yields each string or number in a value, with the key that it stands under."""
     _check_depth(name, depth)
     if isinstance(value, dict | list):
         for inner, item in value.items() if isinstance(value, dict) else ((key, v) for v in value):
-            if not _name(inner).endswith(" html"):  # Keep has each text twice
-                yield from _strings(name, item, _name(inner), depth + 1, every=every)
-    elif isinstance(value, str) and value.strip():
-        is_prose = sum(map(str.isalpha, value.split(maxsplit=20))) > NAME_WORDS
-        if every or is_prose or key in _SEARCHED_KEYS:
-            yield _plain(value)
+            yield from _strings(name, item, _name(inner), depth + 1)
+    elif isinstance(value, str) and (key in _TEXT_KEYS or not _BASE64.match(value)):
+        text = _plain(f"<p>{value}" if key.endswith("html") else value)
+        yield from [(key, text)] if text else ()
 
 
 def _field(record: dict[str, Any] | str, key: str) -> str:

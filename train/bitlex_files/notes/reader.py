@@ -10,8 +10,8 @@ from typing import Literal
 from bitlex.arguments import MAX_TEXT
 from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError, quoted, warn
+from bitlex_files.markup import page_text
 from bitlex_files.notes.exports import Exports
-from bitlex_files.notes.pages import page_text
 from bitlex_files.notes.tables import Notes, table_notes
 from bitlex_files.opening import Source, sources
 from bitlex_files.opening.paths import only_text
@@ -110,12 +110,12 @@ def _notes(
             f"{name}: expected text, CSV, Markdown, JSON or HTML, found XML; "
             "pass --by line to index it as it is"
         )
-    if format == "xml" or (format in ("json", "html") and unit == "line"):
+    if format in ("json", "html", "xml") and unit == "line":
         source.report(f"{name}: indexed as it is, with its {format.upper()} markup")
     if unit == "line" or (format == "text" and is_lone and not unit):
         lines = enumerate(source.lines(), 1)
         return ((f"{name}, line {number}", f"{name}:{number}", line) for number, line in lines)
-    if format == "html":
+    if format in ("html", "xml"):
         page = page_text(source.text())
         text = "" if page.is_trashed else _titled(page.title or _title(source), page.body)
     else:

@@ -31,6 +31,11 @@ class Row(NamedTuple):
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
+    @property
+    def filled(self) -> int:
+        """The number of cells that are not blank."""
+        return sum(bool(cell.strip()) for cell in self.cells)
+
 
 _Record = tuple[list[str], list[str]]  # the cells, and the lines that they were read from
 

@@ -6,7 +6,10 @@ from bitlex.errors import BitlexError, quoted
 
 TITLE_ROWS = 20  # a header is looked for in this many rows
 NAME_WORDS, _NAME_LENGTH = 3, 40  # a name, a date or a category is seldom longer
+HELD_OUT = re.compile(r"(?<![a-z])(test|testing|dev|eval|val|valid|validation)(?![a-z])", re.I)
 _ABBREVIATION = re.compile(r"\b(n[or]|num|ref|cat|dept|desc|qty)\.$", re.IGNORECASE)
+# s12, btn_save, menu.open, saveFile, 0.93, 2024-05-01
+_KEY = re.compile(r"(?=.*(\d|\w[_./:]\w|[a-z][A-Z]))[!-~]{1,200}")
 
 
 def plain_name(name: str) -> str:
@@ -29,6 +32,12 @@ def asked_columns(where: str, asked: str, cells: list[str], *, is_header: bool =
 
 def listed(cells: list[str]) -> str:
     return ", ".join(f"{at} {quoted(cell, 30)}" for at, cell in enumerate(cells[:30], 1))
+
+
+def is_key_column(cells: list[str]) -> bool:
+    """Tells whether nearly all of a column's cells are identifiers or numbers, and not words."""
+    filled = [cell for cell in map(str.strip, cells) if cell]
+    return sum(_KEY.fullmatch(cell[:201]) is not None for cell in filled) > 0.7 * len(filled)
 
 
 def is_name(cell: str) -> bool:
