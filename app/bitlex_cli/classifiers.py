@@ -179,5 +179,7 @@ def _summary(result: Result) -> Iterator[tuple[str, object]]:
         )
     if result["off_topic"]:
         yield "off-topic", f"{result['off_topic_refused']:.1%} of {result['off_topic']:,} refused"
+    if result.get("truncated"):
+        yield "too long to answer", f"{result['truncated']:,} of the texts"
     if result["picture"]:
         yield "picture", result["picture"]

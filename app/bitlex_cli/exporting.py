@@ -18,14 +18,14 @@ def register(commands: Commands) -> None:
     )
     export.add_argument(
         "--input",
-        choices=("codes", "text"),
-        help="what a graph takes (default: codes); with text it needs no other file or code",
+        choices=("text", "codes"),
+        help="text (default): the whole model; codes: its network alone, which bitlex runs",
     )
     export.add_argument(
         "--max-bytes",
         type=command.at_least(1),
         metavar="N",
-        help="the room for a text, in UTF-8 with a closing zero (default: 320)",
+        help="of a text, with a closing zero (default: enough for 99%% of the training texts)",
     )
     export.add_argument(
         "--max-size",
@@ -52,12 +52,30 @@ def _show_file(result: Result) -> Iterator[str]:
     yield from columns([(result["path"], size(result["size"]))])
     parity = result.get("parity")
     if parity and "words" in result:
-        room = f"{result['max_bytes'] - 1:,} bytes and {result['max_tokens']:,} tokens"
-        yield f"It holds {result['words']:,} words, and reads up to {room} of a text."
-        call, key = ("predict", "same_label") if "same_label" in parity else ("encode", "same_code")
-        yield f"It agrees with {call} on {parity[key]:.2%} of {parity['texts']:,} texts."
+        yield from _show_length(result)
+        yield from _show_agreement(parity)
     elif parity:
         gap = parity["largest_difference"]
         yield f"It agrees with numpy on {parity['texts']:,} texts, to within {gap:.0e}."
         left = ", ".join(result["only_with_text"])
-        yield f"Without bitlex beside it, only --input text can do this: {left}."
+        yield "It takes codes: it holds the network, which bitlex runs beside the table."
+        yield f"An app without bitlex needs --input text for this: {left}."
+
+
+def _show_length(result: Result) -> Iterator[str]:
+    length = f"{result['max_bytes'] - 1:,} bytes and {result['max_tokens']:,} tokens"
+    yield f"It holds {result['words']:,} words, and reads up to {length} of a text."
+    if texts := result["coverage_of"]:
+        name = "training" if texts == "training" else "--data"
+        yield f"That covers {result['coverage']:.0%} of the {name} texts."
+    else:
+        yield "The file records no lengths of texts: give --data to choose by yours."
+    yield "A longer text gets no answer; --max-bytes sets the length."
+
+
+def _show_agreement(parity: Result) -> Iterator[str]:
+    call, key = ("predict", "same_label") if "same_label" in parity else ("encode", "same_code")
+    too_long = f", of which {parity['truncated']:,} were too long" * bool(parity["truncated"])
+    yield f"It agrees with {call} on {parity[key]:.2%} of {parity['texts']:,} texts{too_long}."
+    if parity["synthetic"]:
+        yield "Those were not real users' texts: give --data to measure it on yours."

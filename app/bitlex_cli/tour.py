@@ -22,6 +22,9 @@ def _show(result: Result) -> Iterator[str]:
     if result["files"]:
         yield "A classifier, fitted to the demo texts and exported"
         yield from columns(((name, size(n)) for name, n in result["files"].items()), "  ")
+        if len(result["files"]) > 1:
+            yield "Its graphs take codes: they hold the network, which bitlex runs beside a table."
+            yield "For an app without bitlex, bitlex export writes a graph that takes text."
     else:
         yield "The bundled starter classifier"
     yield ""

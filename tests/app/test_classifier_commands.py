@@ -25,7 +25,10 @@ def run(tmp_path, monkeypatch, capsys):
 def test_a_model_is_fitted_exported_run_and_scored(run):
     status, out, _ = run("fit", "t.tsv", "-o", "m.blx", "--threshold", "0.4")
     assert (status, "KB" in out, "on 24 held-back rows" in out) == (0, True, True)
-    assert "agrees with numpy on 33" in run("export", "m.blx", "-o", "m.onnx", "--data", "t.tsv")[1]
+    assert (
+        "with predict on 100.00% of 57"
+        in run("export", "m.blx", "-o", "m.onnx", "--data", "t.tsv")[1]
+    )
     out = run("classify", "--model", "m.blx", "--backend", "onnx", "--explain", "the soup")[1]
     label, _, words = out.split("\t")
     assert (label, words.split()[0]) == ("food", "soup")

@@ -26,9 +26,9 @@ from tokenizers import Tokenizer
 import bitlex
 import bitlex_assets
 from bitlex import Classifier
-from bitlex.benchmark.text_graph import start_text_graph
+from bitlex.classifier.text_graph import TextGraph
 from bitlex_export import pipeline
-from bitlex_export.graphs.layout import Room
+from bitlex_export.graphs.lengths import MaxLength
 from bitlex_files.labelled.reader import read_labelled
 from bitlex_files.opening import read_lines
 from tests.benchmarks.markdown import heading, row, unmeasured
@@ -58,7 +58,7 @@ def model_of(name):
 @cache
 def graph_of(source, backend, max_size=None):
     path = Path(scratch.name, f"{Path(source).stem}-{max_size}.{backend}")
-    return pipeline.export(source, path, input="text", max_size=max_size)
+    return pipeline.export(source, path, max_size=max_size)
 
 
 def rows_of(name):
@@ -85,7 +85,7 @@ def same_code(outputs, table, text):
 
 
 def agreeing(run, same, source, texts):
-    fitting = [text for text in texts if len(text.encode()) < Room().bytes]
+    fitting = [text for text in texts if len(text.encode()) < MaxLength().bytes]
     answers = ((run(text.encode()), text) for text in fitting)
     count = sum(not out["truncated"] and bool(same(out, source, text)) for out, text in answers)
     return f"{count:,} / {len(fitting):,}"
@@ -172,7 +172,7 @@ def start_minilm():
 
 
 def start_table(name, backend):
-    run = start_text_graph(backend, Path(graph_of(name, backend)["path"]).read_bytes())
+    run = TextGraph(backend, Path(graph_of(name, backend)["path"]).read_bytes())
     return lambda text: run(text.encode())
 
 

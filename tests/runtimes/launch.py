@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from bitlex.benchmark.text_graph import start_text_graph
+from bitlex.classifier.text_graph import TextGraph
 from tests.needs import ROOT
 
 HERE, BUILD = Path(__file__).parent, ROOT / "build"
@@ -50,10 +50,10 @@ def missing(runtime):
 
 @contextmanager
 def started(runtime, path):
-    """A function from UTF-8 to the outputs by name, as `start_text_graph` gives."""
+    """A function from UTF-8 to the outputs by name, as `TextGraph` gives."""
     backend, script, command = RUNTIMES[runtime]
     if not script:
-        yield start_text_graph(backend, Path(path).read_bytes())
+        yield TextGraph(backend, Path(path).read_bytes())
         return
     if reason := missing(runtime):
         pytest.skip(reason)

@@ -4,10 +4,10 @@ import json
 import sys
 from pathlib import Path
 
-from bitlex.benchmark.text_graph import start_text_graph
+from bitlex.classifier.text_graph import TextGraph
 
 path = Path(sys.argv[1])
-run = start_text_graph(path.suffix.removeprefix("."), path.read_bytes())
+run = TextGraph(path.suffix.removeprefix("."), path.read_bytes())
 for line in sys.stdin:
     outputs = run(bytes.fromhex(line)).items()
     print(json.dumps({name: [out.dtype.name, out.tolist()] for name, out in outputs}), flush=True)

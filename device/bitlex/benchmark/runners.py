@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from bitlex.arguments import as_path
 from bitlex.atomic import StrPath
-from bitlex.benchmark.text_graph import start_text_graph
 from bitlex.classifier.backends import installed_backends
 from bitlex.classifier.classifier import Classifier
+from bitlex.classifier.text_graph import TextGraph
 from bitlex.errors import BitlexError
 from bitlex.table import load
 
@@ -38,7 +38,7 @@ class Runner(NamedTuple):
 
 
 def text_graph(path: StrPath) -> Runner:
-    """The runner of a file from `bitlex export --input text`, if one can run here."""
+    """The runner of a graph that takes text, if one can run here."""
     path = as_path(path)
     if (backend := path.suffix.lower()[1:]) not in ("onnx", "tflite"):
         raise BitlexError(f"{path}: expected a text graph's .onnx or .tflite file")
@@ -54,7 +54,7 @@ def text_graph(path: StrPath) -> Runner:
 
 def _start_graph(backend: str, path: Path) -> Answer:
     try:
-        run = start_text_graph(backend, path.read_bytes())
+        run = TextGraph(backend, path.read_bytes())
     except OSError as error:
         raise BitlexError(f"{path}: cannot read: {error.strerror}") from error
     except BitlexError as error:

@@ -3,27 +3,32 @@
 import shlex
 import zlib
 from collections.abc import Callable
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from bitlex.arrays import Floats
 from bitlex.classifier import litert_java
 from bitlex.classifier.features import Inputs
-from bitlex.errors import BitlexError
+from bitlex.classifier.runtimes import (
+    PACKAGES,
+    import_runtime,
+    is_installed,
+    java_classes,
+    onnx_session,
+)
+from bitlex.classifier.text_graph import TextGraph, has_fingerprint, takes_text
+from bitlex.errors import BitlexError, warn
 from bitlex.sharing import ProcessLock
 
-Graph = Callable[[Inputs], Floats]  # one text to float32[labels]
+Graph = Callable[[Inputs], Floats]  # one that takes codes: from a text's to float32[labels]
 
-BACKENDS = ("numpy", "onnx", "tflite")
-_PACKAGES = {"onnx": ("onnxruntime",), "tflite": ("ai_edge_litert", "tflite_runtime")}
+BACKENDS = ("numpy", *PACKAGES)
 _UNSEALED = b"00000000"
 
 
 def installed_backends() -> list[str]:
     """Returns the values of `backend=` that can run here, "numpy" first."""
-    return ["numpy", *(b for b in _PACKAGES if _java(b) or any(map(find_spec, _PACKAGES[b])))]
+    return ["numpy", *filter(is_installed, PACKAGES)]
 
 
 def blank_seal(fingerprint: str) -> str:
@@ -43,9 +48,20 @@ def sealed(graph: bytes, fingerprint: str) -> bytes | None:
     return head + mark + checksum + tail if found else None
 
 
-def open_graph(backend: str, model: Path, fingerprint: str) -> Graph:
-    """The graph beside a model's file, if it was exported from that very model."""
-    if not _java(backend):
+def is_damaged(graph: bytes, fingerprint: str) -> bool:
+    """Whether the graph has a seal of this model, and is not what was sealed."""
+    return sealed(graph, fingerprint) not in (graph, None)
+
+
+def open_graph(
+    backend: str, model: Path, fingerprint: str, table: str | None = None
+) -> Graph | TextGraph | None:
+    """The graph beside a model's file, if it was exported from the model with that fingerprint.
+
+    A graph that takes text answers as the model does only if it holds the very `table`. For one
+    that holds another, the result is None, with a warning.
+    """
+    if not java_classes(backend):
         import_runtime(backend)
     path = model.with_suffix(f".{backend}")
     advice = f"write it with: {shlex.join(['bitlex', 'export', str(model), '-o', str(path)])}"
@@ -53,15 +69,27 @@ def open_graph(backend: str, model: Path, fingerprint: str) -> Graph:
         graph = path.read_bytes()
     except OSError as error:
         raise BitlexError(f"{path}: cannot read: {error.strerror}; {advice}") from error
-    if (expected := sealed(graph, fingerprint)) != graph:
-        foreign = f"it is not the graph of {model}, or it takes text where a back end needs codes"
-        cause = "the file is damaged" if expected else foreign
-        raise BitlexError(f"{path}: {cause}; {advice}")
+    if is_damaged(graph, fingerprint):
+        raise BitlexError(f"{path}: the file is damaged; {advice}")
+    if takes_text(graph) and has_fingerprint(graph, fingerprint):  # those of 1.1.0 have no seal
+        if table and not has_fingerprint(graph, table):
+            warn(
+                f"{path}: its table is pruned or has other packs, so numpy answers in its place; "
+                f"to score the graph itself, run: {shlex.join(['bitlex', 'evaluate', str(path)])}"
+            )
+            return None
+        try:
+            return TextGraph(backend, graph, delegates=False)
+        except BitlexError as error:
+            raise BitlexError(f"{path}: {error}; {advice}") from error
+    if not sealed(graph, fingerprint):
+        raise BitlexError(f"{path}: it is not the graph of {model}; {advice}")
     return _Portable(backend, graph)
 
 
 def start_graph(backend: str, graph: bytes) -> Graph:
-    if java := _java(backend):
+    """Start a graph that takes codes."""
+    if java := java_classes(backend):
         return litert_java.start(java, graph)
     return (_start_onnx if backend == "onnx" else _start_tflite)(import_runtime(backend), graph)
 
@@ -77,28 +105,6 @@ class _Portable:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Portable, self._source
-
-
-def _java(backend: str) -> tuple[Any, Any] | None:
-    return litert_java.classes() if backend == "tflite" else None
-
-
-def import_runtime(backend: str) -> Any:
-    names = _PACKAGES[backend]
-    name = next(filter(find_spec, names), names[0])
-    try:
-        return import_module(name if backend == "onnx" else f"{name}.interpreter")
-    except ImportError as error:
-        raise BitlexError(
-            f"the {backend} back end cannot start ({error}); "
-            f'install it with: pip install "bitlex[{backend}]"'
-        ) from error
-
-
-def onnx_session(runtime: Any, graph: bytes) -> Any:
-    options = runtime.SessionOptions()
-    options.intra_op_num_threads = 1  # one text is too little work to share
-    return runtime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
 def _start_onnx(runtime: Any, graph: bytes) -> Graph:

@@ -48,7 +48,9 @@ class Classifier:
 
         Args:
             path: A `.blx` file. The default is the bundled starter classifier.
-            backend: "numpy", or "onnx" or "tflite" to run the graph with that suffix beside it.
+            backend: "numpy", or "onnx" or "tflite" to run the graph with that suffix beside it,
+                of either kind. The answers are the same: numpy gives them where a graph that takes
+                text is too short for a text, is pruned, or has other packs.
             table: The default is the one it was made with: in the file, beside it, or bundled.
                 It may have further packs, or be laid over that one. The languages of a bundled
                 table are added to it. A taught classifier learns again from any other.
@@ -75,7 +77,8 @@ class Classifier:
             raise file.damaged(f"expected {lexicon.bits} bits, found {model.network.bits}")
         graph = None
         if backend != "numpy":
-            graph = open_graph(backend, Path(file.name), model.fingerprint)
+            graph = open_graph(backend, Path(file.name), model.fingerprint, lexicon.fingerprint)
+            backend = backend if graph else "numpy"
         classifier = cls(Engine(model, lexicon, graph), backend, standalone="table" in file.entries)
         classifier._revisions = Revisions.of(file)
         return classifier

@@ -12,11 +12,11 @@ from bitlex.classifier.backends import Graph
 from bitlex.classifier.features import Inputs
 from bitlex.classifier.model import Model
 from bitlex.classifier.network import probabilities
-from bitlex.encoder import WeightedSum
+from bitlex.classifier.text_graph import TextGraph
 from bitlex.kernel import library
-from bitlex.kernel.context import Window
-from bitlex.kernel.network import Guessed, Workspace
+from bitlex.kernel.classifier import Guessed, Workspace
 from bitlex.lexicon import Lexicon
+from bitlex.network import weighted_sum
 from bitlex.words import scripts
 from bitlex.words.bags import Bags
 from bitlex.words.cues import Command
@@ -42,15 +42,18 @@ class Influence:
 class Engine:
     """It never changes, so a classifier that learns can swap it while other threads predict."""
 
-    def __init__(self, model: Model, lexicon: Lexicon, graph: Graph | None = None) -> None:
-        self.model, self.lexicon = model, lexicon
-        self.encoder, self._graph = model.encoder(lexicon), graph
+    def __init__(
+        self, model: Model, lexicon: Lexicon, graph: Graph | TextGraph | None = None
+    ) -> None:
+        self.model, self.lexicon, self.encoder = model, lexicon, model.encoder(lexicon)
+        self._text_graph = graph if isinstance(graph, TextGraph) else None
+        self._graph = None if isinstance(graph, TextGraph) else graph
         self.cues = lexicon.cues(model.negation.cues) if model.negation else None
         self._native = None if graph or lexicon.others else library()
         self._idle: list[Workspace] = []  # as many as threads have ever run at once
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Engine, (self.model, self.lexicon, self._graph)
+        return Engine, (self.model, self.lexicon, self._text_graph or self._graph)
 
     def inputs(self, text: str) -> Inputs:
         return Inputs.of(self.lexicon.read([text]), self.model.network.features)
@@ -73,7 +76,7 @@ class Engine:
         inputs = Inputs.of_some(bags, command.tokens, self.model.network.features)
         if self._graph:
             return self._graph(inputs)
-        return self._forward(WeightedSum().vectors(inputs.words)[0], inputs)
+        return self._forward(weighted_sum(inputs.words)[0], inputs)
 
     def forbidden(self, shares: Floats) -> Array:
         """bool[labels]: those that a command with these probabilities stands for."""
@@ -137,6 +140,9 @@ class Engine:
         return features.look_up(self.model.network.features, spelt[:, ::2]).max(initial=-1) < 0
 
     def _shares(self, bags: Bags, inputs: Inputs) -> Floats:
+        # The graph gets the folded text, since it normalises a few rare spellings otherwise.
+        if self._text_graph and (whole := self._text_graph.probabilities(bags.text)) is not None:
+            return whole
         shares = self._graph(self.for_graph(inputs)) if self._graph else self.reference(inputs)
         negation, command = self.model.negation, self.cues and self.cues.forbidden(bags.text)
         if not (negation and command):
@@ -160,8 +166,8 @@ class Engine:
         lexicon = self.lexicon
         ranges, keys = lexicon.tokenizer.ranges, lexicon.vocabulary.keys
         table = (ranges, keys, lexicon.codes, lexicon.weights, lexicon.has_phrases)
-        window = Window(lexicon.context.packed) if lexicon.context and self.model.context else None
-        return Workspace(native, *table, window, *self.model.network, self.model.multi_label)
+        encoder = self.encoder.acquire()
+        return Workspace(native, *table, encoder, *self.model.network, self.model.multi_label)
 
     def _answers(self, shares: Floats, best: int, k: int, threshold: float) -> list[Prediction]:
         labels, top = self.model.labels, shares.item(best)

@@ -1,14 +1,12 @@
 """Whole graphs: their inputs, outputs and metadata, which docs/graphs.md specifies."""
 
 import json
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from bitlex.classifier.backends import blank_seal
 from bitlex.classifier.model import Model
-from bitlex.errors import BitlexError
 from bitlex.lexicon import Lexicon
 from bitlex.words.scripts import LETTERED
 from bitlex_export.graphs import classifier, context, encoder, negation
@@ -21,28 +19,10 @@ from bitlex_export.graphs.builder.tensor import (
     length,
     placeholder,
     when,
+    where,
 )
-from bitlex_export.graphs.words import bags, hashing, scripts
-
-_FEWEST_BYTES = 16
-_FEWEST_TOKENS = 64
-_BYTES_PER_TOKEN = 3  # as in Chinese and Japanese. English takes over four
-
-
-@dataclass(frozen=True)
-class Room:
-    """How much text a graph takes. Every call pays for all of it."""
-
-    bytes: int = 320  # with the zero that ends the text
-
-    def __post_init__(self) -> None:
-        if not _FEWEST_BYTES <= self.bytes <= hashing.MAX_LENGTH:
-            limits = f"from {_FEWEST_BYTES} to {hashing.MAX_LENGTH:,}"
-            raise BitlexError(f"--max-bytes must be {limits}, found {self.bytes:,}")
-
-    @property
-    def tokens(self) -> int:
-        return max(self.bytes // _BYTES_PER_TOKEN, min(self.bytes, _FEWEST_TOKENS))
+from bitlex_export.graphs.lengths import MaxLength
+from bitlex_export.graphs.words import bags, scripts
 
 
 def codes_graph(model: Model) -> Graph:
@@ -59,14 +39,14 @@ def codes_graph(model: Model) -> Graph:
         "weights": "float32[n]: the table's weight for each token, divided by 255",
         "features": "int32[m]: the distinct places of the text's hashes in model.features",
     }
-    metadata = _describe(model) | {"inputs": inputs, "seal": blank_seal(model.fingerprint)}
+    metadata = _describe(model) | {"inputs": inputs}
     return Graph([codes, weights, features], {"probabilities": probabilities}, _as_text(metadata))
 
 
-def text_graph(lexicon: Lexicon, model: Model | None, room: Room) -> Graph:
+def text_graph(lexicon: Lexicon, model: Model | None, limit: MaxLength) -> Graph:
     """From UTF-8 to a classifier's answer, or without a model to the table's code and vector."""
-    text = placeholder("text", np.uint8, room.bytes)
-    bag = bags.read(lexicon, text, room.tokens)
+    text = placeholder("text", np.uint8, limit.bytes)
+    bag = bags.read(lexicon, text, limit.tokens)
     vector = encoder.weighted_sum(bag.codes, bag.weights)
     if lexicon.context and (not model or model.context):
         in_context = context.vector_of(lexicon.context.matrices, bag.codes, bag.weights)
@@ -74,7 +54,7 @@ def text_graph(lexicon: Lexicon, model: Model | None, room: Room) -> Graph:
     answers = _label(model, lexicon, bag, vector) if model else _code(lexicon, bag, vector)
     metadata: dict[str, Any] = _describe(model) if model else {"about": {"table": lexicon.credit}}
     metadata["table"] = lexicon.fingerprint  # which pruning changes
-    metadata["inputs"] = {"text": f"uint8[{room.bytes}]: UTF-8 as typed, padded with zeros"}
+    metadata["inputs"] = {"text": f"uint8[{limit.bytes}]: UTF-8 as typed, padded with zeros"}
     outputs = {"truncated": bag.tokens.truncated.astype(np.int32), **answers}
     return Graph([text], outputs, _as_text(metadata))
 
@@ -82,7 +62,10 @@ def text_graph(lexicon: Lexicon, model: Model | None, room: Room) -> Graph:
 def _label(model: Model, lexicon: Lexicon, bag: bags.Bag, vector: Tensor) -> dict[str, Tensor]:
     reading, present = classifier.Reading(model, lexicon, bag), bag.tokens.sizes > 0
     shares, features = reading.answer(vector, present)
-    probabilities = negation.applied(model, lexicon, bag, reading, shares)
+    shares = negation.applied(model, lexicon, bag, reading, shares)
+    # The part that was not read may reverse the rest, so no label is likely, at any threshold.
+    truncated, even = bag.tokens.truncated, 0 if model.multi_label else 1 / len(model.labels)
+    probabilities = where(~truncated, shares, even)
     best = probabilities.argmax()
     # As in `Inputs.usable`: the task knows some of the text, or the table most.
     usable = (features > 0) | (bag.known.sum() * 2 > present.sum())
@@ -96,7 +79,7 @@ def _label(model: Model, lexicon: Lexicon, bag: bags.Bag, vector: Tensor) -> dic
     # Each ends in a zero, as a C string does.
     names = np.array([label.encode(errors="replace") for label in model.labels])
     spelt = np.pad(names[:, None].view(np.uint8), [(0, 0), (0, 1)])
-    applies = (answerable & (probabilities >= model.threshold)).astype(np.int32)
+    applies = (answerable & ~truncated & (probabilities >= model.threshold)).astype(np.int32)
     label = constant(spelt)[best].reshape(-1)
     outputs = {"answered": applies[best], "probabilities": probabilities, "label": label}
     if model.multi_label:  # an output has to be the result of an operation
@@ -105,7 +88,7 @@ def _label(model: Model, lexicon: Lexicon, bag: bags.Bag, vector: Tensor) -> dic
 
 
 def _code(lexicon: Lexicon, bag: bags.Bag, whole: Tensor) -> dict[str, Tensor]:
-    readable = ~scripts.cannot_read(lexicon, bag.tokens)
+    readable = ~(scripts.cannot_read(lexicon, bag.tokens) | bag.tokens.truncated)
     vector = whole * readable.astype(np.int32).astype(whole.dtype)
     return {
         "answered": (abs(vector).reshape(-1).sum() > 0).astype(np.int32),
@@ -120,7 +103,8 @@ def _describe(model: Model) -> dict[str, Any]:
         "threshold": model.threshold,
         "fingerprint": model.fingerprint,
         "table": model.table,
-        "about": model.about,
+        "about": {key: model.about[key] for key in ("table", "data") if key in model.about},
+        "seal": blank_seal(model.fingerprint),
     } | ({"multi_label": True} if model.multi_label else {})
 
 

@@ -7,17 +7,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bitlex.arrays import Array
-from bitlex.benchmark.text_graph import TextGraph
 from bitlex.classifier.backends import Graph
 from bitlex.classifier.engine import Engine
 from bitlex.classifier.model import Model
+from bitlex.classifier.text_graph import TextGraph
 from bitlex.codec import cut, unit
 from bitlex.errors import BitlexError, quoted
 from bitlex.lexicon import Lexicon
 from bitlex.words.language import Language
 from bitlex.words.tokenizer import fold
-from bitlex_export.graphs.layout import Room
+from bitlex_export.graphs.lengths import MaxLength
 from bitlex_export.graphs.pruning import feature_ranks
+from bitlex_train.corpus.frequency import zipf_counts
 
 _MOST_TEXTS = 1_000
 _TOLERANCE = 0.002  # both sides compute in float32, so any more than rounding is a fault
@@ -42,17 +43,20 @@ class _Outcome(NamedTuple):
 
 
 def stock_texts(lexicon: Lexicon, model: Model | None) -> list[str]:
-    """A taught model's examples, or else runs of a fitted model's words or of a table's."""
-    if model and model.examples:
-        return [text for texts in model.examples.values() for text in texts]
-    return [text for language in lexicon.languages for text in _runs_of_words(language, model)]
+    """Runs of a model's words or of a table's, and a taught model's examples."""
+    examples = (model.examples if model else None) or {}
+    runs = [text for language in lexicon.languages for text in _runs_of_words(language, model)]
+    return [text for texts in examples.values() for text in texts] + runs
 
 
 def _runs_of_words(language: Language, model: Model | None) -> list[str]:
-    rows = language.by_frequency[feature_ranks(language, model)]
-    shape = (_STOCK_TEXTS, _STOCK_WORDS)
-    runs = np.random.default_rng(0).choice(rows if len(rows) else language.count, shape)
-    return [" ".join(language.vocabulary.words[row] for row in run) for run in runs.tolist()]
+    """Each has one word of the language at large, since pruning spares a model's own words."""
+    random, own = np.random.default_rng(0), feature_ranks(language, model)
+    ranks = random.choice(own if len(own) else language.count, (_STOCK_TEXTS, _STOCK_WORDS))
+    counts = zipf_counts(language.count)
+    ranks[:, -1] = random.choice(language.count, _STOCK_TEXTS, p=counts / counts.sum())
+    words = language.vocabulary.words
+    return [" ".join(words[row] for row in run) for run in language.by_frequency[ranks].tolist()]
 
 
 def check_codes_graph(graph: Graph, engine: Engine, texts: Sequence[str]) -> dict[str, Any]:
@@ -74,59 +78,82 @@ def check_codes_graph(graph: Graph, engine: Engine, texts: Sequence[str]) -> dic
 
 
 def check_text_graph(
-    graph: TextGraph, lexicon: Lexicon, model: Model | None, room: Room, texts: Sequence[str]
-) -> dict[str, Any]:
-    """The number of texts tried, the share with the same answer, and the largest difference.
+    graph: TextGraph, lexicon: Lexicon, model: Model | None, limit: MaxLength, texts: Sequence[str]
+) -> None:
+    """Raise BitlexError unless the graph computes what bitlex does with the table inside it.
 
-    Each text is tried as it is and as someone might type it. Raises BitlexError below 99%.
+    Long texts are shortened to fit, so that each of them tests the graph.
     """
     engine = model and Engine(model, lexicon)
 
-    def compare(text: str) -> _Outcome:
+    def agrees(text: str) -> bool:
         found = graph(text.encode())
-        fits = len(fold(text)) <= room.bytes and len(lexicon.tokenizer(text)) <= room.tokens
+        fits = len(fold(text)) <= limit.bytes and len(lexicon.tokenizer(text)) <= limit.tokens
         if found["truncated"].item() or not fits:
-            return _Outcome(bool(found["truncated"].item()) and not fits)
-        if engine:
-            return _compare_label(found, engine, text)
-        return _compare_code(found, lexicon, text)
+            return bool(found["truncated"].item()) and not (fits or found["answered"].item())
+        outcome = _compare(found, lexicon, engine, text)
+        return outcome.same and outcome.difference <= _TOLERANCE
 
-    sample = _sample(texts)
-    tried = [_shortened(text, room) for text in (*sample, *_mistyped(sample), *_ALWAYS)]
-    outcomes = list(map(compare, tried))
-    call, key = ("predict", "same_label") if model else ("encode", "same_code")
-    summary = _summary(outcomes, key)
-    if summary[key] < _LEAST_AGREEMENT:
-        first = tried[[outcome.same for outcome in outcomes].index(False)]
+    tried = [_shortened(text, limit) for text in _tried(texts, limit)]
+    same = list(map(agrees, tried))
+    if (share := np.mean(same)) < _LEAST_AGREEMENT:
         raise BitlexError(
-            f"the graph agrees with {call} on {summary[key]:.1%} of {len(tried):,} texts, "
-            f"expected {_LEAST_AGREEMENT:.0%}; it differs on {quoted(first)}"
+            f"the graph agrees with {'predict' if model else 'encode'} on {share:.1%} of "
+            f"{len(tried):,} texts, expected {_LEAST_AGREEMENT:.0%}; "
+            f"it differs on {quoted(tried[same.index(False)])}"
         )
-    return summary
+
+
+def agreement(
+    graph: TextGraph, lexicon: Lexicon, model: Model | None, limit: MaxLength, texts: Sequence[str]
+) -> dict[str, Any]:
+    """How a graph's answers compare with those of the model or table that it was exported from.
+
+    Returns the number of texts tried, the share with the same answer, the largest difference, and
+    the number that were too long. Such a text disagrees wherever bitlex answers it.
+    """
+    engine, outcomes, truncated = model and Engine(model, lexicon), [], 0
+    for text in _tried(texts, limit):
+        found = graph(text.encode(errors="replace"))
+        outcome, too_long = _compare(found, lexicon, engine, text), found["truncated"].item()
+        outcomes.append(_Outcome(outcome.same) if too_long else outcome)
+        truncated += too_long
+    return _summary(outcomes, "same_label" if model else "same_code") | {"truncated": truncated}
+
+
+def _tried(texts: Sequence[str], limit: MaxLength) -> list[str]:
+    """Each text as it is and as someone might type it, and a few fixed ones."""
+    sample = _sample(texts)
+    return [*sample, *_mistyped(sample), *(_shortened(text, limit) for text in _ALWAYS)]
+
+
+def _compare(
+    found: dict[str, Array], lexicon: Lexicon, engine: Engine | None, text: str
+) -> _Outcome:
+    return _compare_label(found, engine, text) if engine else _compare_code(found, lexicon, text)
 
 
 def _compare_label(found: dict[str, Array], engine: Engine, text: str) -> _Outcome:
     model, expected = engine.model, engine.shares(text)
-    gap = _difference(found["probabilities"], expected)
-    # Where labels tie, as when nothing of a text is known, rounding picks among them.
-    best = {model.labels[at] for at in np.flatnonzero(np.isclose(expected, expected.max()))}
-    named = found["label"].tobytes().rstrip(b"\0").decode(errors="replace") in best
     given = {answer.label for answer in engine.predict(text, len(expected), model.threshold)}
-    answered = found["answered"].item() == bool(given)
+    same = found["answered"].item() == bool(given)
     if model.multi_label:
-        answered &= found["applies"].tolist() == [label in given for label in model.labels]
-    return _Outcome(named and answered and gap <= _TOLERANCE, gap)
+        same &= found["applies"].tolist() == [label in given for label in model.labels]
+    elif given:  # where labels tie, rounding picks among them
+        best = {model.labels[at] for at in np.flatnonzero(np.isclose(expected, expected.max()))}
+        same &= found["label"].tobytes().rstrip(b"\0").decode(errors="replace") in best
+    return _Outcome(same, _difference(found["probabilities"], expected))
 
 
 def _compare_code(found: dict[str, Array], lexicon: Lexicon, text: str) -> _Outcome:
     vectors = next(lexicon.vectors([text]))
     gap = _difference(found["vector"], unit(vectors)[0])
     same = np.array_equal(found["code"], cut(vectors)[0]) and found["answered"] == vectors.any()
-    return _Outcome(bool(same) and gap <= _TOLERANCE, gap)
+    return _Outcome(bool(same), gap)
 
 
 def _sample(texts: Sequence[str]) -> Sequence[str]:
-    return texts[:: len(texts) // _MOST_TEXTS + 1]
+    return texts[:: (len(texts) - 1) // _MOST_TEXTS + 1]
 
 
 def _mistyped(texts: Sequence[str]) -> Iterator[str]:
@@ -138,8 +165,8 @@ def _mistyped(texts: Sequence[str]) -> Iterator[str]:
         yield (text, text.upper(), unicodedata.normalize("NFD", text))[number % 3]
 
 
-def _shortened(text: str, room: Room) -> str:
-    return text.encode(errors="replace")[: room.bytes - 1].decode(errors="ignore")
+def _shortened(text: str, limit: MaxLength) -> str:
+    return text.encode(errors="replace")[: limit.bytes - 1].decode(errors="ignore")
 
 
 def _difference(found: Array, expected: Array) -> float:

@@ -6,12 +6,13 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import bitlex
 from bitlex.atomic import StrPath, replacing
 from bitlex.classifier.classifier import Classifier, as_threshold
 from bitlex.classifier.engine import Prediction
 from bitlex.errors import BitlexError, quoted, warn
+from bitlex.table import table_for
 from bitlex_export.pipeline.arguments import checked
+from bitlex_export.pipeline.graph_files import GRAPH_SUFFIXES, GraphClassifier
 from bitlex_export.pipeline.preflight import Paths, check_output, listed
 from bitlex_files.labelled.reader import read_labelled
 from bitlex_files.labelled.spellings import label_key
@@ -29,7 +30,7 @@ def evaluate_classifier(
     *,
     table: StrPath | None = None,
     packs: Paths = (),
-    backend: str = "numpy",
+    backend: str | None = None,
     text_column: str | None = None,
     label_column: str | None = None,
     none_label: str | None = None,
@@ -38,12 +39,12 @@ def evaluate_classifier(
     encoding: str | None = None,
     progress: Progress = silent,
 ) -> dict[str, Any]:
-    """`evaluate` for a classifier, which describes the options. Accuracy is with abstention off."""
+    """`evaluate` for a classifier or its graph. Accuracy is with abstention off."""
     if not (sources := listed(data)):
         raise BitlexError(f"{model}: evaluate needs DATA: labelled texts that it has not learnt")
     if picture:
         check_output(picture, sources, ".png", ".svg", ".pdf")
-    classifier = open_classifier(model, table, packs, backend)
+    classifier = _open(Path(model), table, packs, backend)
     threshold = classifier.threshold if threshold is None else as_threshold(threshold)
     if picture and classifier.multi_label:
         raise BitlexError(f"--picture: a confusion matrix needs one label a text, not {model}'s")
@@ -51,20 +52,27 @@ def evaluate_classifier(
     sets = [read_labelled(source, text_column, label_column, **reading) for source in sources]
     texts = [text for examples in sets for text in examples.texts]
     written = [labels for examples in sets for labels in examples.label_sets]
-    spelling = _spellings(classifier, set(chain(*written)), none_label, str(sources[0]))
+    spelling = _spellings(classifier.labels, set(chain(*written)), none_label, str(sources[0]))
 
-    def answers(k: int) -> Iterator[list[Prediction]]:
-        for start in range(0, len(texts), _CHUNK):
-            progress("classifying", start / len(texts))
-            yield from classifier.predict_many(texts[start : start + _CHUNK], k, threshold=0)
+    def answers() -> Iterator[list[Prediction]]:
+        k = len(classifier.labels) if classifier.multi_label else 1
+        for done, text in enumerate(texts):
+            if done % _CHUNK == 0:
+                progress("classifying", done / len(texts))
+            if isinstance(classifier, GraphClassifier):
+                yield classifier.ranked(text)
+            else:
+                yield classifier.predict(text, k, threshold=0)
 
     if classifier.multi_label:
         truths = [
             {spelling[label] for label in labels if label != none_label} for labels in written
         ]
-        result = scores_of_several(truths, answers(len(classifier.labels)), threshold)
+        result = scores_of_several(truths, answers(), threshold)
     else:
-        result = scores([spelling[x] for (x,) in written], list(answers(1)), threshold, none_label)
+        result = scores([spelling[x] for (x,) in written], list(answers()), threshold, none_label)
+    if isinstance(classifier, GraphClassifier):
+        result["truncated"] = classifier.truncated
     if picture:
         _draw(result, Path(picture))
     size = Path(model).stat().st_size
@@ -74,15 +82,25 @@ def evaluate_classifier(
 def open_classifier(
     model: StrPath, table: StrPath | None, packs: Paths, backend: str = "numpy"
 ) -> Classifier:
-    named = bitlex.load(table, packs=packs) if table or packs else None
-    return Classifier.load(model, backend, table=named)
+    return Classifier.load(model, backend, table=table_for(model, table, listed(packs)))
+
+
+def _open(
+    path: Path, table: StrPath | None, packs: Paths, backend: str | None
+) -> Classifier | GraphClassifier:
+    if (suffix := path.suffix.lower()) not in GRAPH_SUFFIXES:
+        return open_classifier(path, table, packs, backend or "numpy")
+    if table or packs:
+        raise BitlexError(f"{path}: --table and --pack need a .blx file; a graph holds its words")
+    if backend and f".{backend}" != suffix:
+        raise BitlexError(f"{path}: --backend {backend} cannot run a {suffix} file")
+    return GraphClassifier(path)
 
 
 def _spellings(
-    classifier: Classifier, labels: set[str], none_label: str | None, name: str
+    known: list[str], labels: set[str], none_label: str | None, name: str
 ) -> dict[str, str]:
     """`Spam` in the test rows is the model's `spam`. Labels that it lacks get a warning."""
-    known = classifier.labels
     spelling = {label_key(label): label for label in known}
     exact = {*known, none_label}
     spelt = {x: x if x in exact else spelling.get(label_key(x), x) for x in labels}

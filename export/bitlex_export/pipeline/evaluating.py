@@ -9,6 +9,7 @@ from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError
 from bitlex.locate import table_path
 from bitlex_export.pipeline.arguments import checked, flag
+from bitlex_export.pipeline.graph_files import GRAPH_SUFFIXES
 from bitlex_export.pipeline.preflight import Paths, listed
 from bitlex_export.pipeline.scores import evaluate_table, evaluate_vectors
 from bitlex_export.pipeline.sources import data_folder
@@ -29,7 +30,8 @@ def evaluate(
     """Score vectors or a table on similarity and analogy sets, or a classifier on labelled texts.
 
     Args:
-        file: The vectors, table or classifier. By default, the bundled table.
+        file: The vectors, table or classifier, or a classifier's `.onnx` or `.tflite` graph that
+            takes text. By default, the bundled table.
         data: The test files, or folders of them. For vectors and tables the default is `eval/` in
             the folder that BITLEX_DATA names.
         packs: To lay over the table, or over the classifier's.
@@ -48,7 +50,10 @@ def evaluate(
             file, or the data has none of the classifier's labels.
     """
     file = table_path(file or None)
-    kind = blx.File.open(file).kind if _is_blx(file) else "vectors"
+    if file.suffix.lower() in GRAPH_SUFFIXES:
+        kind = "classifier"
+    else:
+        kind = blx.File.open(file).kind if _is_blx(file) else "vectors"
     if packs and kind == "vectors":
         raise BitlexError(f"{file}: --pack needs a table or a classifier, found {kind}")
     if guess and kind != "table":

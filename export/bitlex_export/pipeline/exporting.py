@@ -2,26 +2,27 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from bitlex import blx
 from bitlex.atomic import StrPath, replacing
-from bitlex.benchmark.text_graph import start_text_graph
 from bitlex.classifier.backends import sealed, start_graph
 from bitlex.classifier.classifier import engine_of
 from bitlex.classifier.engine import Engine
 from bitlex.classifier.model import Model
+from bitlex.classifier.text_graph import TextGraph
 from bitlex.errors import BitlexError, warn
 from bitlex.lexicon import Lexicon
 from bitlex.locate import table_path
 from bitlex.table import lexicon_of, load
 from bitlex_export.graphs import layout, parity, pruning
 from bitlex_export.graphs.builder.tensor import Graph
+from bitlex_export.graphs.lengths import MaxLength, TextLengths, default_length
 from bitlex_export.pipeline.arguments import checked, flag
 from bitlex_export.pipeline.classifiers import open_classifier
+from bitlex_export.pipeline.graph_files import GRAPH_SUFFIXES
 from bitlex_export.pipeline.preflight import Paths, check_output, listed
 from bitlex_export.tables import foreign
 from bitlex_export.tables.content import context_fits
@@ -29,15 +30,13 @@ from bitlex_export.tables.standalone import without_context
 from bitlex_files.labelled.reader import read_labelled
 from bitlex_files.opening import read_lines
 
-_GRAPHS = (".onnx", ".tflite")
-
 
 @checked
 def export(
     file: StrPath,
     output: StrPath,
     *,
-    input: str = "codes",
+    input: str = "text",
     max_bytes: int | None = None,
     max_size: int | None = None,
     table: StrPath | None = None,
@@ -49,16 +48,18 @@ def export(
 ) -> dict[str, Any]:
     """Write the classifier or table in `file` for another tool, by the suffix of `output`.
 
-    `.onnx` and `.tflite` are graphs. With the `input` "codes", one holds a classifier's network.
-    With "text" it holds the table too, takes `max_bytes` of UTF-8, and has as many of the table's
-    words as fit a file of `max_size` bytes. `table` is a classifier's, if that is not beside it,
-    and `packs` are laid over either kind. The other suffixes are for a table's words and codes.
+    `.onnx` and `.tflite` are graphs. One takes `max_bytes` of UTF-8, by default enough for 99% of
+    the training texts, and holds the whole model, with as many of the table's words as fit a file
+    of `max_size` bytes. With the `input` "codes" it holds only a classifier's network, for bitlex
+    to run beside the table. `table` is a classifier's, if that is not beside it, and `packs` are
+    laid over either kind. The other suffixes are for a table's words and codes.
 
     A graph is checked on the texts in `data`, which are labelled (see `text_column`,
     `label_column` and `encoding`) or, for a table, one to a line. No text enters the file.
 
-    Returns the `path`, the `size` and a graph's `parity`; for codes also what is done
-    `only_with_text`, and for text `words`, `context`, `max_bytes` and `max_tokens`.
+    Returns the `path`, the `size` and a graph's `parity` with `file`. For text it adds `words`,
+    `context`, `max_bytes`, `max_tokens`, and the `coverage` of the texts that `coverage_of` names;
+    for codes, what is done `only_with_text`.
     Raises BitlexError for a bad file or option, or a graph that disagrees with bitlex, and then
     writes nothing.
     """
@@ -71,16 +72,17 @@ def export(
     source = blx.File.open(table_path(file))
     if is_table := source.kind in ("table", "pack"):
         _refuse(f"a classifier, and {file} is a table", table=table)
-    if is_table and input == "codes":
-        if Path(output).suffix.lower() in _GRAPHS:
-            raise BitlexError(f"{file}: expected a classifier, found a table; add --input text")
-        _refuse(f"a classifier or --input text, and {file} is a table", data=data or None)
-        path = check_output(output, [file, *listed(packs)], *foreign.WRITERS)
+    if is_table and Path(output).suffix.lower() not in GRAPH_SUFFIXES:
+        path = check_output(output, [file, *listed(packs)], *GRAPH_SUFFIXES, *foreign.WRITERS)
+        graph_options = {"data": data or None, "max_bytes": max_bytes, "max_size": max_size}
+        _refuse("an output that ends in .onnx or .tflite", **graph_options)
         foreign.WRITERS[path.suffix.lower()](lexicon_of(load(file, packs=packs)), path)
         return {"path": str(path), "size": path.stat().st_size}
+    if is_table and input == "codes":
+        raise BitlexError(f"{file}: --input codes needs a classifier, found a table")
 
-    path = check_output(output, [file, table, *listed(packs), *listed(data)], *_GRAPHS)
-    room = layout.Room() if max_bytes is None else layout.Room(max_bytes)
+    path = check_output(output, [file, table, *listed(packs), *listed(data)], *GRAPH_SUFFIXES)
+    limit = None if max_bytes is None else MaxLength(max_bytes)
     engine = None if is_table else engine_of(open_classifier(file, table, packs))
     texts: list[str] = []
     for name in listed(data):
@@ -97,7 +99,7 @@ def export(
     else:
         lexicon = engine.lexicon if engine else lexicon_of(load(file, packs=packs))
         model = engine.model if engine else None
-        graph, report = _text_graph(path, lexicon, model, texts, room, max_size)
+        graph, report = _text_graph(path, lexicon, model, texts, limit, max_size)
     with replacing(path) as draft:
         draft.write(graph)
     return {"path": str(path), "size": len(graph), **report}
@@ -123,29 +125,48 @@ def _text_graph(
     lexicon: Lexicon,
     model: Model | None,
     texts: list[str],
-    room: layout.Room,
+    limit: MaxLength | None,
     max_size: int | None,
 ) -> tuple[bytes, dict[str, Any]]:
     backend, serialise = _format(path)
+    lengths, measured = _lengths(lexicon, model, texts)
+    length = limit or default_length(lengths, model)
 
     def write(table: Lexicon) -> bytes:
-        return serialise(layout.text_graph(table, model, room))
+        draft = serialise(layout.text_graph(table, model, length))
+        return (model and sealed(draft, model.fingerprint)) or draft
 
-    context = model.context if model else bool(lexicon.context)
+    inside, context = lexicon, model.context if model else bool(lexicon.context)
     if context and max_size is not None and not context_fits(lexicon.context, max_size):
         warn("--max-size leaves no room for the context layer, so the graph ignores word order")
-        context, lexicon = False, without_context(lexicon)
-        model = model and replace(model, context=False)
-    texts = texts or parity.stock_texts(lexicon, model)
+        inside, context = without_context(lexicon), False
+    tried = texts or parity.stock_texts(lexicon, model)
     with _not_written(path):
         if max_size is None:
-            graph = write(lexicon)
+            graph = write(inside)
         else:
-            lexicon, graph = pruning.within(max_size, lexicon, model, write)
-        running = start_text_graph(backend, graph, delegates=False)
-        agreement = parity.check_text_graph(running, lexicon, model, room, texts)
-    limits = {"max_bytes": room.bytes, "max_tokens": room.tokens}
-    return graph, {"words": lexicon.count, "context": context, **limits, "parity": agreement}
+            inside, graph = pruning.within(max_size, inside, model, write)
+        running = TextGraph(backend, graph, delegates=False)
+        parity.check_text_graph(running, inside, model, length, tried)
+    agreement = parity.agreement(running, lexicon, model, length, tried) | {"synthetic": not texts}
+    return graph, {
+        "words": inside.count,
+        "context": context,
+        "max_bytes": length.bytes,
+        "max_tokens": length.tokens,
+        "coverage": lengths and lengths.coverage(length),
+        "coverage_of": measured,
+        "parity": agreement,
+    }
+
+
+def _lengths(
+    lexicon: Lexicon, model: Model | None, data: list[str]
+) -> tuple[TextLengths | None, str | None]:
+    """The lengths of the training texts, or failing that of the `data`; and which they are."""
+    if model and (lengths := TextLengths.of_training(model, lexicon)):
+        return lengths, "training"
+    return (TextLengths.of(data, lexicon), "data") if data else (None, None)
 
 
 def _format(path: Path) -> tuple[str, Callable[[Graph], bytes]]:

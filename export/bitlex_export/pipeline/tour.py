@@ -19,6 +19,8 @@ _WRITERS = {"onnx": "onnx", "tflite": "ai_edge_litert"}  # the package that writ
 def demo() -> dict[str, Any]:
     """Query the bundled table, fit and export a classifier, and run it on each back end.
 
+    Its graphs take codes: they are the small network that bitlex runs beside the table.
+
     Returns:
         `table`, `queries`, the sizes of the `files` made, some `texts` and their `answers` by back
         end, and the back ends that are `missing` from the install.
@@ -62,7 +64,8 @@ def _make_model(folder: Path) -> tuple[Path, dict[str, int], list[str]]:
         files = {model.name: pipeline.fit(bitlex_assets.DEMO_TEXTS, model)["size"]}
         for name, writer in _WRITERS.items():
             if name in bitlex.installed_backends() and find_spec(writer):
-                files[f"model.{name}"] = pipeline.export(model, folder / f"model.{name}")["size"]
+                graph = model.with_suffix(f".{name}")
+                files[graph.name] = pipeline.export(model, graph, input="codes")["size"]
                 backends.append(name)
         return model, files, backends
     return bitlex_assets.CLASSIFIER, {}, ["numpy"]  # a plain install cannot fit

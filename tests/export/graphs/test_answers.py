@@ -109,7 +109,7 @@ def graphs(request, sources, tmp_path_factory):
 
     @cache
     def start(name):
-        path = pipeline.export(sources[name], folder / f"{name}.{backend}", input="text")["path"]
+        path = pipeline.export(sources[name], folder / f"{name}.{backend}")["path"]
         load = bitlex.load if name in ("english", "languages", "stack") else Classifier.load
         return running.enter_context(started(request.param, path)), load(sources[name])
 
@@ -228,23 +228,39 @@ def test_any_bytes_are_read_as_python_reads_them(graphs, pieces):
 
 
 @pytest.mark.parametrize(
-    ("text", "read"),
+    ("text", "fits"),
     [
-        ("pizza".rjust(ROOM - 1), None),
-        ("pizza".rjust(ROOM), "pizza"),
-        ("pizza".rjust(ROOM - 1) + "é", "pizza"),
-        ("x" * 1000, "x" * ROOM),
-        ("$" * (TOKENS - 1) + "pizza", None),
-        ("$" * TOKENS + "pizza", "$" * TOKENS),
-        ("pizza" + "\u00ad" * 150, None),
-        ("ﷺ " * 16 + "pizza", None),  # each folds to eighteen characters
-        ("ﷺ " * 16 + " " * 16 + "pizza", "ﷺ " * 16),
+        ("pizza".rjust(ROOM - 1), True),
+        ("pizza".rjust(ROOM), False),
+        ("pizza".rjust(ROOM - 1) + "é", False),
+        ("pizza".rjust(ROOM - 1) + "\0 never", False),
+        ("order a pizza " * 100, False),
+        ("$" * (TOKENS - 1) + "pizza", True),
+        ("pizza" + "$" * TOKENS, False),
+        ("pizza" + "\u00ad" * 150, True),
+        ("ﷺ " * 16 + "pizza", True),  # each folds to eighteen characters
+        ("pizza " + "ﷺ " * 17, False),
     ],
-    ids=lambda text: text and f"{text.strip()[:2]}-{len(text)}",
+    ids=lambda text: text if isinstance(text, bool) else f"{text.strip()[:2]}-{len(text)}",
 )
-@pytest.mark.parametrize("name", ["english", "fitted"])
-def test_truncated_says_when_only_the_start_was_read(graphs, name, text, read):
+@pytest.mark.parametrize("name", ["english", "fitted", "several"])
+def test_a_text_that_was_not_read_whole_gets_no_answer(graphs, name, text, fits):
     graph, source = graphs(name)
-    outputs = graph(text.encode())
-    assert outputs["truncated"] == (read is not None)
-    assert_answers(outputs, source, read or text)
+    if fits:
+        assert_agrees(graph, source, text.encode())
+    else:
+        assert_refused(graph(text.encode()))
+
+
+@pytest.mark.parametrize("name", ["stack", "stacked"])
+def test_a_text_that_outgrows_the_graph_as_it_is_respelt_gets_no_answer(graphs, name):
+    graph, source = graphs(name)
+    start = "open the door " + "ﷺ " * 15  # 299 characters once folded, and ß is respelt ss
+    assert_agrees(graph, source, (start + "ß" * 10).encode())
+    assert_refused(graph((start + "ß" * 11).encode()))
+
+
+def assert_refused(outputs):
+    assert outputs["truncated"] == 1
+    assert not any(np.any(outputs.get(key, 0)) for key in ("answered", "applies", "code", "vector"))
+    assert np.ptp(outputs.get("probabilities", 0)) == 0

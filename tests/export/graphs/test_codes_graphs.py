@@ -24,13 +24,13 @@ def shares(model):
 
 def test_graphs_of_fitted_and_taught_models_answer_as_numpy_does(fitted, taught, backend):
     for path in (fitted, taught):
-        pipeline.export(path, path.with_suffix(f".{backend}"))
+        pipeline.export(path, path.with_suffix(f".{backend}"), input="codes")
         expected, found = shares(Classifier.load(path)), shares(Classifier.load(path, backend))
         np.testing.assert_allclose(found, expected, atol=1e-3)
 
 
 def test_a_new_graph_gives_the_documented_vectors_and_survives_empty_inputs(backend, tmp_path):
-    pipeline.export(example.FILES / "example.blx", tmp_path / f"m.{backend}")
+    pipeline.export(example.FILES / "example.blx", tmp_path / f"m.{backend}", input="codes")
     graph = start_graph(backend, (tmp_path / f"m.{backend}").read_bytes())
     empty = {"codes": [], "weights": [], "features": []}
     empty["probabilities"] = example.plain_probabilities(example.SPEC, [], [], [])
@@ -46,13 +46,13 @@ def test_a_graph_that_disagrees_is_not_written(fitted, backend, tmp_path, monkey
     monkeypatch.setattr(encoder, "BYTE_SIGNS", encoder.BYTE_SIGNS[:, ::-1])  # the other bit order
     path.write_text("earlier")
     with pytest.raises(BitlexError, match='disagrees with numpy on "order a pizza'):
-        pipeline.export(fitted, path, data=fitted.with_name("t.tsv"))
+        pipeline.export(fitted, path, input="codes", data=fitted.with_name("t.tsv"))
     assert path.read_text() == "earlier"
 
 
 def test_graphs_describe_themselves_and_no_file_holds_a_training_text(fitted, backend):
     path = fitted.with_suffix(f".{backend}")
-    pipeline.export(fitted, path, data=fitted.with_name("t.tsv"))
+    pipeline.export(fitted, path, input="codes", data=fitted.with_name("t.tsv"))
     if backend == "onnx":
         onnx.checker.check_model(path, full_check=True)
         found = {entry.key: entry.value for entry in onnx.load(path).metadata_props}

@@ -17,14 +17,19 @@ WITHOUT_BITLEX = "import sys; sys.modules['bitlex'] = None\n"
 
 
 @pytest.mark.parametrize("runtime", [runtime for runtime in TESTED if runtime in LANGUAGES])
-def test_the_guides_lines_print_the_label(runtime, taught, tmp_path):
-    pipeline.export(taught, tmp_path / f"model.{RUNTIMES[runtime].backend}", input="text")
+def test_the_guides_lines_print_a_label_only_for_a_whole_text(runtime, taught, tmp_path):
+    pipeline.export(taught, tmp_path / f"model.{RUNTIMES[runtime].backend}")
     (lines,) = re.findall(rf"```{LANGUAGES[runtime]}\n(.*?)```", PAGE, re.DOTALL)
     if LANGUAGES[runtime] == "python":
-        command = [sys.executable, "-c", WITHOUT_BITLEX + lines]
+        command, lines = [sys.executable, "-c"], WITHOUT_BITLEX + lines
     else:
         (tmp_path / "node_modules").symlink_to(NODE_MODULES)
-        command = [program("node"), "--input-type=module", "-e", lines]
-    (expected,) = Classifier.load(taught).predict(re.search(r'"(Is .*?)"', lines)[1])
-    printed = subprocess.check_output(command, cwd=tmp_path, text=True)
-    assert printed.split("\n") == [expected.label, ""]
+        command = [program("node"), "--input-type=module", "-e"]
+    text = re.search(r'"(Is .*?)"', lines)[1]
+
+    def printed(ending):
+        typed = lines.replace(text, text.ljust(319) + ending)  # all that the graph takes
+        return subprocess.check_output([*command, typed], cwd=tmp_path, text=True)
+
+    assert printed("") == Classifier.load(taught).predict(text)[0].label + "\n"
+    assert printed(r"\0 never mind") == ""

@@ -1,6 +1,7 @@
 """What `export` writes, reports and refuses for a graph that takes text."""
 
 import json
+import warnings
 
 import numpy as np
 import onnx
@@ -11,7 +12,7 @@ from ai_edge_litert.interpreter import Interpreter
 import bitlex
 import bitlex_assets
 from bitlex import BitlexError, Classifier
-from bitlex.benchmark.text_graph import start_text_graph
+from bitlex.classifier.text_graph import TextGraph
 from bitlex_cli import main
 from bitlex_export import pipeline
 from bitlex_export.graphs.words import spelling
@@ -30,8 +31,8 @@ def table(tmp_path_factory):
 
 
 def exported(source, path, **options):
-    report = pipeline.export(source, path, input="text", **options)
-    return report, start_text_graph(path.suffix[1:], path.read_bytes())
+    report = pipeline.export(source, path, **options)
+    return report, TextGraph(path.suffix[1:], path.read_bytes())
 
 
 def onnx_interface(path):
@@ -60,10 +61,10 @@ def tflite_interface(path):
 
 def test_a_graph_has_the_documented_tensors_and_only_built_in_operators(table, backend, tmp_path):
     path, interface = tmp_path / f"g.{backend}", globals()[f"{backend}_interface"]
-    pipeline.export(EXAMPLE, path, input="text")
+    pipeline.export(EXAMPLE, path)
     answer = {"probabilities": ("float32", [2]), "label": ("uint8", [len("weather") + 1])}
     assert interface(path) == {"text": ("uint8", [320]), **FLAGS, **answer}
-    pipeline.export(table, path, input="text", max_bytes=100)
+    pipeline.export(table, path, max_bytes=100)
     answer = {"code": ("uint8", [9]), "vector": ("float32", [72])}
     assert interface(path) == {"text": ("uint8", [100]), **FLAGS, **answer}
 
@@ -77,7 +78,7 @@ def test_a_standalone_model_gives_the_documented_vectors(backend, tmp_path):
 
 
 @pytest.mark.parametrize("room", [16, 4096])
-def test_the_smallest_and_the_largest_room_are_read_to_their_end(table, backend, tmp_path, room):
+def test_the_smallest_and_the_largest_length_are_read_to_their_end(table, backend, tmp_path, room):
     report, graph = exported(table, tmp_path / f"g.{backend}", max_bytes=room)
     text = ("zug " * room)[: room - 8] + " Tüür"
     assert graph(text.encode())["code"].tolist() == bitlex.load(table).encode(text).tolist()
@@ -105,7 +106,7 @@ def test_a_size_is_nearly_filled_with_the_tasks_words_and_the_commonest(backend,
 
 
 def test_a_graph_holds_its_credits_but_no_example(taught, tmp_path):
-    pipeline.export(taught, path := tmp_path / "g.onnx", input="text", max_size=500_000)
+    pipeline.export(taught, path := tmp_path / "g.onnx", max_size=500_000)
     metadata = {entry.key: entry.value for entry in onnx.load(path).metadata_props}
     assert json.loads(metadata["about"])["table"]["licence"] == bitlex.info()["licence"]
     assert json.loads(metadata["labels"]) == list(TRAIN)
@@ -116,28 +117,39 @@ def test_a_graph_that_guesses_wrongly_is_not_written(table, backend, tmp_path, m
     edits, path = spelling.edits, tmp_path / f"g.{backend}"
     monkeypatch.setattr(spelling, "edits", lambda points, alphabet: edits(points, alphabet[:1]))
     with pytest.raises(BitlexError, match=r"not written.* agrees with encode on \d+\.\d% of 409"):
-        pipeline.export(table, path, input="text")
+        pipeline.export(table, path)
     assert not list(tmp_path.iterdir())
 
 
-def test_a_text_graph_beside_a_model_is_not_taken_for_its_back_end(tmp_path):
-    model = example.write(tmp_path / "m.blx")
-    pipeline.export(model, tmp_path / "m.onnx", input="text")
-    with pytest.raises(BitlexError, match="not the graph of"):
-        Classifier.load(model, "onnx")
+def test_the_agreement_is_with_the_model_that_was_given(fitted, tmp_path):
+    rare = ["fettuccine", "overdraft", "lasagna", "stopover", "remittance", "dumplings", "motel"]
+    data = write_tsv(tmp_path / "rare.tsv", {"food": rare[:3], "money": rare[3:]})
+    whole, _ = exported(fitted, tmp_path / "whole.onnx", data=data)
+    with warnings.catch_warnings(action="ignore"):  # of the context layer
+        pruned, graph = exported(fitted, tmp_path / "pruned.onnx", data=data, max_size=300_000)
+    model = Classifier.load(fitted)
+    lost = sum(graph(x.encode())["answered"].item() != len(model.predict(x)) for x in rare)
+    assert lost >= 3
+    assert whole["parity"]["same_label"] == 1
+    assert pruned["parity"]["same_label"] <= 1 - lost / pruned["parity"]["texts"]
+
+
+def test_the_agreement_of_a_pruned_table_is_with_the_whole_one(tmp_path):
+    report, _ = exported("english-1", tmp_path / "g.onnx", max_size=400_000)
+    assert report["parity"]["same_code"] < 0.5
 
 
 @pytest.mark.parametrize(
     ("source", "options", "message"),
     [
         (EXAMPLE, {"input": "words"}, "--input must be codes or text"),
-        (EXAMPLE, {"max_bytes": 100}, "--max-bytes needs --input text"),
-        (EXAMPLE, {"max_size": 10**6}, "--max-size needs --input text"),
-        (EXAMPLE, {"input": "text", "max_bytes": 4097}, "from 16 to 4,096, found 4,097"),
-        (EXAMPLE, {"input": "text", "max_size": 50_000}, r"--max-size.* [\d,]{7} bytes"),
-        (EXAMPLE, {"input": "text", "encoding": "cp1252"}, "--encoding needs --data"),
-        (bitlex_assets.TABLE, {}, "add --input text"),
-        (bitlex_assets.TABLE, {"input": "text", "table": EXAMPLE}, "--table needs a classifier"),
+        (EXAMPLE, {"input": "codes", "max_bytes": 100}, "--max-bytes needs --input text"),
+        (EXAMPLE, {"input": "codes", "max_size": 10**6}, "--max-size needs --input text"),
+        (EXAMPLE, {"max_bytes": 4097}, "from 16 to 4,096, found 4,097"),
+        (EXAMPLE, {"max_size": 50_000}, r"--max-size.* [\d,]{7} bytes"),
+        (EXAMPLE, {"encoding": "cp1252"}, "--encoding needs --data"),
+        (bitlex_assets.TABLE, {"input": "codes"}, "--input codes needs a classifier"),
+        (bitlex_assets.TABLE, {"table": EXAMPLE}, "--table needs a classifier"),
     ],
 )
 def test_a_bad_option_is_named_and_leaves_no_file(source, options, message, tmp_path):
@@ -148,7 +160,7 @@ def test_a_bad_option_is_named_and_leaves_no_file(source, options, message, tmp_
 
 def test_the_command_checks_on_the_users_texts_in_their_encoding(table, tmp_path, capsys):
     (lines := tmp_path / "lines.txt").write_text("schöne Türen\nmüde Züge\n", encoding="cp850")
-    output = ["--input", "text", "-o", str(tmp_path / "g.onnx"), "--data"]
+    output = ["-o", str(tmp_path / "g.onnx"), "--data"]
     assert not main(["export", str(table), *output, str(lines), "--encoding", "cp850"])
     assert "agrees with encode on 100.00% of 13 texts" in capsys.readouterr().out
     assert not main(["export", str(EXAMPLE), *output, str(write_tsv(tmp_path / "t.tsv"))])

@@ -1,5 +1,7 @@
 """`Lexicon.read` for one text: split, looked up, and guessed at."""
 
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from bitlex.lexicon import Lexicon
@@ -18,13 +20,14 @@ class Bag(NamedTuple):
     known: Tensor  # bool[tokens]: it has a weight, or goes on a phrase
 
 
-def read(lexicon: Lexicon, text: Tensor, room: int) -> Bag:
-    """The first `room` tokens of uint8[n]."""
-    tokens = tokenise(text, lexicon.tokenizer, room)
+def read(lexicon: Lexicon, text: Tensor, max_tokens: int) -> Bag:
+    """The first `max_tokens` tokens of uint8[n]."""
+    tokens = tokenise(text, lexicon.tokenizer, max_tokens)
     hashes = hash_tokens(tokens)
     own, *others = readers = [Reader(language, tokens, hashes) for language in lexicon.languages]
     if others:
         (codes, weights, sources, _), joined = mixing.mixed(lexicon.mixer, readers, tokens)
     else:
         (codes, weights, sources, _), joined = own.meanings(own.unknown, priced=False), own.joined
+    tokens = tokens._replace(truncated=reduce(or_, (reader.truncated for reader in readers)))
     return Bag(tokens, hashes, codes, weights, sources, (weights > 0) | joined)

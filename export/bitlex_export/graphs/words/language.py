@@ -27,7 +27,10 @@ class Reader:
             points, sizes = folding.respell(language.respelling, tokens.points)
             places = prefix_sums(sizes)
             starts, ends = (minimum(places[at], len(points)) for at in (tokens.starts, tokens.ends))
-            hashes = hash_tokens(tokens := Tokens(points, starts, ends, tokens.truncated))
+            overflows = ((places[tokens.ends] > len(points)) & (tokens.sizes > 0)).any()
+            tokens = Tokens(points, starts, ends, tokens.truncated | overflows)
+            hashes = hash_tokens(tokens)
+        self.truncated = tokens.truncated  # a text may grow as it is respelt
         self.language, self._tokens, self._vocabulary = language, tokens, Vocabulary(language)
         rows, joined = self._vocabulary.rows(hashes), zeros(len(hashes), dtype=bool)
         if language.has_phrases:

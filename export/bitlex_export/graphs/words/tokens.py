@@ -27,7 +27,7 @@ class Tokens(NamedTuple):
     points: Tensor  # int32[characters]: the folded text
     starts: Tensor  # int32[tokens], into `points`
     ends: Tensor
-    truncated: Tensor  # bool[1]: there was more than the room holds
+    truncated: Tensor  # bool[1]: part of the text was not read
 
     @property
     def sizes(self) -> Tensor:
@@ -56,7 +56,7 @@ def tokenise(text: Tensor, tokenizer: Tokenizer, room: int) -> Tokens:
     word = word & ~(possessive | before(possessive))
     first, last = single | (word & ~before(word)), single | (word & ~after(word))
 
-    unpadded = data[-1:] != 0  # the caller may have cut the text to make it fit
+    unpadded = data[-1:] != 0  # how a caller says that the text was longer
     truncated = unpadded | left_over | (first.sum() > room)
     starts, ends = owners(first, room), minimum(owners(last, room) + 1, len(text))
     return Tokens(points, starts, ends, truncated)
