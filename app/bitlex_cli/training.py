@@ -118,3 +118,7 @@ def _show_build(result: Result) -> Iterator[str]:
         yield from classifiers.show_model(result["model"])
         yield ""
     yield from columns((path, size(count)) for path, count in result["files"].items())
+    if "onnx" in result:
+        yield ""
+        yield "The graphs are the tiny classifier that bitlex's own runtime runs beside the table."
+        yield f"For a graph of the whole model: bitlex export {result['model']['path']} -o OUT.onnx"

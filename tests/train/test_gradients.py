@@ -7,7 +7,7 @@ import bitlex
 from bitlex.classifier.network import softmax
 from bitlex.codec import unit
 from bitlex.table import lexicon_of
-from bitlex_train.classifier import steps
+from bitlex_train.classifier import kernels
 from bitlex_train.classifier.descent import Descent, Learner, Shape
 from bitlex_train.classifier.layers import Layers
 from bitlex_train.classifier.rows import featurize
@@ -165,7 +165,7 @@ def test_adam_matches_its_definition_over_many_steps():
     weights, moments = random.normal(size=20).astype("f4"), np.zeros((2, 20), "f4")
     expected, mean, square = weights.astype(float), 0, 0
     for step, gradient in enumerate(random.normal(size=(30, 20)).astype("f4"), start=1):
-        steps.adam(weights, gradient, moments, step, 0.01, 0.2)
+        kernels.adam(weights, gradient, moments, step, 0.01, 0.2)
         mean, square = 0.9 * mean + 0.1 * gradient, 0.99 * square + 0.01 * gradient**2
         expected -= 0.01 * (0.2 * expected + mean / np.sqrt(square / (1 - 0.99**step)))
     np.testing.assert_allclose(weights, expected, atol=1e-4)

@@ -8,7 +8,7 @@ import bitlex
 from bitlex.codec import signs, unit
 from bitlex.network import Words, weighted_sum
 from bitlex.table import lexicon_of
-from bitlex_train.classifier.steps import pool_words
+from bitlex_train.classifier.kernels import pool_words
 from bitlex_train.distill.distillation import count_occurrences
 from bitlex_train.evaluation.words import first_rows
 
@@ -25,7 +25,7 @@ def test_the_classifiers_sum_is_the_encoders_over_the_words_kept(lengths, width,
     weights = random.choice(np.array([0, 1, 90, 255], np.uint8), tokens)
     words, batch = Words(codes, weights, np.cumsum([0, *lengths])), random.permutation(len(lengths))
     found = np.zeros((len(batch), 8 * width), np.float32)
-    pool_words(words, batch, dropout, np.random.default_rng(1), found)
+    pool_words(*words, batch, dropout, np.random.default_rng(1), found)
 
     kept, visited = np.empty(tokens, bool), [np.arange(*words.bounds[t : t + 2]) for t in batch]
     kept[np.concatenate(visited)] = np.random.default_rng(1).random(tokens) >= dropout

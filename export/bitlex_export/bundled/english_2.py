@@ -125,7 +125,7 @@ def make_starter(work: Path, sources: Sources, progress: Progress) -> None:
         progress=progress,
     )
     for suffix in (".onnx", ".tflite"):
-        pipeline.export(starter, starter.with_suffix(suffix))
+        pipeline.export(starter, starter.with_suffix(suffix), input="codes")
 
 
 def make(work: Path, sources: Sources, cldr: Path, progress: Progress) -> None:

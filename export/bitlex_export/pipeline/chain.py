@@ -35,7 +35,8 @@ def build(
 ) -> dict[str, Any]:
     """Run `train` and `binarize`, and with labelled texts `fit` and `export`.
 
-    The files replace earlier ones only when all are made, so the folder never mixes two runs.
+    The graphs take codes: they are the small classifier that bitlex's own runtime runs beside the
+    table. The files replace earlier ones only when all are made, so the folder never mixes runs.
 
     Args:
         corpus: Text files, folders, archives or Wikipedia dumps.
@@ -85,7 +86,9 @@ def build(
             )
             for suffix in ("onnx", "tflite"):
                 graph = model.with_suffix(f".{suffix}")
-                report[suffix] = exporting.export(model, graph, data=labelled, **reading)
+                report[suffix] = exporting.export(
+                    model, graph, input="codes", data=labelled, **reading
+                )
         for stage in report.values():
             stage["path"] = str(Path(output, Path(stage["path"]).name))
         report["files"] = {

@@ -4,6 +4,8 @@ import json
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 import bitlex
 from bitlex import blx
 from bitlex.atomic import StrPath
@@ -11,13 +13,14 @@ from bitlex.classifier.classifier import as_threshold
 from bitlex.classifier.model import Model, describe
 from bitlex.classifier.opposites import Labelled, negation_size, with_negation
 from bitlex.errors import BitlexError, quoted, warn
-from bitlex.lexicon import find_table
+from bitlex.lexicon import Lexicon, find_table
 from bitlex.table import lexicon_of
 from bitlex_export.pipeline.arguments import checked
 from bitlex_export.pipeline.preflight import Paths, check_output, listed, using_threads
 from bitlex_export.tables.standalone import task_table, without_context
 from bitlex_files.labelled.reader import Examples, read_labelled
 from bitlex_train.classifier import few, fitting
+from bitlex_train.classifier.redaction import Redacted, redact
 from bitlex_train.classifier.rows import featurize
 from bitlex_train.progress import Progress, silent
 
@@ -54,6 +57,8 @@ def fit(
 ) -> dict[str, Any]:
     """Learn a classifier from labelled texts.
 
+    A number or unknown word that only one example holds is left out, since it may be a secret.
+
     Args:
         labelled: A CSV, xlsx, JSON or fastText file, or a folder with one folder for each label.
         output: The `.blx` file.
@@ -87,29 +92,37 @@ def fit(
     columns = (text_column, label_column)
     examples = read_labelled(labelled, *columns, encoding=encoding, multi_label=multi_label)
     data = {key: value for key, value in {"licence": licence, "credit": credit}.items() if value}
-    about = {"table": lexicon.credit, "data": data}
+    try:
+        redacted = redact(lexicon, examples.texts)
+        labels, numbered = _numbered(redacted.texts, examples, none_label)
+        coverage = _coverage(redacted)
+        _check_words_remain(lexicon, labels, numbered)
+    except BitlexError as error:
+        raise BitlexError(f"{labelled}: {error}") from error
+    about = {
+        "table": lexicon.credit,
+        "data": data,
+        "text_bytes": _percentiles([len(x.encode(errors="replace")) for x in examples.texts]),
+        "text_tokens": _percentiles(redacted.token_counts),
+    }
 
     size, had_layer = _MODEL_SIZE if max_size is None else max_size, bool(lexicon.context)
     if standalone:
         size = _MODEL_SIZE if max_size is None else min(int(_MODEL_SHARE * size), _MODEL_SIZE)
         try:
-            lexicon = task_table(lexicon, examples.texts, max_size and max_size - size)
+            lexicon = task_table(lexicon, redacted.texts, max_size and max_size - size)
         except BitlexError as error:
             raise BitlexError(f"--max-size is too small: {error}") from error
     if context and not lexicon.context:
         cause = "--max-size leaves no room for it" if had_layer else "the table has none"
         raise BitlexError(f"--context needs a context layer, and {cause}")
-    try:
-        labels, numbered = _numbered(examples, none_label)
-        budget = size - _OVERHEAD - len(json.dumps([about, labels]))
-        budget -= negation_size(lexicon, numbered)
-        if (short := fitting.min_budget(lexicon.bits, len(labels)) - budget) > 0:
-            raise BitlexError(f"{len(labels):,} labels need {short:,} more bytes; raise --max-size")
-        several = examples.multi_label
-        rows = featurize(lexicon, numbered, labels, seed, multi_label=several, progress=progress)
-        _check_coverage(rows.coverage)
-    except BitlexError as error:
-        raise BitlexError(f"{labelled}: {error}") from error
+    budget = size - _OVERHEAD - len(json.dumps([about, labels])) - negation_size(lexicon, numbered)
+    if (short := fitting.min_budget(lexicon.bits, len(labels)) - budget) > 0:
+        raise BitlexError(
+            f"{labelled}: {len(labels):,} labels need {short:,} more bytes; raise --max-size"
+        )
+    several = examples.multi_label
+    rows = featurize(lexicon, numbered, labels, seed, multi_label=several, progress=progress)
     # The threads run trials side by side. The products are too small for BLAS to share.
     with using_threads(threads) as workers, using_threads(1):
         settings = fitting.Fitting(budget, seed, workers, context)
@@ -121,7 +134,7 @@ def fit(
     threshold = fitted.threshold if threshold is None else threshold
     if standalone and lexicon.context and not fitted.context:
         lexicon = without_context(lexicon)
-    training = {"examples": rows.real, "known_words": rows.coverage} | fitted.training
+    training = {"examples": rows.real, "known_words": coverage} | fitted.training
     model = Model(labels, threshold, fitted.network, lexicon.fingerprint, about, training)
     model = replace(model, context=fitted.context, multi_label=several)
     model = with_negation(model, lexicon, sorted(numbered))
@@ -134,7 +147,9 @@ def fit(
     return {"path": str(path), "size": file.size, **describe(file)}
 
 
-def _numbered(examples: Examples, none_label: str | None) -> tuple[tuple[str, ...], Labelled]:
+def _numbered(
+    texts: list[str], examples: Examples, none_label: str | None
+) -> tuple[tuple[str, ...], Labelled]:
     """The labels that can be an answer, sorted; and each text with the numbers of those it has."""
     labels = {label for some in examples.label_sets for label in some}
     names = tuple(sorted(labels - {none_label}))
@@ -146,14 +161,37 @@ def _numbered(examples: Examples, none_label: str | None) -> tuple[tuple[str, ..
         raise BitlexError(f"expected at least two labels{besides}, found only {found or 'that'}")
     numbers = {label: number for number, label in enumerate(names)}
     sets = (sorted(numbers[x] for x in some if x != none_label) for some in examples.label_sets)
-    return names, list(zip(examples.texts, sets, strict=True))
+    return names, list(zip(texts, sets, strict=True))
 
 
-def _check_coverage(coverage: float | None) -> None:
-    if coverage is None:
+def _percentiles(lengths: list[int]) -> list[int]:
+    """From 0 to 100. `export` chooses a graph's maximum length by them."""
+    return [int(length) for length in np.percentile(lengths, range(101), method="higher")]
+
+
+def _coverage(redacted: Redacted) -> float:
+    """The share of the tokens that the table has. A low one gets a warning."""
+    if not (tokens := sum(redacted.token_counts)):
         raise BitlexError("expected words in the labelled texts, found none")
-    if coverage < _LOW_COVERAGE:
+    if (coverage := redacted.known_tokens / tokens) < _LOW_COVERAGE:
         warn(
             f"the table knows only {coverage:.0%} of the words in these texts, so the classifier "
             "will do poorly on wording it has not seen; try a --table for their language or subject"
         )
+    return coverage
+
+
+def _check_words_remain(lexicon: Lexicon, labels: tuple[str, ...], examples: Labelled) -> None:
+    """A label whose examples have no word, once redacted, could never be the answer."""
+    wordless = set(range(len(labels)))
+    for text, numbers in examples:
+        if not wordless.isdisjoint(numbers) and lexicon.tokenizer(text):
+            wordless.difference_update(numbers)
+    if wordless:
+        message = (
+            f"expected words in the examples of {quoted(labels[min(wordless)])}, found none that "
+            "the table knows or that a second example holds; add examples, or try another --table"
+        )
+        if len(wordless) == len(labels):
+            raise BitlexError(message)
+        warn(message)

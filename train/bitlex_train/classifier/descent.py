@@ -10,7 +10,7 @@ import numpy as np
 from bitlex.arrays import Floats, Ints
 from bitlex.classifier.calibration import Calibration
 from bitlex.classifier.network import Network
-from bitlex_train.classifier import steps
+from bitlex_train.classifier import kernels
 from bitlex_train.classifier.layers import Layers
 from bitlex_train.classifier.objectives import objective_of
 from bitlex_train.classifier.rows import Rows
@@ -106,8 +106,10 @@ class Learner:
             self.step(batch)
             if self._steps % _AVERAGE_EVERY == 0:
                 share = _AVERAGE_RECENCY / (self._steps // _AVERAGE_EVERY + _AVERAGE_RECENCY - 1)
-                steps.update_average(self._flat_mean, self._flat, share)
-                steps.update_average(self._mean_embeddings.ravel(), self.embeddings.ravel(), share)
+                kernels.update_average(self._flat_mean, self._flat, share)
+                kernels.update_average(
+                    self._mean_embeddings.ravel(), self.embeddings.ravel(), share
+                )
 
     def step(self, batch: Ints) -> None:
         """Learn from these rows once, with dropout."""
@@ -121,9 +123,9 @@ class Learner:
         d_sums = self.layers.backpropagate(inputs, mask, slopes, self._bits, self.gradients)
         self._steps += 1
         state = (self._feature_rates, self._accumulators)
-        steps.adagrad(self.features, self.embeddings, batch, factors, d_sums, *state)
+        kernels.adagrad(self.features, self.embeddings, batch, factors, d_sums, *state)
         rates = (settings.rate, settings.weight_decay)
-        steps.adam(self._flat, self._flat_gradients, self._moments, self._steps, *rates)
+        kernels.adam(self._flat, self._flat_gradients, self._moments, self._steps, *rates)
 
     def logits(self, texts: Ints) -> Floats:
         """[texts, labels + 1], from the averaged weights."""
@@ -147,9 +149,9 @@ class Learner:
             inputs[:, : self._bits] = self._rows.in_context[batch]
             if word_dropout:
                 inputs[self._random.random(len(batch)) < self._settings.without_context] = 0
-        steps.pool_words(self._rows.words, batch, word_dropout, self._random, inputs)
+        kernels.pool_words(*self._rows.words, batch, word_dropout, self._random, inputs)
         inputs[:, : self._bits] *= self._gain
-        inputs[:, self._bits :], factors = steps.pool_features(
+        inputs[:, self._bits :], factors = kernels.pool_features(
             self.features, embeddings, batch, feature_dropouts, self._random
         )
         return inputs, factors

@@ -14,9 +14,8 @@ from bitlex.classifier.lesson import worded_names
 from bitlex.classifier.openings import openings, openings_matter
 from bitlex.classifier.opposites import Labelled
 from bitlex.codec import unit
-from bitlex.encoder import WeightedSum, Words
-from bitlex.kernel.text import UNKNOWN
 from bitlex.lexicon import Lexicon
+from bitlex.network import Words, weighted_sum
 from bitlex_train.progress import Progress, silent
 
 # Chosen, with no tuning on record.
@@ -74,7 +73,6 @@ class Rows(NamedTuple):
     names: int  # rows
     openings: Array  # uint32: the features that the real rows open with
     by_opening: float  # from 0 to 1: how far the labels lie in those
-    coverage: float | None  # the share of the real rows' tokens in the table; None without tokens
 
     @property
     def real(self) -> int:
@@ -106,20 +104,19 @@ def featurize(
         found, bounds = features.by_text(table, bags.bounds)
         in_context = np.empty((0, lexicon.bits), np.float32)
         if lexicon.context:
-            in_context = lexicon.context.vectors(bags.words).astype(np.float32)
-        by_token, ends = (bags.codes, bags.weights, bags.rows), (bags.bounds, bounds)
+            in_context = lexicon.encoder.vectors(bags.words).astype(np.float32)
+        by_token, ends = (bags.codes, bags.weights), (bags.bounds, bounds)
         by_text = (in_context, openings(table, bags.bounds), *map(np.diff, ends))
         batches.append((*by_token, found, *by_text))
         done += len(bounds) - 1
         progress("reading texts", done / len(texts))
     columns = map(np.concatenate, zip(*batches, strict=True))
-    codes, weights, table_rows, found, in_context, pairs, *sizes = columns
+    codes, weights, found, in_context, pairs, *sizes = columns
     word_bounds, feature_bounds = (np.concatenate([[0], size.cumsum()]) for size in sizes)
     hashes, ids = np.unique(found, return_inverse=True)
-    known = table_rows[: word_bounds[len(real)]] != UNKNOWN
 
     sample = np.arange(len(real))[:: len(real) // _OPENING_ROWS + 1]
-    sums = WeightedSum().vectors(lexicon.read([texts[row][:_LONGEST] for row in sample]).words)
+    sums = weighted_sum(lexicon.read([texts[row][:_LONGEST] for row in sample]).words)
     return Rows(
         texts,
         Words(codes, weights, word_bounds),
@@ -133,5 +130,4 @@ def featurize(
         names=len(names),
         openings=np.unique(pairs[: len(real)]),
         by_opening=openings_matter(pairs[sample], unit(sums), targets[sample]),
-        coverage=float(known.mean()) if len(known) else None,
     )

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from bitlex.arrays import Floats, Ints
+from bitlex.arrays import Array, Codes, Floats, Ints
 from bitlex.codec import BYTE_SIGNS
-from bitlex.network import Words
 from bitlex_train.classifier.rows import Features
 from bitlex_train.numerics.jit import compiled
 
@@ -14,23 +13,25 @@ _BETA1, _BETA2, _EPSILON = 0.9, 0.99, 1e-6
 
 @compiled
 def pool_words(
-    words: Words,
+    codes: Codes,
+    weights: Array,
+    bounds: Ints,
     batch: Ints,
     dropout: float,
     random: np.random.Generator,
     out: Floats,
 ) -> None:
     """`weighted_sum` with word dropout, added to the first columns of `out`, at length one."""
-    width = words.codes.shape[1]
+    width = codes.shape[1]
     total = np.empty(8 * width, np.float32)
     for row, text in enumerate(batch):
         total[:] = out[row, : 8 * width]
-        for token in range(words.bounds[text], words.bounds[text + 1]):
+        for token in range(bounds[text], bounds[text + 1]):
             if random.random() < dropout:
                 continue
-            weight = np.float32(words.weights[token])
+            weight = np.float32(weights[token])
             for byte in range(width):
-                value = words.codes[token, byte]
+                value = codes[token, byte]
                 for bit in range(8):
                     total[8 * byte + bit] += weight * BYTE_SIGNS[value, bit]
         squares = np.float32(1e-12)
