@@ -248,6 +248,16 @@ def test_a_second_run_asks_the_teacher_nothing_again(options, tmp_path):
     assert ["teacher" in seen for seen in stages] == [True, False]
 
 
+def test_the_cache_is_private_and_no_file_keeps_a_sentence(options, tmp_path):
+    options["corpus"].write_text(topics.corpus(300) + "\nreda owes bluea 4821 pounds\n")
+    pipeline.distill(tmp_path / "t.blx", **options)
+    (cache,) = options["cache"].rglob("*.sqlite")
+    assert (cache.stat().st_mode & 0o077, cache.parent.stat().st_mode & 0o077) == (0, 0)
+    files = (path for path in tmp_path.rglob("*") if path.is_file())
+    assert [path for path in files if b"owes bluea" in path.read_bytes()] == [options["corpus"]]
+    assert b"pounds" not in cache.read_bytes()
+
+
 def test_without_a_corpus_the_table_has_the_teachers_words(teacher, tmp_path):
     with pytest.warns(BitlexWarning, match="without --corpus"):
         pipeline.distill(tmp_path / "t.blx", teacher=teacher, cache=tmp_path)

@@ -1,5 +1,6 @@
-"""Keeps a teacher's outputs in SQLite, so that no text is run twice."""
+"""Keeps a teacher's outputs in SQLite, under their texts' hashes, so that no text is run twice."""
 
+import hashlib
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -8,25 +9,28 @@ from pathlib import Path
 import numpy as np
 
 from bitlex.arrays import Floats
+from bitlex.atomic import writing
 from bitlex.errors import BitlexError
 from bitlex_train.progress import Progress
 
-_TABLE = "said"  # its name in the caches that users already have
 _CHUNK = 4096  # texts between writes, which is all that a stopped run loses
 
 
 def cached_outputs(
     path: Path, texts: Sequence[str], run: Callable[[list[str]], Floats], progress: Progress
 ) -> Floats:
-    """float16[texts, dim]: from the database at `path`, or else from `run`, and then kept there."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    """Return float16[texts, dim], from the database at `path`, or else from `run` and into it."""
+    with writing(path):  # an embedding says much of its text, so only its owner may read it
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+    keys = [hashlib.sha256(text.encode(errors="replace")).digest() for text in texts]
     outputs = np.empty((len(texts), run(["a"]).shape[1]), np.float16)
     try:
         with closing(sqlite3.connect(path)) as db:
-            db.execute(f"CREATE TABLE IF NOT EXISTS {_TABLE} (text TEXT PRIMARY KEY, vector BLOB)")
-            select, missing = f"SELECT vector FROM {_TABLE} WHERE text = ?", []
-            for row, text in enumerate(texts):
-                if found := db.execute(select, [text]).fetchone():
+            db.execute("CREATE TABLE IF NOT EXISTS outputs (hash BLOB PRIMARY KEY, vector BLOB)")
+            select, missing = "SELECT vector FROM outputs WHERE hash = ?", []
+            for row, key in enumerate(keys):
+                if found := db.execute(select, [key]).fetchone():
                     outputs[row] = np.frombuffer(found[0], "<f2")
                 else:
                     missing.append(row)
@@ -34,9 +38,9 @@ def cached_outputs(
                 progress("teacher", start / len(missing))
                 rows = missing[start : start + _CHUNK]
                 outputs[rows] = run([texts[row] for row in rows])
-                records = ((texts[row], outputs[row].astype("<f2").tobytes()) for row in rows)
+                records = ((keys[row], outputs[row].astype("<f2").tobytes()) for row in rows)
                 with db:
-                    db.executemany(f"INSERT OR IGNORE INTO {_TABLE} VALUES (?, ?)", records)
+                    db.executemany("INSERT OR IGNORE INTO outputs VALUES (?, ?)", records)
     except sqlite3.Error as error:
         raise BitlexError(f"{path}: cannot use the teacher's cache: {error}") from error
     return outputs

@@ -26,7 +26,7 @@ class Teacher:
 
     def __init__(self, name: StrPath, cache: Path, threads: int = 1, rough: bool = False) -> None:
         self._encoder = _start(name, cache, threads, rough)
-        self._cache = cache / f"{self._encoder.digest[:16]}.sqlite"
+        self._cache = cache / "outputs" / f"{self._encoder.digest[:16]}.sqlite"
 
     def vocabulary(self) -> list[str]:
         """The whole words among its tokens, by id."""

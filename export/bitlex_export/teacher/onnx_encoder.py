@@ -65,7 +65,7 @@ class OnnxEncoder:
         self.lacks = steps.further if self._output != "sentence_embedding" else []
         if steps.pooling not in _POOLS:
             self.lacks = [f"the pooling {quoted(steps.pooling)}"]
-        digest = hashlib.sha256(steps.summary.encode())
+        digest = hashlib.sha256(json.dumps(steps).encode())
         for path in (model, *hub.weight_files(model), folder / hub.TOKENIZER):
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())

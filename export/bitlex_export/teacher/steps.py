@@ -36,12 +36,6 @@ class Steps(NamedTuple):
         most = min(transformer.get("max_seq_length") or MAX_TOKENS, MAX_TOKENS)
         return cls(_mode(pooling), prompt, bool(transformer.get("do_lower_case")), most, further)
 
-    @property
-    def summary(self) -> str:
-        """Names the cache. A teacher with only a pooling keeps the name that users' caches have."""
-        usual = self[1:4] == ("", False, MAX_TOKENS)
-        return self.pooling if usual else json.dumps(self[:4])
-
     def prepare(self, text: str) -> str:
         return (self.prompt + text).lower() if self.lower_case else self.prompt + text
 
