@@ -9,9 +9,9 @@ version.filename = ../device/bitlex/__init__.py
 source.dir = .
 source.include_exts = py,kv,png
 source.exclude_dirs = bin,bitlex_cli,bitlex_app/template
-source.exclude_patterns = bitlex_app/__main__.py,*/__pycache__/*
+source.exclude_patterns = */__pycache__/*
 # The recipe installs bitlex with these bundled assets, and compiles the kernel.
-# The recipe pins pip and charset_normalizer, as the pip stage needs: see its constraints.txt.
+# The recipe pins what the pip stage installs: see its constraints.txt.
 requirements = python3,kivy,numpy,bitlex
 bitlex.assets = english-2,starter,dictionary,es-1,fr-1,de-1,pt-1,ru-1,zh-1,ja-1,hi-1,ar-1
 p4a.local_recipes = bitlex_app/template/recipes

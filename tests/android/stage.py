@@ -2,19 +2,23 @@
 
 Usage: python stage.py PROJECT OUT [HOSTPYTHON], with buildozer and python-for-android installed.
 It leaves the app in OUT/app, and what the recipe installs, built for this machine, in OUT/site.
+OUT/versions.json has the version of all that the APK would get.
 The pip stage needs HOSTPYTHON: the prefix of a spare Python, which it patches, of the version that
 python-for-android builds.
 """
 
 import compileall
 import io
+import json
 import logging
 import os
+import re
 import shlex
 import shutil
 import subprocess
 import sys
 from collections import defaultdict
+from importlib.metadata import distributions
 from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -144,6 +148,23 @@ def check_packages(site, abi):
     print(f"{abi}: the pip stage installed what Kivy asks for, and nothing for bitlex")
 
 
+def versions(context, site):
+    """Returns the version of each recipe and of each package that pip installed, by its name."""
+    recipes = (Recipe.get_recipe(name, context) for name in context.recipe_build_order)
+    found = {recipe.name: (recipe.version or "").lstrip("v") for recipe in recipes}
+    return found | {each.name.lower(): each.version for each in distributions(path=[str(site)])}
+
+
+def check_notices(site, names):
+    """The notice names all that is in the APK. It need not name the host's Python, or bitlex."""
+    notice = (site / "bitlex_assets/NOTICE-Android.txt").read_text().lower()
+    spellings = {"python3": "python", "sqlite3": "sqlite", "android": "python-for-android"}
+    named = set(re.findall(r"[\w-]+", notice))
+    assert {spellings.get(name, name) for name in names} - named == {"hostpython3", "bitlex"}
+    assert len([*site.glob("bitlex_assets/LICENSE-*.txt")]) == 2
+    print("the notice names every recipe and package")
+
+
 def check_assets(spec, site):
     shipped = sorted(path.stem for path in site.glob("bitlex_assets/*.blx"))
     assert shipped == sorted(["english-1", *spec.getlist("app", "bitlex.assets")])
@@ -186,6 +207,8 @@ def main(project, out, hostpython=None):
         check_libraries(site, abi)
         if hostpython:
             check_packages(site, abi)
+        check_notices(site, shipped := versions(context, site))
+    (out / "versions.json").write_text(json.dumps(shipped))
 
     env = {"CC": "cc", "PATH": os.environ["PATH"]}
     shutil.move(build(recipe, SimpleNamespace(arch="host", get_env=lambda **_: env)), out / "site")

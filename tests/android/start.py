@@ -1,8 +1,10 @@
 """Starts what stage.py left, as Android would, and uses it.
 
-Usage: python -m tests.android.start STAGE PYTHON, where PYTHON has only kivy and numpy.
+Usage: python -m tests.android.start STAGE PYTHON, where PYTHON has the APK's libraries.
 """
 
+import json
+import subprocess
 import sys
 from pathlib import Path
 
@@ -14,7 +16,19 @@ from tests.app.window.tour import tour
 LOADED = "__import__('sys').modules['bitlex']"
 
 
+def check_versions(stage, python):
+    """The libraries that the app imports are tested in the very versions that the APK gets."""
+    shipped = json.loads((stage / "versions.json").read_text())
+    names = sorted(shipped.keys() & {"kivy", "numpy", "pyjnius", "chardet", "filetype"})
+    code = f"import importlib.metadata as m; print(*map(m.version, {names}))"
+    tested = subprocess.check_output([python, "-c", code], text=True).split()
+    assert len(names) >= 4  # filetype needs the pip stage
+    assert tested == [shipped[name] for name in names], (names, tested, shipped)
+    print("tested with the APK's", *map(" ".join, zip(names, tested, strict=True)))
+
+
 def main(stage, python):
+    check_versions(stage, python)
     variables = {"PYTHONOPTIMIZE": "2", "PYTHONPATH": stage / "site", "PYTHONNOUSERSITE": "1"}
     with (
         display() as screen,

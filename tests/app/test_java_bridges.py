@@ -6,6 +6,7 @@ That checks our side of each call. tests/android/java.py puts a real pyjnius bet
 import os
 import runpy
 import sys
+from contextlib import closing
 from importlib.util import find_spec
 from types import SimpleNamespace
 from unittest.mock import MagicMock, call
@@ -16,6 +17,9 @@ import pytest
 import bitlex
 from bitlex.classifier import litert_java
 from bitlex_app.logic import lessons
+from bitlex_app.logic.errors import PlainError
+from bitlex_app.logic.files import backup, importing
+from bitlex_app.logic.session import Session
 from bitlex_app.ui import android
 
 
@@ -63,16 +67,33 @@ class Options:
     def setUseXNNPACK(self, use):  # noqa: N802
         self.xnnpack = use
 
+    def setNumThreads(self, count):  # noqa: N802
+        pass
+
+
+def tensors(details):
+    """Java's two methods for these: their count, and one by its place."""
+
+    def tensor(place):
+        size = int(details[place]["shape"].prod()) * np.dtype(details[place]["dtype"]).itemsize
+        return SimpleNamespace(name=lambda: details[place]["name"], numBytes=lambda: size)
+
+    return lambda: len(details), tensor
+
 
 class Interpreter:
     """`org.tensorflow.lite.Interpreter`, on top of the real interpreter's Python API."""
 
     def __init__(self, model, options):
-        assert (model.native, options.xnnpack) == (True, False)
+        assert model.native
+        self.xnnpack = options.xnnpack
         runtime = pytest.importorskip("ai_edge_litert.interpreter")
         self.inner = runtime.Interpreter(model_content=bytes(model.data))
+        self.getInputTensorCount, self.getInputTensor = tensors(self.inner.get_input_details())
+        self.getOutputTensorCount, self.getOutputTensor = tensors(self.inner.get_output_details())
 
     def resizeInput(self, place, shape):  # noqa: N802
+        assert not self.xnnpack
         self.inner.resize_tensor_input(self.inner.get_input_details()[place]["index"], shape)
 
     def runForMultipleInputsOutputs(self, inputs, outputs):  # noqa: N802
@@ -83,7 +104,31 @@ class Interpreter:
             array = np.frombuffer(buffer.data, tensor["dtype"]).reshape(tensor["shape"])
             self.inner.set_tensor(tensor["index"], array)
         self.inner.invoke()
-        outputs[0].put(self.inner.get_tensor(self.inner.get_output_details()[0]["index"]).tobytes())
+        for place, buffer in outputs.items():
+            buffer.put(
+                self.inner.get_tensor(self.inner.get_output_details()[place]["index"]).tobytes()
+            )
+
+
+class ParcelFileDescriptor:
+    """A cloud provider's: it uploads what the file holds when the descriptor is given up."""
+
+    def __init__(self, path):
+        self.path, self.fd, self.uploaded = path, os.open(path, os.O_CREAT | os.O_RDWR), None
+
+    def getFd(self):  # noqa: N802
+        return self.fd
+
+    def detachFd(self):  # noqa: N802
+        self.uploaded = self.path.read_bytes()
+        return self.fd
+
+    def close(self):
+        os.close(self.detachFd())
+
+    def closeWithError(self, message):  # noqa: N802
+        os.close(self.fd)
+        self.uploaded = message
 
 
 @pytest.fixture
@@ -111,14 +156,15 @@ def test_an_app_built_without_litert_has_no_java_interpreter(java, monkeypatch, 
     assert litert_java.classes() is None
 
 
-def test_litert_through_java_answers_as_numpy_does(java, tmp_path):
+@pytest.mark.parametrize("input", ["text", "codes"])
+def test_litert_through_java_answers_as_numpy_does(java, tmp_path, input):
     pytest.importorskip("ai_edge_litert")
     from bitlex_export import pipeline
 
     path, started = tmp_path / "model.blx", MagicMock(wraps=Interpreter)
     plain = bitlex.Classifier.teach(bitlex.load(), lessons.EXAMPLES)
     plain.save(path)
-    pipeline.export(path, path.with_suffix(".tflite"))
+    pipeline.export(path, path.with_suffix(".tflite"), input=input)
     java["org.tensorflow.lite.Interpreter"] = started
     java["org.tensorflow.lite.Interpreter$Options"] = Options
     litert_java.classes.cache_clear()
@@ -144,9 +190,7 @@ def test_the_document_picker_hands_over_one_file_and_nothing_when_cancelled(
     resolver = main.getContentResolver()
     resolver.query().configure_mock(**{"getColumnIndex.return_value": 0})
     resolver.query().getString.return_value = "mine.json"
-    resolver.openFileDescriptor().detachFd = lambda: os.open(
-        tmp_path / "out", os.O_CREAT | os.O_RDWR
-    )
+    resolver.openFileDescriptor.return_value = cloud = ParcelFileDescriptor(tmp_path / "out")
 
     for result in (0, -1):  # RESULT_CANCELED, RESULT_OK
         android.pick(picked.append, save_as="notes.json")
@@ -156,10 +200,55 @@ def test_the_document_picker_hands_over_one_file_and_nothing_when_cancelled(
     ((document,),) = picked
     with document.open() as file:
         file.write(b"notes")
-    assert (document.name, (tmp_path / "out").read_bytes()) == ("mine.json", b"notes")
+    assert (document.name, cloud.uploaded) == ("mine.json", b"notes")
     assert resolver.openFileDescriptor.call_args.args[1] == "wt"  # "w" may keep an old file's end
     _, title = java["android.content.Intent"]().putExtra.call_args.args
     assert (title, type(title)) == ("notes.json", JavaString)
+
+
+@pytest.fixture
+def session(tmp_path):
+    with closing(Session(tmp_path / "data")) as session:
+        yield session
+
+
+@pytest.fixture
+def resolver(java):
+    """It knows no names. `java` makes KeyError the JavaException."""
+    resolver = java["org.kivy.android.PythonActivity"].mActivity.getContentResolver()
+    resolver.query.side_effect = KeyError("SecurityException")
+    return resolver
+
+
+def document(name, *, writing=False):
+    return android._document(SimpleNamespace(getLastPathSegment=lambda: name), writing=writing)
+
+
+def test_a_file_that_its_provider_refuses_does_not_end_an_import(session, resolver, tmp_path):
+    (tmp_path / "c.txt").write_text("milk")
+    readable = ParcelFileDescriptor(tmp_path / "c.txt")
+    resolver.openFileDescriptor.side_effect = [KeyError("FileNotFoundException"), None, readable]
+    message = importing.receive(session, [*map(document, ("a.txt", "b.txt", "c.txt"))])
+    assert message == "Added 1 note; 2 could not be read"
+    assert session.folder.notices[0].startswith("“a.txt” could not be read")
+
+
+def test_an_export_that_fails_is_never_called_exported(session, resolver, tmp_path):
+    resolver.openFileDescriptor.return_value = cloud = ParcelFileDescriptor(tmp_path / "out")
+    cloud.close = MagicMock(side_effect=KeyError("IOException"))
+    with pytest.raises(PlainError, match="could not be written"):
+        backup.export(session, document("out.json", writing=True))
+    cloud.fd = os.open(cloud.path, os.O_RDONLY)
+    with pytest.raises(OSError, match="Bad file descriptor"):
+        backup.export(session, document("out.json", writing=True))
+    assert cloud.uploaded == "incomplete"
+
+
+def test_a_note_that_android_will_not_share_gets_a_sentence(java):
+    java["java.lang.String"] = MagicMock()
+    java["org.kivy.android.PythonActivity"].mActivity.startActivity.side_effect = KeyError
+    with pytest.raises(PlainError, match="would not share"):
+        android.share("a megabyte of text")
 
 
 def test_a_shared_text_or_file_is_received_once(java, monkeypatch):

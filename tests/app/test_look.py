@@ -1,10 +1,12 @@
 import random
 from itertools import product
+from pathlib import Path
 
 import pytest
 
 from bitlex_app.ui.palette import DARK, LIGHT
 from bitlex_app.ui.text import fonts
+from bitlex_app.ui.text.emoji import EmojiFont
 from bitlex_app.ui.text.runs import clings, is_rtl, runs
 from bitlex_app.ui.text.wrapping import wrapped
 
@@ -30,17 +32,39 @@ def test_text_stands_out_from_every_background(p):
 
 
 def forget_fonts():
-    for cached in (fonts.font_of, fonts.emoji_font, fonts._installed):
+    for cached in (fonts.font_of, fonts._emoji_fonts, fonts._installed):
         cached.cache_clear()
 
 
 @pytest.fixture
-def system(tmp_path, monkeypatch):
+def noto():
+    path = next(Path("/usr/share/fonts").rglob("NotoColorEmoji.ttf"), None)
+    return path or pytest.skip("fonts-noto-color-emoji is not installed")
+
+
+def test_every_emoji_and_ligature_has_the_png_that_fonttools_reads(noto):
+    peer, ours = pytest.importorskip("fontTools.ttLib").TTFont(noto), EmojiFont(noto)
+    bitmaps = peer["CBDT"].strikeData[0]
+    characters = {name: chr(point) for point, name in peer.getBestCmap().items()}
+    expected = {text: name for name, text in characters.items() if name in bitmaps}
+    for first, ligatures in peer["GSUB"].table.LookupList.Lookup[0].SubTable[0].ligatures.items():
+        for each in ligatures:
+            expected["".join(map(characters.get, [first, *each.Component]))] = each.LigGlyph
+    assert len(expected) > 3000
+    for text, name in expected.items():
+        assert [*ours.pngs(f"{text}\ufe0f")] == [bitmaps[name].imageData], text
+    assert [*ours.pngs("🇫🇷👍🏽☕")] == [
+        png for text in ("🇫🇷", "👍🏽", "☕") for png in ours.pngs(text)
+    ]
+
+
+@pytest.fixture
+def system(tmp_path, monkeypatch, noto):
     names = ["Devanagari-VF.ttf", "Thai-Regular.ttf", "Thai-Bold.ttf", "CJK-Regular.ttc"]
     for name in names:
         (tmp_path / f"NotoSans{name}").touch()
     (tmp_path / "NotoColorEmoji.ttf").write_bytes(b"COLR")  # as from Android 13
-    (tmp_path / "NotoColorEmojiLegacy.ttf").write_bytes(b"CBDT")
+    (tmp_path / "NotoColorEmojiLegacy.ttf").symlink_to(noto)
     monkeypatch.setattr(fonts, "SYSTEM", (tmp_path, tmp_path / "missing"))
     forget_fonts()
     yield
@@ -55,7 +79,9 @@ def system(tmp_path, monkeypatch):
         ("ไทย", ["NotoSansThai-Regular.ttf"]),
         ("字かカー한。「", ["NotoSansCJK-Regular.ttc"]),
         ("✓", ["DejaVuSans.ttf"]),
-        ("☕👍🏽👨\u200d👩\u200d👧🇫🇷❤\ufe0f1\ufe0f\u20e3", ["NotoColorEmojiLegacy.ttf"]),
+        ("🂡", ["DejaVuSans.ttf"]),  # it is among the emoji, but has no bitmap
+        ("a\ufe0f", ["Roboto"]),
+        ("☕✌🏽👍🏽👨\u200d👩\u200d👧🇫🇷❤\ufe0f1\ufe0f\u20e3", ["NotoColorEmojiLegacy.ttf"]),
     ],
 )
 def test_each_script_takes_the_systems_font(system, text, expected):

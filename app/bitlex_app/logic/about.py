@@ -55,8 +55,7 @@ def facts(session: Session) -> Facts:
     if bitlex_assets.DICTIONARY.exists():
         credits.append(_credit("Dictionary", bitlex.info(bitlex_assets.DICTIONARY)))
     credits += [_credit(LANGUAGE_NAMES[c], bitlex.info(pack_path(c))) for c in settings.languages]
-    credits.append("Kivy: MIT. NumPy: BSD-3-Clause. Python: PSF. SDL: zlib. Roboto: Apache-2.0.")
-    return Facts(settings, rows, credits, session.imports())
+    return Facts(settings, rows, credits + _notices(), session.imports())
 
 
 def benchmark(session: Session, graph: Document | None = None) -> Timings:
@@ -74,7 +73,7 @@ def benchmark(session: Session, graph: Document | None = None) -> Timings:
         except bitlex.BitlexError as error:
             if not graph:
                 raise
-            advice = "so make one with “bitlex export --input text”"
+            advice = "so make one with “bitlex export”"
             raise PlainError(f"{quoted(graph.name)} cannot run on texts here, {advice}.") from error
     latency = result["latency_us"].items()
     times = [(name.capitalize(), _time(figures["median"])) for name, figures in latency]
@@ -98,6 +97,13 @@ def _to_time(session: Session) -> tuple[Path | None, Path | None]:
 def _credit(name: str, about: dict[str, Any], prefix: str = "") -> str:
     licence, credit = about.get(f"{prefix}licence"), about.get(f"{prefix}credit")
     return f"{name}: {licence or 'no licence stated'}. {credit or ''}".strip()
+
+
+def _notices() -> list[str]:
+    """Returns the paragraphs of the libraries' notice and of the data's licence texts."""
+    paths = sorted(bitlex_assets.FOLDER.glob("*.txt"), reverse=True)
+    paragraphs = (part for path in paths for part in path.read_text("utf-8").split("\n\n"))
+    return [" ".join(paragraph.split()) for paragraph in paragraphs]
 
 
 def _size(count: int) -> str:

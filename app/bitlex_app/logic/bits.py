@@ -41,7 +41,7 @@ class Comparison:
 
 def neighbours(table: "bitlex.Table", word: str) -> Answer:
     """First a word of the table, then the words nearest to it."""
-    found = table.most_similar(word, topn=_SHOWN, forms=False, offensive=False)
+    found = table.most_similar(word, topn=_SHOWN, forms=False)
     return Answer(_listed(table, [(word, 1.0), *found], table[word]))
 
 
@@ -54,7 +54,7 @@ def analogy(table: "bitlex.Table", a: str, b: str, c: str) -> Answer:
         terms.append(read[0] if read[0] in table else read[1])
     if len(terms) < 3:
         return Answer()
-    found = table.most_similar(terms[1:], terms[:1], topn=10, offensive=False)
+    found = table.most_similar(terms[1:], terms[:1], topn=10)
     return Answer(_listed(table, found, None), remark(table, *(t for t in texts if t not in table)))
 
 

@@ -11,7 +11,7 @@ _FORBIDDEN = "The app is not allowed to use that file or folder, so pick another
 _NO_FILE = "That is not the name of a file, so pick another."
 _BY_ERRNO = {
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), _NO_ROOM),
-    **dict.fromkeys((errno.ENOENT, errno.ENOTDIR), _MISSING),
+    **dict.fromkeys((errno.ENOENT, errno.ENOTDIR, errno.EEXIST), _MISSING),
     **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), _FORBIDDEN),
     **dict.fromkeys((errno.EISDIR, errno.ENAMETOOLONG, errno.EINVAL), _NO_FILE),
 }

@@ -3,17 +3,18 @@
 docs/app.md specifies its files.
 """
 
-import gc
 import json
 import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from glob import escape
 from itertools import count
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
 from bitlex import BitlexError
+from bitlex.atomic import replacing
 from bitlex_app.logic.errors import PlainError
 
 T = TypeVar("T")
@@ -24,6 +25,7 @@ FIRST_NOTES = "notes.blx"  # of version 1, until they are in NOTES
 IMPORTED = "imported"
 INCOMING = f"{IMPORTED}/.incoming"  # a picked file's copy, until it has been read
 FAULTS = (BitlexError, ValueError, RecursionError)  # what a reader makes of a bad file
+PRIVATE = 0o700  # the mode of a folder that the machine's other users cannot read
 
 _OUTGOING = ".outgoing"  # names the file that an export is being written to
 _VERSION = 1  # of the JSON files. A new key that old versions may drop does not raise it.
@@ -36,7 +38,7 @@ class NewerError(PlainError):
 
 class Folder:
     def __init__(self, path: Path) -> None:
-        path.mkdir(parents=True, exist_ok=True)
+        path.mkdir(PRIVATE, parents=True, exist_ok=True)
         self.path = path
         self.notices: list[str] = []  # for the user, who has not seen them yet
         self._lock = (path / ".lock").open("wb")
@@ -64,7 +66,6 @@ class Folder:
         return None
 
     def set_aside(self, name: str) -> Path:
-        unmap()
         names = (self.path / f"{name}.damaged-{number}" for number in count(1))
         aside = (self.path / name).rename(next(path for path in names if not path.exists()))
         self.notices.append(
@@ -80,6 +81,8 @@ class Folder:
     @contextmanager
     def exporting(self, path: Path) -> Iterator[IO[bytes]]:
         """`replacing` for a file elsewhere, whose draft the next start can find after a kill."""
+        if path.exists() and not path.is_file():
+            raise PlainError("That is a folder or a device, so give the name of a file.")
         marker = self.path / _OUTGOING
         try:
             with suppress(OSError):  # a full disk here must not stop an export to another
@@ -92,7 +95,9 @@ class Folder:
     def _remove_drafts(self) -> None:
         """What a kill left behind may hold texts that the user goes on to delete."""
         with suppress(OSError, ValueError):
-            _draft_of(Path(os.fsdecode((self.path / _OUTGOING).read_bytes()))).unlink()
+            export = Path(os.fsdecode((self.path / _OUTGOING).read_bytes()))
+            for draft in export.parent.glob(f".{escape(export.name[:50])}.{'[0-9a-f]' * 8}.tmp"):
+                draft.unlink()
         names = (FIRST_NOTES, INDEX, LESSONS, CLASSIFIER, WORDS, SETTINGS)
         for pattern in (*(f".{name}*.tmp" for name in names), f"{INCOMING}*", _OUTGOING):
             for draft in self.path.glob(pattern):
@@ -119,37 +124,6 @@ def texts(value: Any) -> list[str]:
     if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
         raise ValueError("expected a list of texts")
     return value
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A kill or a full disk leaves the old file or the new one.
-
-    bitlex has its own, but that is private, and this app keeps to the public API.
-    """
-    path = path.resolve()  # write through a link, not over it
-    if path.exists() and not path.is_file():
-        raise PlainError("That is a folder or a device, so give the name of a file.")
-    draft = _draft_of(path)
-    try:
-        with draft.open("wb") as file:
-            with suppress(OSError):  # a private file stays private
-                draft.chmod(path.stat().st_mode)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def unmap() -> None:
-    """Close the mappings that only garbage holds. Windows cannot move or delete a mapped file."""
-    gc.collect()
-
-
-def _draft_of(path: Path) -> Path:
-    return path.with_name(f".{path.name}.tmp")
 
 
 def _lock(descriptor: int) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 
 import bitlex
 from bitlex_app.logic.errors import PlainError
-from bitlex_app.logic.folder import CLASSIFIER, LESSONS, Folder, read_json, texts, unmap
+from bitlex_app.logic.folder import CLASSIFIER, LESSONS, Folder, read_json, texts
 from bitlex_app.logic.notes.note import digest
 
 Examples = dict[str, list[str]]  # by label
@@ -47,7 +47,7 @@ class Lessons:
         self._folder, self._table = folder, table
         self._stored = folder.path / CLASSIFIER
         self.examples, gone = folder.read(LESSONS, _read) or ({}, [])
-        self._gone = set(gone)  # digests of deleted texts, so that no import brings them back
+        self._gone = set(gone)  # digests of deleted texts, which an import asks before restoring
         self._classifier, self._changed = self._restore(fingerprint), False
 
     def classifier(self) -> "bitlex.Classifier | None":
@@ -57,7 +57,7 @@ class Lessons:
         if self._classifier is None or self._changed:
             self._classifier, self._changed = self._learnt(), False
             with suppress(bitlex.BitlexError):  # a full disk costs only the time to teach again
-                self._classifier.save(self._stored)
+                self._classifier.save(self._stored, overwrite=True)
         return self._classifier
 
     def label_of(self, text: str) -> str | None:
@@ -90,11 +90,11 @@ class Lessons:
 
     def unseen(self, examples: Examples) -> Examples:
         """Those whose texts have never been taught here, under any label."""
-        known = self._gone | _digests(self.examples)
-        return {
-            label: [text for text in some if digest(text.strip()) not in known]
-            for label, some in examples.items()
-        }
+        return _only(examples, _digests(examples) - self._gone - _digests(self.examples))
+
+    def deleted(self, examples: Examples) -> Examples:
+        """Returns those of `examples` that have been deleted here."""
+        return _only(examples, self._gone)
 
     def merged(self, new: Mapping[str, Sequence[str]], without: Sequence[str] = ()) -> Examples:
         """A text has one label, so teaching it again corrects it. "Work" and "work" are one."""
@@ -147,9 +147,16 @@ class Lessons:
                 classifier = bitlex.Classifier.load(self._stored, table=self._table)
                 if self.examples and classifier.examples == self.examples:
                     return classifier
-        unmap()
         self._stored.unlink()
         return None
+
+
+def _only(examples: Examples, digests: set[str]) -> Examples:
+    kept = {
+        label: [text for text in texts if digest(text.strip()) in digests]
+        for label, texts in examples.items()
+    }
+    return {label: texts for label, texts in kept.items() if texts}
 
 
 def _digests(examples: Examples) -> set[str]:

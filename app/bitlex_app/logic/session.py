@@ -1,5 +1,6 @@
 """All that the app has open. Each part is read when it is first needed, on the worker's thread."""
 
+import gc
 from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 import bitlex
 import bitlex_assets
 from bitlex_app.logic.errors import PlainError
-from bitlex_app.logic.folder import IMPORTED, SETTINGS, Folder, unmap
+from bitlex_app.logic.folder import IMPORTED, SETTINGS, Folder
 from bitlex_app.logic.lessons import Lessons
 from bitlex_app.logic.notes.notebook import Notebook
 from bitlex_app.logic.settings import ENGLISH, STARTER, TAUGHT, Settings, languages, pack_path
@@ -113,7 +114,7 @@ class Session:
     def close_dictionary(self) -> None:
         """It takes more memory than anything else, and opens again when it is next needed."""
         vars(self).pop("dictionary", None)
-        unmap()
+        gc.collect()
 
     def let_go(self, kind: str, name: str) -> None:
         """Stop using an imported "table" or "model"."""
@@ -159,11 +160,11 @@ class Session:
             if name == STARTER:
                 return bitlex.Classifier.load(backend=backend, table=self.english)
             return bitlex.Classifier.load(self.model_path(name), backend)
-        except bitlex.BitlexError:
-            pass  # not chained, because its traceback would keep the file mapped
-        if backend != "numpy":
-            raise PlainError(f"{quoted(name)} needs its {backend} graph, so import that first.")
-        raise PlainError(f"{quoted(name)} could not be opened, so import it and its table again.")
+        except bitlex.BitlexError as error:
+            problem = "could not be opened, so import it and its table again"
+            if backend != "numpy":
+                problem = f"needs its {backend} graph, so import that first"
+            raise PlainError(f"{quoted(name)} {problem}.") from error
 
     def _names(self, kind: str) -> list[str]:
         paths = self.folder.path.glob(_imported(kind, "*"))

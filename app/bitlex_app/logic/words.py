@@ -55,8 +55,8 @@ def look_up(session: Session, typed: str, *, asked: bool = False) -> Page:
     """`asked` means that the text is finished. Only then may it be an offensive word."""
     if not (text := " ".join(typed.split())):
         return Page()
-    completions = session.table.complete(text, _CHOICES, offensive=False)
-    if senses := _senses(session, text) or (_senses(session, text, True) if asked else []):
+    completions = session.table.complete(text, _CHOICES)
+    if senses := _senses(session, text, asked=asked):
         return _page(_entry(session, text, senses), completions)
     if " " in text:
         return _described(session, text, completions)
@@ -99,8 +99,9 @@ def _guessed(session: Session, text: str, completions: list[str], spellings: lis
     return replace(_page(replace(entry, caption=caption), words), is_guess=True, advice=advice)
 
 
-def _senses(session: Session, word: str, offensive: bool = False) -> list["Sense"]:
-    return session.dictionary.senses(word, offensive=offensive) if session.dictionary else []
+def _senses(session: Session, word: str, *, asked: bool = False) -> list["Sense"]:
+    senses = session.dictionary.senses(word) if session.dictionary else []
+    return [sense for sense in senses if asked or not sense.offensive]
 
 
 def _entry(session: Session, typed: str, senses: list["Sense"]) -> Entry:
@@ -123,9 +124,7 @@ def _entry(session: Session, typed: str, senses: list["Sense"]) -> Entry:
 def _related(session: Session, word: str, own: list["Sense"]) -> Iterator[str]:
     """As the dictionary has them, so "coffeehouse" for "coffeehouses", unless it lacks the word."""
     seen = {word.lower(), *(sense.word.lower() for sense in own)}
-    for other, similarity in session.base.most_similar(
-        word, topn=2 * _RELATED, forms=False, offensive=False
-    ):
+    for other, similarity in session.base.most_similar(word, topn=2 * _RELATED, forms=False):
         if similarity >= _LEAST_RELATED and ((senses := _senses(session, other)) or not own):
             headword = senses[0].word if senses else other
             if headword.lower() not in seen:
@@ -148,7 +147,7 @@ def _in_english(session: Session, word: str) -> list[str]:
 
 def _translations(table: "Table", term: Any, code: str) -> list[str]:
     """Of the nearest words, those that are no longer form of another among them."""
-    found = table.most_similar(term, topn=3 * _TRANSLATIONS, offensive=False, language=code)
+    found = table.most_similar(term, topn=3 * _TRANSLATIONS, language=code)
     least = max([_LEAST_TRANSLATION, *(best - _TRANSLATION_GAP for _, best in found[:1])])
     near = [word for word, similarity in found if similarity >= least and word[0].isalpha()]
     shortest = (min((part for part in near if word.startswith(part)), key=len) for word in near)
@@ -163,6 +162,11 @@ def _is_slip(table: "Table", typed: str, word: str) -> bool:
 def _groups(word: str, senses: list["Sense"]) -> list[Group]:
     """In the order of their first senses. A heading names the word if it is another, such as go."""
     groups: dict[str, list[str]] = {}
-    for own, part, definition in senses:
-        groups.setdefault(part if own == word else f"{own} · {part}", []).append(definition)
+    for sense in senses:
+        parts = (
+            sense.word != word and sense.word,
+            sense.part_of_speech,
+            sense.offensive and "offensive",
+        )
+        groups.setdefault(" · ".join(filter(None, parts)), []).append(sense.definition)
     return [*map(Group._make, groups.items())]

@@ -9,7 +9,7 @@ source.dir = .
 # Any other kind of file is left out of the APK. These cover your own tables and classifiers.
 source.include_exts = py,kv,png,blx,tflite
 source.exclude_dirs = bin,recipes,venv
-# The recipe pins pip and charset_normalizer, as the pip stage needs: see its constraints.txt.
+# The recipe pins what the pip stage installs: see its constraints.txt.
 requirements = python3,kivy,numpy,bitlex
 # The bundled files that go into the APK. Add starter for the starter classifier, dictionary for
 # bitlex.Dictionary, and a pack such as es-1 for each language that the app loads.

@@ -81,13 +81,10 @@ class MyNotesApp(App):  # on a desktop, Kivy names the data folder after this cl
         elif platform == "linux":  # Kivy makes only the last folder of its path
             config = os.environ.get("XDG_CONFIG_HOME", "~/.config")
             Path(config).expanduser().mkdir(parents=True, exist_ok=True)
+            Path(self.user_data_dir).chmod(0o700)  # other users may not read the notes
         self.path = Path(self.user_data_dir) / "notes.blx"
-        table = bitlex.load(languages=LANGUAGES)
-        if self.path.exists():
-            self.notes = bitlex.TextIndex.load(self.path, table)
-        else:
-            self.notes = bitlex.TextIndex(table)
-            self.notes.add(["buy oat milk", "call the dentist"])
+        self.table = bitlex.load(languages=LANGUAGES)
+        self.load()
         self.credit = "Word meanings from bitlex, {licence}: {credit}".format(**bitlex.info())
         return Builder.load_string(LAYOUT)
 
@@ -101,13 +98,23 @@ class MyNotesApp(App):  # on a desktop, Kivy names the data folder after this cl
 
     def keep(self, text: str) -> None:
         if text.strip():
+            self.load()
             self.notes.add([text])
             self.save()
 
     def delete(self, id: int) -> None:
+        self.load()
         if id in self.notes:
             self.notes.remove(id)
-            self.save()
+        self.save()
+
+    def load(self) -> None:
+        """It runs before each change too, since a second window may have saved."""
+        if self.path.exists():
+            self.notes = bitlex.TextIndex.load(self.path, self.table)
+        else:
+            self.notes = bitlex.TextIndex(self.table)
+            self.notes.add(["buy oat milk", "call the dentist"])
 
     def save(self) -> None:
         self.notes.save(self.path)

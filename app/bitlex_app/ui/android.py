@@ -1,11 +1,14 @@
 """What the app asks of Android, through pyjnius. Elsewhere none of it is called."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import IO, Any
 
+from bitlex_app.logic.errors import PlainError
 from bitlex_app.logic.files.documents import Document
+from bitlex_app.logic.wording import quoted
 
 _REQUEST = 0xB17
 _RESULT_OK = -1
@@ -19,6 +22,17 @@ def _java(name: str) -> Any:
     from jnius import autoclass
 
     return autoclass(name)
+
+
+@contextmanager
+def _java_errors(message: str) -> Iterator[None]:
+    """Turns a Java exception into a PlainError. Another app's failure must not end this one."""
+    from jnius import JavaException
+
+    try:
+        yield
+    except JavaException as error:
+        raise PlainError(message) from error
 
 
 def _activity() -> Any:
@@ -96,7 +110,8 @@ def pick(picked: Callable[[list[Document]], None], save_as: str = "") -> None:
         activity.unbind(on_activity_result=earlier)
     _listeners[:] = [answered]
     activity.bind(on_activity_result=answered)
-    _activity().startActivityForResult(intent, _REQUEST)
+    with _java_errors("This device has no document picker, so turn on its Files app."):
+        _activity().startActivityForResult(intent, _REQUEST)
 
 
 def share(text: str) -> None:
@@ -105,7 +120,8 @@ def share(text: str) -> None:
     intent = intents(intents.ACTION_SEND)
     intent.setType("text/plain")
     intent.putExtra(intents.EXTRA_TEXT, _string(text))
-    _activity().startActivity(intents.createChooser(intent, None))
+    with _java_errors("Android would not share that note, so export it or share a shorter one."):
+        _activity().startActivity(intents.createChooser(intent, None))
 
 
 def receive_shares(received: Callable[[str | Document], None]) -> None:
@@ -130,21 +146,35 @@ def receive_shares(received: Callable[[str | Document], None]) -> None:
 
 
 def _document(uri: Any, *, writing: bool) -> Document:
-    return Document(_name(uri), partial(_open, uri, writing=writing))
+    name = _display_name(uri) or str(uri.getLastPathSegment())
+    return Document(name, partial(_open, uri, name, writing=writing))
 
 
-def _name(uri: Any) -> str:
-    cursor = _activity().getContentResolver().query(uri, None, None, None, None)
-    if cursor is None:
-        return str(uri.getLastPathSegment())
-    try:
-        column = cursor.getColumnIndex("_display_name")  # OpenableColumns.DISPLAY_NAME
-        found = column >= 0 and cursor.moveToFirst() and cursor.getString(column)
-        return str(found or uri.getLastPathSegment())
-    finally:
-        cursor.close()
+def _display_name(uri: Any) -> str | None:
+    with suppress(PlainError), _java_errors(""):  # opening the file will report what is wrong
+        cursor = _activity().getContentResolver().query(uri, None, None, None, None)
+        if cursor is not None:
+            try:
+                column = cursor.getColumnIndex("_display_name")  # OpenableColumns.DISPLAY_NAME
+                return cursor.getString(column) if column >= 0 and cursor.moveToFirst() else None
+            finally:
+                cursor.close()
+    return None
 
 
-def _open(uri: Any, *, writing: bool) -> IO[bytes]:
-    opened = _activity().getContentResolver().openFileDescriptor(uri, "wt" if writing else "r")
-    return os.fdopen(opened.detachFd(), "wb" if writing else "rb")
+@contextmanager
+def _open(uri: Any, name: str, *, writing: bool) -> Iterator[IO[bytes]]:
+    """A cloud provider uploads a file when Java's descriptor closes, so that is closed last."""
+    verb, java_mode, mode = ("written", "wt", "wb") if writing else ("read", "r", "rb")
+    failure = f"{quoted(name)} could not be {verb}, so check the app that holds it and try again."
+    with _java_errors(failure):
+        descriptor = _activity().getContentResolver().openFileDescriptor(uri, java_mode)
+        if descriptor is None:  # the provider has crashed
+            raise PlainError(failure)
+        try:
+            with os.fdopen(os.dup(descriptor.getFd()), mode) as file:
+                yield file
+        except BaseException:
+            descriptor.closeWithError("incomplete")
+            raise
+        descriptor.close()

@@ -4,7 +4,9 @@ import gc
 import logging
 import os
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +20,9 @@ from kivy.utils import platform
 
 from bitlex import BitlexError
 from bitlex_app.logic.errors import sentence
+from bitlex_app.logic.files.backup import Offer
 from bitlex_app.logic.files.documents import Document
+from bitlex_app.logic.folder import PRIVATE
 from bitlex_app.logic.session import Session
 from bitlex_app.logic.settings import TEXT_SIZES, Settings
 from bitlex_app.logic.worker import Worker
@@ -45,6 +49,7 @@ class BitlexApp(App):
         if data is None and platform == "linux":  # Kivy makes only the last folder of the path
             config = Path(os.environ.get("XDG_CONFIG_HOME", "~/.config"))
             config.expanduser().mkdir(parents=True, exist_ok=True)
+            Path(self.user_data_dir).chmod(PRIVATE)
         self.session = Session(data or Path(self.user_data_dir))
         self.worker = Worker(self._post, self.complain)
         self.background = Worker(self._post, self.complain)  # so that a benchmark delays no save
@@ -96,10 +101,30 @@ class BitlexApp(App):
             self.root.say("")
         self.tell("That did not work", sentence(error))
 
-    def transfer(self, job: Callable[[], str]) -> None:
-        """Run an import or an export, and say how it went."""
+    @contextmanager
+    def showing_errors(self) -> Iterator[None]:
+        """Reports an error of the UI thread's, as the workers do theirs."""
+        try:
+            yield
+        except BitlexError as error:
+            self.complain(error)
+
+    def transfer(self, job: Callable[[], str | Offer]) -> None:
+        """Runs an import or an export, and says how it went."""
+
+        def report(result: str | Offer) -> None:
+            if isinstance(result, str):
+                self.root.say(result)
+                return
+            self.root.say("")
+            restore = partial(self.transfer, result.accept)
+            sheet = Sheet(
+                title="Restore what was deleted?", body=f"{result.message}. {result.question}"
+            )
+            sheet.offer([("Restore", restore), ("Leave deleted", lambda: None)])
+
         self.root.say(WORKING)
-        self.root.screen.change(job, self.root.say)
+        self.root.screen.change(job, report)
 
     def tell(self, title: str, body: str) -> None:
         """A message that stays until it is read. The same one is not shown twice at once."""
@@ -139,7 +164,7 @@ class BitlexApp(App):
         gc.collect()
         gc.freeze()  # what is there now stays, so later collections need not walk it
         gc.enable()
-        self.worker.do(lambda: self.session.english.most_similar("word", offensive=False))
+        self.worker.do(lambda: self.session.english.most_similar("word"))
         self.worker.do(lambda: self.session.notebook)  # which migrates, and empties the bin
 
     def _save(self, seconds: float | None = None) -> None:

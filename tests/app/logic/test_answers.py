@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -31,12 +33,25 @@ def test_each_example_shows_what_it_is_there_to_show(table, session):
     firsts = [session.notebook.listing(query, 1).rows[0].title.text for query in notebook.QUERIES]
     assert firsts == ["Thursday", "Shopping", "Lisbon"]
 
-    assert all(classify.judge(session.classifier(), table, t).sure for t in classify.EXAMPLES)
+    assert all(classify.predict(session.classifier(), table, t).answers for t in classify.EXAMPLES)
     session.lessons.merge(lessons.EXAMPLES)
     taught = [
-        classify.judge(session.lessons.classifier(), table, t) for t in classify.TAUGHT_EXAMPLES
+        classify.predict(session.lessons.classifier(), table, t) for t in classify.TAUGHT_EXAMPLES
     ]
-    assert [(v.sure, v.top[0].label) for v in taught] == [(True, name) for name in lessons.EXAMPLES]
+    assert [(v.answers, v.top[0].label) for v in taught] == [
+        (True, name) for name in lessons.EXAMPLES
+    ]
+
+
+def test_every_label_that_applies_is_shown(table):
+    scores = dict(zip("abcde", (0.9, 0.8, 0.7, 0.6, 0.1), strict=True))
+
+    def predict(text, k=None, threshold=0.5):
+        return [bitlex.Prediction(*each) for each in scores.items() if each[1] >= threshold][:k]
+
+    model = SimpleNamespace(predict=predict, explain=lambda text: [], labels=[*scores])
+    result = classify.predict(model, table, "hello")
+    assert (result.answers, [each.label for each in result.top]) == (4, [*"abcd"])
 
 
 def test_half_a_question_or_gibberish_gets_no_score(table):
@@ -54,8 +69,8 @@ def test_two_words_score_their_share_of_equal_bits(table):
 
 def test_one_correction_changes_the_answer_and_can_be_undone(session, table):
     def answer():
-        verdict = classify.judge(session.lessons.classifier(), table, "pasta for dinner")
-        return verdict.sure and verdict.top[0].label
+        result = classify.predict(session.lessons.classifier(), table, "pasta for dinner")
+        return result.answers and result.top[0].label
 
     session.lessons.merge(lessons.EXAMPLES)
     before = session.lessons.relabel("pasta for dinner", " WORK")

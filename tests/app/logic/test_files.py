@@ -1,11 +1,14 @@
 """Import and export."""
 
+import errno
 import json
 import os
 import random
 import re
 import time
 from contextlib import closing, suppress
+from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -51,18 +54,34 @@ def test_an_export_restores_everything_once_and_shows_the_labels(session, other,
     assert (other.lessons.examples, other.settings.model) == (lessons.EXAMPLES, TAUGHT)
 
 
-def test_an_export_brings_back_nothing_deleted_or_older(session, restart, tmp_path):
-    session.notebook.merge([*map(Note.new, ["edited", "binned", "purged"])])
-    session.lessons.merge({"food": ["pizza", "soup", "flight"], "old": ["report"]})
-    path = exported(session, tmp_path / "out.json")
+def test_an_export_brings_back_nothing_older_and_offers_what_was_deleted(
+    session, restart, tmp_path
+):
+    session.notebook.merge([*map(Note.new, ["edited", "binned", "twin", "twin"])])
+    session.notebook.pin(Draft(3), True)
+    session.lessons.merge({"food": ["pizza", "soup", "flight"], "old": ["report"], "pets": ["dog"]})
+    path, saved = exported(session, tmp_path / "out.json"), session.notebook.notes()
     session.notebook.write(Draft(1), "edited again")
-    session.notebook.delete(Draft(2)), session.notebook.delete(Draft(3))
-    session.notebook.purge([3])
+    session.notebook.write(Draft(2), "binned after an edit")
+    for id in (2, 3, 4):
+        session.notebook.delete(Draft(id))
+    session.notebook.purge([3, 4])
     session.lessons.replace(["soup"], {"travel": ["flight"]})
-    session.lessons.rename("old", "work")
+    session.lessons.rename("old", "work"), session.lessons.delete("pets")
     before, session = session.lessons.examples, restart()
-    assert imported(session, path).startswith("Added nothing")
+    offer = imported(session, path)
+    assert offer.message == "Added nothing"
+    assert "has 3 notes, 1 label and 2 examples that you deleted" in offer.question
     assert (texts(session), session.lessons.examples) == (["edited again"], before)
+
+    assert titles(session, "twin") == []
+    assert offer.accept() == "Restored 3 notes, 1 label and 2 examples"
+    assert (titles(session, "twin"), session.notebook.bin()) == (["twin", "twin"], [])
+    session = restart()
+    assert texts(session)[:2] == ["edited again", "binned after an edit"]
+    assert session.notebook.notes()[2:] == saved[2:]
+    assert session.lessons.examples == before | {"food": ["pizza", "soup"], "pets": ["dog"]}
+    assert imported(session, path).startswith("Added nothing")
 
 
 def test_a_later_edit_from_another_device_is_taken_and_can_be_undone(session, other, tmp_path):
@@ -82,6 +101,29 @@ def test_a_text_file_reads_alike_however_it_was_saved(session, tmp_path, encodin
     (tmp_path / "Lundi.TXT").write_text(text + "\n", encoding, newline=line_end)
     assert imported(session, tmp_path / "Lundi.TXT") == "Added 1 note"
     assert texts(session) == [f"Lundi\n{text}"]
+
+
+@pytest.mark.parametrize("stray", [b"", b"\xa3", b"\x92"])
+@pytest.mark.parametrize("text", ["Don’t forget", "Café at five", "Well done 👍", "купить молоко"])
+def test_utf_8_reads_right_even_with_a_stray_byte(session, tmp_path, text, stray):
+    (tmp_path / "a.txt").write_bytes(text.encode() + b"\nprice " + stray + b"5")
+    imported(session, tmp_path / "a.txt")
+    assert texts(session) == [f"a\n{text}\nprice {'�' * len(stray)}5"]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Café at five", "cp1252"),
+        ("Не забудь купить молоко и хлеб по дороге домой", "cp1251"),
+        ("明日の午後、歯医者の予約を変更してください。", "shift_jis"),
+        ("Call the dentist on Monday", "utf-16-le"),
+    ],
+)
+def test_a_code_page_reads_right(session, tmp_path, text, encoding):
+    (tmp_path / "a.txt").write_text(text, encoding)
+    imported(session, tmp_path / "a.txt")
+    assert texts(session) == [f"a\n{text}"]
 
 
 def test_a_folder_of_texts_is_imported_once_and_a_bad_file_is_named(session, tmp_path):
@@ -189,9 +231,9 @@ def test_an_export_with_any_value_out_of_place_is_read_or_plainly_refused(sessio
     assert refused > 15
 
 
-@pytest.mark.parametrize("target", ["missing/out.json", "", "x" * 300])
+@pytest.mark.parametrize("target", ["data/.lock/out.json", "", "x" * 300])
 def test_an_export_that_fails_gets_one_sentence(session, tmp_path, target):
-    with pytest.raises((PlainError, OSError)) as caught:
+    with pytest.raises((bitlex.BitlexError, OSError)) as caught:
         exported(session, tmp_path / target)
     assert ONE_SENTENCE.fullmatch(sentence(caught.value))
     assert sentence(caught.value) != UNEXPECTED
@@ -200,9 +242,17 @@ def test_an_export_that_fails_gets_one_sentence(session, tmp_path, target):
 def test_a_full_disk_keeps_an_old_export(session, tmp_path, full_disk):
     (tmp_path / "out.json").write_text("old")
     texts(session), full_disk()
-    with pytest.raises(OSError, match="No space"):
+    with pytest.raises(bitlex.BitlexError, match="No space"):
         exported(session, tmp_path / "out.json")
     assert [path.read_text() for path in tmp_path.glob("*out*")] == ["old"]
+
+
+def test_a_full_disk_is_not_blamed_on_the_imported_file(session, tmp_path, monkeypatch):
+    (tmp_path / "in.json").write_text('{"notes": [], "starred": ["tea"]}')
+    monkeypatch.setattr(Path, "replace", Mock(side_effect=OSError(errno.ENOSPC, "No space")))
+    with pytest.raises(bitlex.BitlexError) as caught:
+        imported(session, tmp_path / "in.json")
+    assert "no room left" in sentence(caught.value)
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
@@ -214,7 +264,7 @@ def test_a_killed_import_or_export_leaves_no_draft_after_the_next_start(tmp_path
         imported(session, tmp_path / "out.json")
 
     def hidden():
-        return {path.name for path in tmp_path.rglob(".*")} - {".lock"}
+        return {re.sub(r"\.\w{8}\.tmp", ".tmp", p.name) for p in tmp_path.rglob(".*")} - {".lock"}
 
     left, line = set(), 0
     while killed_at(line := line + 4, job):

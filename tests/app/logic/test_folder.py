@@ -1,7 +1,9 @@
+import os
+
 import pytest
 
 from bitlex import BitlexError
-from bitlex_app.logic import lessons
+from bitlex_app.logic import about, lessons
 from bitlex_app.logic.files.importing import discard
 from bitlex_app.logic.notes.notebook import Draft
 from bitlex_app.logic.session import Session
@@ -61,6 +63,19 @@ def test_a_damaged_table_is_not_blamed_on_the_notes(session, restart, small_tabl
     session = restart()
     assert (titles(session, "milk"), session.settings.table) == (["buy milk"], ENGLISH)
     assert ["Small.table.blx" in notice for notice in session.folder.notices] == [True]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs file modes")
+def test_other_users_cannot_read_a_new_folder(session):
+    assert session.folder.path.stat().st_mode & 0o077 == 0
+
+
+def test_about_has_the_notices_that_the_licences_ask_for(session):
+    shown = " ".join(about.facts(session).licences)
+    for name in ("chardet", "certifi", "FreeType Project", "HarfBuzz", "OpenSSL", "DejaVu"):
+        assert name in shown
+    assert "WordNet 3.0 Copyright 2006 by Princeton University. All rights reserved." in shown
+    assert "this copyright and permission notice appear with all copies" in shown
 
 
 def test_a_second_window_cannot_open_the_same_folder(session):

@@ -47,7 +47,7 @@ def test_a_first_export_brings_back_nothing_that_changed_since_the_migration(res
     session.notebook.write(Draft(1), "buy oat milk")
     session.notebook.delete(Draft(2)), session.notebook.delete(Draft(3))
     session.notebook.purge([3])
-    assert imported(session, FIRST / "export.json").startswith("Added nothing")
+    assert "has 2 notes that you deleted" in imported(session, FIRST / "export.json").question
     assert texts(session) == ["buy oat milk"]
 
 
@@ -102,7 +102,7 @@ def test_what_the_second_version_wrote_opens_whole(restart, tmp_path, monkeypatc
         assert session.settings == Settings("Dark", ENGLISH, TAUGHT, "numpy", "Large", ("es",))
         assert [row.title.text for row in session.notebook.bin()] == ["in the bin"]
         assert session.word_lists.recent == ["tea"]
-        assert imported(session, SECOND / "earlier-export.json").startswith("Added nothing")
+        assert imported(session, SECOND / "earlier-export.json").message == "Added nothing"
     else:
         session = restart()
         imported(session, SECOND / source)

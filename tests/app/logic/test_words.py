@@ -70,7 +70,8 @@ def test_no_offensive_word_comes_up_on_the_way_to_another(reader, typed):
 
 def test_an_offensive_word_is_defined_once_it_is_asked_for(reader):
     assert look_up(reader, "bitch").is_guess
-    assert look_up(reader, "bitch", asked=True).entry.word == "bitch"
+    entry = look_up(reader, "bitch", asked=True).entry
+    assert (entry.word, entry.groups[0].heading) == ("bitch", "noun · offensive")
 
 
 def test_translations_go_both_ways_for_the_languages_that_are_on(session, restart):

@@ -36,7 +36,7 @@ class User:
         self.home, self.log = home, home / "log.txt"
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [python, PROBE, *(program or ("-m", "bitlex_app", "app", "--size", "360x640"))],
+                [python, PROBE, *(program or ("-m", "bitlex_cli", "app", "--size", "360x640"))],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,

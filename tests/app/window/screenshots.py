@@ -23,7 +23,7 @@ SHOWN = {
 
 def pictures(size, theme, text_size="Normal"):
     pixels = "x".join(str(DENSITY * int(side)) for side in size.split("x"))
-    program = ("-m", "bitlex_app", "app", "--size", pixels)
+    program = ("-m", "bitlex_cli", "app", "--size", pixels)
     with (
         display() as screen,
         tempfile.TemporaryDirectory() as home,

@@ -2,15 +2,20 @@
 
 import json
 import shutil
+import subprocess
 from functools import partial
 from itertools import combinations
+from pathlib import Path
+
+import numpy as np
 
 import bitlex
 from bitlex_cli import main
 from tests.app.logic.test_versions import FIRST
 from tests.app.window.tour import tour
+from tests.needs import program
 
-SMALLEST = ("-m", "bitlex_app", "app", "--size", "320x568")
+SMALLEST = ("-m", "bitlex_cli", "app", "--size", "320x568")
 CLIPBOARD = "__import__('kivy.core.clipboard').core.clipboard.Clipboard.paste()"
 
 
@@ -148,6 +153,54 @@ def test_no_note_is_lost_to_a_slip_or_a_kill(start, data):
         user.sees("from another app")
 
 
+def test_emoji_are_drawn_in_colour_where_sdl_cannot_read_a_fonts_pngs(start, data, tmp_path):
+    stub = tmp_path / "no_png.so"
+    source = Path(__file__).with_name("no_png.c")
+    subprocess.run([program("cc"), "-shared", "-fPIC", source, "-o", stub], check=True)
+    notes = bitlex.TextIndex()
+    notes.add(["🟥🟩", "👨\u200d👩\u200d👧🇫🇷"])
+    notes.save(data / "notes.blx")
+    with start(LD_PRELOAD=stub) as user:
+        user.tap("Notes")
+        user.sees("🟥🟩")
+        widths = {item["text"][:1]: item["ink"][0] for item in user.look()}
+        assert 32 < widths["🟥"] == widths["👨"] < 48
+        pixels = user.ask("app.root.export_as_image().texture.pixels.hex()")
+    red, green, blue, _ = (
+        np.frombuffer(bytes.fromhex(pixels), np.uint8).reshape(-1, 4).T.astype(int)
+    )
+    assert min((red - green > 100).sum(), (green - blue > 80).sum()) > 150
+
+
+def test_an_export_offers_back_a_deleted_note_and_label(start, data, tmp_path):
+    (tmp_path / "old.json").write_text('{"notes": ["pin 4471"], "examples": {"mine": ["soup"]}}')
+    with start() as user:
+        assert data.stat().st_mode & 0o777 == 0o700
+
+        def import_it():
+            user.tap("Settings")
+            user.scroll_to("Import")
+            user.tap("Import")
+            user.tap("old.json")
+
+        import_it()
+        user.sees("Added 1 note and 1 example")
+        user.ask("app.worker.do(lambda: app.session.lessons.delete('mine'))")
+        user.tap("Notes")
+        user.tap("more")
+        user.tap("Delete")
+        for choice, examples in (("Leave deleted", {}), ("Restore", {"mine": ["soup"]})):
+            import_it()
+            user.sees("1 note, 1 label and 1 example that you deleted")
+            assert list(problems(user)) == []
+            user.tap(choice)
+            user.sees_no("that you deleted")
+            assert user.ask("app.session.lessons.examples") == examples
+        user.sees("Restored 1 note")
+        user.tap("Notes")
+        user.sees("pin 4471")
+
+
 def test_labels_are_taught_mended_and_kept(start):
     with start() as user:
         user.tap("Classify")
@@ -271,4 +324,9 @@ def test_a_new_project_starts_in_an_empty_home_and_keeps_what_it_is_given(start,
     with start(tmp_path / "mine/main.py") as user:
         user.sees("water the plants")
         user.scroll_to("buy oat milk")
-        assert user.ask("len(app.notes)") == 14
+        other = bitlex.TextIndex.load(path := user.ask("app.path"))
+        other.add(["from a second window"])
+        other.save(path)
+        user.fill("Add a note", "from the first\n")
+        user.until(lambda: user.ask("len(app.notes)") == 16, "the notes of both windows")
+        assert Path(path).parent.stat().st_mode & 0o777 == 0o700

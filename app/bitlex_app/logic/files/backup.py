@@ -1,8 +1,10 @@
 """The export: notes, examples and starred words in one JSON file. docs/app.md specifies it."""
 
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from bitlex_app.logic import lessons
 from bitlex_app.logic.files.documents import Document
@@ -17,6 +19,14 @@ NAME = "bitlex-notes.json"
 _LAST_DATE = 32e9  # some time in the year 2984; every system can show those before it
 
 
+class Offer(NamedTuple):
+    """An import found notes or examples that were deleted here, and the user may have them back."""
+
+    message: str  # what the import has done so far
+    question: str
+    accept: Callable[[], str]
+
+
 def export(session: Session, document: Document) -> str:
     notes, examples = session.notebook.notes(), session.lessons.examples
     starred = session.word_lists.starred
@@ -28,24 +38,40 @@ def export(session: Session, document: Document) -> str:
     content = as_json(fields | {"examples": examples, "starred": starred})
     with session.folder.exporting(document.path) if document.path else document.open() as file:
         file.write(content)
-    counts = _counts(len(notes), _size(examples), len(starred)) or "nothing"
-    return f"Exported {counts} to {quoted(document.name)}"
+    counts = _counts(notes=len(notes), examples=_size(examples), words=len(starred))
+    return f"Exported {counts or 'nothing'} to {quoted(document.name)}"
 
 
-def restore(session: Session, path: Path) -> str:
-    """Raises ValueError, and changes nothing, for a file that is no export."""
+def merge(session: Session, path: Path) -> str | Offer:
+    """Imports an export. Raises ValueError, and changes nothing, for any other file."""
     saved = read_json(path)
     notes, starred = _notes(saved), texts(saved.get("starred", []))
-    before = _size(session.lessons.examples)
-    new = session.lessons.unseen(lessons.checked(saved.get("examples", {})))
-    examples = session.lessons.merged(new)  # it may be refused, so nothing is kept before it
+    examples, before = lessons.checked(saved.get("examples", {})), _size(session.lessons.examples)
+    merged = session.lessons.merged(session.lessons.unseen(examples))  # it may refuse, so first
     added, updated = session.notebook.merge(notes)
-    session.lessons.keep(examples)
-    if taught := _size(examples) - before:
+    session.lessons.keep(merged)
+    if taught := _size(merged) - before:
         session.choose_model(TAUGHT)
-    news = _counts(added, taught, session.word_lists.star(starred))
-    parts = [f"added {news}"] * bool(news) + [f"updated {counted(updated, 'note')}"] * bool(updated)
-    return ", and ".join(parts).capitalize() or "Added nothing, as the app has had it all before"
+    new = _counts(notes=added, examples=taught, words=session.word_lists.star(starred))
+    parts = [f"added {new}"] * bool(new) + [f"updated {counted(updated, 'note')}"] * bool(updated)
+    message = ", and ".join(parts).capitalize()
+
+    notes, examples = session.notebook.deleted(notes), session.lessons.deleted(examples)
+    if not (notes or examples):
+        return message or "Added nothing, as the app has it all already"
+    live = {label.casefold() for label in session.lessons.examples}
+    labels = sum(label.casefold() not in live for label in examples)
+    counts = _counts(notes=len(notes), labels=labels, examples=_size(examples))
+    question = f"The file has {counts} that you deleted from this app."
+    return Offer(
+        message or "Added nothing", question, partial(_restore, session, notes, examples, counts)
+    )
+
+
+def _restore(session: Session, notes: list[Note], examples: lessons.Examples, counts: str) -> str:
+    session.lessons.merge(examples)
+    session.notebook.undelete(notes)
+    return f"Restored {counts}"
 
 
 def _notes(saved: dict[str, Any]) -> list[Note]:
@@ -71,7 +97,7 @@ def _size(examples: lessons.Examples) -> int:
     return sum(map(len, examples.values()))
 
 
-def _counts(notes: int, examples: int, words: int) -> str:
-    numbers = {"note": notes, "example": examples, "starred word": words}
+def _counts(*, notes: int, examples: int, labels: int = 0, words: int = 0) -> str:
+    numbers = {"note": notes, "label": labels, "example": examples, "starred word": words}
     counts = [counted(number, noun) for noun, number in numbers.items() if number]
     return listed(counts) if counts else ""

@@ -4,11 +4,9 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
-
-from bitlex_app.logic.folder import unmap
 
 TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown")
 _SUFFIXES = (*TEXT_SUFFIXES, ".blx", ".json", ".onnx", ".tflite")
@@ -19,7 +17,7 @@ class Document(NamedTuple):
     """On Android it has a name but no path."""
 
     name: str
-    open: Callable[[], IO[bytes]]
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
     path: Path | None = None
 
     @classmethod
@@ -42,7 +40,6 @@ def copied(document: Document, copy: Path) -> Iterator[Path]:
             os.fsync(target.fileno())
         yield copy
     finally:
-        unmap()
         copy.unlink(missing_ok=True)
 
 

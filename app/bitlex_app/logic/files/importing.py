@@ -9,13 +9,13 @@ import bitlex
 from bitlex_app.logic.errors import PlainError
 from bitlex_app.logic.files import backup, texts
 from bitlex_app.logic.files.documents import TEXT_SUFFIXES, Document, copied
-from bitlex_app.logic.folder import FAULTS, INCOMING, unmap
+from bitlex_app.logic.folder import FAULTS, INCOMING
 from bitlex_app.logic.session import Session
 from bitlex_app.logic.settings import STARTER
 from bitlex_app.logic.wording import quoted
 
 
-def receive(session: Session, documents: Sequence[Document]) -> str:
+def receive(session: Session, documents: Sequence[Document]) -> str | backup.Offer:
     """Several at once must be texts."""
     if not documents:
         raise PlainError("That folder has no text or Markdown file, so pick another.")
@@ -27,10 +27,9 @@ def receive(session: Session, documents: Sequence[Document]) -> str:
         with copied(document, session.folder.path / INCOMING) as copy:
             try:
                 return _take(session, copy, document)
-            except FAULTS as error:  # not chained, because its traceback keeps the copy mapped
-                plain = str(error) if isinstance(error, PlainError) else None
-        if plain:
-            raise PlainError(plain)
+            except FAULTS as error:
+                if isinstance(error, PlainError) or isinstance(error.__cause__, OSError):
+                    raise
         advice = "check that it is whole, and that this app or bitlex made it"
     raise PlainError(f"The app cannot read {quoted(document.name)}, so {advice}.")
 
@@ -38,15 +37,14 @@ def receive(session: Session, documents: Sequence[Document]) -> str:
 def discard(session: Session, kind: str, name: str) -> str:
     """Delete the app's copy of an imported "table" or "model"."""
     session.let_go(kind, name)
-    unmap()
     for suffix in (".onnx", ".tflite", ".blx"):
         session.imported(kind, name).with_suffix(suffix).unlink(missing_ok=True)
     return f"Removed {quoted(name)}"
 
 
-def _take(session: Session, copy: Path, document: Document) -> str:
+def _take(session: Session, copy: Path, document: Document) -> str | backup.Offer:
     if document.suffix == ".json":
-        return backup.restore(session, copy)
+        return backup.merge(session, copy)
     if document.suffix != ".blx":
         return _adopt_graph(session, copy, document.suffix[1:])
     match bitlex.info(copy)["kind"]:  # it checks every section
@@ -69,7 +67,6 @@ def _free_name(session: Session, document: Document) -> str:
 
 def _adopt_table(session: Session, copy: Path, name: str) -> str:
     bitlex.load(copy).explain(name)  # opens all that reading a text needs
-    unmap()
     copy.rename(session.imported("table", name))
     session.choose_table(name)
     return f"Now using the table “{name}”"
@@ -80,7 +77,6 @@ def _adopt_model(session: Session, copy: Path, name: str) -> str:
         bitlex.Classifier.load(copy)
     except bitlex.BitlexError:
         raise PlainError("That classifier needs its table, so import the table first.") from None
-    unmap()
     copy.rename(session.imported("model", name))
     session.choose_model(name)
     return f"Classify now uses “{name}”"

@@ -146,6 +146,13 @@ class Notebook:
         vars(self).pop("search", None)
         return self._store.merge(notes)
 
+    def deleted(self, notes: Sequence[Note]) -> list[Note]:
+        return self._store.deleted(notes)
+
+    def undelete(self, notes: Sequence[Note]) -> None:
+        self._store.undelete(notes)
+        self.merge(notes)  # an export may have a later edit than the bin had
+
     def add_examples(self) -> None:
         self.merge([*map(Note.new, reversed(EXAMPLES))])
 

@@ -46,5 +46,5 @@ class Search:
     def save(self) -> None:
         if self._unsaved > _WORTH_SAVING:
             with suppress(bitlex.BitlexError):  # a full disk costs only the time to encode again
-                self.index.save(self._path)
+                self.index.save(self._path, overwrite=True)
                 self._unsaved = 0

@@ -89,7 +89,7 @@ class Store:
             self._run("UPDATE notes SET binned = ? WHERE id = ?", to_bin * time.time() or None, id)
 
     def purge(self, ids: Sequence[int]) -> None:
-        """Delete notes that are in the bin. Their uids stay, so that no import brings them back."""
+        """Delete notes that are in the bin. Their uids stay, as tombstones for an import."""
         where = "FROM notes WHERE id = ? AND binned IS NOT NULL"
         with self._database:
             for id in ids:
@@ -122,6 +122,21 @@ class Store:
                     self._insert(note)
                     added += 1
         return Merged(added, updated)
+
+    def deleted(self, notes: Sequence[Note]) -> list[Note]:
+        """Returns those that are in the bin or purged here, unless a live note has their text."""
+        live = {text for _, text in self.texts()}
+        rows = self._run("SELECT uid FROM gone UNION SELECT uid FROM notes WHERE binned NOT NULL")
+        uids = {uid for (uid,) in rows}
+        return [note for note in notes if note.uid in uids and note.text not in live]
+
+    def undelete(self, notes: Sequence[Note]) -> None:
+        """Takes notes out of the bin, and adds again those that were purged."""
+        with self._database:
+            for note in notes:
+                self._run("DELETE FROM gone WHERE uid = ?", note.uid)
+                if not self._run("UPDATE notes SET binned = NULL WHERE uid = ?", note.uid).rowcount:
+                    self._insert(note)
 
     def _insert(self, note: Note) -> int:
         return (

@@ -15,20 +15,20 @@ from bitlex_app.ui.screens.teach import TeachScreen, relabel
 
 class LabelBar(BoxLayout):
     prediction = ObjectProperty(None, allownone=True, rebind=True)
-    first = BooleanProperty(False)
+    applies = BooleanProperty(False)
 
 
 class ClassifyScreen(Screen):
     settings = ObjectProperty(Settings(), rebind=True)
-    verdict = ObjectProperty(None, allownone=True, rebind=True)  # None without a model to ask
+    result = ObjectProperty(None, allownone=True, rebind=True)  # None without a model to ask
 
     def refresh(self) -> None:
         text = self.ids.field.text
 
-        def ask() -> tuple[classify.Verdict | None, Settings]:
+        def ask() -> tuple[classify.Result | None, Settings]:
             model = self.session.classifier()
-            verdict = None if model is None else classify.judge(model, self.session.table, text)
-            return verdict, self.session.settings
+            result = None if model is None else classify.predict(model, self.session.table, text)
+            return result, self.session.settings
 
         self.worker.ask(self, ask, lambda found: self._show(*found))
 
@@ -45,8 +45,8 @@ class ClassifyScreen(Screen):
     def correct(self, label: str) -> None:
         relabel(self, self.ids.field.text, label, f"Learnt as {quoted(label)}")
 
-    def _show(self, verdict: classify.Verdict | None, settings: Settings) -> None:
-        self.verdict, self.settings = verdict, settings
+    def _show(self, result: classify.Result | None, settings: Settings) -> None:
+        self.result, self.settings = result, settings
 
 
 load_layout(__file__)

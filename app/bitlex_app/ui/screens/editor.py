@@ -115,7 +115,8 @@ def delete(screen: Screen, draft: Draft) -> None:
 def _share(screen: Screen, draft: Draft) -> None:
     def send(text: str) -> None:
         if platform == "android":
-            android.share(text)
+            with screen.app.showing_errors():
+                android.share(text)
         else:
             Clipboard.copy(text)
             screen.app.root.say("Copied")

@@ -22,10 +22,12 @@ Picked = Callable[[list[Document]], None]
 
 def pick_documents(title: str, picked: Picked, save_as: str = "", *, folders: bool = True) -> None:
     """With `folders`, a desktop's user may take every text in one."""
+    app = App.get_running_app()
     if platform == "android":
-        android.pick(mainthread(picked), save_as)
+        with app.showing_errors():
+            android.pick(mainthread(picked), save_as)
     else:
-        App.get_running_app().root.open(FilesScreen(title, picked, save_as, folders))
+        app.root.open(FilesScreen(title, picked, save_as, folders))
 
 
 class FileRow(Pressable):

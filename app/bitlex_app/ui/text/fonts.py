@@ -5,10 +5,12 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from bitlex_app.ui.text.emoji import EmojiFont
+
 SYSTEM = (Path("/system/fonts"), Path("/usr/share/fonts"))
 
 _ROBOTO = ((0, 0x17F), (0x384, 0x3CE), (0x400, 0x513), (0x1EA0, 0x1EF9), (0x2013, 0x2026))
-_PICTURES, _EAST_ASIAN_MARKS = range(0x1F000, 0x1FB00), range(0x3000, 0x3040)
+_EMOJI, _EAST_ASIAN_MARKS = range(0x1F000, 0x1FB00), range(0x3000, 0x3040)
 _EAST_ASIAN = {"CJK", "FULLWIDTH", "HALFWIDTH", "HANGUL", "HIRAGANA", "IDEOGRAPHIC", "KATAKANA"}
 # ISO 15924's names for the scripts whose letters join or change places.
 _SHAPED = {
@@ -31,11 +33,11 @@ _SHAPED = {
 class Font(NamedTuple):
     name: str  # or path
     script: str = "Latn"
-    pictures: bool = False  # in colour, and of one size
+    emoji: EmojiFont | None = None  # SDL is never given such a font
 
 
 DEFAULT = Font("Roboto")
-WIDE = Font("data/fonts/DejaVuSans.ttf")  # comes with Kivy: symbols, and a dozen more scripts
+FALLBACK = Font("data/fonts/DejaVuSans.ttf")  # comes with Kivy: symbols, and a dozen more scripts
 
 
 @cache
@@ -47,21 +49,28 @@ def font_of(character: str) -> Font:
     script = unicodedata.name(character, "").replace("-", " ").partition(" ")[0]
     if script in _EAST_ASIAN or point in _EAST_ASIAN_MARKS:
         script = "CJK"
-    elif point in _PICTURES or (
+    elif point in _EMOJI or (
         unicodedata.category(character) == "So" and unicodedata.east_asian_width(character) == "W"
     ):
-        return emoji_font()
-    return Font(_installed().get(script.lower(), WIDE.name), _SHAPED.get(script, "Latn"))
+        return emoji_font(character) or FALLBACK
+    return Font(_installed().get(script.lower(), FALLBACK.name), _SHAPED.get(script, "Latn"))
+
+
+def emoji_font(character: str) -> Font | None:
+    found = (Font(str(font.path), emoji=font) for font in _emoji_fonts() if character in font)
+    return next(found, None)
 
 
 @cache
-def emoji_font() -> Font:
-    """SDL draws Noto's emoji as bitmaps, but not as the vectors that Android 13 brought."""
-    for path in (path for folder in SYSTEM for path in folder.rglob("NotoColorEmoji*.ttf")):
+def _emoji_fonts() -> list[EmojiFont]:
+    """Noto's fonts of bitmaps, with the one for flags last. Android 13's own holds vectors."""
+    paths = [path for folder in SYSTEM for path in folder.rglob("NotoColorEmoji*.ttf")]
+    fonts = []
+    for path in sorted(paths, key=lambda path: "Flags" in path.name):
         with path.open("rb") as file:
-            if b"CBDT" in file.read(512) and "Flags" not in path.name:  # among its tables' names
-                return Font(str(path), pictures=True)
-    return WIDE
+            if b"CBDT" in file.read(512):  # in the table directory
+                fonts.append(EmojiFont(path))
+    return fonts
 
 
 @cache

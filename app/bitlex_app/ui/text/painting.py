@@ -1,10 +1,13 @@
 """Measures and draws lines, a run at a time, with Kivy's SDL renderer."""
 
+import struct
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from io import BytesIO
 from math import ceil
 from typing import Any, NamedTuple
 
+from kivy.core.image.img_sdl2 import ImageLoaderSDL2
 from kivy.core.text import Label as CoreLabel
 from kivy.graphics.texture import Texture
 
@@ -13,7 +16,6 @@ from bitlex_app.ui.text.runs import Run, runs
 
 # In font sizes. They leave room for Arabic's and Devanagari's marks.
 _PITCH, _BASELINE, _EMOJI = 1.4, 1.02, 1.25
-_EMOJI_SIZE = 109  # that Noto's pictures have
 _WIDEST = 8192  # pixels, which a phone's textures can have
 _UNSEEN = dict.fromkeys([*range(32), 0x7F, 0x85, 0x2028, 0x2029], " ") | dict.fromkeys(
     range(0xD800, 0xE000), "\ufffd"
@@ -28,6 +30,10 @@ class Style(NamedTuple):
     def pitch(self) -> int:
         """The height of a line."""
         return ceil(_PITCH * self.size)
+
+    @property
+    def emoji_height(self) -> int:
+        return int(_EMOJI * self.size)
 
     def width(self, line: str, rtl: bool = False) -> int:
         return sum(width for _, _, width in self._placed(line, rtl))
@@ -59,27 +65,28 @@ class Style(NamedTuple):
             x += width
 
     def _width(self, text: str, run: Run) -> int:
-        width, height = _extents(text, run.font, run.rtl, self)
-        return ceil(width * int(_EMOJI * self.size) / height) if run.font.pictures else width
+        if run.font.emoji:
+            return sum(_scaled_width(png, self.emoji_height) for png in run.font.emoji.pngs(text))
+        return _text_width(text, run.font, run.rtl, self)
 
     def _pixels(self, lines: Sequence[tuple[str, bool, int]], size: Any, colour: Any) -> bytearray:
-        pen, pictures = _pen(), []
+        pen, emoji, height = _pen(), [], self.emoji_height
         pen.begin(size, colour)
         for row, (line, rtl, left) in enumerate(lines):
             for run, x, _ in self._placed(line, rtl):
                 text, top = line[run.start : run.end], row * self.pitch
-                if run.font.pictures:
-                    side = int(_EMOJI * self.size)
-                    pictures.append((text, run, side, left + x, top + (self.pitch - side) // 2))
+                if run.font.emoji:
+                    for png in [*run.font.emoji.pngs(text)][:: -1 if run.rtl else 1]:
+                        emoji.append((png, left + x, top + (self.pitch - height) // 2))
+                        x += _scaled_width(png, height)
                 else:
                     pen.use(run.font, run.rtl, self)
                     pen.write(text, left + x, top + round(_BASELINE * self.size) - pen.get_ascent())
         pixels = bytearray(pen.end())
-        for text, run, side, x, y in pictures:
-            rows = _picture(text[:200], run.font, run.rtl, side)[:, : max(size[0] - x, 0)]
-            for down, row_of_pixels in enumerate(map(bytes, rows)):
-                at = 4 * ((y + down) * size[0] + x)
-                pixels[at : at + len(row_of_pixels)] = row_of_pixels
+        for png, x, y in emoji:
+            for row, rgba in enumerate(_scaled(png, height)[:, : max(size[0] - x, 0)], y):
+                at = 4 * (row * size[0] + x)
+                pixels[at : at + rgba.size] = bytes(rgba)
         return pixels
 
 
@@ -89,7 +96,7 @@ class _Pen(CoreLabel):
     def use(self, font: Font, rtl: bool, style: Style) -> None:
         self.options.update(
             font_name=font.name,
-            font_size=_EMOJI_SIZE if font.pictures else style.size,
+            font_size=style.size,
             bold=style.bold,
             font_script_name=font.script,
             font_direction="rtl" if rtl else "ltr",
@@ -113,31 +120,30 @@ def _pen(use: str = "drawing") -> _Pen:
 
 
 @lru_cache(512)
-def _extents(text: str, font: Font, rtl: bool, style: Style) -> tuple[int, int]:
+def _text_width(text: str, font: Font, rtl: bool, style: Style) -> int:
     ruler = _pen("ruler")
     ruler.use(font, rtl, style)
     if font.script != "Latn":  # Kivy tells SDL of a script and a direction only when it draws
         ruler.begin((1, 1), (0, 0, 0, 0))
         ruler.write(" ", 0, 0)
-    width, height = ruler.get_extents(text.translate(_UNSEEN))
-    return width, max(height, 1)
+    return ruler.get_extents(text.translate(_UNSEEN))[0]
+
+
+def _scaled_width(png: bytes, height: int) -> int:
+    own_width, own_height = struct.unpack_from(">II", png, 16)  # in its IHDR chunk
+    return ceil(own_width * height / own_height)
 
 
 @lru_cache(64)
-def _picture(text: str, font: Font, rtl: bool, side: int) -> Any:
-    """uint8[side, width, 4]. Each pixel is the mean of those it covers, weighted by opacity."""
+def _scaled(png: bytes, height: int) -> Any:
+    """Returns uint8[height, width, 4], scaled by a box filter on premultiplied alpha."""
     import numpy as np  # not before the first frame
 
-    pen, style = _pen(), Style(_EMOJI_SIZE)
-    width, height = _extents(text, font, rtl, style)
-    if not width:
-        return np.zeros((side, 0, 4), np.uint8)
-    pen.use(font, rtl, style)
-    pen.begin((width, height), (1, 1, 1, 1))
-    pen.write(text, 0, 0)
-    pixels = np.frombuffer(pen.end(), np.uint8).reshape(height, width, 4).astype(np.float32)
+    (image,) = ImageLoaderSDL2("emoji", inline=True, rawdata=BytesIO(png), ext="png")._data
+    pixels = np.frombuffer(image.data, np.uint8).reshape(image.height, -1, 4).astype(np.float32)
     pixels[..., :3] *= pixels[..., 3:]
-    for axis, (old, new) in enumerate(((height, side), (width, ceil(width * side / height)))):
+    for axis, new in enumerate((height, _scaled_width(png, height))):
+        old = pixels.shape[axis]
         edges = np.arange(new) * old // new
         counts = np.diff(edges, append=old).clip(1).reshape(-1, *[1] * (2 - axis))
         pixels = np.add.reduceat(pixels, edges, axis) / counts

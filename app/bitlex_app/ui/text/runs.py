@@ -68,9 +68,11 @@ def clings(text: str, at: int) -> bool:
 def _fonts(line: str) -> list[Font]:
     fonts: list[Font] = []
     for at, character in enumerate(line):
-        if line[at + 1 : at + 2] == _AS_EMOJI:
-            fonts.append(emoji_font())
-        elif clings(line, at) or (character == " " and at and not fonts[-1].pictures):
+        following = line[at + 1 : at + 2] or " "
+        as_emoji = following == _AS_EMOJI or ord(following) in _SKIN_TONES
+        if as_emoji and (emoji := emoji_font(character)):
+            fonts.append(emoji)
+        elif clings(line, at) or (character == " " and at and not fonts[-1].emoji):
             fonts.append(fonts[-1])
         else:
             fonts.append(font_of(character))

@@ -9,6 +9,7 @@ import os
 import shlex
 import shutil
 import subprocess
+import sys
 from configparser import ConfigParser
 from pathlib import Path
 from typing import Any
@@ -20,9 +21,9 @@ HERE = Path(__file__).resolve().parent
 FLAGS = ("-O3", "-fPIC", "-shared", "-Wl,-z,max-page-size=16384", "-Wl,--no-undefined")
 ARCH_FLAGS = {"armeabi-v7a": ("-mfpu=neon",)}  # after the toolchain's own -mfpu=vfp, so it wins
 DEFAULT_ASSETS = "english-2,starter"  # for a spec without `bitlex.assets`
-# What each cannot do without: its table, and the one which that is laid over.
+# The assets that each depends on: its table, and that table's base.
 NEEDS = {"english-2": ["english-1"], "dictionary": ["english-2", "english-1"]}
-# The credit, the benchmark's texts, and the labels behind `offensive=False`.
+# The credit, the benchmark's texts, and the list of offensive words.
 ALWAYS_SHIPPED = ("__init__.py", "MODEL_CARD.md", "demo.tsv", "usage.json")
 ASSET_SUFFIXES = (".blx", ".tflite")  # no .onnx: python-for-android cannot build its runtime
 
@@ -85,8 +86,12 @@ class BitlexRecipe(Recipe):
         leave_out = shutil.ignore_patterns("__pycache__", "_native*", "*.[ch]")
         shutil.copytree(code, site / code.name, ignore=leave_out)
         (site / assets.name).mkdir()
-        for path in self.assets():
+        for path in (*self.assets(), *assets.glob("*.txt")):  # the latter are licence notices
             shutil.copy(path, site / assets.name)
+        # Kivy's recipe asks for chardet, and the pip stage would take the build machine's wheel.
+        pure = ("--only-binary=:all:", "--platform=any", "--no-deps", "--no-compile", "--upgrade")
+        pip = (sys.executable, "-m", "pip", "install", "--quiet")
+        subprocess.run([*pip, *pure, "--target", site, "chardet"], check=True)
 
         env = self.get_recipe_env(arch)
         sources = sorted((code / "kernel").glob("*.c"))
