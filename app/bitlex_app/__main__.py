@@ -1,3 +1,0 @@
-from bitlex_cli import main
-
-raise SystemExit(main())
