@@ -69,7 +69,7 @@ def _show_length(result: Result) -> Iterator[str]:
         name = "training" if texts == "training" else "--data"
         yield f"That covers {result['coverage']:.0%} of the {name} texts."
     else:
-        yield "The file records no lengths of texts: give --data to choose by yours."
+        yield "How many of your texts fit is unknown: give --data to find out."
     yield "A longer text gets no answer; --max-bytes sets the length."
 
 

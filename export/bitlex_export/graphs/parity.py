@@ -1,7 +1,7 @@
 """Runs a new graph beside bitlex itself, so that one that disagrees is never written."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,6 @@ from bitlex.arrays import Array
 from bitlex.classifier.backends import Graph
 from bitlex.classifier.engine import Engine
 from bitlex.classifier.model import Model
-from bitlex.classifier.text_graph import TextGraph
 from bitlex.codec import cut, unit
 from bitlex.errors import BitlexError, quoted
 from bitlex.lexicon import Lexicon
@@ -35,6 +34,8 @@ _ALWAYS = (
     "zqxj",
     "",
 )
+
+_Run = Callable[[bytes], dict[str, Array]]  # a graph that takes text
 
 
 class _Outcome(NamedTuple):
@@ -78,7 +79,7 @@ def check_codes_graph(graph: Graph, engine: Engine, texts: Sequence[str]) -> dic
 
 
 def check_text_graph(
-    graph: TextGraph, lexicon: Lexicon, model: Model | None, limit: MaxLength, texts: Sequence[str]
+    graph: _Run, lexicon: Lexicon, model: Model | None, limit: MaxLength, texts: Sequence[str]
 ) -> None:
     """Raise BitlexError unless the graph computes what bitlex does with the table inside it.
 
@@ -105,7 +106,7 @@ def check_text_graph(
 
 
 def agreement(
-    graph: TextGraph, lexicon: Lexicon, model: Model | None, limit: MaxLength, texts: Sequence[str]
+    graph: _Run, lexicon: Lexicon, model: Model | None, limit: MaxLength, texts: Sequence[str]
 ) -> dict[str, Any]:
     """How a graph's answers compare with those of the model or table that it was exported from.
 

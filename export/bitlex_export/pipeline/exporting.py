@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -146,7 +147,7 @@ def _text_graph(
             graph = write(inside)
         else:
             inside, graph = pruning.within(max_size, inside, model, write)
-        running = TextGraph(backend, graph, delegates=False)
+        running = cache(TextGraph(backend, graph, delegates=False))  # both passes ask the same
         parity.check_text_graph(running, inside, model, length, tried)
     agreement = parity.agreement(running, lexicon, model, length, tried) | {"synthetic": not texts}
     return graph, {

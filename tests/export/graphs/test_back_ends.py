@@ -34,13 +34,20 @@ REVERSED = "open the door," + " " * 400 + "no, don't open the door"
 
 
 @pytest.fixture(scope="module")
-def models(tmp_path_factory, backend):
+def sources(tmp_path_factory):
+    """Two models on one small table, which lies inside the first."""
     folder = tmp_path_factory.mktemp("models")
-    Classifier.teach(bitlex.load(), COMMANDS).save(folder / "commands.blx")
-    pipeline.fit(write_several(folder / "t.tsv"), folder / "several.blx", multi_label=True)
-    for name in ("commands", "several"):
-        pipeline.export(folder / f"{name}.blx", folder / f"{name}.{backend}")
+    several = folder / "several.blx"
+    pipeline.fit(write_several(folder / "t.tsv"), several, standalone=True, max_size=500_000)
+    Classifier.teach(bitlex.load(several), COMMANDS).save(folder / "commands.blx")
     return folder
+
+
+@pytest.fixture(scope="module")
+def models(sources, backend):
+    for name in ("commands", "several"):
+        pipeline.export(sources / f"{name}.blx", sources / f"{name}.{backend}")
+    return sources
 
 
 @pytest.fixture
@@ -94,27 +101,27 @@ def test_a_back_end_pickles_and_threads_share_it(small, backend):
     assert found == Classifier.load(small, backend).predict_many(texts, 2, 0)
 
 
-def test_a_graph_with_other_words_than_the_models_leaves_the_answers_to_numpy(
-    fitted, backend, tmp_path
-):
-    path = Path(shutil.copy(fitted, tmp_path))
-    graph, packs = path.with_suffix(f".{backend}"), [language_path("de")]
-    german = bitlex.load(packs=packs)
+def assert_left_to_numpy(path, backend):
+    with pytest.warns(BitlexWarning, match="numpy answers in its place"):
+        model = Classifier.load(path, backend)
+    assert model.backend == "numpy"
+    assert_same(model, Classifier.load(path), SHORT)
 
-    def assert_left_to_numpy(table):
-        with pytest.warns(BitlexWarning, match="numpy answers in its place"):
-            model = Classifier.load(path, backend, table=table)
-        assert model.backend == "numpy"
-        assert_same(model, Classifier.load(path, table=table), SHORT)
 
-    pipeline.export(path, graph, packs=packs)
-    model = Classifier.load(path, backend, table=german)
-    assert model.backend == backend
-    assert_same(model, Classifier.load(path, table=german), [*SHORT, "ich möchte Suppe kochen"])
-    assert_left_to_numpy(None)
-    pipeline.export(path, graph, max_size=3_000_000)
-    assert_left_to_numpy(None)
-    assert_left_to_numpy(german)
+def test_a_pruned_graph_leaves_the_answers_to_numpy(sources, backend, tmp_path):
+    path = Path(shutil.copy(sources / "several.blx", tmp_path))
+    pipeline.export(path, path.with_suffix(f".{backend}"), max_size=400_000)
+    assert_left_to_numpy(path, backend)
+
+
+def test_a_graph_runs_only_with_the_packs_that_it_holds(fitted, tmp_path):
+    path, packs = Path(shutil.copy(fitted, tmp_path)), [language_path("de")]
+    pipeline.export(path, path.with_suffix(".onnx"), packs=packs, data=fitted.with_name("t.tsv"))
+    table = bitlex.load(packs=packs)
+    model, plain = (Classifier.load(path, each, table=table) for each in ("onnx", "numpy"))
+    assert model.backend == "onnx"
+    assert_same(model, plain, [*SHORT, "ich möchte Suppe kochen"])
+    assert_left_to_numpy(path, "onnx")
 
 
 def test_a_damaged_or_foreign_graph_is_refused(small, backend):

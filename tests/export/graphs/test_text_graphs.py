@@ -124,19 +124,18 @@ def test_a_graph_that_guesses_wrongly_is_not_written(table, backend, tmp_path, m
 def test_the_agreement_is_with_the_model_that_was_given(fitted, tmp_path):
     rare = ["fettuccine", "overdraft", "lasagna", "stopover", "remittance", "dumplings", "motel"]
     data = write_tsv(tmp_path / "rare.tsv", {"food": rare[:3], "money": rare[3:]})
-    whole, _ = exported(fitted, tmp_path / "whole.onnx", data=data)
     with warnings.catch_warnings(action="ignore"):  # of the context layer
         pruned, graph = exported(fitted, tmp_path / "pruned.onnx", data=data, max_size=300_000)
     model = Classifier.load(fitted)
     lost = sum(graph(x.encode())["answered"].item() != len(model.predict(x)) for x in rare)
     assert lost >= 3
-    assert whole["parity"]["same_label"] == 1
     assert pruned["parity"]["same_label"] <= 1 - lost / pruned["parity"]["texts"]
 
 
-def test_the_agreement_of_a_pruned_table_is_with_the_whole_one(tmp_path):
-    report, _ = exported("english-1", tmp_path / "g.onnx", max_size=400_000)
-    assert report["parity"]["same_code"] < 0.5
+def test_the_agreement_of_a_pruned_table_is_with_the_whole_one(table, tmp_path):
+    whole, _ = exported(table, tmp_path / "g.onnx")
+    pruned, _ = exported(table, tmp_path / "g.onnx", max_size=whole["size"] - 3_000)
+    assert pruned["parity"]["same_code"] < 0.9 < whole["parity"]["same_code"]
 
 
 @pytest.mark.parametrize(

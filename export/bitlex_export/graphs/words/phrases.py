@@ -24,7 +24,8 @@ def join(
     vocabulary: Vocabulary, tokenizer: Tokenizer, tokens: Tokens, rows: Tensor
 ) -> tuple[Tensor, Tensor]:
     """The rows, with each phrase's at its first token; and bool[tokens], true for its others."""
-    keys = (key for key in vocabulary.keys if len(key.encode()) <= LONGEST_PHRASE)
+    others = (key for key in vocabulary.keys if not (key.isascii() and key.isalnum()))
+    keys = (key for key in others if len(key.encode()) <= LONGEST_PHRASE)
     sizes = [(count, len(key)) for key in keys if (count := len(tokenizer(key))) > 1]
     room = len(rows)
     if not sizes:
