@@ -17,6 +17,7 @@ def register(commands: Commands) -> None:
     binarize.add_argument("vectors", metavar="VECTORS", help="word2vec, fastText, GloVe or numpy")
     binarize.add_argument("--words", metavar="FILE", help="the word list of a .npy or .npz file")
     binarize.add_argument("--corpus", nargs="+", help="text to count the words' frequencies in")
+    add_dictionaries(binarize, "glossaries, whose terms all go into the table")
 
     distill = add(
         commands, "distill", "learn a table from a sentence encoder", _distill, show_table
@@ -41,7 +42,7 @@ def register(commands: Commands) -> None:
     extend.add_argument(
         "--as-pack",
         action="store_true",
-        help="write a pack for --pack, whose words replace the table's, and not a whole table",
+        help="write a small pack for --pack, and not a whole table",
     )
 
     prune = add(commands, "prune", "cut a table down", _prune, show_table)
@@ -70,12 +71,24 @@ def add_code_options(parser: Parser) -> None:
     command.add_credit(parser)
 
 
+def add_dictionaries(parser: Parser, meaning: str, required: bool = False) -> None:
+    parser.add_argument(
+        "--dictionary",
+        dest="dictionaries",
+        metavar="D",
+        nargs="+",
+        action="extend",
+        required=required,
+        help=meaning,
+    )
+
+
 def _add_max_size(parser: Parser) -> None:
     parser.add_argument("--max-size", type=command.byte_size, metavar="SIZE", help="such as 2MB")
 
 
 def _binarize(args: Args) -> Result:
-    options = given(args, "words", *_MAKING_OPTIONS)
+    options = given(args, "words", "dictionaries", *_MAKING_OPTIONS)
     return pipeline.binarize(args.vectors, args.output, **options)
 
 

@@ -11,6 +11,7 @@ from bitlex_cli.terminal import columns, size
 from bitlex_export import pipeline
 from bitlex_train.settings import PRESETS, Training
 
+_DICTIONARIES = "dictionaries, glossaries or pair files"
 _SETTINGS = [setting for setting in fields(Training) if setting.name != "seed"]
 
 
@@ -33,25 +34,13 @@ def register(commands: Commands) -> None:
 
     retrofit = add(commands, "retrofit", "move vectors towards a dictionary", _retrofit, _show)
     retrofit.add_argument("vectors", metavar="VECTORS")
-    _add_dictionaries(retrofit, required=True)
+    tables.add_dictionaries(retrofit, _DICTIONARIES, required=True)
     _add_stop_words(retrofit)
     retrofit.add_argument("--iterations", type=at_least(1), help="default: 10")
     for parser in (train, retrofit):
         command.add_output(parser, "word2vec binary (.bin) or text (.vec, .txt)")
     for parser in (build, pairs, train, retrofit):
         command.add_encoding(parser)
-
-
-def _add_dictionaries(parser: Parser, required: bool = False) -> None:
-    parser.add_argument(
-        "--dictionary",
-        dest="dictionaries",
-        metavar="D",
-        nargs="+",
-        action="extend",
-        required=required,
-        help="dictionaries, glossaries or pair files",
-    )
 
 
 def _add_stop_words(parser: Parser) -> None:
@@ -65,7 +54,7 @@ def _add_pair_options(parser: Parser) -> None:
 
 def _add_corpus_options(parser: Parser) -> None:
     parser.add_argument("corpus", nargs="+", metavar="CORPUS", help="text, or a Wikipedia dump")
-    _add_dictionaries(parser)
+    tables.add_dictionaries(parser, _DICTIONARIES)
     _add_pair_options(parser)
     parser.add_argument("--resume", action="store_true", help="go on from the last whole epoch")
     command.add_training(parser)

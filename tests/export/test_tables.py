@@ -110,12 +110,10 @@ def test_a_glossary_adds_words_and_changes_no_other(tmp_path):
     rows = [
         "word,definition",
         "Zorblat,a small stringed musical instrument",
-        "cat,a car",
         "qq1,xqzt",
     ]
     (tmp_path / "g.csv").write_text("\n".join(rows))
-    left_out = pytest.warns(BitlexWarning, match='"qq1"')
-    with pytest.warns(BitlexWarning, match="keep the codes that they had"), left_out:
+    with pytest.warns(BitlexWarning, match='"qq1"'):
         assert pipeline.extend(tmp_path / "g.csv", tmp_path / "t.blx")["added"] == 1
     before, after = bitlex.load(), bitlex.load(tmp_path / "t.blx")
     assert np.array_equal(after.codes[:-1], before.codes)

@@ -21,7 +21,7 @@ from bitlex_export import pipeline
 from bitlex_export.bundled.sources import GLOSSARY, LICENCE, Sources, announcer, text_file
 from bitlex_export.pipeline.codes import save_table
 from bitlex_export.tables.content import TableContent
-from bitlex_export.tables.extension import extended
+from bitlex_export.tables.extension import extended, missing_from
 from bitlex_files.dictionaries.reader import Entry, read_dictionary
 from bitlex_files.vectors import sidecar
 from bitlex_files.vectors.reader import read_vectors
@@ -97,7 +97,8 @@ def _missing_words(entries: list[list[Entry]], listings: Counter[str]) -> list[E
 def _with_missing_words(content: TableContent, entries: list[Entry]) -> TableContent:
     """Add them, but for those that would crowd out the neighbours of an everyday word."""
     content = content.select(np.flatnonzero([word not in _REDEFINED for word in content.words]))
-    longer = extended(Lexicon(content.open()), entries).content
+    lexicon = Lexicon(content.open())
+    longer = extended(lexicon, missing_from(lexicon, entries)).content
     everyday = longer.codes[:EVERYDAY_WORDS]
     near = np.unique(bitlex.HammingIndex(longer.codes).search(everyday, NEIGHBOURS + 1)[1])
     crowding = near[near >= len(content.words) + len(_REDEFINED)]

@@ -60,6 +60,7 @@ def build(
     coding = {name: settings.pop(name) for name in names if name in settings}
     binarizing_settings(coding)  # a mistake in a late stage should show before the long first one
     settings["dictionaries"] = listed(settings.get("dictionaries"))  # a generator serves once
+    coding |= {"dictionaries": settings["dictionaries"], "encoding": encoding}
     _check_folder(Path(output), corpus, labelled, settings)
     reading: dict[str, Any] = {"text_column": text_column, "label_column": label_column}
     reading["encoding"] = encoding

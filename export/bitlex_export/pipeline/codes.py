@@ -1,6 +1,6 @@
 """`binarize`: from float vectors to a table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,14 +11,18 @@ from bitlex import blx
 from bitlex.arrays import Array
 from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError, warn
+from bitlex.lexicon import Lexicon
 from bitlex.words.tokenizer import Tokenizer, fold
 from bitlex_export.pipeline.arguments import checked
+from bitlex_export.pipeline.dictionaries import read_definitions
 from bitlex_export.pipeline.options import binarizing_settings
 from bitlex_export.pipeline.preflight import Paths, check_output, listed, using_threads
 from bitlex_export.pipeline.sources import load_vectors, w11_sets
-from bitlex_export.tables.content import TableContent
+from bitlex_export.tables.content import TableContent, prioritised
+from bitlex_export.tables.extension import is_glossary, with_every_term
 from bitlex_export.tables.report import loss_report
 from bitlex_files.corpus.reader import read_corpus
+from bitlex_files.dictionaries.reader import Entry
 from bitlex_files.vectors import sidecar
 from bitlex_files.vectors.writer import Vectors
 from bitlex_train.codes import methods
@@ -38,6 +42,7 @@ def binarize(
     *,
     words: StrPath | None = None,
     corpus: Paths = (),
+    dictionaries: Paths = (),
     encoding: str | None = None,
     threads: int | None = None,
     progress: Progress = silent,
@@ -51,6 +56,8 @@ def binarize(
         words: The word list of a numpy matrix, if it does not lie beside it.
         corpus: Text to count the words in. By default, the counts that `train` wrote, or else
             estimates from the order of the rows.
+        dictionaries: Every term of the glossaries among these is in the table, whatever its limit
+            or size. Its code follows its definition.
         encoding: Of the text files. By default it is detected.
         threads: By default one for each core.
         progress: Called with a stage's name and the share of it that is done.
@@ -61,12 +68,17 @@ def binarize(
         only if BITLEX_DATA names a folder with its sets.
 
     Raises:
-        BitlexError: A file cannot be read or written, a setting is out of range, or the corpus
-            shares no word with the vectors.
+        BitlexError: A file cannot be read or written, a setting is out of range, the corpus
+            shares no word with the vectors, or the glossaries' terms do not fit.
     """
     chosen = binarizing_settings(settings)
-    path = check_output(output, [vectors, words, *listed(corpus)], ".blx")
-    source = load_vectors(vectors, encoding, progress, chosen.limit, words)
+    path = check_output(output, [vectors, words, *listed(corpus), *listed(dictionaries)], ".blx")
+    entries = read_definitions(listed(dictionaries), encoding)
+    source = load_vectors(vectors, encoding, progress, None if entries else chosen.limit, words)
+    glossary = [entry for some in entries if is_glossary(some, source.words) for entry in some]
+    del entries
+    if not glossary:  # definitions are read with all the words, and the limit comes after that
+        source = Vectors(source.words[: chosen.limit], source.matrix[: chosen.limit])
     counts: Array
     counts, tokenizer = sidecar.read(vectors, source.words) or (np.empty(0), Tokenizer.default())
     if corpus:
@@ -77,9 +89,8 @@ def binarize(
         warn(f"{vectors}: no word counts, so frequency is estimated from row order (see --corpus)")
         counts = frequency.zipf_counts(len(source.words))
     with using_threads(threads) as threads:
-        table = make_table(
-            source, frequency.word_weights(counts), tokenizer, chosen, threads, progress
-        )
+        weights = frequency.word_weights(counts)
+        table = make_table(source, weights, tokenizer, chosen, threads, progress, glossary)
     return save_table(table, path)
 
 
@@ -90,10 +101,11 @@ def make_table(
     settings: Binarizing,
     threads: int,
     progress: Progress,
+    glossary: Sequence[Entry] = (),
     *,
     whiten: bool = True,
 ) -> TableContent:
-    """Binarize, learn to guess, cut to size and measure the loss."""
+    """Binarize, learn to guess, add the glossary, cut to size and measure the loss."""
     dim = source.matrix.shape[1]
     bits = settings.bits_for(dim)
     if settings.method == "sign" and bits >= dim + 8:
@@ -105,10 +117,24 @@ def make_table(
     table = TableContent(
         source.words, made.codes, weights, tokenizer, about, made.codec, made.extra
     )
-    table = table.with_guessing()
+    trained = table = table.with_guessing()
+    terms: list[int] = []
+    if glossary:
+        table, terms = with_every_term(Lexicon(trained.open()), glossary)
+        table = replace(table, about=about, space=None)
+    rows = prioritised(terms, len(table.words))[: settings.limit]
     if settings.max_size:
-        table = table.within(settings.max_size - _REPORT_BYTES)
-    report = loss_report(source.matrix[: len(table.words)], table, w11_sets())
+        table = table.within(settings.max_size - _REPORT_BYTES, rows)
+        rows = rows[: len(table.words)]
+    elif len(rows) < len(table.words):
+        table = table.select(rows)
+    if len(rows) <= len(terms):
+        flag = "--limit" if len(rows) == settings.limit else "--max-size"
+        raise BitlexError(f"{flag} leaves no room beside the glossary's {len(terms):,} terms")
+    # The report is of binarizing alone. A slice saves a copy of vectors that may fill the memory.
+    rows = np.sort(rows[rows < len(trained.words)])
+    floats = source.matrix[: len(rows)] if rows[-1] < len(rows) else source.matrix[rows]
+    report = loss_report(floats, trained.select(rows), w11_sets())
     return replace(table, about=about | {"report": report})
 
 

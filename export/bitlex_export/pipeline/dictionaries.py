@@ -1,13 +1,14 @@
 """From the files that `--dictionary` names to pairs."""
 
 from collections.abc import Iterable, Iterator
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from bitlex.arrays import Array
 from bitlex.atomic import StrPath
-from bitlex.errors import BitlexError
+from bitlex.errors import BitlexError, warn
 from bitlex.words.tokenizer import fold
 from bitlex_files.dictionaries.pairs import PairFile, pair_files, read_pairs
 from bitlex_files.dictionaries.reader import Entry, read_dictionary
@@ -29,7 +30,7 @@ class Dictionaries:
         progress: Progress,
     ) -> None:
         self.name, self._encoding = ", ".join(map(str, paths)), encoding
-        found = [pair_files(path, encoding=self._pair_encoding(path)) for path in paths]
+        found = [pair_files(path, encoding=_pair_encoding(path, encoding)) for path in paths]
         self._pair_files = [files for files in found if files]  # each (strong, weak)
         others = [path for path, files in zip(paths, found, strict=True) if not files]
         stop = " ".join(read_lines(stop_words, encoding=encoding)).split() if stop_words else None
@@ -46,14 +47,23 @@ class Dictionaries:
         return pairs
 
     def pairs_among(self, words: list[str], in_corpus: Array | None = None) -> Pairs:
-        """`in_corpus` marks the words that did not come from the definitions only."""
-        pairs = self.pairs().among(words)
+        """Return the pairs within a vocabulary.
+
+        In training, `in_corpus` marks the words that did not come from the definitions alone. It
+        is then enough that the corpus has a defining word, since `binarize` can add the terms.
+        """
+        every = self.pairs()
+        pairs = every.among(words)
         paired = np.diff(pairs.all.indptr) > 0
-        if not (paired if in_corpus is None else paired & in_corpus).any():
+        if (paired if in_corpus is None else paired & in_corpus).any():
+            return pairs
+        problem = f"{self.name}: no word of it makes a pair with the vocabulary"
+        defining = set(compress(every.words, np.diff(every.all.indptr)))
+        if in_corpus is None or defining.isdisjoint(compress(words, in_corpus)):
             raise BitlexError(
-                f"{self.name}: no word of it makes a pair with the vocabulary; "
-                "check that both are in one language, or lower --min-count"
+                f"{problem}; check that both are in one language, or lower --min-count"
             )
+        warn(f"{problem}, so the vectors learn nothing from it; a table can still hold its terms")
         return pairs
 
     def _entries(self, paths: list[StrPath], progress: Progress) -> Iterator[Entry]:
@@ -63,11 +73,20 @@ class Dictionaries:
 
     def _listed(self, files: Iterable[PairFile | None]) -> Iterator[tuple[str, str]]:
         for file in filter(None, files):
-            yield from read_pairs(file, encoding=self._pair_encoding(file.path))
+            yield from read_pairs(file, encoding=_pair_encoding(file.path, self._encoding))
 
-    def _pair_encoding(self, path: StrPath) -> str | None:
-        """The folder that `pairs` writes is in UTF-8, whatever the user's other files are in."""
-        return None if Path(path, "strong.txt").is_file() else self._encoding
+
+def _pair_encoding(path: StrPath, encoding: str | None) -> str | None:
+    """The folder that `pairs` writes is in UTF-8, whatever the user's other files are in."""
+    return None if Path(path, "strong.txt").is_file() else encoding
+
+
+def read_definitions(paths: list[StrPath], encoding: str | None) -> list[list[Entry]]:
+    """Return the entries of each path that is no pair file."""
+    others = (
+        path for path in paths if not pair_files(path, encoding=_pair_encoding(path, encoding))
+    )
+    return [list(read_dictionary(path, encoding=encoding)) for path in others]
 
 
 def with_neighbours(pairs: Pairs, vectors: Vectors, neighbours: int) -> Pairs:

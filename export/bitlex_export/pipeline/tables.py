@@ -17,7 +17,7 @@ from bitlex_export.pipeline.arguments import checked
 from bitlex_export.pipeline.codes import save_table
 from bitlex_export.pipeline.preflight import Paths, check_output, listed
 from bitlex_export.tables.content import TableContent, prioritised
-from bitlex_export.tables.extension import extended, glossary_pack
+from bitlex_export.tables.extension import extended, glossary_pack, is_glossary, missing_from
 from bitlex_files.corpus.reader import read_corpus
 from bitlex_files.dictionaries.reader import read_dictionary
 from bitlex_files.opening import read_lines
@@ -34,14 +34,13 @@ def extend(
     as_pack: bool = False,
     encoding: str | None = None,
 ) -> dict[str, Any]:
-    """Add words to a table, with codes from their definitions.
+    """Add words to a table, or give its words new meanings, with codes from their definitions.
 
     Args:
-        glossaries: Glossaries or dictionaries.
+        glossaries: Glossaries. A general dictionary only adds words, unless `as_pack` is set.
         output: The new table or pack, a `.blx` file.
         table, packs: What to start from. By default, the bundled table.
-        as_pack: Write only the glossaries' words, to lay over the table. They then replace those
-            that it has, which otherwise keep their codes.
+        as_pack: Write only the glossaries' words, to lay over the table.
         encoding: Of the text files. By default it is detected.
 
     Returns:
@@ -52,18 +51,20 @@ def extend(
     """
     path = check_output(output, [*listed(glossaries), table, *listed(packs)], ".blx")
     lexicon = lexicon_of(bitlex.load(table, packs=packs))
-    entries = (e for file in listed(glossaries) for e in read_dictionary(file, encoding=encoding))
-    content, known, skipped = (glossary_pack if as_pack else extended)(lexicon, entries)
-    if known and not as_pack:
-        warn(f"{len(known)} word(s) keep the codes that they had, the first {quoted(known[0])}; "
-             "--as-pack would replace them")  # fmt: skip
+    entries = []
+    for file in listed(glossaries):
+        senses = list(read_dictionary(file, encoding=encoding))
+        by_frequency = (lexicon.vocabulary.words[row] for row in lexicon.by_frequency)
+        redefines = as_pack or is_glossary(senses, by_frequency)
+        entries += senses if redefines else missing_from(lexicon, senses)
+    content, replaced, skipped = (glossary_pack if as_pack else extended)(lexicon, entries)
     if skipped:
         warn(f"left out {len(skipped)} word(s) with no known word in their definitions, "
              f"the first {quoted(skipped[0])}")  # fmt: skip
     if not content.words:
         raise BitlexError(f"{path}: not written, because the table knows no word of any definition")
     added = sum(lexicon.vocabulary.rows([fold(word) for word in content.words]) < 0)
-    counts = {"added": int(added), "replaced": len(known) * as_pack, "skipped": len(skipped)}
+    counts = {"added": int(added), "replaced": len(replaced), "skipped": len(skipped)}
     sections = TableContent.sections_as_pack if as_pack else TableContent.sections
     return save_table(content, path, sections) | counts
 

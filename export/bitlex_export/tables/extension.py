@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from hashlib import shake_128
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -22,81 +24,148 @@ from bitlex_train.corpus import stop_words
 _RARE_WORDS = 1000  # a new word gets the median weight of so many of the table's last
 _GLOSSARY_RANK = 3000  # a typo is as likely to mean a pack's word as one this common. Not tuned
 _TIE_BREAK = 1e-6
+# A general dictionary defines over 1,000 of a table's 3,000 most frequent words, or is huge.
+_FREQUENT_WORDS, _MAX_FREQUENT_TERMS, _MAX_TERMS = 3_000, 1_000, 100_000
+_MAX_DISTANCE = 0.3  # of the bits, between a trained code and its definition's. Not tuned
 
 
 class Extension(NamedTuple):
     content: TableContent  # with the new headwords at its end
-    known: list[str]  # headwords that the table had
+    replaced: list[str]  # headwords that the table had
     skipped: list[str]  # those whose definitions gave nothing
 
 
+def is_glossary(entries: Iterable[Entry], by_frequency: Iterable[str]) -> bool:
+    """Tell a list of someone's terms from a general dictionary, such as WordNet."""
+    headwords = {fold(entry.word) for entry in entries}
+    frequent = headwords.intersection(map(fold, islice(by_frequency, _FREQUENT_WORDS)))
+    return len(headwords) <= _MAX_TERMS and len(frequent) <= _MAX_FREQUENT_TERMS
+
+
+def missing_from(lexicon: Lexicon, entries: Iterable[Entry]) -> list[Entry]:
+    """Return the entries whose headwords the table lacks."""
+    return [entry for entry in entries if lexicon.vocabulary.row(_key(lexicon, entry)) is None]
+
+
 def extended(lexicon: Lexicon, entries: Iterable[Entry]) -> Extension:
-    """The table with the headwords that it lacks."""
-    senses = _senses(lexicon, entries, joined=lexicon.has_phrases)
-    known = [word for word in senses if lexicon.vocabulary.row(word) is not None]
-    for word in known:
-        del senses[word]
-    words, added = _codes(lexicon, senses)
-    content = TableContent.in_rows_of(lexicon)
-    last = lexicon.count + np.arange(len(words))
+    """Return the table with each headword added, or given its new meaning."""
+    senses = _senses(lexicon, entries)
+    codes = _codes(lexicon, senses)
+    return _extension(_with_codes(lexicon, codes), lexicon, senses, codes)
+
+
+def glossary_pack(lexicon: Lexicon, entries: Iterable[Entry]) -> Extension:
+    """Return a pack that does to the table what `extended` does."""
+    senses = _senses(lexicon, entries)
+    codes = _codes(lexicon, senses)
+    rows = _with_plurals(lexicon, codes)
+    content = TableContent(
+        list(rows),
+        _stacked(lexicon, rows),
+        _weights(lexicon, len(rows)),
+        lexicon.tokenizer,
+        lexicon.credit,
+        has_phrases=_has_phrases(lexicon, rows),
+        ranks=np.full(len(rows), _GLOSSARY_RANK),
+        space=lexicon.space,
+    )
+    return _extension(content, lexicon, senses, codes)
+
+
+def with_every_term(lexicon: Lexicon, entries: Iterable[Entry]) -> tuple[TableContent, list[int]]:
+    """Return a newly trained table with every headword in it, and their rows.
+
+    A trained code stays if it agrees with its definition, since it says more. A defining word that
+    the corpus lacks gets a random code, as in random indexing, so that it still finds its terms.
+    """
+    senses = _senses(lexicon, entries)
+    tokens = (token for texts in senses.values() for token in lexicon.tokenizer("\n".join(texts)))
+    missing = [token for token in dict.fromkeys(tokens) if _needs_code(lexicon, token)]
+    trained_words = lexicon.count
+    lexicon = Lexicon(_with_codes(lexicon, {w: _random_code(lexicon, w) for w in missing}).open())
+    codes = _codes(lexicon, senses)
+    for word in senses:
+        row = lexicon.vocabulary.row(word)
+        if row is None or row >= trained_words:
+            codes.setdefault(word, _random_code(lexicon, word))
+        elif (
+            word in codes and np.unpackbits(codes[word] ^ lexicon.code(row)).mean() <= _MAX_DISTANCE
+        ):
+            del codes[word]
+    content, keys = _with_codes(lexicon, codes), set(map(fold, senses))
+    return content, [row for row, word in enumerate(content.words) if fold(word) in keys]
+
+
+def _extension(
+    content: TableContent, lexicon: Lexicon, headwords: Iterable[str], codes: Mapping[str, Codes]
+) -> Extension:
+    replaced = [word for word in codes if lexicon.vocabulary.row(word) is not None]
+    return Extension(content, replaced, [word for word in headwords if word not in codes])
+
+
+def _with_codes(lexicon: Lexicon, codes: Mapping[str, Codes]) -> TableContent:
+    """Write the codes over those of the words that the table has, and append the others."""
+    content, codes = TableContent.in_rows_of(lexicon), _with_plurals(lexicon, codes)
+    added = [word for word in codes if lexicon.vocabulary.row(word) is None]
+    last = lexicon.count + np.arange(len(added))
+    all_codes = np.vstack([content.codes, _stacked(lexicon, {word: codes[word] for word in added})])
+    changed = last.tolist()
+    for word, code in codes.items():
+        key = folded_bytes(word)
+        rows = lexicon.vocabulary.keys.between(key, key + b"\0")  # in each of its cases
+        all_codes[rows] = code
+        changed += rows.tolist()
+    weights = np.pad(content.weights, (0, len(added)))
+    weights[changed] = _weights(lexicon, len(changed))
     extra = content.extra
-    if extra is not None:  # a new word borrows the extra bits of the word nearest to it
-        extra = np.vstack([extra, extra[HammingIndex(content.codes).search(added, 1)[1][:, 0]]])
-    # The report still holds for the earlier words, but more pairs can be scored now.
+    if extra is not None:  # a word borrows the extra bits of the word nearest to its new code
+        nearest = HammingIndex(content.codes).search(all_codes[changed], 1)[1][:, 0]
+        extra = np.pad(extra, [(0, len(added)), (0, 0)])
+        extra[changed] = extra[nearest]
+    # The report still holds for the other words, but W11 would score more pairs.
     report = {k: v for k, v in (content.about.get("report") or {}).items() if k != "w11"} or None
-    longer = replace(
+    return replace(
         content,
-        words=[*content.words, *words],
-        codes=np.vstack([content.codes, added]),
-        weights=np.concatenate([content.weights, _weights(lexicon, len(words))]),
+        words=[*content.words, *added],
+        codes=all_codes,
+        weights=weights,
+        has_phrases=content.has_phrases or _has_phrases(lexicon, codes),
         ranks=None if content.ranks is None else np.concatenate([content.ranks, last]),
         extra=extra,
         about=content.about | {"report": report},
     )
-    return Extension(longer, known, _missing(senses, words))
 
 
-def glossary_pack(lexicon: Lexicon, entries: Iterable[Entry]) -> Extension:
-    """All the headwords, and the plurals of those that the table has, which must change too."""
-    senses = _senses(lexicon, entries, joined=True)
-    words, codes = _codes(lexicon, senses)
-    known = [word for word in words if lexicon.vocabulary.row(word) is not None]
-    places = {word: place for place, word in enumerate(words)}
-    for ending, base in lexicon.guesser.endings[:1]:  # the commonest: English -s
-        for word in known:
-            if lexicon.vocabulary.row(form := word.removesuffix(base) + ending) is not None:
-                places.setdefault(form, places[word])
-    content = TableContent(
-        list(places),
-        codes[list(places.values())],
-        _weights(lexicon, len(places)),
-        lexicon.tokenizer,
-        lexicon.credit,
-        has_phrases=any(len(lexicon.tokenizer(word)) > 1 for word in words),
-        ranks=np.full(len(places), _GLOSSARY_RANK),
-        space=lexicon.space,
-    )
-    return Extension(content, known, _missing(senses, words))
+def _with_plurals(lexicon: Lexicon, codes: Mapping[str, Codes]) -> dict[str, Codes]:
+    """A redefined word's plural changes with it."""
+    result, row = dict(codes), lexicon.vocabulary.row
+    for ending, base in lexicon.guesser.endings[:1]:  # the most frequent: English -s
+        for word, code in codes.items():
+            if row(word) is not None and row(form := word.removesuffix(base) + ending) is not None:
+                result.setdefault(form, code)
+    return result
 
 
-def _senses(lexicon: Lexicon, entries: Iterable[Entry], *, joined: bool) -> dict[str, list[str]]:
-    """The texts that define each headword, under the spelling that the table will have."""
+def _key(lexicon: Lexicon, entry: Entry) -> str:
+    if len(lexicon.tokenizer(entry.word)) > 1:
+        return phrase_key(folded_bytes(entry.word)).decode().strip()
+    # One capital letter would cost a table in lower case a second copy of all its words.
+    return entry.word if "keys" in lexicon.layers[0].part else fold(entry.word)
+
+
+def _senses(lexicon: Lexicon, entries: Iterable[Entry]) -> dict[str, list[str]]:
+    """Return the texts that define each headword, under the spelling that the table will have."""
     senses: dict[str, list[str]] = defaultdict(list)
     spelling: dict[str, str] = {}
-    # One capital letter would cost a table in lower case a second copy of all its words.
-    cased = "keys" in lexicon.layers[0].part
     for entry in entries:
-        word = entry.word
-        if joined and len(lexicon.tokenizer(word)) > 1:
-            word = phrase_key(folded_bytes(word)).decode().strip()
-        word = spelling.setdefault(fold(word), word if cased else fold(word))
+        word = spelling.setdefault(fold(key := _key(lexicon, entry)), key)
         senses[word].append(entry.lemma or " ".join([*entry.synonyms, entry.definition]))
     return senses
 
 
-def _codes(lexicon: Lexicon, senses: Mapping[str, list[str]]) -> tuple[list[str], Codes]:
+def _codes(lexicon: Lexicon, senses: Mapping[str, list[str]]) -> dict[str, Codes]:
     """A code is the sign of the definitions' sums, without stop words or the word's old meaning."""
-    words, codes = [], []
+    codes = {}
     for word, definitions in senses.items():
         bags, old = lexicon.read(definitions), lexicon.vocabulary.row(word)
         weights = np.where(bags.known_in(0) & (bags.rows == old), 0, bags.weights)
@@ -107,16 +176,29 @@ def _codes(lexicon: Lexicon, senses: Mapping[str, list[str]]) -> tuple[list[str]
         meanings = unit(weighted_sum(bags.words._replace(weights=weights)))
         meaning = (1 / np.arange(1, len(definitions) + 1)) @ meanings  # the first senses count most
         if meaning.any():
-            words.append(word)
             # The first word breaks ties, which would otherwise all come out as 0.
-            codes.append(sign_code(meaning + _TIE_BREAK * signs(bags.codes[weights > 0][0])))
-    return words, np.array(codes, np.uint8).reshape(len(words), lexicon.bits // 8)
+            codes[word] = sign_code(meaning + _TIE_BREAK * signs(bags.codes[weights > 0][0]))
+    return codes
 
 
 def _weights(lexicon: Lexicon, count: int) -> Array:
     return np.full(count, np.median(lexicon.weights[lexicon.by_frequency[-_RARE_WORDS:]]), np.uint8)
 
 
-def _missing(wanted: Iterable[str], found: list[str]) -> list[str]:
-    present = set(found)
-    return [word for word in wanted if word not in present]
+def _needs_code(lexicon: Lexicon, token: str) -> bool:
+    """A small table's other guesses are mostly wrong: it takes "air" for a typo of "sir"."""
+    if token in stop_words.ENGLISH or lexicon.vocabulary.row(token) is not None:
+        return False
+    return not (guess := lexicon.guesser(token)) or guess.method != "inflection"
+
+
+def _random_code(lexicon: Lexicon, word: str) -> Codes:
+    return np.frombuffer(shake_128(word.encode()).digest(lexicon.bits // 8), np.uint8)
+
+
+def _stacked(lexicon: Lexicon, codes: Mapping[str, Codes]) -> Codes:
+    return np.array(list(codes.values()), np.uint8).reshape(len(codes), lexicon.bits // 8)
+
+
+def _has_phrases(lexicon: Lexicon, words: Iterable[str]) -> bool:
+    return any(len(lexicon.tokenizer(word)) > 1 for word in words)
