@@ -254,8 +254,7 @@ def test_the_cache_is_private_and_no_file_keeps_a_sentence(options, tmp_path):
     (cache,) = options["cache"].rglob("*.sqlite")
     assert (cache.stat().st_mode & 0o077, cache.parent.stat().st_mode & 0o077) == (0, 0)
     files = (path for path in tmp_path.rglob("*") if path.is_file())
-    assert [path for path in files if b"owes bluea" in path.read_bytes()] == [options["corpus"]]
-    assert b"pounds" not in cache.read_bytes()
+    assert [path for path in files if b"pounds" in path.read_bytes()] == [options["corpus"]]
 
 
 def test_without_a_corpus_the_table_has_the_teachers_words(teacher, tmp_path):

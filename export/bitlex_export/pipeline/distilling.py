@@ -130,11 +130,12 @@ def distill(
 
 
 def _vocabulary(teacher: Teacher, chunks: Iterable[str], limit: int) -> tuple[list[str], Array]:
-    """The corpus's words, then the teacher's, and a count for each."""
+    """Return the corpus's words and the teacher's, and a count for each."""
     tokenize = Tokenizer.default()
     tokens = dict.fromkeys(token for word in teacher.vocabulary() for token in tokenize(word))
     counts = dict(zip(tokens, frequency.zipf_counts(len(tokens)).tolist(), strict=True))
     for word, count in count_words(chunks).items():
-        counts[word] = counts.get(word, 0) + count
+        if count > 1 or word in counts:  # a table lists its words, and this may be a secret
+            counts[word] = counts.get(word, 0) + count
     words = sorted(counts, key=counts.__getitem__, reverse=True)[:limit]
     return words, np.array([counts[word] for word in words])
