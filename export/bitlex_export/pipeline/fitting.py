@@ -122,7 +122,15 @@ def fit(
             f"{labelled}: {len(labels):,} labels need {short:,} more bytes; raise --max-size"
         )
     several = examples.multi_label
-    rows = featurize(lexicon, numbered, labels, seed, multi_label=several, progress=progress)
+    rows = featurize(
+        lexicon,
+        numbered,
+        labels,
+        seed,
+        multi_label=several,
+        placeholders=redacted.placeholders,
+        progress=progress,
+    )
     # The threads run trials side by side. The products are too small for BLAS to share.
     with using_threads(threads) as workers, using_threads(1):
         settings = fitting.Fitting(budget, seed, workers, context)

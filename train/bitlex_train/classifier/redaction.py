@@ -8,7 +8,7 @@ with the same tokens are one document, whatever their labels, case and punctuati
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from bitlex.kernel.text import UNKNOWN
@@ -25,20 +25,13 @@ _GAP = "*"  # neither a token nor the end of a clause
 
 class Redacted(NamedTuple):
     texts: list[str]
+    placeholders: set[str]  # the shapes that stand in the texts, and that no example really holds
     token_counts: list[int]  # of each text as it was given
     known_tokens: int  # those that the table has, and that are not redacted
 
 
-class _Candidate(NamedTuple):
-    """An out-of-vocabulary word, or a number. "4 8 2 1" and "four eight" are one number each."""
-
-    first: int  # token
-    end: int
-    key: str
-
-    @property
-    def shape(self) -> str:
-        return _DIGIT.sub("0", self.key)
+# An out-of-vocabulary word or a number, as its tokens by position. "4 8 2 1" is one number.
+_Candidate = dict[int, str]
 
 
 def redact(lexicon: Lexicon, texts: Sequence[str]) -> Redacted:
@@ -51,38 +44,43 @@ def redact(lexicon: Lexicon, texts: Sequence[str]) -> Redacted:
             words, unknown = tokens[first:end], is_unknown[first:end]
             candidates = documents.setdefault(" ".join(words), [*_candidates(words, unknown)])
             rows.append((candidates, unknown))
-    by_key = Counter(key for some in documents.values() for key in {c.key for c in some})
-    by_shape = Counter(shape for some in documents.values() for shape in {c.shape for c in some})
+    by_tokens, by_shape = Counter[tuple[str, ...]](), Counter[str]()
+    for candidates in documents.values():
+        by_tokens.update({tuple(candidate.values()) for candidate in candidates})
+        by_shape.update({_shape(token) for some in candidates for token in some.values()})
+    shapes = {shape for shape, count in by_shape.items() if count > 1 and "0" in shape}
 
     redacted, known_tokens = [], 0
     for text, (candidates, unknown) in zip(texts, rows, strict=True):
-        secrets = [candidate for candidate in candidates if by_key[candidate.key] == 1]
-        masks = {s: s.shape if by_shape[s.shape] > 1 else _GAP for s in secrets}
+        secrets = (some.items() for some in candidates if by_tokens[tuple(some.values())] == 1)
+        masks = {at: _shape(x) if _shape(x) in shapes else _GAP for at, x in chain(*secrets)}
         redacted.append(_masked(lexicon, text, masks) if masks else text)
-        known_tokens += unknown.count(False)
-        known_tokens -= sum(unknown[first:end].count(False) for first, end, _ in secrets)
-    return Redacted(redacted, [len(unknown) for _, unknown in rows], known_tokens)
+        known_tokens += unknown.count(False) - sum(not unknown[at] for at in masks)
+    placeholders = shapes.difference(*(some for some, count in by_tokens.items() if count > 1))
+    return Redacted(redacted, placeholders, [len(unknown) for _, unknown in rows], known_tokens)
 
 
 def _candidates(tokens: list[str], unknown: list[bool]) -> Iterator[_Candidate]:
-    end = 0
-    for numeric, group in groupby(tokens, _is_numeric):
+    for numeric, group in groupby(enumerate(tokens), lambda item: _is_numeric(item[1])):
         run = list(group)
-        first, end = end, end + len(run)
-        if numeric and (len(run) > 1 or not run[0].isalpha()):  # a lone "one" is a plain word
-            yield _Candidate(first, end, " ".join(run))
+        if numeric and (len(run) > 1 or not run[0][1].isalpha()):  # a lone "one" is a plain word
+            yield dict(run)
         else:
-            yield from (_Candidate(i, i + 1, tokens[i]) for i in range(first, end) if unknown[i])
+            yield from ({at: token} for at, token in run if unknown[at])
 
 
 def _is_numeric(token: str) -> bool:
     return token[0].isdecimal() or _NUMBER_WORD.fullmatch(token) is not None
 
 
-def _masked(lexicon: Lexicon, text: str, masks: dict[_Candidate, str]) -> str:
+def _shape(token: str) -> str:
+    return _DIGIT.sub("0", token)
+
+
+def _masked(lexicon: Lexicon, text: str, masks: dict[int, str]) -> str:
     folded = folded_bytes(text)
     spans, parts, done = lexicon.tokenizer.spans(folded), [], 0
-    for secret, mask in masks.items():
-        parts += [folded[done : spans[secret.first, 0]].decode(), mask]
-        done = spans[secret.end - 1, 1]
+    for at, mask in masks.items():
+        parts += [folded[done : spans[at, 0]].decode(), mask]
+        done = spans[at, 1]
     return "".join(parts) + folded[done:].decode()

@@ -1,9 +1,10 @@
 """Labelled texts as flat arrays, made once for all the trial runs."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
@@ -86,6 +87,7 @@ def featurize(
     seed: int,
     *,
     multi_label: bool = False,
+    placeholders: Collection[str] = (),
     progress: Progress = silent,
 ) -> Rows:
     """Rows that do not depend on the order of the examples. One with no label is off-topic."""
@@ -98,9 +100,9 @@ def featurize(
     size = Counter(chain(*label_sets)).__getitem__
     targets = np.array([min(some, key=size, default=len(labels)) for some in label_sets])
 
-    batches, done = [], 0
+    batches, done, masked = [], 0, [crc32(token.encode()) for token in placeholders]
     for bags in lexicon.read_batches(texts):
-        table = features.hashes(bags)
+        table = _only_stems_of(masked, features.hashes(bags), bags.bounds)
         found, bounds = features.by_text(table, bags.bounds)
         in_context = np.empty((0, lexicon.bits), np.float32)
         if lexicon.context:
@@ -131,3 +133,14 @@ def featurize(
         openings=np.unique(pairs[: len(real)]),
         by_opening=openings_matter(pairs[sample], unit(sums), targets[sample]),
     )
+
+
+def _only_stems_of(placeholders: list[int], hashes: Array, bounds: Ints) -> Array:
+    """No real text has a placeholder's word or pairs, so the stem takes their place."""
+    typed, meant, stem, pair = hashes.T
+    masked = np.isin(typed, placeholders)
+    paired = masked.copy()
+    paired[np.setdiff1d(np.flatnonzero(masked) + 1, bounds)] = True
+    typed[masked] = meant[masked] = stem[masked]
+    pair[paired] = stem[paired]
+    return hashes
