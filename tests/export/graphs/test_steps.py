@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bitlex.benchmark.text_graph import start_text_graph
+from bitlex.classifier.text_graph import TextGraph
 from bitlex.words.tokenizer import fold
 from bitlex_export.graphs.builder import sequences
 from bitlex_export.graphs.builder.lookup import HashMap, gather_paged
@@ -22,7 +22,7 @@ def started(backend, size, describe):
     text = placeholder("text", np.uint8, size)
     outputs = {f"out{at}": out for at, out in enumerate(describe(text.astype(np.int32)))}
     writer = import_module(f"bitlex_export.graphs.builder.{backend}_writer")
-    run = start_text_graph(backend, writer.serialise(Graph([text], outputs, {})))
+    run = TextGraph(backend, writer.serialise(Graph([text], outputs, {})))
     return lambda data: [found.tolist() for found in run(bytes(data)).values()]
 
 
