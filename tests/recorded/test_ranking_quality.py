@@ -79,6 +79,12 @@ def single_words():
     return requests(), shuffled(relevant.items())[:300]
 
 
+def changed_words(change):
+    """A query is what `change` makes of a long word, and the notes with that word are right."""
+    notes, queries = single_words()
+    return notes, [(change(word), relevant) for word, relevant in queries if len(word) >= 8]
+
+
 def synonyms():
     """A query is a word that no note has. The notes with a word that raters put near are right."""
     holders, relevant = defaultdict(set), defaultdict(set)
@@ -111,6 +117,8 @@ COLLECTIONS = {
     "numbers": lambda: known_item(long_notes(), keyword_and_number),
     "quotations": lambda: known_item(requests(), quotation),
     "single words": single_words,
+    "split words": partial(changed_words, lambda word: f"{word[:4]} {word[4:]} "),
+    "ends of words": partial(changed_words, lambda word: f"{word[3:]} "),
     "synonyms": synonyms,
     "german": partial(translations, "de"),
     "chinese": partial(translations, "zh"),
@@ -137,6 +145,8 @@ FLOORS = [
     ("numbers", "default", 0.929),
     ("quotations", "default", 0.781),
     ("single words", "default", 0.987),
+    ("split words", "default", 0.997),
+    ("ends of words", "default", 0.767),
     ("synonyms", "default", 0.364),
     ("german", "de", 0.969),
     ("chinese", "zh", 0.937),
