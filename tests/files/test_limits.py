@@ -94,7 +94,7 @@ def cases(book):
         ("labelled", with_sheet(book, b'r="B2"', b'r="XFD2"'), "limit of 1,000 columns"),
         ("labelled", with_sheet(book, b'row r="2"', b'row r="9999999999"'), "1,048,576 rows"),
         ("labelled dictionary corpus", b'{"a": ' + b"[" * MB, "limit of about 1,000 levels"),
-        ("labelled", b'{"a": ' * 20 + b"1" + b"}" * 20, "limit of 10 levels"),
+        ("labelled", b'{"a": ' * 30 + b"1" + b"}" * 30, "limit of 20 levels"),
         ("dictionary", b"00000001-n:\n  members: " + b"[" * MB, "limit of 20 levels"),
         ("labelled", b"nlu: " + b"[" * MB, "limit of 20 levels"),
         ("labelled", aliased, "found an alias"),

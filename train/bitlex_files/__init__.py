@@ -1,1 +1,1 @@
-"""Users' files, in and out: opening, rows, and readers beside their writers. Not public."""
+"""This private package reads users' files, and writes word vectors for other tools."""

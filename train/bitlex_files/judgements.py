@@ -1,4 +1,4 @@
-"""Human judgements to evaluate against: scored pairs of words or texts, and analogies."""
+"""Reads evaluation sets: word or sentence similarity judgements, and analogies."""
 
 import math
 import re
@@ -19,7 +19,7 @@ _SCORE_NAME = re.compile(r"score|sim|mean|rating|related|human|gold|label", re.I
 
 
 def read_similarity(path: StrPath, *, encoding: str | None = None) -> list[tuple[str, str, float]]:
-    """Two words or texts and a score on each line, with or without a header.
+    """Reads two words or texts and a score from each line, with or without a header.
 
     Reads a file, folder or archive, in `encoding` if that is given. Raises BitlexError for a row
     with no score, and where the columns leave a doubt.
@@ -97,12 +97,12 @@ def _columns(name: str, header: list[str], rows: list[Row]) -> tuple[int, int, i
 def _unscored(name: str, row: Row) -> BitlexError:
     return BitlexError(
         f"{name}, line {row.line}: expected two words or texts and a score, "
-        f"found {quoted(row.separator.join(row.cells))}"
+        f"found {quoted(row.delimiter.join(row.cells))}"
     )
 
 
 def read_analogies(path: StrPath, *, encoding: str | None = None) -> dict[str, list[Analogy]]:
-    """Four words on each line, by the `: section` above them; "analogies" before the first.
+    """Reads four words from each line, grouped by `: section`, which defaults to "analogies".
 
     Reads a file, folder or archive, in `encoding` if that is given. Raises BitlexError for any
     other line but a comment.
@@ -128,7 +128,7 @@ def read_analogies(path: StrPath, *, encoding: str | None = None) -> dict[str, l
 
 
 def is_analogy_file(path: StrPath, *, encoding: str | None = None) -> bool:
-    """Whether a file starts as analogies do, and not as scored pairs or labelled texts."""
+    """Tells whether a file starts as analogies do, and not as scored pairs or labelled texts."""
     source = next(sources(path, encoding=encoding))
     if source.kind:
         return False

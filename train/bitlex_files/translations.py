@@ -7,7 +7,7 @@ from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex_files.opening import data_sources
 from bitlex_files.rows.delimited import Row
-from bitlex_files.rows.headers import is_key_column, is_name, listed, plain_name
+from bitlex_files.rows.headers import is_key_column, is_name, listed, normalise_name
 from bitlex_files.rows.workbook import table_rows
 
 Pair = tuple[str, str]
@@ -50,7 +50,7 @@ def _pairs(name: str, rows: list[Row]) -> list[Pair]:
 
 
 def _is_header(row: Row) -> bool:
-    names = [plain_name(cell) for cell in row.cells]
+    names = [normalise_name(cell) for cell in row.cells]
     has_metadata = row.filled > 2 and any(map(_METADATA_NAME.fullmatch, names))
     return all(map(is_name, row.cells)) and (has_metadata or any(map(_TEXT_NAME.fullmatch, names)))
 
@@ -58,7 +58,9 @@ def _is_header(row: Row) -> bool:
 def _text_columns(header: list[str], rows: list[Row]) -> list[int]:
     width = max((len(row.cells) for row in rows), default=0)
     cells = [[cell for row in rows if (cell := row.cell(at).strip())] for at in range(width)]
-    metadata = [at for at, name in enumerate(header) if _METADATA_NAME.fullmatch(plain_name(name))]
+    metadata = [
+        at for at, name in enumerate(header) if _METADATA_NAME.fullmatch(normalise_name(name))
+    ]
     columns = [
         at
         for at in range(width)

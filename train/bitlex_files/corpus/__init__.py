@@ -1,1 +1,1 @@
-"""Corpora: plain text and Wikipedia's dumps."""
+"""Reads corpora: plain text and Wikipedia's dumps."""

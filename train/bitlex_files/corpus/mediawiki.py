@@ -1,4 +1,4 @@
-"""The articles of a MediaWiki XML dump, as plain text."""
+"""Extracts the articles of a MediaWiki XML dump as plain text."""
 
 import re
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ from bitlex.errors import BitlexError
 from bitlex_files.markup import unescaped
 from bitlex_files.opening import Source
 from bitlex_files.opening.decoding import MAX_LINE
+from bitlex_files.rows.json_values import check_depth
 
-MAX_DEPTH = 20
 # By their parents, since a revision's other slots have a model and a text too.
 _FIELDS = {("page", "title"), ("page", "ns"), ("revision", "model"), ("revision", "text")}
 _NOT_PROSE = re.compile(
@@ -25,12 +25,12 @@ _LEFTOVERS = re.compile(
     r"'{2,}|__[A-Z]+__|</?[A-Za-z][^<>\n]*>|^[ \t]*(?:\{\||[|!]).*|\[\[|\]\]|\{\{|\}\}", re.M
 )
 # A dump does not list a namespace's older names, such as Bild for Datei.
-_PICTURE = re.compile(r"\.(jpe?g|png|svg|gif|tiff?|webp|og[agv]|webm)$", re.I)
+_IMAGE = re.compile(r"\.(jpe?g|png|svg|gif|tiff?|webp|og[agv]|webm)$", re.I)
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z]+)*|simple")
 
 
 def articles(source: Source) -> Iterator[str]:
-    """The title and paragraphs of each article's last revision, one to a line."""
+    """Yields the title and paragraphs of each article's last revision, one to a line."""
     dump = _Dump(source.name)
     for chunk in source.chunks():
         for title, markup in dump.feed(chunk):
@@ -56,7 +56,7 @@ class _Dump:
         self._parser.EntityDeclHandler = lambda *_: self._fail("found an entity declaration")
 
     def feed(self, chunk: str) -> list[tuple[str, str]]:
-        """The articles that end in a chunk. An empty chunk ends the dump."""
+        """Parses a chunk, and returns the articles that end in it. An empty one ends the dump."""
         try:
             self._parser.Parse(chunk if self._started else chunk.lstrip(), not chunk)
         except expat.ExpatError as error:
@@ -72,8 +72,7 @@ class _Dump:
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         self._text, self._length = [], 0
         self._open.append(tag)
-        if len(self._open) > MAX_DEPTH:
-            self._fail(f"found it nested past the limit of {MAX_DEPTH} levels")
+        check_depth(self._name, len(self._open))
         if tag == "page":
             self._page = {}
         elif tag == "redirect":
@@ -99,8 +98,8 @@ class _Dump:
         prefix, colon, _ = page.get("title", "").partition(":")
         by_title = "other" if colon and prefix.lower() in self.namespaces else "0"  # before 2012
         redirect = "redirect" in page or re.match(r"#\w+:? *\[\[", page.get("text", ""))
-        worded = "text" in page and page.get("model", "wikitext") == "wikitext"
-        return page.get("ns", by_title) == "0" and worded and not redirect
+        is_wikitext = "text" in page and page.get("model", "wikitext") == "wikitext"
+        return page.get("ns", by_title) == "0" and is_wikitext and not redirect
 
 
 def _plain(markup: str, namespaces: set[str]) -> str:
@@ -112,7 +111,7 @@ def _plain(markup: str, namespaces: set[str]) -> str:
 
 
 def _prose(code: Any, namespaces: set[str]) -> Iterator[str]:
-    """The text that a reader sees. `strip_code` would keep notes, tables and picture options."""
+    """Yields the visible text. `strip_code` would keep footnotes, tables and image options."""
     from mwparserfromhell import nodes
 
     for node in code.nodes if code else ():
@@ -121,9 +120,7 @@ def _prose(code: Any, namespaces: set[str]) -> Iterator[str]:
         elif isinstance(node, nodes.Wikilink):
             prefix, colon, rest = str(node.title).strip().partition(":")
             translation = _LANGUAGE.fullmatch(prefix) and not node.text
-            if not (
-                colon and (prefix.lower() in namespaces or translation or _PICTURE.search(rest))
-            ):
+            if not (colon and (prefix.lower() in namespaces or translation or _IMAGE.search(rest))):
                 yield from _prose(node.text or node.title, namespaces)
         elif isinstance(node, nodes.Heading | nodes.ExternalLink):
             yield from _prose(node.title, namespaces)

@@ -1,4 +1,4 @@
-"""Corpora as plain text: text files, WikiExtractor's output and MediaWiki dumps."""
+"""Reads corpora as plain text: text files, WikiExtractor's output and MediaWiki dumps."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -12,8 +12,8 @@ from bitlex_files.markup import page_text, unescaped
 from bitlex_files.opening import Source, packed_size, text_sources
 from bitlex_files.rows.json_values import encodable, is_json, json_values
 
-_CHUNK = 1 << 20
-ALLOWANCE = 4_000_000_000  # unpacked bytes, whatever the ratio: a corpus is never held in memory
+_CHUNK = 1 << 19  # characters
+_ALLOWANCE = 4_000_000_000  # unpacked bytes, whatever the ratio: a corpus is never held in memory
 _DUMP = re.compile(r"(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(mediawiki|!DOCTYPE mediawiki)\b", re.S)
 # A document with nothing under its title is a redirect, or a page that held only markup.
 _DOC_LINE = re.compile(r"<doc [^<\n]*+\n(?:[^\n]{0,300}+\s*+</doc>[ \t]*\n)?|</doc>[ \t]*\n")
@@ -31,7 +31,7 @@ def read_corpus(
     *,
     encoding: str | None = None,
 ) -> Iterator[str]:
-    """The text in chunks of about 1 MB, each ending at a line end or else at white space.
+    """Yields the text in large chunks, each ending at a line end or else at a space.
 
     `paths` are files, folders or archives, in `encoding` if that is given. `progress` is called
     with a stage and the share done. Raises BitlexError for one that holds no text or is damaged.
@@ -46,7 +46,7 @@ def _pieces(
 ) -> Iterator[str]:
     total, before = max(sum(size for _, size in sizes), 1), 0
     for path, size in sizes:
-        for source in text_sources(path, encoding=encoding, allowance=ALLOWANCE):
+        for source in text_sources(path, encoding=encoding, allowance=_ALLOWANCE):
             piece, reported = "\n", -1.0
             for piece in filter(None, _plain_text(source)):
                 if (done := source.done()) > reported:
@@ -70,35 +70,17 @@ def _plain_text(source: Source) -> Iterator[str]:
     if source.is_markup:
         page = page_text(source.text())
         return iter(f"{page.title}\n{page.body}".splitlines(keepends=True))
-    return _megabytes(source)
-
-
-def _megabytes(source: Source) -> Iterator[str]:
-    """The text, cut at each megabyte of UTF-8.
-
-    Training cuts its blocks from chunks, so other ends would give a seed other vectors.
-    """
-    held: list[str] = []
-    room = _CHUNK
-    for piece in source.chunks():
-        data = piece.encode(errors="replace")
-        if len(data) >= room:
-            cut = len(data[:room].decode(errors="ignore"))
-            yield "".join([*held, piece[:cut]])
-            held, piece, room = [], piece[cut:], room + _CHUNK
-        held.append(piece)
-        room -= len(data)
-    yield "".join(held)
+    return source.chunks()
 
 
 def _extracted(source: Source) -> Iterator[str]:
-    held = ""  # the start of a document that may yet prove empty
-    for chunk in _chunked(chain(_megabytes(source), "\n")):
-        text = held + chunk
+    buffer = ""  # the start of a document that may yet prove empty
+    for chunk in _chunked(chain(source.chunks(), "\n")):
+        text = buffer + chunk
         cut = text.rfind("<doc ", -1000) % (len(text) + 1)
-        held = text[cut:]
+        buffer = text[cut:]
         yield _untagged(_DOC_LINE.sub("", text[:cut]))
-    yield _untagged(_DOC_LINE.sub("", held))
+    yield _untagged(_DOC_LINE.sub("", buffer))
 
 
 def _untagged(text: str) -> str:
@@ -130,15 +112,15 @@ def _titled(document: dict[str, Any], key: str) -> Any:
 
 
 def _chunked(pieces: Iterable[str]) -> Iterator[str]:
-    held: list[str] = []
+    buffer: list[str] = []
     length = 0
     for piece in pieces:
-        held.append(piece)
+        buffer.append(piece)
         length += len(piece)
-        if length >= _CHUNK // 2:
-            text = "".join(held)
+        if length >= _CHUNK:
+            text = "".join(buffer)
             cut = text.rfind("\n") + 1 or max(text.rfind(" "), text.rfind("\t")) + 1 or len(text)
             yield text[:cut]
-            held, length = [text[cut:]], len(text) - cut
+            buffer, length = [text[cut:]], len(text) - cut
     if length:
-        yield "".join(held)
+        yield "".join(buffer)

@@ -1,1 +1,1 @@
-"""Dictionaries, glossaries and dict2vec's pair files."""
+"""Reads dictionaries, glossaries and dict2vec's pair files."""

@@ -1,4 +1,4 @@
-"""Glossaries: a word and its definition on each row, or dict2vec's `word token token ...`."""
+"""Reads glossaries: a word and its definition on each row, or dict2vec's `word token token ...`."""
 
 import re
 from collections import Counter
@@ -10,7 +10,14 @@ from bitlex.errors import BitlexError, quoted, warn
 from bitlex_files.dictionaries.senses import Entry, sense
 from bitlex_files.opening import Source
 from bitlex_files.rows.delimited import Row, first_cells, read_rows
-from bitlex_files.rows.headers import NAME_WORDS, TITLE_ROWS, is_key_column, is_name, plain_name
+from bitlex_files.rows.headers import (
+    HEADER_ROWS,
+    NAME_WORDS,
+    has_letters,
+    is_key_column,
+    is_name,
+    normalise_name,
+)
 from bitlex_files.rows.workbook import is_workbook, table_rows
 
 # An earlier name wins.
@@ -25,9 +32,9 @@ DEFINITION_NAMES = (
     *("definición", "definizione", "definição", "significado"),
 )
 _SAMPLE = 500  # rows
-_TERMED_SHARE = 0.6  # of rows, that start with a short term if it is a table; a rule of thumb
+_MIN_TERM_SHARE = 0.6  # of rows, that start with a short term if it is a table; a rule of thumb
 # "word: definition" and "word - definition", or else the same without spaces
-_MARKS = (re.compile(r":\s|\s[-–—=]\s"), re.compile(r"[:：=–—]"))
+_SEPARATORS = (re.compile(r":\s|\s[-–—=]\s"), re.compile(r"[:：=–—]"))
 _QUESTION = re.compile(r"what (does )?(it|this) (is|means?|stands? for)\??", re.I)  # heads a column
 _HEADING = re.compile("#+ ")  # or a comment
 _BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s+")
@@ -45,31 +52,31 @@ def glossary_entries(source: Source) -> Iterator[Entry]:
         return _table(source.name, table_rows(source))
     lines = source.lines()
     sample = [line for line in source.first_lines[:_SAMPLE] if not _HEADING.match(line)]
-    marked = sum(_marked(line) is not None for line in sample)
-    if 2 * marked > len(sample):
+    delimited = sum(_split_line(line) is not None for line in sample)
+    if 2 * delimited > len(sample):
         numbered = ((n, line) for n, line in enumerate(lines, 1) if not _HEADING.match(line))
-        rows = (Row(n, _marked(line) or [line]) for n, line in numbered if line.strip())
+        rows = (Row(n, _split_line(line) or [line]) for n, line in numbered if line.strip())
         return _table(source.name, rows)
     # Commas inside the definitions of a space-separated file do not make it a table.
     cells = first_cells(sample)
-    termed = sum(
+    terms = sum(
         len(row) > 1 and min(len(c.split()) for c in row[:2]) <= NAME_WORDS for row in cells
     )
-    if source.file_name.endswith((".csv", ".tsv")) or termed > _TERMED_SHARE * len(cells):
+    if source.file_name.endswith((".csv", ".tsv")) or terms > _MIN_TERM_SHARE * len(cells):
         return _table(source.name, read_rows(lines, source.name))
     if 4 * sum(line[0].isupper() or line.rstrip().endswith(".") for line in sample) > len(sample):
         warn(f"{source.name}: found no separator, and took each line's first word for its headword")
     return _tokens(lines)
 
 
-def _marked(line: str) -> list[str] | None:
-    """The word and the definition of a line that has a mark between them."""
+def _split_line(line: str) -> list[str] | None:
+    """Splits a line into word and definition at a colon, dash or equals sign, if it has one."""
     bullet = _BULLET.match(line)
     line = line[bullet.end() if bullet else 0 :].replace("**", "")
-    for pattern in _MARKS:
-        mark = pattern.search(line, 1, 60)
-        if mark and not re.search('[\t,;|]|^"[^"]*$', line[: mark.start()]):
-            return [line[: mark.start()].strip('`"'), line[mark.end() :]]
+    for pattern in _SEPARATORS:
+        found = pattern.search(line, 1, 60)
+        if found and not re.search('[\t,;|]|^"[^"]*$', line[: found.start()]):
+            return [line[: found.start()].strip('`"'), line[found.end() :]]
     return None
 
 
@@ -93,13 +100,13 @@ def _table(name: str, rows: Iterator[Row]) -> Iterator[Entry]:
 
 def _pair(row: Row, layout: _Layout) -> Row:
     parts = row.cells[layout.definition : None if layout.last else layout.definition + 1]
-    joint = row.separator.strip() or ","
-    definition = f"{joint} ".join(filter(None, map(str.strip, parts)))
+    joiner = row.delimiter.strip() or ","
+    definition = f"{joiner} ".join(filter(None, map(str.strip, parts)))
     return Row(row.line, [row.cell(layout.word), definition])
 
 
 def senses_of(name: str, pairs: Iterable[Row]) -> Iterator[Entry]:
-    """The entries of rows that have two cells: a word and its definition."""
+    """Yields the entries of rows that have two cells: a word and its definition."""
     skipped = []
     for line, cells, _ in pairs:
         word, definition = (" ".join(cell.replace("\0", "").split()) for cell in cells)
@@ -115,14 +122,14 @@ def senses_of(name: str, pairs: Iterable[Row]) -> Iterator[Entry]:
 
 
 def named_column(cells: list[str], known: tuple[str, ...]) -> int | None:
-    """The cell that has one of these names, or else ends in one, as "Business term" does."""
-    names = [plain_name(cell) if is_name(cell) else "" for cell in cells]
+    """Finds the cell that has one of these names, or ends in one, as "Business term" does."""
+    names = [normalise_name(cell) if is_name(cell) else "" for cell in cells]
     endings = [name.partition(" ")[2] for name in names]
     return next((found.index(n) for found in (names, endings) for n in known if n in found), None)
 
 
 def _by_header(sample: list[Row]) -> _Layout | None:
-    for index, (_, cells, _) in enumerate(sample[:TITLE_ROWS]):
+    for index, (_, cells, _) in enumerate(sample[:HEADER_ROWS]):
         word, definition = named_column(cells, WORD_NAMES), named_column(cells, DEFINITION_NAMES)
         if word is not None and definition is not None:
             return _Layout(
@@ -136,7 +143,7 @@ def _by_content(name: str, sample: list[Row]) -> _Layout:
     lengths: Counter[int] = Counter()
     for _, cells, _ in sample:
         for column, cell in enumerate(cells):
-            if any(map(str.isalpha, cell)):  # a column of numbers is neither
+            if has_letters(cell):  # a column of numbers is neither
                 filled[column] += 1
                 lengths[column] += len(cell)
     columns = sorted(c for c in filled if 2 * filled[c] > max(filled.values()))
@@ -147,11 +154,11 @@ def _by_content(name: str, sample: list[Row]) -> _Layout:
             f"{name}, line {sample[0].line}: expected a word and its definition, "
             f"found {quoted(' '.join(sample[0].cells))}"
         )
-    start = _half_named_header(sample)
+    start = _partial_header(sample)
     widths = {len(cells) for _, cells, _ in sample if len(cells) > 1}
     if (
         len(widths) > 1
-        and sample[0].separator
+        and sample[0].delimiter
         and columns[0] != max(columns, key=lengths.__getitem__)
     ):
         return _Layout(start, columns[0], columns[1], True)
@@ -160,17 +167,17 @@ def _by_content(name: str, sample: list[Row]) -> _Layout:
         definition = columns[0]
     # A category or a part of speech comes again and again; headwords seldom do.
     others = [column for column in columns if column != definition]
-    variety = {column: len({row.cell(column) for row in sample}) for column in others}
-    word = next(column for column in others if 2 * variety[column] > max(variety.values()))
+    distinct = {column: len({row.cell(column) for row in sample}) for column in others}
+    word = next(column for column in others if 2 * distinct[column] > max(distinct.values()))
     return _Layout(start, word, definition, definition == columns[-1])
 
 
-def _half_named_header(sample: list[Row]) -> int:
-    """The index after a first full row that is all short names, one of them known; else 0."""
-    for index, row in enumerate(sample[:TITLE_ROWS]):
+def _partial_header(sample: list[Row]) -> int:
+    """Returns the index after a row of short names of which one is known, or else 0."""
+    for index, row in enumerate(sample[:HEADER_ROWS]):
         if row.filled > 1:
             cells = row.cells
-            known = any(plain_name(cell) in WORD_NAMES + DEFINITION_NAMES for cell in cells)
+            known = any(normalise_name(cell) in WORD_NAMES + DEFINITION_NAMES for cell in cells)
             names = (len(cell.split()) <= 2 or _QUESTION.fullmatch(cell.strip()) for cell in cells)
             return index + 1 if known and all(names) else 0
     return 0

@@ -1,4 +1,4 @@
-"""Glossaries in JSON: records, pairs, or an object from each word to its definitions."""
+"""Reads glossaries in JSON: records, pairs, or an object from each word to its definitions."""
 
 import reprlib
 from collections.abc import Iterable, Iterator
@@ -15,7 +15,7 @@ _RECORD_KEYS = 30
 
 
 def json_glossary(name: str, records: Iterable[tuple[int, Any]]) -> Iterator[Entry]:
-    """`records` come with their lines."""
+    """Yields the entries of JSON records, which come with their line numbers."""
     return senses_of(name, _rows(name, records))
 
 
@@ -33,7 +33,7 @@ def _rows(name: str, records: Iterable[tuple[int, Any]]) -> Iterator[Row]:
                 words, pairs = list(record), record.items()
             for word, value in pairs:
                 for definition in list(_definitions(value)) or [""]:
-                    yield Row(line, [encodable((word or "").strip()), encodable(definition)])
+                    yield Row(line, [encodable(word or ""), encodable(definition)])
         except (AttributeError, TypeError, RecursionError) as error:
             raise BitlexError(
                 f'{name}, line {line}: expected a "word" and its "definition", '
@@ -42,22 +42,22 @@ def _rows(name: str, records: Iterable[tuple[int, Any]]) -> Iterator[Row]:
 
 
 def _pair(record: Any) -> tuple[Any, Any] | None:
-    """The word and definition of a record. One that has only a word has an empty definition."""
+    """Returns a record's word and definition. A record with only a word has no definition."""
     if isinstance(record, list) and len(record) == 2:
         return record[0], record[1]
     if not isinstance(record, dict) or len(record) > _RECORD_KEYS:
         return None
     values = list(record.values())
-    word, wording = (named_column(list(record), names) for names in (WORD_NAMES, DEFINITION_NAMES))
-    if word is not None and wording is not None and isinstance(values[word], str | None):
-        return values[word], values[wording]
+    word, gloss = (named_column(list(record), names) for names in (WORD_NAMES, DEFINITION_NAMES))
+    if word is not None and gloss is not None and isinstance(values[word], str | None):
+        return values[word], values[gloss]
     if len(record) == 1 and "word" in map(str.lower, record):
         return values[0], None
     return None
 
 
 def _wrapped(record: dict[str, Any]) -> list[Any]:
-    """The pairs of an object such as {"version": 1, "terms": [records]}."""
+    """Returns the pairs of an object such as {"version": 1, "terms": [records]}."""
     lists = [value for value in record.values() if isinstance(value, list) and value]
     if len(lists) == 1 and isinstance(lists[0][0], dict) and _pair(lists[0][0]):
         return [_pair(item) or (None, None) for item in lists[0]]

@@ -1,4 +1,4 @@
-"""dict2vec's pair files: two words on each line."""
+"""Reads dict2vec's pair files, which have two words on each line."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ class PairFile(NamedTuple):
 
 
 def read_pairs(file: PairFile, *, encoding: str | None = None) -> Iterator[tuple[str, str]]:
-    """The pairs in a file. An empty one is fine: a small glossary may have no strong pair."""
+    """Yields a file's pairs. It may be empty, since a small glossary may have no strong pair."""
     for source in sources(file.path, encoding=encoding, empty=True):
         if source.relative == file.member:
             yield from _pairs(source)
@@ -39,7 +39,7 @@ def _pairs(source: Source) -> Iterator[tuple[str, str]]:
 def pair_files(
     path: StrPath, *, encoding: str | None = None
 ) -> tuple[PairFile | None, PairFile | None] | None:
-    """The files of strong and of weak pairs that a path stands for; None if it is no such path.
+    """Returns a path's files of strong and of weak pairs, or None if it has neither.
 
     A lone file holds strong pairs unless its name says "weak".
     """
@@ -53,7 +53,7 @@ def pair_files(
 
 
 def _members(path: Path, encoding: str | None) -> list[tuple[str, str]]:
-    """The path inside and the name of each file of pairs. Among several, the name must say so."""
+    """Returns the relative path and name of each pair file. Among several, its name must match."""
     found = []
     for count, source in enumerate(sources(path, encoding=encoding, empty=True), 1):
         named = _NAME.fullmatch(source.file_name) is not None

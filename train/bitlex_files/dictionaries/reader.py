@@ -1,4 +1,4 @@
-"""Dictionaries of any known format, as one entry for each sense."""
+"""Reads a dictionary of any known format, as one entry for each sense."""
 
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -22,7 +22,7 @@ _TABLES = (".csv", ".tsv", ".tab", ".txt", ".xlsx")
 def read_dictionary(
     path: StrPath, *, encoding: str | None = None, slurs: bool = False
 ) -> Iterator[Entry]:
-    """The senses in a file, an archive or a folder. Formats are told apart by content.
+    """Yields the senses in a file, an archive or a folder. Formats are detected by content.
 
     `encoding` takes the place of the guess. With `slurs`, the senses whose definitions were left
     out come too. Raises BitlexError for a file that is damaged or defines no word.
@@ -44,7 +44,7 @@ def _entries(path: StrPath, encoding: str | None) -> Iterator[Entry]:
             continue
         if is_json(source):
             yield from _json_entries(source)
-        elif _is_stray(source):
+        elif _is_unrelated(source):
             unknown.append(source.name)
         elif source.is_markup:
             raise BitlexError(
@@ -73,7 +73,7 @@ def _is_pair(items: list[object]) -> bool:
     return len(items) == 2 and isinstance(items[0], str)
 
 
-def _is_stray(source: Source) -> bool:
-    """Any text reads as `word token token`, so among other files a glossary needs its suffix."""
+def _is_unrelated(source: Source) -> bool:
+    """Any text parses as `word token token`, so in a folder a glossary needs a table's suffix."""
     readable = source.kind is None or is_workbook(source)
     return bool(source.relative) and not (readable and source.file_name.endswith(_TABLES))

@@ -1,4 +1,4 @@
-"""One sense of a word, and what a dictionary's wording says about it."""
+"""Parses a gloss: its usage labels, and whether it only names a lemma or a synonym."""
 
 import re
 from typing import NamedTuple
@@ -51,7 +51,7 @@ _VULGAR = re.compile(r"\s*\([^()]*\b(?:vulgar|obscene)\b(?! Latin)")
 
 
 def clean(definition: str) -> str:
-    """A definition without HTML, and without leading labels such as "(dated)"."""
+    """Strips HTML, and leading usage labels such as "(dated)", from a definition."""
     if "<" in definition:
         definition = _TAG.sub("", _BREAK.sub(" ", _FORMULA.sub(" ", definition)))
     definition = " ".join(unescaped(definition).split())
@@ -59,15 +59,15 @@ def clean(definition: str) -> str:
     return definition[labels.end() :] if labels else definition
 
 
-def sense(word: str, wording: str, synonyms: tuple[str, ...] = ()) -> Entry | None:
-    """The entry for a sense as a dictionary words it; None if it says nothing of use.
+def sense(word: str, gloss: str, synonyms: tuple[str, ...] = ()) -> Entry | None:
+    """Returns the entry for a gloss, or None if the gloss is empty or names a misspelling.
 
     That of a slur has only the label.
     """
-    definition = clean(wording)
+    definition = clean(gloss)
     if not word or not definition or _MISTAKE.match(definition):
         return None
-    if _SLUR.match(wording):
+    if _SLUR.match(gloss):
         return Entry(word, "", offensive=True)
     form = _FORM.match(definition)
     if form and _NAMES_A_FORM.search(definition, 0, form.start(1)):
@@ -77,4 +77,4 @@ def sense(word: str, wording: str, synonyms: tuple[str, ...] = ()) -> Entry | No
         definition = definition[short.end() :]
         if target := re.match(_TARGET, definition):
             synonyms = tuple(dict.fromkeys((target[1], *synonyms)))
-    return Entry(word, definition, synonyms, offensive=bool(_VULGAR.match(wording)))
+    return Entry(word, definition, synonyms, offensive=bool(_VULGAR.match(gloss)))

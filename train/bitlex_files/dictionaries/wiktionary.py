@@ -1,4 +1,4 @@
-"""Wiktionary as JSON: Wiktextract's records, or senses nested under etymologies."""
+"""Reads Wiktionary as JSON: Wiktextract's records, or senses nested under etymologies."""
 
 import reprlib
 from collections import Counter

@@ -1,4 +1,4 @@
-"""WordNet's database files, and the YAML sources of the Open English Wordnet."""
+"""Reads WordNet's database files, and the YAML sources of the Open English Wordnet."""
 
 import re
 from collections.abc import Iterator
@@ -8,17 +8,18 @@ from typing import Any, NamedTuple
 from bitlex.errors import BitlexError, quoted
 from bitlex_files.dictionaries.senses import Entry, clean
 from bitlex_files.opening import Source
-from bitlex_files.rows.yaml_nodes import MAX_DEPTH, too_deep, yaml_errors, yaml_loader
+from bitlex_files.rows.json_values import check_depth
+from bitlex_files.rows.yaml_nodes import yaml_errors, yaml_loader
 
 _DATA_LINE = re.compile(r"^\d{8} \d\d [nvasr] [0-9a-f]{2} ", re.M)
 _YAML_KEY = re.compile(r"""^["']?\w*-?\d{8}-[nvasr]["']?:""", re.M)
-_COMPANION = re.compile(
+_AUXILIARY = re.compile(
     r"(index\.(noun|verb|adj|adv|sense)|cntlist(\.rev)?|lexnames|\w+\.vrb|verb\.framestext|log\.grind.*"
     r"|entries-\w+\.yaml|frames\.yaml)"
 )
-_PARTS = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}
-_LINKS = {"@", "@i", "&"}  # hypernym, instance hypernym, similar to
-_YAML_LINKS = ("hypernym", "instance_hypernym", "similar")
+_PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}
+_POINTERS = {"@", "@i", "&"}  # hypernym, instance hypernym, similar to
+_YAML_RELATIONS = ("hypernym", "instance_hypernym", "similar")
 _EXAMPLES = re.compile(r'(?:^|[;:,.)]|\be\.g\.,?)\s*"')
 _POSITION = re.compile(r"\((?:a|p|ip)\)$")  # where an adjective may stand
 # A synset names the labels of its usage as other synsets. These words are in the offensive ones.
@@ -44,7 +45,7 @@ class WordNet:
         return bool(self._synsets)
 
     def take(self, source: Source) -> bool:
-        """Read the source if it is one of WordNet's files, and say whether it was."""
+        """Reads the source if it is one of WordNet's files, and tells whether it was."""
         if source.kind:
             return False
         if _DATA_LINE.search(source.start, 0, 8192):
@@ -53,7 +54,7 @@ class WordNet:
             self._synsets.update(_yaml(source))
         elif source.file_name.endswith(".exc"):
             self._forms += _exceptions(source)
-        elif not _COMPANION.fullmatch(source.file_name):
+        elif not _AUXILIARY.fullmatch(source.file_name):
             return False
         elif not source.relative:
             raise BitlexError(
@@ -73,7 +74,7 @@ class WordNet:
             )
             for word in members:
                 synonyms = tuple(other for other in members if other != word)
-                part = _PARTS.get(key[-1:], "")
+                part = _PARTS_OF_SPEECH.get(key[-1:], "")
                 yield Entry(word, definition, synonyms, tuple(related), None, offensive, part)
         yield from self._forms
 
@@ -91,13 +92,13 @@ def _database(source: Source) -> Iterator[tuple[str, _Synset]]:
 
 
 def _synset(line: str) -> tuple[str, _Synset]:
-    """offset, file, type, n, n x (word, id), m, m x (symbol, offset, type, words), ... | gloss"""
+    """Parses: offset file type n (word id)*n m (symbol offset type words)*m ... | gloss"""
     record, gloss = line.split("|", 1)
     fields = record.split()
     end = 4 + 2 * int(fields[3], 16)
     members = (_POSITION.sub("", word).replace("_", " ") for word in fields[4:end:2])
     pointers = range(end + 1, end + 1 + 4 * int(fields[end]), 4)
-    links = [_key(fields[at + 1], fields[at + 2]) for at in pointers if fields[at] in _LINKS]
+    links = [_key(fields[at + 1], fields[at + 2]) for at in pointers if fields[at] in _POINTERS]
     usages = [_key(fields[at + 1], fields[at + 2]) for at in pointers if fields[at] == _USAGE]
     if examples := _EXAMPLES.search(gloss):
         gloss = gloss[: examples.start() + examples[0].startswith(")")]
@@ -123,13 +124,13 @@ def _yaml(source: Source) -> Iterator[tuple[str, _Synset]]:
                     f"{source.name}, line {line}: expected members in the synset {quoted(key)}, "
                     "found none"
                 )
-            links = [link for kind in _YAML_LINKS for link in fields.get(kind, ())]
+            links = [link for kind in _YAML_RELATIONS for link in fields.get(kind, ())]
             definitions, usages = fields.get("definition", []), fields.get(_YAML_USAGE, [])
             yield key, _Synset(tuple(fields["members"]), definitions, links, usages)
 
 
 def _records(name: str, parser: Any) -> Iterator[tuple[int, str, dict[str, list[str]]]]:
-    """The line, key and fields of each synset, from the parser's events.
+    """Yields the line, key and fields of each synset, from the parser's events.
 
     Building YAML's node tree would take several times as long. Every value stays a string,
     so the words "no" and "null" are not read as constants.
@@ -151,8 +152,7 @@ def _records(name: str, parser: Any) -> Iterator[tuple[int, str, dict[str, list[
                 field = None if depth == 2 else field
         elif kind is yaml.SequenceStartEvent or kind is yaml.MappingStartEvent:
             depth += 1
-            if depth > MAX_DEPTH:
-                raise too_deep(f"{name}, line {line}")
+            check_depth(f"{name}, line {line}", depth)
         elif kind is yaml.SequenceEndEvent or kind is yaml.MappingEndEvent:
             depth -= 1
             field = None if depth <= 2 else field

@@ -1,1 +1,1 @@
-"""Labelled texts."""
+"""Reads labelled texts."""

@@ -1,4 +1,4 @@
-"""What a column's cells say: a label, labels that are joined, a list, or a one-hot vector."""
+"""Parses a column of label cells: single labels, joined labels, lists or one-hot vectors."""
 
 import json
 import re
@@ -10,9 +10,9 @@ from bitlex.errors import quoted, warn
 from bitlex_files.labelled.spellings import label_key
 from bitlex_files.rows.json_values import encodable
 
-SEVERAL = "\uffff"  # not a character; joins the items of a JSON list that stands in one cell
+ITEM_JOINER = "\uffff"  # not a character; joins the items of a JSON list that stands in one cell
 TAG = "__label__"
-MARKS = {
+INDICATORS = {
     **dict.fromkeys(["1", "1.0", "true", "yes", "y", "x", "✓", "✔"], True),
     **dict.fromkeys(["0", "0.0", "false", "no", "n", "-"], False),
 }
@@ -30,37 +30,37 @@ _LIST = re.compile(rf"\[\s*+(?:(?:{_ITEM.pattern})[\s,]*+)*\]")
 _BRACKETED = re.compile(r"""\[.*\]|\{.*\}|\((['"].*)?\)""", re.S)
 
 
-class Reading(NamedTuple):
-    """As the fields of an `Entry`."""
+class ParsedCell(NamedTuple):
+    """A cell gives these two fields of an `Entry`."""
 
     labels: tuple[str, ...]
     parts: tuple[str, ...] | None = None
 
 
-def read_cells(name: str, column: Iterable[str]) -> dict[str, Reading]:
-    """The reading of each distinct cell. Only the whole column shows which form they have."""
+def read_cells(name: str, column: Iterable[str]) -> dict[str, ParsedCell]:
+    """Parses each distinct cell. Only the whole column shows which form they have."""
     distinct = dict.fromkeys(column)
     cells = [cell for cell in distinct if cell.strip()]
     if vectors := _one_hot(cells):
-        shown = quoted(cells[0].replace(SEVERAL, ", "))
+        shown = quoted(cells[0].replace(ITEM_JOINER, ", "))
         warn(f"{name}: read cells such as {shown} as one-hot; a label's name is its place, from 0")
-        readings = [Reading(tuple(compress(map(str, range(len(v))), v))) for v in vectors]
-    elif any(SEVERAL in cell for cell in cells):
-        lists = (cell.split(SEVERAL) for cell in cells)
-        readings = [Reading(tuple(item.removeprefix(TAG) for item in items)) for items in lists]
+        parsed = [ParsedCell(tuple(compress(map(str, range(len(v))), v))) for v in vectors]
+    elif any(ITEM_JOINER in cell for cell in cells):
+        lists = (cell.split(ITEM_JOINER) for cell in cells)
+        parsed = [ParsedCell(tuple(item.removeprefix(TAG) for item in items)) for items in lists]
     elif all(_LIST.fullmatch(cell.strip()) for cell in cells):
-        readings = [Reading(_items(cell)) for cell in cells]
+        parsed = [ParsedCell(_items(cell)) for cell in cells]
     else:
         # Where one cell has commas beside bars or semicolons, the commas belong to the names.
         is_mixed = any("," in cell and re.search("[;|]", cell) for cell in cells)
         separators = _SEPARATORS.replace(",", "") if is_mixed else _SEPARATORS
         known = {label_key(part) for cell in cells for part in split(cell, separators)}
-        readings = [_plain(cell, separators, known) for cell in cells]
-    return dict.fromkeys(distinct, Reading(())) | dict(zip(cells, readings, strict=True))
+        parsed = [_plain(cell, separators, known) for cell in cells]
+    return dict.fromkeys(distinct, ParsedCell(())) | dict(zip(cells, parsed, strict=True))
 
 
 def tags_of(field: str) -> tuple[str, ...]:
-    """The labels of `__label__a __label__b`, which commas may join too."""
+    """Returns the labels of `__label__a __label__b`, which commas may join too."""
     return tuple(filter(None, (tag.strip().rstrip(",;| ") for tag in field.split(TAG))))
 
 
@@ -68,18 +68,20 @@ def split(label: str, separators: str = _SEPARATORS) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, re.split(separators, label))))
 
 
-def _plain(cell: str, separators: str, known: set[str]) -> Reading:
+def _plain(cell: str, separators: str, known: set[str]) -> ParsedCell:
     label, bare = cell.removeprefix(TAG), cell.strip()
     if cell.count(TAG) > 1 and not _LIST.fullmatch(bare):
-        return Reading(tags_of(cell))
+        return ParsedCell(tags_of(cell))
     if _LIST.fullmatch(bare):
-        return Reading(items) if len(items := _items(bare)) != 1 else Reading((label,), items)
+        return ParsedCell(items) if len(items := _items(bare)) != 1 else ParsedCell((label,), items)
     if _BRACKETED.fullmatch(bare):
-        return Reading((label,), tuple(item.strip("'\"") for item in split(bare[1:-1], separators)))
+        return ParsedCell(
+            (label,), tuple(item.strip("'\"") for item in split(bare[1:-1], separators))
+        )
     parts = split(label, _CONJUNCTIONS)
     if len(parts) > 1 and all(label_key(part) in known and not part.isdecimal() for part in parts):
-        return Reading((label,), parts)
-    return Reading((label,), split(label, separators))
+        return ParsedCell((label,), parts)
+    return ParsedCell((label,), split(label, separators))
 
 
 def _items(cell: str) -> tuple[str, ...]:
@@ -91,10 +93,10 @@ def _items(cell: str) -> tuple[str, ...]:
 
 
 def _one_hot(cells: list[str]) -> list[list[bool]]:
-    """The vectors, if all the cells are bits in rows of one length."""
+    """Returns the cells as multi-hot vectors, if all are rows of bits of one length."""
     vectors = []
     for cell in cells:
-        bits = split(cell.strip().strip("[]()").lower(), rf"[\s,;|{SEVERAL}]")
+        bits = split(cell.strip().strip("[]()").lower(), rf"[\s,;|{ITEM_JOINER}]")
         if len(bits) < 2 or not all(map(_BIT.fullmatch, bits)):
             return []
         vectors.append([bit[0] in "1t" for bit in bits])

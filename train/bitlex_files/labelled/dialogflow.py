@@ -1,4 +1,4 @@
-"""A Dialogflow agent's export: the zip of ES or the JSON package of CX, packed or not."""
+"""Reads a Dialogflow agent's export: the zip of ES or the JSON package of CX, packed or not."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from bitlex.errors import BitlexError, quoted, warn
-from bitlex_files.labelled.entries import Entry
+from bitlex_files.labelled.examples import Entry
 from bitlex_files.opening import Source
 from bitlex_files.rows.json_values import encodable, json_values, member
 
@@ -28,7 +28,7 @@ def is_dialogflow(sources: list[Source]) -> bool:
 
 
 def dialogflow_entries(path: str, sources: list[Source]) -> Iterator[Entry]:
-    """The training phrases in the agent's default language, each under its intent's own name."""
+    """Yields the training phrases in the agent's default language, with their intents' names."""
     by_name = {_name(source): source for source in sources}
     files = list(filter(None, map(_phrases, sources)))
     language = _language(path, by_name, files)
@@ -80,7 +80,7 @@ def _document(source: Source) -> Any:
 
 
 def _intent(name: str, by_name: dict[str, Source]) -> tuple[str, bool]:
-    """Its label, and whether it is a fallback. A file's name cannot hold every character."""
+    """Returns an intent's name, which its file's name may mangle, and whether it is a fallback."""
     fields = _document(by_name[name]) if name in by_name else {}
     label = member(name, fields, "displayName", str) or member(name, fields, "name", str)
     stem = unicodedata.normalize("NFC", name.rpartition("/")[2].removesuffix(".json"))
@@ -88,7 +88,7 @@ def _intent(name: str, by_name: dict[str, Source]) -> tuple[str, bool]:
 
 
 def _language(path: str, by_name: dict[str, Source], files: list[_Phrases]) -> str:
-    """The agent's default, or else the one that most intents have. `en` takes in `en-GB`."""
+    """Returns the agent's default language, or else the commonest. `en` includes `en-GB`."""
     counts = Counter(file.language for file in files)
     default = ""
     for name in sorted(by_name.keys() - {file.intent for file in files}):

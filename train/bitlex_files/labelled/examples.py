@@ -1,17 +1,26 @@
-"""From a file's entries to examples, with one label each or with any number."""
+"""Turns the entries of any format into single-label or multi-label examples."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from bitlex.arguments import MAX_LABEL, MAX_TEXT
 from bitlex.errors import BitlexError, quoted, warn
-from bitlex_files.labelled.entries import Entry
-from bitlex_files.labelled.spellings import label_key, one_spelling
+from bitlex_files.labelled.spellings import label_key, merge_spellings
 
 _Labels = tuple[str, ...]
 _DECIMAL = re.compile(r"\s*-?\d+,(0+|50*|[27]5)\s*")  # a rating, in a locale with decimal commas
+
+
+class Entry(NamedTuple):
+    """An entry is one row, line, record or file. One with no text is skipped and counted."""
+
+    where: str  # for messages
+    text: str
+    labels: _Labels  # more than one only where the format leaves no doubt
+    parts: _Labels | None = None  # the labels, if a label such as `card,food` is to be split
 
 
 @dataclass(frozen=True)
@@ -29,30 +38,30 @@ class Examples:
 
 
 def collect(name: str, found: Iterable[Entry], multi_label: bool | None) -> Examples:
-    """`multi_label` is as for `read_labelled`, and `name` is the path's."""
+    """Validates the entries of the path `name`. `multi_label` is as for `read_labelled`."""
     entries = _split_joined(name, list(found), multi_label)
-    is_multi = multi_label or _has_several(entries, allowed=multi_label is None)
-    texts, written = _usable(name, entries, is_multi)
+    is_multi = multi_label or _is_multi_label(entries, allowed=multi_label is None)
+    texts, raw_labels = _usable(name, entries, is_multi)
     counts: Counter[str] = Counter()
-    for labels, count in Counter(written).items():
+    for labels, count in Counter(raw_labels).items():
         counts.update(dict.fromkeys(labels, count))
-    spelling = one_spelling(name, counts)
-    spelt = {labels: tuple(spelling[label] for label in labels) for labels in set(written)}
-    label_sets = [spelt[labels] for labels in written]
+    spelling = merge_spellings(name, counts)
+    merged = {labels: tuple(spelling[label] for label in labels) for labels in set(raw_labels)}
+    label_sets = [merged[labels] for labels in raw_labels]
     if is_multi:
-        return _united(texts, label_sets)
+        return _merge_by_text(texts, label_sets)
     if multi_label is None:
         _warn_of_conflicts(name, texts, label_sets)
     return Examples(texts, label_sets)
 
 
 def _distinct(labels: _Labels) -> _Labels:
-    """Without empty and repeated ones, and without the NULs that pad a fixed width."""
+    """Drops empty and repeated labels, and the NULs that pad a fixed width."""
     unpadded = (label.replace("\0", "") for label in labels)
     return tuple({label_key(label): label for label in unpadded if label.strip()}.values())
 
 
-def _has_several(entries: list[Entry], *, allowed: bool) -> bool:
+def _is_multi_label(entries: list[Entry], *, allowed: bool) -> bool:
     lists = (entry for entry in entries if len(entry.labels) > 1)
     first = next((entry for entry in lists if len(_distinct(entry.labels)) > 1), None)
     if first and not allowed:
@@ -93,8 +102,8 @@ def _usable(name: str, entries: list[Entry], is_multi: bool) -> tuple[list[str],
     return texts, label_sets
 
 
-def _united(texts: list[str], label_sets: list[_Labels]) -> Examples:
-    """One example for each distinct text."""
+def _merge_by_text(texts: list[str], label_sets: list[_Labels]) -> Examples:
+    """Merges the rows of each distinct text into one example."""
     unions: dict[str, dict[str, None]] = {}
     for text, labels in zip(texts, label_sets, strict=True):
         unions.setdefault(text, {}).update(dict.fromkeys(labels))

@@ -1,4 +1,4 @@
-"""Labelled texts as one folder for each label, and one file for each text."""
+"""Reads labelled texts from one folder for each label, with one file for each text."""
 
 import re
 import unicodedata
@@ -15,7 +15,7 @@ _TABLES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx")
 
 
 def is_folder_tree(members: list[Source]) -> bool:
-    """Whether most files are single texts inside folders, and not sets of examples."""
+    """Tells whether most files are single texts inside folders, and not sets of examples."""
     data = list(filter(is_data, members))
     tables = sum(s.file_name.endswith(_TABLES) or b"__label__" in s.head[:1000] for s in data)
     documents = [source for source in data if "/" in source.relative]
@@ -25,7 +25,7 @@ def is_folder_tree(members: list[Source]) -> bool:
 
 
 def by_folder(path: StrPath, members: list[Source]) -> Iterator[tuple[Source, str]]:
-    """Each file with its label, which is empty for a file outside the labels' folders."""
+    """Yields each file with its label, which is empty outside the labels' folders."""
     depth = _label_depth(members)
     splits = {_folders(s)[depth] for s in members if len(_folders(s)) > depth + 1}
     training = list(filter(_TRAINING.search, splits))
@@ -45,7 +45,7 @@ def _folders(source: Source) -> list[str]:
 
 
 def _label_depth(members: list[Source]) -> int:
-    """How many folders wrap the labels' own: the level at which the paths part."""
+    """Returns the depth of the labels' folders, which is where the paths diverge."""
     paths = [folders for folders in map(_folders, filter(is_data, members)) if folders]
     last = max(map(len, paths), default=1) - 1
     parted = (i for i in range(last) if len({"".join(path[i : i + 1]) for path in paths}) > 1)

@@ -1,26 +1,24 @@
-"""The shapes that labelled texts take in JSON, each turned into a table."""
+"""Turns the usual JSON layouts of labelled texts into tables."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from bitlex.errors import BitlexError, quoted, warn
-from bitlex_files.labelled.cells import MARKS, SEVERAL
-from bitlex_files.labelled.columns import names_both, names_text
+from bitlex_files.labelled.cells import INDICATORS, ITEM_JOINER
+from bitlex_files.labelled.columns import has_text_and_label, is_text_name
 from bitlex_files.opening import Source
 from bitlex_files.rows.delimited import Row, check_width
 from bitlex_files.rows.headers import is_name
-from bitlex_files.rows.json_values import encodable, json_values
-
-MAX_DEPTH = 10
+from bitlex_files.rows.json_values import MAX_DEPTH, check_depth, encodable, json_values
 
 
-def json_table(source: Source, asked: list[str]) -> tuple[list[Row], bool, str]:
-    """The rows, whether the first is a header, and what their numbers count."""
+def json_table(source: Source, requested: list[str]) -> tuple[list[Row], bool, str]:
+    """Returns the rows, whether the first is a header, and their unit: "line" or "record"."""
     records = list(json_values(source))
     unit = "line"
     if len(records) == 1:
         unit = "record"
-        records = list(enumerate(_unwrapped(source.name, records[0][1], asked, 0), 1))
+        records = list(enumerate(_unwrapped(source.name, records[0][1], requested, 0), 1))
     if all(isinstance(record, list) for _, record in records):
         check_width(source.name, max((len(record) for _, record in records), default=0))
         return [Row(n, [_cell(value) for value in record]) for n, record in records], False, unit
@@ -38,17 +36,16 @@ def json_table(source: Source, asked: list[str]) -> tuple[list[Row], bool, str]:
     return ([Row(0, keys), *rows] if keys else []), True, unit
 
 
-def _unwrapped(name: str, value: Any, asked: list[str], depth: int) -> list[Any]:
-    """The records in a document."""
-    if depth > MAX_DEPTH:
-        raise BitlexError(f"{name}: nested past the limit of {MAX_DEPTH} levels")
+def _unwrapped(name: str, value: Any, requested: list[str], depth: int) -> list[Any]:
+    """Finds the list of records in a JSON document."""
+    check_depth(name, depth)
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
     tables = [key for key, item in value.items() if _holds_records(item)]
     if isinstance(value.get("columns"), list) and "data" in tables:  # pandas' "split"
         return [value["columns"], *value["data"]]
     columns = [list(v.values()) if isinstance(v, dict) else v for v in value.values()]
-    if names_both(list(value), asked) or _has_one_hot(value, columns):
+    if has_text_and_label(list(value), requested) or _has_one_hot(value, columns):
         if not all(isinstance(column, list) for column in columns):
             return [value]
         if len(set(map(len, columns))) == 1:
@@ -56,9 +53,9 @@ def _unwrapped(name: str, value: Any, asked: list[str], depth: int) -> list[Any]
     if "train" in tables or (isinstance(value.get("train"), dict) and len(value) < 5):
         if others := ", ".join(quoted(key) for key in value if key != "train"):
             warn(f'{name}: read the split "train", and left out {others}')
-        return _unwrapped(name, value["train"], asked, depth + 1)
+        return _unwrapped(name, value["train"], requested, depth + 1)
     if len(tables) == 1:
-        return _unwrapped(name, value[tables[0]], asked, depth + 1)
+        return _unwrapped(name, value[tables[0]], requested, depth + 1)
     if tables:
         found = ", ".join(map(quoted, tables[:10]))
         raise BitlexError(f"{name}: expected one list of examples, found {found}")
@@ -70,15 +67,15 @@ def _unwrapped(name: str, value: Any, asked: list[str], depth: int) -> list[Any]
         return [list(pair) for pair in value.items()]
     inner = [item for item in value.values() if isinstance(item, dict)]
     if len(inner) == 1:
-        return _unwrapped(name, inner[0], asked, depth + 1)
+        return _unwrapped(name, inner[0], requested, depth + 1)
     return list(value.values())  # records by id
 
 
 def _has_one_hot(value: dict[str, Any], columns: list[Any]) -> bool:
-    """Whether these are a column of texts and a column of marks for each label."""
+    """Tells whether these are a column of texts and an indicator column for each label."""
     lists = [column for column in columns if isinstance(column, list) and column]
-    marked = sum(all(_cell(cell) in MARKS for cell in column) for column in lists)
-    return marked > 1 and any(map(names_text, value))
+    marked = sum(all(_cell(cell) in INDICATORS for cell in column) for column in lists)
+    return marked > 1 and any(map(is_text_name, value))
 
 
 def _has_texts_for_keys(lists: dict[str, list[Any]]) -> bool:
@@ -97,16 +94,16 @@ def _fields(record: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[s
         if isinstance(value, dict) and depth < MAX_DEPTH:
             yield from _fields(value, f"{prefix}{key}.", depth + 1)
         elif key.lower() in ("tokens", "words"):  # one text, where other lists hold many
-            yield prefix + key, _cell(value).replace(SEVERAL, " ")
+            yield prefix + key, _cell(value).replace(ITEM_JOINER, " ")
         else:
             yield prefix + key, _cell(value)
 
 
 def _cell(value: Any) -> str:
     if isinstance(value, list):
-        return SEVERAL.join(_cell(item) for item in value if not isinstance(item, list))
+        return ITEM_JOINER.join(_cell(item) for item in value if not isinstance(item, list))
     if isinstance(value, bool):
         return str(value).lower()
     if not isinstance(value, str):
         return ""
-    return encodable(value.replace(SEVERAL, " "))
+    return encodable(value.replace(ITEM_JOINER, " "))

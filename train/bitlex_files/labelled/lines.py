@@ -1,4 +1,4 @@
-"""A text on each line, with fastText's `__label__` tags or after a class number."""
+"""Reads one text from each line, with fastText's `__label__` tags or after a class number."""
 
 import re
 from collections import Counter
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex_files.labelled.cells import TAG, split, tags_of
-from bitlex_files.labelled.entries import Entry
+from bitlex_files.labelled.examples import Entry
 from bitlex_files.opening import Source
 from bitlex_files.rows.headers import is_name
 
@@ -18,11 +18,11 @@ _TAGS = re.compile(r"(?<!\S)__label__\S*")
 # Not the `__label__a,some text` of a CSV file.
 _TAGGED = re.compile(r"(?<!\S)__label__[^\s,;]++(?:[,;]__label__[^\s,;]++)*+(?:[,;]?\s|$)")
 _FIRST_CELL = re.compile(r"(__label__[^,;\t]++)[,;](?!\s|__label__)")
-_GLUED = re.compile(r"[,;]__label__\w+")
+_UNSPACED_TAG = re.compile(r"[,;]__label__\w+")
 
 
 def count_tagged(lines: list[str]) -> int:
-    """None count if all start with a few recurring cells, as in `__label__card lost,some text`."""
+    """Counts fastText's lines. A CSV of rows such as `__label__card lost,some text` has none."""
     cells = [found[1] for line in lines if (found := _FIRST_CELL.match(line))]
     if len(cells) == len(lines) and 2 * len(set(cells)) <= len(cells):
         return 0
@@ -30,7 +30,7 @@ def count_tagged(lines: list[str]) -> int:
 
 
 def tagged_entries(source: Source, *, keep_untagged: bool) -> Iterator[Entry]:
-    """A line with no tag may be a text with no label, or else a title or a remark."""
+    """Parses fastText's lines. One with no tag may be an unlabelled text, a title or a comment."""
     stripped = (line.lstrip("\ufeff").strip() for line in source.lines())
     lines = [(number, line) for number, line in enumerate(stripped, 1) if line]
     whole = _whole_fields(source.name, lines)
@@ -46,13 +46,15 @@ def tagged_entries(source: Source, *, keep_untagged: bool) -> Iterator[Entry]:
         text = "\t".join(field for field in fields if field not in whole)
         labels = tags_of(" ".join(tags + _TAGS.findall(text)))
         text = _TAGS.sub("", text)
-        if glued := _GLUED.search(text):
-            raise BitlexError(f"{where}: expected a space before a tag, found {quoted(glued[0])}")
+        if unspaced := _UNSPACED_TAG.search(text):
+            raise BitlexError(
+                f"{where}: expected a space before a tag, found {quoted(unspaced[0])}"
+            )
         yield Entry(where, text if labels or keep_untagged else "", labels, split(",".join(labels)))
 
 
 def _whole_fields(name: str, lines: list[tuple[int, str]]) -> set[str]:
-    """The fields between tabs that are all tags, spaces included.
+    """Finds the tab-separated fields that are all tags, spaces included.
 
     In `__label__a some<tab>words` the tab may end the label or be part of the text. It ends the
     label if that field comes again, or if the file is a table of labels and texts.
@@ -69,16 +71,16 @@ def _whole_fields(name: str, lines: list[tuple[int, str]]) -> set[str]:
     recurring = {field for field in counts if counts[field] > 1}
     if 2 * sum(counts[field] for field in recurring.union(short)) > len(distinct):
         return set(counts)
-    if doubts := [f for f in short if f not in recurring and " " in "".join(tags_of(f))]:
+    if unsure := [f for f in short if f not in recurring and " " in "".join(tags_of(f))]:
         warn(
-            f"{name}, line {numbers[doubts[0]]}: ended the label of {quoted(doubts[0])} at its "
+            f"{name}, line {numbers[unsure[0]]}: ended the label of {quoted(unsure[0])} at its "
             "first space, since most lines have no tab after their label"
         )
     return recurring.intersection(short)
 
 
 def is_numbered(lines: list[str]) -> bool:
-    """Whether lines are a class number, a space and a text, and not a numbered list."""
+    """Tells whether lines are a class number, a space and a text, and not a numbered list."""
     matches = filter(None, map(_NUMBERED.fullmatch, lines))
     numbers = [match[1] for match in matches if not match[2].startswith((",", ";", "|"))]
     repeats = len(set(numbers)) <= max(_CLASSES_PER_LINE * len(numbers), 2)

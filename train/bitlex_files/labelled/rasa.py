@@ -1,4 +1,4 @@
-"""Rasa's NLU data, as YAML, JSON or the Markdown of Rasa 1.
+"""Reads Rasa's NLU data, as YAML, JSON or the Markdown of Rasa 1.
 
 https://rasa.com/docs/reference/primitives/training-data-format
 """
@@ -9,7 +9,7 @@ from typing import Any
 
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex_files.labelled.cells import split
-from bitlex_files.labelled.entries import Entry
+from bitlex_files.labelled.examples import Entry
 from bitlex_files.opening import Source
 from bitlex_files.opening.paths import is_data
 from bitlex_files.rows.json_values import encodable, is_json, json_values, member
@@ -31,7 +31,7 @@ def is_rasa(source: Source) -> bool:
 
 
 def rasa_entries(source: Source) -> Iterator[Entry]:
-    """The examples of one file's intents. Raises BitlexError if it is YAML with no key `nlu`."""
+    """Yields one file's examples. Raises BitlexError if it is YAML with no key `nlu`."""
     if _is_json(source):
         return _json_entries(source)
     if _is_markdown(source):
@@ -40,7 +40,7 @@ def rasa_entries(source: Source) -> Iterator[Entry]:
 
 
 def project_files(path: str, sources: list[Source]) -> list[Source]:
-    """The files to learn from, if the sources are a Rasa project or its data folder."""
+    """Returns the training files, if the sources are a Rasa project or its data folder."""
     found = [source for source in sources if _has_nlu(source)] if len(sources) > 1 else []
     if all(map(_is_json, found)):  # those may lie among any other sets of examples
         return []
@@ -59,7 +59,7 @@ def project_files(path: str, sources: list[Source]) -> list[Source]:
 def _has_nlu(source: Source) -> bool:
     if not _is_yaml(source):
         return is_rasa(source)
-    text = source.kept().text()  # the key may come after any number of stories
+    text = source.in_memory().text()  # the key may come after any number of stories
     source.stream.seek(0)
     return _NLU.search(text) is not None
 
@@ -152,7 +152,7 @@ class _Yaml:
                 yield _entry(self._where(examples, offset), example, intent)
 
     def _item_text(self, item: Any) -> str:
-        """An example that has metadata, or one of a list that lacks its `|`."""
+        """Returns the text of an example that has metadata, or stands in a YAML list."""
         if item.id != "mapping":
             return self._text(item)
         fields = self._fields(item, "an example")
@@ -174,7 +174,7 @@ class _Yaml:
         return fields
 
     def _take(self, node: Any, kind: str, expected: str) -> Any:
-        """The value of a node of this kind, or of an empty one."""
+        """Returns a node's value. Raises BitlexError unless the node is of this kind or empty."""
         if node in self._visited:
             raise self._error(node, "intents and examples written out", "an alias of this line")
         self._visited.add(node)

@@ -1,4 +1,4 @@
-"""Labelled texts: tables, JSON, fastText's lines, Rasa, Dialogflow, or a folder for each label."""
+"""Reads labelled texts: tables, JSON, fastText, Rasa, Dialogflow, or a folder for each label."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,8 +7,7 @@ from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError
 from bitlex_files.labelled import lines, rasa
 from bitlex_files.labelled.dialogflow import dialogflow_entries, is_dialogflow
-from bitlex_files.labelled.entries import Entry
-from bitlex_files.labelled.examples import Examples, collect
+from bitlex_files.labelled.examples import Entry, Examples, collect
 from bitlex_files.labelled.folders import by_folder, is_folder_tree
 from bitlex_files.labelled.json_tables import json_table
 from bitlex_files.labelled.tables import table_entries
@@ -24,7 +23,7 @@ _SAMPLE = 200  # lines that show the format
 
 
 class _Columns(NamedTuple):
-    """As the user named them."""
+    """The user chose these columns, by name or number."""
 
     text: str | None
     label: str | None
@@ -44,7 +43,7 @@ def read_labelled(
     encoding: str | None = None,
     multi_label: bool | None = False,
 ) -> Examples:
-    """The examples of a file, folder or archive, in their order there.
+    """Reads the examples of a file, folder or archive, in their order there.
 
     A column is given by its name or its number from 1, and is otherwise found, as is `encoding`.
 
@@ -61,10 +60,9 @@ def read_labelled(
 def _entries(
     path: StrPath, columns: _Columns, encoding: str | None, multi_label: bool | None
 ) -> Iterator[Entry]:
-    members = []
-    for source in sources(path, encoding=encoding):
-        # Held whole first, so that a file past a limit is refused before its rows fill memory.
-        members.append(source if source.kind and not is_workbook(source) else source.kept())
+    # Each is read whole first, so that a file past a limit is refused before its rows fill memory.
+    found = sources(path, encoding=encoding)
+    members = [s if s.kind and not is_workbook(s) else s.in_memory() for s in found]
     if is_dialogflow(members):
         columns.refuse(str(path), "a Dialogflow export")
         yield from dialogflow_entries(str(path), members)
@@ -91,7 +89,7 @@ def _one_set(path: StrPath, members: list[Source]) -> list[Source]:
 
 
 def _file(source: Source, columns: _Columns, multi_label: bool | None) -> Iterator[Entry]:
-    headed, unit = False, "line"
+    has_header, unit = False, "line"
     first = source.first_lines[:_SAMPLE]
     tagged = lines.count_tagged(first)
     if is_workbook(source):
@@ -103,7 +101,7 @@ def _file(source: Source, columns: _Columns, multi_label: bool | None) -> Iterat
         columns.refuse(source.name, "Rasa's training data")
         return rasa.rasa_entries(source)
     elif is_json(source):
-        rows, headed, unit = json_table(source, [name for name in columns if name])
+        rows, has_header, unit = json_table(source, [name for name in columns if name])
     elif 2 * tagged >= len(first) > 0:
         columns.refuse(source.name, "fastText's __label__ lines")
         return lines.tagged_entries(source, keep_untagged=bool(multi_label))
@@ -114,4 +112,6 @@ def _file(source: Source, columns: _Columns, multi_label: bool | None) -> Iterat
         rows = list(table_rows(source))
     if not rows:
         return iter(())
-    return table_entries(source.name, unit, rows, *columns, headed=headed, multi_label=multi_label)
+    return table_entries(
+        source.name, unit, rows, *columns, has_header=has_header, multi_label=multi_label
+    )

@@ -1,4 +1,4 @@
-"""One spelling for each label, within the limits."""
+"""Normalises labels, and merges those that differ only in spelling."""
 
 import re
 import unicodedata
@@ -11,14 +11,14 @@ _WHOLE_NUMBER = re.compile(r"\s*([-+]?\d+)\.0+\s*")  # as pandas writes a column
 
 
 def label_key(label: str) -> str:
-    """The same for labels that differ in case, spacing, Unicode form, a full stop or ".0"."""
+    """Normalises a label's case, spacing, Unicode form, final full stop and ".0"."""
     key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
     key = re.sub(r"[\u200b\ufeff]|(?<=\w)\.$", "", key)
     return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(key)) else key
 
 
-def one_spelling(name: str, counts: Counter[str]) -> dict[str, str]:
-    """From each label to the commonest of its spellings; `1` wins over `1.0`."""
+def merge_spellings(name: str, counts: Counter[str]) -> dict[str, str]:
+    """Maps each label to the commonest of its spellings; `1` wins over `1.0`."""
     groups: dict[str, list[str]] = {}
     for label in sorted(counts, key=lambda s: (bool(_WHOLE_NUMBER.fullmatch(s)), -counts[s])):
         groups.setdefault(label_key(label), []).append(label)

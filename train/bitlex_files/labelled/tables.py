@@ -1,12 +1,12 @@
-"""The entries of a table."""
+"""Reads labelled texts from the rows of a table."""
 
 import re
 from collections.abc import Iterator
 
 from bitlex.errors import BitlexError, quoted, warn
-from bitlex_files.labelled.cells import SEVERAL, TAG, read_cells
+from bitlex_files.labelled.cells import ITEM_JOINER, TAG, read_cells
 from bitlex_files.labelled.columns import SAMPLE, Layout, find_layout
-from bitlex_files.labelled.entries import Entry
+from bitlex_files.labelled.examples import Entry
 from bitlex_files.labelled.one_hot import OneHot, find_one_hot
 from bitlex_files.rows.delimited import Row
 
@@ -20,13 +20,13 @@ def table_entries(
     text_column: str | None,
     label_column: str | None,
     *,
-    headed: bool,
+    has_header: bool,
     multi_label: bool | None,
 ) -> Iterator[Entry]:
-    """`unit` is what the rows' numbers count, and `headed` says that the first is a header."""
+    """Yields each row's entry. `unit` names a row in messages."""
     if one_hot := find_one_hot(name, rows, label_column, multi_label):
         return _one_hot_entries(name, unit, rows[one_hot.header :], one_hot, text_column)
-    layout = find_layout(name, rows, text_column, label_column, headed=headed)
+    layout = find_layout(name, rows, text_column, label_column, has_header=has_header)
     return _column_entries(name, unit, rows, layout)
 
 
@@ -36,19 +36,19 @@ def _column_entries(name: str, unit: str, rows: list[Row], layout: Layout) -> It
     known = {row.cell(layout.label) for row in data if len(row.cells) <= layout.width}
     if _is_total(data, layout):
         warn(f"{name}, {unit} {data.pop().line}: left out a row of totals")
-    mended = []
+    repaired = []
     for index, row in enumerate(data):
         if _is_wider(row, layout.width):
-            mended.append(f"{name}, {unit} {row.line}")
-            data[index] = _rejoined(mended[-1], row, layout, known)
-    if mended:
+            repaired.append(f"{name}, {unit} {row.line}")
+            data[index] = _rejoined(repaired[-1], row, layout, known)
+    if repaired:
         warn(
-            f"{len(mended)} row(s) have more cells than the table has columns, and the text "
-            f"was taken to hold the separator; the first is {mended[0]}"
+            f"{len(repaired)} row(s) have more cells than the table has columns, and the text "
+            f"was taken to hold the delimiter; the first is {repaired[0]}"
         )
     columns = layout.label, *layout.more_labels
-    cells = [SEVERAL.join(map(row.cell, columns)) for row in data]
-    readings = read_cells(name, cells)
+    cells = [ITEM_JOINER.join(map(row.cell, columns)) for row in data]
+    parsed = read_cells(name, cells)
     for row, cell in zip(data, cells, strict=True):
         where = f"{name}, {unit} {row.line}"
         text = " ".join(filter(None, (row.cell(at).strip() for at in layout.texts)))
@@ -56,8 +56,8 @@ def _column_entries(name: str, unit: str, rows: list[Row], layout: Layout) -> It
             raise BitlexError(
                 f"{where}: expected a text, found {quoted(text)}; put several tags in one cell"
             )
-        for one in text.split(SEVERAL) if not row.separator else [text]:
-            yield Entry(where, one, *readings[cell])
+        for one in text.split(ITEM_JOINER) if not row.delimiter else [text]:
+            yield Entry(where, one, *parsed[cell])
 
 
 def _one_hot_entries(
@@ -65,23 +65,25 @@ def _one_hot_entries(
 ) -> Iterator[Entry]:
     header, width = rows[0], len(rows[0].cells)
     data = [row for row in rows if row.cells != header.cells]
-    # Without their marks, the labels' columns cannot be taken for the text.
-    unmarked = [
+    # Once blanked, the labels' columns cannot be taken for the text.
+    blanked = [
         row._replace(cells=["" if at in one_hot.names else c for at, c in enumerate(row.cells)])
         for row in data[:: 1 + len(data) // SAMPLE]
     ]
     any_label = header.cell(min(one_hot.names))
-    layout = find_layout(name, [header, *unmarked], text_column, any_label, headed=True)
+    layout = find_layout(name, [header, *blanked], text_column, any_label, has_header=True)
     for row in data:
         where = f"{name}, {unit} {row.line}"
         if _is_wider(row, width):
             raise BitlexError(f"{where}: expected {width} cells, found {len(row.cells)}")
         labels = tuple(one_hot.labels(where, row))
-        yield from (Entry(where, text, labels) for text in row.cell(layout.texts[0]).split(SEVERAL))
+        yield from (
+            Entry(where, text, labels) for text in row.cell(layout.texts[0]).split(ITEM_JOINER)
+        )
 
 
 def _is_wider(row: Row, width: int) -> bool:
-    return len(row.cells) > width and bool(row.separator) and any(map(str.strip, row.cells[width:]))
+    return len(row.cells) > width and bool(row.delimiter) and any(map(str.strip, row.cells[width:]))
 
 
 def _is_total(rows: list[Row], layout: Layout) -> bool:
@@ -93,10 +95,10 @@ def _is_total(rows: list[Row], layout: Layout) -> bool:
 
 
 def _rejoined(where: str, row: Row, layout: Layout, known: set[str]) -> Row:
-    """A row whose text holds the separator without quotes."""
+    """Repairs a row whose text holds the delimiter without quotes."""
     start = layout.texts[-1]
     end = start + 1 + len(row.cells) - layout.width
-    text = row.separator.join(row.cells[start:end])
+    text = row.delimiter.join(row.cells[start:end])
     joined = row._replace(cells=[*row.cells[:start], text, *row.cells[end:]])
     if joined.cell(layout.label) not in known and row.cell(layout.label) in known - {""}:
         raise BitlexError(f"{where}: expected {layout.width} cells, found {len(row.cells)}")

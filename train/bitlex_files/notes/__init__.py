@@ -1,4 +1,4 @@
-"""Notes to index: lines, rows of a table, documents, and what note apps export."""
+"""Reads notes to index: lines, rows of a table, documents, and what note apps export."""
 
 from bitlex_files.notes.reader import read_documents
 

@@ -1,4 +1,4 @@
-"""Notes in JSON, as Google Keep, Simplenote and other apps export them."""
+"""Reads notes in JSON, as Google Keep, Simplenote and other apps export them."""
 
 import re
 from collections.abc import Iterator
@@ -9,10 +9,9 @@ from typing import Any
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex_files.markup import page_text
 from bitlex_files.notes.tables import TEXT_NAMES, Notes
-from bitlex_files.rows.headers import plain_name
-from bitlex_files.rows.json_values import encodable
+from bitlex_files.rows.headers import normalise_name
+from bitlex_files.rows.json_values import check_depth, encodable
 
-MAX_DEPTH = 20
 _KEEP_KEYS = {"textContent", "listContent", "isTrashed"}
 _TEXT_KEYS = {*TEXT_NAMES, "text content", "markdown", "html"}
 _TITLE_KEYS = ("title", "subject", "name")
@@ -24,9 +23,9 @@ _METADATA = re.compile(
 _COLLECTION = re.compile(r"(\w+ )?(notes|entries|documents)")
 _TRASH = re.compile(r"(is |in )?(trash|trashed|deleted)( notes| at)?")
 _BASE64 = re.compile(r"data:\S+;base64,|[A-Za-z0-9+/]{200}")  # an attachment
-_HTML = re.compile(r"\s*<(!doctype|html|div|p|h[1-6]|[ou]l)[ >]", re.I)
+_HTML = re.compile(r"\s*<(!doctype|html|div|p|h[1-6]|[ou]l|[abi]|span|strong)[ >]", re.I)
 _SIMPLENOTE_TAGS = re.compile(r"\n\nTags:\n  .*(\n  .*)*\Z")  # which end a note's .txt copy
-_name = lru_cache(1000)(plain_name)
+_name = lru_cache(1000)(normalise_name)
 
 
 class Exports:
@@ -39,13 +38,13 @@ class Exports:
     def notes(
         self, name: str, values: list[tuple[int, Any]], text_key: str | None, id_key: str | None
     ) -> Notes:
-        """The notes among a file's top-level values, which come with their lines."""
+        """Yields the notes among a file's top-level values, which come with their lines."""
         top = [value for _, value in values]
-        asked = {plain_name(key) for key in (text_key, id_key) if key}
-        records = list(_records(name, top, asked or _TEXT_KEYS))
+        requested = {normalise_name(key) for key in (text_key, id_key) if key}
+        records = list(_records(name, top, requested or _TEXT_KEYS))
         known = bool(records)
-        if asked and not known:
-            keys = " or ".join(map(quoted, sorted(asked)))
+        if requested and not known:
+            keys = " or ".join(map(quoted, sorted(requested)))
             raise BitlexError(f"{name}: expected records with the key {keys}, found none")
         if not known:
             items = top[0] if len(top) == 1 and isinstance(top[0], list) else top
@@ -57,15 +56,13 @@ class Exports:
                     f'{name}: found no "title", "text" or like key, so indexed every value; '
                     "--text-column names the key that holds a note"
                 )
-        is_simplenote = len(top) == 1 and isinstance(top[0], dict) and "activeNotes" in top[0]
-        is_whole = (
-            len(top) == 1 and isinstance(top[0], dict) and (not known or records[0][0] is top[0])
-        )
+        root = top[0] if len(top) == 1 and isinstance(top[0], dict) else None
+        is_whole = root is not None and (not known or records[0][0] is root)
         for number, (record, is_trashed) in enumerate(records, 1):
             id = _field(record, id_key) if id_key else name if is_whole else f"{name}:{number}"
             if isinstance(record, dict) and is_whole and not _KEEP_KEYS.isdisjoint(record):
                 self._keep.add(PurePath(name))
-            if isinstance(record, dict) and is_simplenote:
+            if root and "activeNotes" in root:
                 ids = self._simplenote.setdefault(_field(record, "content").strip(), [])
                 ids += [] if is_trashed else [id]
             if not is_trashed:
@@ -73,7 +70,7 @@ class Exports:
                 yield f"{name}, record {number}", id, text
 
     def drop_copies(self, texts: dict[str, str], *, rename: bool) -> None:
-        """Keep each note once. With `rename`, one of Simplenote's takes its .txt copy's id."""
+        """Drops an export's duplicates. With `rename`, a Simplenote note takes its .txt's id."""
         if not (self._keep or self._simplenote):
             return
         folders = {file.parent for file in self._keep}
@@ -95,8 +92,8 @@ class Exports:
 def _records(
     name: str, value: Any, keys: set[str], path: tuple[str, ...] = ()
 ) -> Iterator[tuple[dict[str, Any] | str, bool]]:
-    """Each object that has one of these keys or text in a list, and whether it is trashed."""
-    _check_depth(name, len(path))
+    """Yields each object with one of these keys, or string in a list, and whether it is trashed."""
+    check_depth(name, len(path))
     is_trashed = any(map(_TRASH.fullmatch, path))
     if isinstance(value, list):
         has_notes = keys is _TEXT_KEYS and any(_is_note(item, keys) for item in value)
@@ -157,7 +154,7 @@ def _text(name: str, record: dict[str, Any] | str) -> str:
 
 def _strings(name: str, value: Any, key: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
     """Yields each string or number in a value, with the key that it stands under."""
-    _check_depth(name, depth)
+    check_depth(name, depth)
     if isinstance(value, dict | list):
         for inner, item in value.items() if isinstance(value, dict) else ((key, v) for v in value):
             yield from _strings(name, item, _name(inner), depth + 1)
@@ -175,8 +172,3 @@ def _field(record: dict[str, Any] | str, key: str) -> str:
 def _plain(text: str) -> str:
     text = re.sub(r"\r\n?", "\n", encodable(text)).strip()
     return page_text(text).body if _HTML.match(text) else text
-
-
-def _check_depth(name: str, depth: int) -> None:
-    if depth > MAX_DEPTH:
-        raise BitlexError(f"{name}: nested past the limit of {MAX_DEPTH} levels")

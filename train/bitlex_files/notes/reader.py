@@ -1,4 +1,4 @@
-"""What makes one note in each file: a line, a row, a record or the whole of it."""
+"""Splits each file into notes: by line, by row, by record or not at all."""
 
 import re
 import unicodedata
@@ -37,7 +37,7 @@ def read_documents(
     *,
     encoding: str | None = None,
 ) -> dict[str, str]:
-    """The notes in files, folders and archives, by id.
+    """Returns the notes in files, folders and archives, by id.
 
     An id is the file's name, with the line or record where it holds several notes, or else the
     cell in `id_column`. `unit` says what makes a note, `text_column` which column or key holds
@@ -50,27 +50,27 @@ def read_documents(
     texts: dict[str, str] = {}
     exports = Exports()
     for path in paths:
-        for source, is_lone in _sources(path, encoding):
-            for place, id, text in _notes(source, is_lone, unit, columns, exports):
+        for source, is_alone in _sources(path, encoding):
+            for where, id, text in _notes(source, is_alone, unit, columns, exports):
                 if len(text) > MAX_TEXT:
-                    raise BitlexError(f"{place}: longer than the limit of {MAX_TEXT:,} characters")
+                    raise BitlexError(f"{where}: longer than the limit of {MAX_TEXT:,} characters")
                 text = text.replace("\0", "").strip()  # fixed-width exports pad with zeros
                 if text and not id:
-                    raise BitlexError(f"{place}: expected an id, found an empty cell")
+                    raise BitlexError(f"{where}: expected an id, found an empty cell")
                 if text and texts.setdefault(id, text) != text:
-                    raise BitlexError(f"{place}: expected a new id, found {quoted(id)} again")
+                    raise BitlexError(f"{where}: expected a new id, found {quoted(id)} again")
     exports.drop_copies(texts, rename=id_column is None)
     return texts
 
 
 def _sources(path: StrPath, encoding: str | None) -> Iterator[tuple[Source, bool]]:
-    """Each file, and whether it stands by itself. The only file of an archive does."""
+    """Yields each file, and whether it stands alone. The only file of an archive does."""
     every = sources(path, encoding=encoding, empty=True)
     found = only_text(path, (s for s in every if not s.is_blank or _format(s) == "markdown"))
     first = next(found)
     if not first.relative or Path(path).is_dir():
         return ((source, not source.relative) for source in chain([first], found))
-    start = [first.kept(), *islice(found, 1)]
+    start = [first.in_memory(), *islice(found, 1)]
     return ((source, len(start) == 1) for source in chain(start, found))
 
 
@@ -85,7 +85,7 @@ def _format(source: Source) -> _Format:
 
 def _notes(
     source: Source,
-    is_lone: bool,
+    is_alone: bool,
     unit: Unit | None,
     columns: tuple[str | None, str | None],
     exports: Exports,
@@ -94,25 +94,25 @@ def _notes(
     if format == "json" and unit != "line":
         content = source.read()
         try:
-            values = list(json_values(source.kept(content)))
+            values = list(json_values(source.in_memory(content)))
         except BitlexError as error:
-            if is_lone and source.file_name.endswith(("json", "jsonl")):
+            if is_alone and source.file_name.endswith(("json", "jsonl")):
                 raise BitlexError(f"{error}; --by line indexes its lines as they are") from error
             warn(f"{error}; indexed as it is")
-            source, format = source.kept(content), "text"
+            source, format = source.in_memory(content), "text"
         else:
             notes = exports.notes(name, values, *columns)
             return [(name, name, "\n".join(note[2] for note in notes))] if unit == "file" else notes
     if unit == "row" or columns != (None, None) or (format == "table" and not unit):
         return table_notes(source, *columns)
-    if format == "xml" and is_lone and not unit:
+    if format == "xml" and is_alone and not unit:
         raise BitlexError(
             f"{name}: expected text, CSV, Markdown, JSON or HTML, found XML; "
             "pass --by line to index it as it is"
         )
     if format in ("json", "html", "xml") and unit == "line":
         source.report(f"{name}: indexed as it is, with its {format.upper()} markup")
-    if unit == "line" or (format == "text" and is_lone and not unit):
+    if unit == "line" or (format == "text" and is_alone and not unit):
         lines = enumerate(source.lines(), 1)
         return ((f"{name}, line {number}", f"{name}:{number}", line) for number, line in lines)
     if format in ("html", "xml"):
@@ -120,7 +120,7 @@ def _notes(
         text = "" if page.is_trashed else _titled(page.title or _title(source), page.body)
     else:
         text = _text(source)
-        if format == "markdown" and not (is_lone and source.start.startswith("# ")):
+        if format == "markdown" and not (is_alone and source.start.startswith("# ")):
             text = _titled(_title(source), text.strip())
     return [(name, name, text)]
 
@@ -140,6 +140,6 @@ def _title(source: Source) -> str:
 
 
 def _titled(title: str, body: str) -> str:
-    """The title and the body, unless one of the body's first two lines is that title already."""
+    """Puts the title before the body, unless one of the body's first two lines is that title."""
     lines = (line.strip("# ").casefold() for line in body.split("\n", 2)[:2])
     return body if title.casefold() in lines else f"{title}\n{body}"

@@ -1,4 +1,4 @@
-"""Notes as the rows of a table: which row is its header, and which columns are searched."""
+"""Reads each row of a table as a note."""
 
 import re
 from collections.abc import Iterable
@@ -7,7 +7,13 @@ from itertools import chain, islice
 from bitlex.errors import warn
 from bitlex_files.opening import Source
 from bitlex_files.rows.delimited import Row, read_rows
-from bitlex_files.rows.headers import TITLE_ROWS, asked_columns, is_name, plain_name
+from bitlex_files.rows.headers import (
+    HEADER_ROWS,
+    has_letters,
+    is_name,
+    normalise_name,
+    select_columns,
+)
 
 Notes = Iterable[tuple[str, str, str]]  # where each stands, its id and its text
 
@@ -28,12 +34,12 @@ def table_notes(source: Source, text_column: str | None, id_column: str | None) 
     header = sample[start - 1] if start else None
     first = header or next((row for row in data if len(row.cells) > 1), data[0])
     where = f"{source.name}, line {first.line}"
-    key = None if id_column is None else asked_columns(where, id_column, first.cells)[0]
+    key = None if id_column is None else select_columns(where, id_column, first.cells)[0]
     columns = [at for at in range(len(first.cells)) if at != key]
     if text_column is not None:
-        columns = asked_columns(where, text_column, first.cells)[:1]
+        columns = select_columns(where, text_column, first.cells)[:1]
     elif header:
-        names = [plain_name(cell) for cell in header.cells]
+        names = [normalise_name(cell) for cell in header.cells]
         columns = [at for at in columns if not _is_row_number(names[at], data, at)]
         columns.sort(key=lambda at: names[at] not in TEXT_NAMES)  # the note, then what is beside it
     elif key is None and len({len(row.cells) for row in data}) > 1:
@@ -42,24 +48,24 @@ def table_notes(source: Source, text_column: str | None, id_column: str | None) 
     for row in chain(data, rows):
         if header and row.cells == header.cells:  # files that were joined repeat it
             continue
-        # Cells past the last column are its text, cut at separators that nobody put in quotes.
-        rest = row.separator.join([row.cell(last), *filter(str.strip, row.cells[last + 1 :])])
+        # Cells past the last column are its text, cut at delimiters that nobody put in quotes.
+        rest = row.delimiter.join([row.cell(last), *filter(str.strip, row.cells[last + 1 :])])
         cells = [*map(row.cell, range(last)), rest]
         parts = [cells[at].strip() for at in columns]
         id = f"{source.name}:{row.line}" if key is None else cells[key].strip()
         yield f"{source.name}, line {row.line}", id, "\n".join(filter(None, parts))
 
 
-def _header_end(source: Source, sample: list[Row], asked: list[str]) -> int:
-    """The index after the header, which may stand under a title; 0 if there is none."""
-    names = {plain_name(name) for name in asked if not name.isdecimal()}
+def _header_end(source: Source, sample: list[Row], requested: list[str]) -> int:
+    """Returns the index after the header, which may stand under a title, or else 0."""
+    names = {normalise_name(name) for name in requested if not name.isdecimal()}
     widths = sorted(row.filled for row in sample)
     narrowest = min(widths[len(widths) // 2], 2)  # a title fills one cell
-    for index, row in enumerate(sample[:TITLE_ROWS]):
+    for index, row in enumerate(sample[:HEADER_ROWS]):
         below = [other for other in sample[index + 1 :] if other.cells != row.cells]
         full = [above for above in sample[:index] if above.filled >= row.filled]
         if names:
-            found = names <= set(map(plain_name, row.cells))
+            found = names <= set(map(normalise_name, row.cells))
         elif len(full) > 1 or row.filled < narrowest:
             continue
         else:
@@ -71,20 +77,20 @@ def _header_end(source: Source, sample: list[Row], asked: list[str]) -> int:
     # The name of a single column, under any comments. Commas in its texts made it look narrow.
     index = next((at for at, row in enumerate(sample) if not row.cells[0].startswith("# ")), 0)
     cells = sample[index].cells
-    return index + 1 if len(cells) == 1 and plain_name(cells[0]) in TEXT_NAMES else 0
+    return index + 1 if len(cells) == 1 and normalise_name(cells[0]) in TEXT_NAMES else 0
 
 
 def _is_header(row: Row, above: list[Row], below: list[Row]) -> bool:
-    """Whether a row is all names: a usual one, or one that stands over numbers."""
+    """Tells whether a row is all names: a usual one, or one that stands over numbers."""
     named = [at for at, cell in enumerate(row.cells) if cell.strip("# ")]
     # "note" may be a category, but then it comes again.
-    again = any(other.cell(at) == row.cells[at] for at in named for other in above + below)
-    if again or not all(is_name(row.cells[at]) and _has_letters(row.cells[at]) for at in named):
+    recurs = any(other.cell(at) == row.cells[at] for at in named for other in above + below)
+    if recurs or not all(is_name(row.cells[at]) and has_letters(row.cells[at]) for at in named):
         return False
-    if any(plain_name(cell) in TEXT_NAMES for cell in row.cells):
+    if any(normalise_name(cell) in TEXT_NAMES for cell in row.cells):
         return True
     columns = ([other.cell(at) for other in below if other.cell(at).strip()] for at in named)
-    return not above and any(cells and not any(map(_has_letters, cells)) for cells in columns)
+    return not above and any(cells and not any(map(has_letters, cells)) for cells in columns)
 
 
 def _is_row_number(name: str, rows: list[Row], at: int) -> bool:
@@ -92,7 +98,3 @@ def _is_row_number(name: str, rows: list[Row], at: int) -> bool:
     cells = [row.cell(at).strip() for row in rows if row.cell(at).strip().isdecimal()]
     counts = any(cells == [str(n) for n in range(s, s + len(cells))] for s in (0, 1))
     return bool(cells and counts and _COUNTER_NAME.fullmatch(name))
-
-
-def _has_letters(cell: str) -> bool:
-    return any(map(str.isalpha, cell))

@@ -1,4 +1,4 @@
-"""The one place that opens users' files: folders, archives, encodings and line ends."""
+"""Opens users' files for every reader: folders, archives, encodings and line ends."""
 
 from bitlex_files.opening.paths import data_sources, packed_size, read_lines, sources, text_sources
 from bitlex_files.opening.source import Source

@@ -1,4 +1,4 @@
-"""From a path to the files in it: all of them, or those that hold text or data."""
+"""Lists the files in a path: all of them, or those that hold text or data."""
 
 import os
 import re
@@ -17,7 +17,7 @@ _NOTICE = re.compile(r"(read_?me|licen[cs]e|copying|notice|citation|changelog)(\
 def sources(
     path: StrPath, *, encoding: str | None = None, allowance: int = ALLOWANCE, empty: bool = False
 ) -> Iterator[Source]:
-    """Each file that a path holds, unpacked: folders and zips in sorted order, tars as stored.
+    """Yields each file of a path, unpacked: folders and zips in sorted order, tars as stored.
 
     `encoding` takes the place of the guess. A reader that keeps nothing in memory may raise the
     `allowance` of unpacked bytes. Raises BitlexError for what cannot be read, for a path with no
@@ -39,7 +39,7 @@ def sources(
 def text_sources(
     path: StrPath, *, encoding: str | None = None, allowance: int = ALLOWANCE
 ) -> Iterator[Source]:
-    """The `sources` that hold text. Others in a folder or archive are left out with a warning."""
+    """Yields the `sources` that hold text, and warns of the others."""
     found = sources(path, encoding=encoding, allowance=allowance)
     return only_text(path, (source for source in found if not source.is_blank))
 
@@ -63,12 +63,12 @@ def only_text(path: StrPath, found: Iterable[Source]) -> Iterator[Source]:
 
 
 def is_data(source: Source) -> bool:
-    """False for the empty files and the read-me that come along with data."""
+    """Tells data from the empty files, read-me and licence that come with it."""
     return not (source.relative and (source.is_blank or _NOTICE.fullmatch(source.file_name)))
 
 
 def data_sources(path: StrPath, encoding: str | None) -> Generator[Source, None, None]:
-    """The `sources` that are data. Raises BitlexError if there is none."""
+    """Yields the `sources` that are data. Raises BitlexError if there is none."""
     source = None
     for source in filter(is_data, sources(path, encoding=encoding)):
         yield source
@@ -77,18 +77,18 @@ def data_sources(path: StrPath, encoding: str | None) -> Generator[Source, None,
 
 
 def read_lines(path: StrPath, *, encoding: str | None = None) -> Iterator[str]:
-    """The lines of all `text_sources`, without their ends."""
+    """Yields the lines of all `text_sources`, without their ends."""
     for source in text_sources(path, encoding=encoding):
         yield from source.lines()
 
 
 def packed_size(path: StrPath) -> int:
-    """The bytes on disk that `sources` will read; 0 for a pipe."""
+    """Returns the bytes on disk that `sources` will read, or 0 for a pipe."""
     return sum(size for _, _, size in _files(path))
 
 
 def _files(path: StrPath) -> list[tuple[Path, str, int]]:
-    """The path, relative path and size of a file, or of each file under a folder."""
+    """Returns the path, relative path and size of a file, or of each file under a folder."""
     if not os.fspath(path):
         raise BitlexError("expected the name of a file, found empty text")
     root = Path(path)

@@ -1,4 +1,4 @@
-"""One unpacked file, as bytes, text or lines."""
+"""Gives one unpacked file as bytes, text or lines, and detects its type."""
 
 import io
 import re
@@ -49,7 +49,7 @@ _SIGNATURE = re.compile(b"|".join(map(re.escape, _SIGNATURES)))
 
 @dataclass
 class Source:
-    """A file's unpacked content. It can be read once, and only until the next source is taken."""
+    """A source is one unpacked file. It can be read once, and only until the next is opened."""
 
     name: str  # for messages
     relative: str  # the path inside its folder or archive; "" for a lone file
@@ -67,13 +67,13 @@ class Source:
 
     @property
     def signature(self) -> str | None:
-        """What its first bytes say that it is, such as "a PNG image"."""
+        """The file type that its magic number names, such as "a PNG image"."""
         found = _SIGNATURE.match(self.head)
         return _SIGNATURES[found[0]] if found else self.document
 
     @cached_property
     def kind(self) -> str | None:
-        """What it is if it is not text. UTF-16 looks binary only until it is decoded."""
+        """The file type, or None for text. UTF-16 looks binary only until it is decoded."""
         binary = not self.signature and is_binary(self.head) and is_binary(self.start.encode())
         return "binary data" if binary else self.signature
 
@@ -84,25 +84,25 @@ class Source:
 
     @cached_property
     def codec(self) -> str:
-        """The encoding that it is read in."""
+        """The encoding that the user named, or else the guess."""
         return self.encoding or guess_encoding(self.lookahead)
 
     @cached_property
     def start(self) -> str:
-        """The first text, to tell formats apart. It does not use the source up."""
+        """The decoded `head`, by which formats are detected without consuming the stream."""
         text = self.head.decode(self.codec, "replace")
         return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").lstrip()
 
     @property
     def first_lines(self) -> list[str]:
-        """The lines of `start` that hold anything, without one that it cuts short."""
+        """The complete lines of `start` that are not blank."""
         lines = self.start.split("\n")
         whole = lines if len(self.head) < HEAD else lines[:-1] or lines
         return [line for line in whole if line.strip()]
 
     @property
     def is_markup(self) -> bool:
-        """HTML or XML, which is what a failed download and some `.xls` exports hold."""
+        """Whether it is HTML or XML, as a failed download and some `.xls` exports are."""
         return re.match(r"<(\?xml|!doctype|html|table|mediawiki)\b", self.start, re.I) is not None
 
     @property
@@ -111,14 +111,14 @@ class Source:
 
     @property
     def size(self) -> int:
-        """In bytes; 0 where that is not known."""
+        """The size in bytes, or 0 where that is not known."""
         return self.file.stat().st_size if self.file else 0
 
     def blocks(self) -> Iterator[bytes]:
         return iter(lambda: self.stream.read(BLOCK), b"")
 
     def read(self) -> bytes:
-        """All the bytes, up to a limit."""
+        """Returns all the bytes. Raises BitlexError past the limit."""
         whole = io.BytesIO()
         for block in self.blocks():
             if len(block) == BLOCK and max(whole.tell() + BLOCK, self.size) > MAX_WHOLE:
@@ -129,15 +129,15 @@ class Source:
             whole.write(block)
         return whole.getvalue()
 
-    def kept(self, content: bytes | None = None) -> "Source":
-        """A copy in memory, which outlasts the next source. `content` is what was `read` of it."""
+    def in_memory(self, content: bytes | None = None) -> "Source":
+        """Returns a copy that outlasts the next source. `content` is what `read` returned."""
         twin = copy(self)
         twin.lookahead = self.read() if content is None else content
         twin.stream = io.BytesIO(twin.lookahead)
         return twin
 
     def chunks(self, newline: str | None = None) -> Iterator[str]:
-        """The text in pieces, cut anywhere. `newline` is as for `open`."""
+        """Yields the text in chunks, cut anywhere. `newline` is as for `open`."""
         if self.kind:
             raise BitlexError(f"{self.name}: expected text, found {self.kind}")
         pieces = decoded(
@@ -152,14 +152,14 @@ class Source:
         return filter(None, pieces)
 
     def text(self) -> str:
-        """All the text, up to the limit of `read`."""
-        return "".join((self if self.kind or len(self.head) < HEAD else self.kept()).chunks())
+        """Returns all the text, up to the limit of `read`."""
+        return "".join((self if self.kind or len(self.head) < HEAD else self.in_memory()).chunks())
 
     def lines(self, newline: str | None = None) -> Iterator[str]:
-        """Every line without its end, the empty ones too, so that they can be numbered."""
+        """Yields each line without its end, the empty ones too, so that they can be numbered."""
         return split_lines(self.chunks(newline), self.name)
 
 
 def is_binary(data: bytes) -> bool:
-    """Whether the bytes hold more control characters than stray into real text: 1 in 50."""
+    """Tells whether more than 1 byte in 50 is a control character."""
     return len(data) - len(data.translate(None, _CONTROLS)) > 2 + len(data) // 50

@@ -1,1 +1,1 @@
-"""Tables of cells, from CSV, TSV, spreadsheets and JSON."""
+"""Parses CSV, TSV, spreadsheets, JSON and YAML for the readers."""

@@ -1,10 +1,10 @@
-"""What the readers of tables know about the names of columns."""
+"""Matches the names of columns, for all the readers of tables."""
 
 import re
 
 from bitlex.errors import BitlexError, quoted
 
-TITLE_ROWS = 20  # a header is looked for in this many rows
+HEADER_ROWS = 20  # a header is looked for in this many rows
 NAME_WORDS, _NAME_LENGTH = 3, 40  # a name, a date or a category is seldom longer
 HELD_OUT = re.compile(r"(?<![a-z])(test|testing|dev|eval|val|valid|validation)(?![a-z])", re.I)
 _ABBREVIATION = re.compile(r"\b(n[or]|num|ref|cat|dept|desc|qty)\.$", re.IGNORECASE)
@@ -12,26 +12,32 @@ _ABBREVIATION = re.compile(r"\b(n[or]|num|ref|cat|dept|desc|qty)\.$", re.IGNOREC
 _KEY = re.compile(r"(?=.*(\d|\w[_./:]\w|[a-z][A-Z]))[!-~]{1,200}")
 
 
-def plain_name(name: str) -> str:
-    """One name for "Review_Text", "reviewText" and "Review text (raw):"."""
+def normalise_name(name: str) -> str:
+    """Normalises a name, so that "Review_Text", "reviewText" and "Review text (raw):" match."""
     name = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|(?<=.)[(（][^()]*[)）]", " ", name[:200])
     return " ".join(re.findall(r"[^\W_]+", name.casefold()))
 
 
-def asked_columns(where: str, asked: str, cells: list[str], *, is_header: bool = True) -> list[int]:
-    """The columns that have this name, or else this number from 1. Raises BitlexError if none."""
-    for spelling in (str.strip, plain_name) if is_header else ():
+def select_columns(
+    where: str, requested: str, cells: list[str], *, is_header: bool = True
+) -> list[int]:
+    """Finds the columns with this name, or else this number from 1, or raises BitlexError."""
+    for spelling in (str.strip, normalise_name) if is_header else ():
         if found := [
-            at for at, cell in enumerate(cells) if spelling(cell) == spelling(asked) != ""
+            at for at, cell in enumerate(cells) if spelling(cell) == spelling(requested) != ""
         ]:
             return found
-    if re.fullmatch(r" *[0-9]{1,6} *", asked) and 1 <= int(asked) <= len(cells):
-        return [int(asked) - 1]
-    raise BitlexError(f"{where}: expected a column {quoted(asked)}, found {listed(cells)}")
+    if re.fullmatch(r" *[0-9]{1,6} *", requested) and 1 <= int(requested) <= len(cells):
+        return [int(requested) - 1]
+    raise BitlexError(f"{where}: expected a column {quoted(requested)}, found {listed(cells)}")
 
 
 def listed(cells: list[str]) -> str:
     return ", ".join(f"{at} {quoted(cell, 30)}" for at, cell in enumerate(cells[:30], 1))
+
+
+def has_letters(cell: str) -> bool:
+    return any(map(str.isalpha, cell))
 
 
 def is_key_column(cells: list[str]) -> bool:
@@ -41,6 +47,6 @@ def is_key_column(cells: list[str]) -> bool:
 
 
 def is_name(cell: str) -> bool:
-    """Whether a cell is short enough to name a column, and no sentence."""
+    """Tells whether a cell is short enough to name a column, and no sentence."""
     short = len(cell) <= _NAME_LENGTH and len(cell.split()) <= NAME_WORDS
     return short and not _ABBREVIATION.sub("", cell.rstrip()).endswith((".", "!"))

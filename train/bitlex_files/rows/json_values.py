@@ -1,4 +1,4 @@
-"""JSON and JSON Lines."""
+"""Parses JSON and JSON Lines."""
 
 import json
 import re
@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from bitlex.errors import BitlexError
 from bitlex_files.opening import Source
 
+MAX_DEPTH = 20  # of nesting, in JSON, YAML and XML
 # Numbers stay as they were typed: a label 1.10 is not the label 1.1.
 _JSON = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
@@ -20,17 +21,17 @@ _Value = TypeVar("_Value")
 
 def is_json(source: Source) -> bool:
     opening = r'\{\s*("[^\n]*?"\s*:|\}\s*$)|\[\s*([\[{]|\]\s*$|("([^"\\\n]|\\.)*"|[\d.]+)\s*,)'
-    return source.kind is None and re.match(opening, _after_remarks(source)) is not None
+    return source.kind is None and re.match(opening, _after_comments(source)) is not None
 
 
-def _after_remarks(source: Source) -> str:
+def _after_comments(source: Source) -> str:
     gap = _BETWEEN.match(source.start)
     return source.start[gap.end() if gap else 0 :]
 
 
 def json_values(source: Source) -> Iterator[tuple[int, Any]]:
-    """Each top-level value with the line on which it starts. Numbers come as strings."""
-    first, _, rest = _after_remarks(source).partition("\n")
+    """Yields each top-level value with the line on which it starts. Numbers come as strings."""
+    first, _, rest = _after_comments(source).partition("\n")
     line_by_line = re.match(r"\s*([\[{#]|//)", rest) and first.rstrip().endswith(("}", "]"))
     if line_by_line or (not rest and source.file_name.endswith(("jsonl", "ndjson"))):
         for number, line in enumerate(source.lines(), 1):
@@ -58,13 +59,18 @@ def _values(name: str, text: str, line: int) -> Iterator[tuple[int, Any]]:
         yield line, value
 
 
+def check_depth(where: str, depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise BitlexError(f"{where}: nested past the limit of {MAX_DEPTH} levels")
+
+
 def encodable(text: str) -> str:
-    """JSON can spell half of a surrogate pair, which no encoding can write."""
+    """Replaces lone surrogates, which JSON can escape and no encoding can write."""
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def member(where: str, record: Any, key: str, kind: type[_Value]) -> _Value:
-    """An object's value of this kind, or an empty one if it has none. Raises BitlexError."""
+    """Returns an object's value, or an empty one. Raises BitlexError if it has another type."""
     if not isinstance(record, dict):
         raise BitlexError(f'{where}: expected an object with "{key}", found {_kind_of(record)}')
     value = record.get(key)

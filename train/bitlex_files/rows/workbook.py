@@ -60,7 +60,8 @@ def _sheets(name: str, data: bytes) -> dict[str, list[Row]]:
             continue
         sheet.reset_dimensions()  # some programs state them wrongly
         rows: list[Row] = []
-        merged, spanning = _merged_cells(sheet), {}
+        merged = _merged_cells(sheet)
+        spanning: dict[int, tuple[int, str]] = {}  # by column: the last row, and the value
         for number, found in enumerate(sheet.iter_rows(), 1):
             if number > MAX_ROWS:
                 raise BitlexError(f"{name}: a sheet is longer than the limit of {MAX_ROWS:,} rows")

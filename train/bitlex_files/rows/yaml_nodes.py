@@ -1,4 +1,4 @@
-"""YAML, with every value as the string that was typed: `no` and `007` are not constants."""
+"""Parses YAML with every value as the string that was typed: `no` and `007` are not constants."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,8 +6,7 @@ from typing import Any
 
 from bitlex.errors import BitlexError
 from bitlex_files.opening import Source
-
-MAX_DEPTH = 20
+from bitlex_files.rows.json_values import MAX_DEPTH, check_depth
 
 
 def yaml_loader() -> Any:
@@ -16,13 +15,9 @@ def yaml_loader() -> Any:
     return getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
-def too_deep(where: str) -> BitlexError:
-    return BitlexError(f"{where}: nested past the limit of {MAX_DEPTH} levels")
-
-
 @contextmanager
 def yaml_errors(name: str) -> Iterator[None]:
-    """Around calls into the parser."""
+    """Turns the parser's exceptions into BitlexError."""
     import yaml
 
     try:
@@ -32,12 +27,12 @@ def yaml_errors(name: str) -> Iterator[None]:
         where = f", line {mark.line + 1}" if mark else ""
         cause = str(getattr(error, "problem", None) or getattr(error, "reason", ""))
         if "nesting" in cause:  # libyaml looks ahead, and may reach its own limit first
-            raise too_deep(f"{name}{where}") from error
+            check_depth(f"{name}{where}", MAX_DEPTH + 1)
         raise BitlexError(f"{name}{where}: not valid YAML: {cause}") from error
 
 
 def yaml_documents(source: Source) -> list[Any]:
-    """The root node of each document. An alias is the very node that it names, not a copy."""
+    """Returns each document's root node. An alias is the node that it names, not a copy."""
     import yaml
 
     text, depth = source.text(), 0
@@ -46,6 +41,5 @@ def yaml_documents(source: Source) -> list[Any]:
         for event in events:  # first, since the composer recurses
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_DEPTH:
-                raise too_deep(f"{source.name}, line {event.start_mark.line + 1}")
+            check_depth(f"{source.name}, line {event.start_mark.line + 1}", depth)
         return list(yaml.compose_all(text, yaml_loader()))

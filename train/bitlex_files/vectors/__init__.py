@@ -1,1 +1,1 @@
-"""Word vectors in other tools' formats."""
+"""Reads and writes word vectors in other tools' formats."""

@@ -1,4 +1,4 @@
-"""NumPy's .npy and .npz files, and the word lists that go with them. Nothing is unpickled."""
+"""Reads NumPy's .npy and .npz files and their word lists. Nothing is unpickled."""
 
 import re
 import warnings
@@ -20,7 +20,7 @@ _LIST_SUFFIXES = (".txt", ".json", ".npy", ".tsv", "")
 
 
 def load_array(source: Source) -> Array:
-    """The array in a source; mapped, where it lies unpacked on disk."""
+    """Loads an array, memory-mapped if it lies unpacked on disk."""
     if b"'|O'" in source.head.partition(b"\n")[0]:
         raise BitlexError(
             f"{source.name}: holds pickled objects, which are unsafe to load; save numbers as "
@@ -86,7 +86,7 @@ def _unexpected(name: str, expected: str, array: Array) -> BitlexError:
 
 
 def _listed_words(source: Source) -> list[str]:
-    """One word to a line, with or without a count; a JSON list; or JSON's {word: row}."""
+    """Reads one word to a line, with or without a count, a JSON list or JSON's {word: row}."""
     if source.kind == NUMPY:
         return array_words(source.name, load_array(source), source.encoding)
     if is_json(source):
@@ -118,10 +118,10 @@ def read_words(lists: Iterable[Source]) -> list[str]:
 
 
 def words_beside(path: StrPath) -> Path:
-    """The word list of a matrix: one that shares its name, or else words.txt or the like."""
+    """Finds a matrix's word list: one that shares its name, or else words.txt or the like."""
     path = Path(path)
     stem = re.sub(r"(\.np[yz])?(\.(gz|bz2|xz|zip))?$", "", path.name, count=1, flags=re.I)
-    stems = [f"{stem}{joint}{name}" for name in _LIST_NAMES for joint in "._-"]
+    stems = [f"{stem}{joiner}{name}" for name in _LIST_NAMES for joiner in "._-"]
     for name in (*stems, stem, *_LIST_NAMES):
         for suffix in _LIST_SUFFIXES:
             found = path.parent / f"{name}{suffix}"

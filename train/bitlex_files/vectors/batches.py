@@ -1,4 +1,4 @@
-"""What every vector format shares: the limits, and the checks on each row."""
+"""Validates the rows of every vector format, and collects them into one matrix."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ class Batch(NamedTuple):
     words: list[str]
     matrix: Floats  # [len(words), dim]
     unit: str  # "line" or "row", for messages
-    places: list[int] | range  # the number of each
+    positions: list[int] | range  # the number of each
 
 
 def check_dim(where: str, dim: int, *, at_least: bool = False) -> None:
@@ -27,7 +27,7 @@ def check_dim(where: str, dim: int, *, at_least: bool = False) -> None:
         )
 
 
-def miscount(name: str, count: int, found: str) -> BitlexError:
+def count_mismatch(name: str, count: int, found: str) -> BitlexError:
     return BitlexError(
         f"{name}, line 1: expected {count:,} rows, as the header says, found {found}"
     )
@@ -49,12 +49,12 @@ class Collector:
     def add(self, name: str, batch: Batch) -> None:
         with np.errstate(all="ignore"):  # what overflows float32 is reported as infinite
             rows = batch.matrix.astype(np.float32, copy=False)
-        unsound = set(np.flatnonzero(~np.isfinite(rows).all(axis=1)).tolist())
+        non_finite = set(np.flatnonzero(~np.isfinite(rows).all(axis=1)).tolist())
         zeros = set(np.flatnonzero(~rows.any(axis=1)).tolist())
         start, kept = len(self._words), []
         for index, word in enumerate(batch.words):
-            if index in unsound or len(word) > MAX_KEY:
-                raise _fault(name, batch, index, rows[index])
+            if index in non_finite or len(word) > MAX_KEY:
+                raise _row_error(name, batch, index, rows[index])
             if not word:
                 self._leave_out("with no key", batch, index)
             elif word in self._words:
@@ -87,12 +87,12 @@ class Collector:
 
     def _leave_out(self, reason: str, batch: Batch, index: int) -> None:
         count, first = self._left_out.get(reason, (0, ""))
-        first = first or f"{quoted(batch.words[index])} on {batch.unit} {batch.places[index]}"
+        first = first or f"{quoted(batch.words[index])} on {batch.unit} {batch.positions[index]}"
         self._left_out[reason] = count + 1, first
 
 
-def _fault(name: str, batch: Batch, index: int, row: Floats) -> BitlexError:
-    word, where = batch.words[index], f"{name}, {batch.unit} {batch.places[index]}"
+def _row_error(name: str, batch: Batch, index: int, row: Floats) -> BitlexError:
+    word, where = batch.words[index], f"{name}, {batch.unit} {batch.positions[index]}"
     if len(word) > MAX_KEY:
         return BitlexError(
             f"{where}: expected a key within the limit of {MAX_KEY:,} characters, "

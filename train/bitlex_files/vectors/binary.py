@@ -1,4 +1,4 @@
-"""word2vec's binary format: a header, then records of a key, a space and little-endian floats."""
+"""Reads word2vec's binary format: a header, then a key, a space and float32s for each word."""
 
 import io
 import re
@@ -11,14 +11,14 @@ from bitlex.errors import BitlexError
 from bitlex_files.opening import Source
 from bitlex_files.opening.decoding import decoded
 from bitlex_files.opening.source import BLOCK, is_binary
-from bitlex_files.vectors.batches import MAX_KEY, Batch, check_dim, miscount
+from bitlex_files.vectors.batches import MAX_KEY, Batch, check_dim, count_mismatch
 from bitlex_files.vectors.text import HEADER, count_numbers
 
 _KEY_BYTES = 4 * MAX_KEY
 _CHECKED = 64  # bytes of a row that show whether it starts where it seems to
 _NEXT_WORD = re.compile(rb"[^\0- \x7f]{1,60} ")
 # The last byte of a float that is 0, or between about 1e-9 and 1e5 in size.
-_ORDINARY = bytes(sign | top for sign in (0, 0x80) for top in (0, *range(0x30, 0x48)))
+_USUAL_EXPONENTS = bytes(sign | top for sign in (0, 0x80) for top in (0, *range(0x30, 0x48)))
 
 
 def is_word2vec_binary(source: Source) -> bool:
@@ -53,9 +53,9 @@ def binary_batches(source: Source) -> Iterator[Batch]:
     data, seen = b"", 0
     for block in chain(source.blocks(), [b""]):
         keys, floats, data = _records(data + block, width, _KEY_BYTES if block else 0)
-        places = range(seen + 1, min(seen + len(keys), count) + 1)
-        matrix = np.frombuffer(floats, "<f4").reshape(-1, dim)[: len(places)]
-        yield Batch(_decoded(source, keys[: len(places)], places), matrix, "row", places)
+        positions = range(seen + 1, min(seen + len(keys), count) + 1)
+        matrix = np.frombuffer(floats, "<f4").reshape(-1, dim)[: len(positions)]
+        yield Batch(_decoded(source, keys[: len(positions)], positions), matrix, "row", positions)
         seen += len(keys)
         if len(data) > 2 * _KEY_BYTES + width:
             raise BitlexError(
@@ -64,13 +64,13 @@ def binary_batches(source: Source) -> Iterator[Batch]:
             )
     if seen != count or data.strip():
         part = " and part of another" if data.strip() else ""
-        raise miscount(source.name, count, f"{seen:,}{part}")
+        raise count_mismatch(source.name, count, f"{seen:,}{part}")
 
 
 def _records(
     data: bytes, width: int, margin: int, spaced: bool = False
 ) -> tuple[list[bytes], bytes, bytes]:
-    """The keys, all their floats and the rest. `margin` leaves room for a key to prove longer."""
+    """Returns the keys, their floats and the unparsed rest. `margin` bytes wait for more data."""
     keys, rows, at = [], [], 0
     last = len(data) - width - margin
     while 0 <= (space := data.find(b" ", at)) < last:
@@ -80,20 +80,22 @@ def _records(
         at = space + 1 + width
         rows.append(data[space + 1 : at])
     floats = b"".join(rows)
-    tops = b"".join(floats[top::width] for top in range(3, min(width, _CHECKED), 4))
-    if not spaced and tops.translate(None, _ORDINARY):
+    exponents = b"".join(floats[top::width] for top in range(3, min(width, _CHECKED), 4))
+    if not spaced and exponents.translate(None, _USUAL_EXPONENTS):
         return _records(data, width, margin, spaced=True)
     return keys, floats, data[at:]
 
 
 def _key_end(data: bytes, first: int, width: int) -> int:
-    """The space that ends a key. gensim writes keys with spaces, and cannot read them back.
+    """Finds the space that ends a key. gensim writes keys with spaces, and cannot read them.
 
     Floats read from the wrong byte have wild exponents, so the key ends where ordinary ones start.
     """
     space = first
     while space < min(len(data) - width, first + _KEY_BYTES):
-        if not data[space + 4 : space + 1 + min(width, _CHECKED) : 4].translate(None, _ORDINARY):
+        if not data[space + 4 : space + 1 + min(width, _CHECKED) : 4].translate(
+            None, _USUAL_EXPONENTS
+        ):
             return space
         word = _NEXT_WORD.match(data, space + 1)
         if not word or "\ufffd" in word[0].decode(errors="replace"):
@@ -102,12 +104,12 @@ def _key_end(data: bytes, first: int, width: int) -> int:
     return first
 
 
-def _decoded(source: Source, keys: list[bytes], places: range) -> list[str]:
+def _decoded(source: Source, keys: list[bytes], positions: range) -> list[str]:
     joined = b" \n".join([*keys, b""])  # no key holds a space before a line feed
     if b"\0" in joined:  # floats were taken for a key
-        place = next(place for place, key in zip(places, keys, strict=True) if 0 in key)
+        position = next(position for position, key in zip(positions, keys, strict=True) if 0 in key)
         raise BitlexError(
-            f"{source.name}, row {place}: expected a key, found binary data; the header's "
+            f"{source.name}, row {position}: expected a key, found binary data; the header's "
             "dimensions are wrong or the file is damaged"
         )
     pieces = decoded(

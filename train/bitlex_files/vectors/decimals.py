@@ -1,4 +1,4 @@
-"""A compiled parser for rows of decimal numbers, where a large text file spends its time.
+"""Parses rows of decimal numbers with numba, since a large text file spends its time there.
 
 `numpy.loadtxt` and `numpy.fromstring` take about five times as long.
 """
@@ -15,7 +15,7 @@ _SPACE, _NEWLINE, _PLUS, _MINUS, _POINT, _ZERO, _NINE, _E = b" \n+-.09e"
 
 
 def parse_rows(rows: list[str], dim: int) -> Floats | None:
-    """float64[len(rows), dim], or None unless each row is dim plain numbers and single spaces."""
+    """Returns float64[len(rows), dim], or None unless each row is dim singly spaced numbers."""
     text = np.frombuffer("\n".join([*rows, ""]).encode(), np.uint8)
     if len(text) < 2 * dim * len(rows):
         return None

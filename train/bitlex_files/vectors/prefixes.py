@@ -1,4 +1,4 @@
-"""Keys with a prefix, such as the `/c/en/tea` of ConceptNet Numberbatch."""
+"""Handles keys with a prefix, such as the `/c/en/tea` of ConceptNet Numberbatch."""
 
 import re
 from collections import Counter
@@ -13,8 +13,8 @@ _NAMESPACE = re.compile(r"(.*[/:|#_]).*\n\1")  # the longest that two keys share
 _SAMPLE = 100  # keys that show whether the file is ConceptNet's
 
 
-class Unprefixing:
-    """A `Collector` that keeps one language of ConceptNet's: English, or else the only one.
+class ConceptNetCollector:
+    """This `Collector` keeps one of ConceptNet's languages: English, or else the only one.
 
     The multilingual file is sorted by language, so rows of the first are kept until English comes.
     """
@@ -41,7 +41,7 @@ class Unprefixing:
             if not rows or self._collector.full:
                 return
             words = [batch.words[row].removeprefix(self._prefix) for row in rows]
-            batch = Batch(words, batch.matrix[rows], batch.unit, [batch.places[r] for r in rows])
+            batch = Batch(words, batch.matrix[rows], batch.unit, [batch.positions[r] for r in rows])
         self._collector.add(name, batch)
 
     def finish(self, name: str) -> Vectors:
@@ -67,7 +67,7 @@ def _prefix_of(key: str) -> str:
 
 
 def _warn_of_shared_prefix(name: str, keys: list[str]) -> None:
-    """Any other prefix may be meant, so it stays. Before numbers, as in `item_12`, it surely is."""
+    """Warns of any other shared prefix, unless the keys are numbered ids such as `item_12`."""
     shared = _NAMESPACE.match(f"{keys[0]}\n{keys[-1]}")
     if shared and len(keys) > 1 and all(key.startswith(shared[1]) for key in keys):
         word = next(filter(str.isalpha, (key[shared.end(1) :] for key in keys)), None)

@@ -1,4 +1,4 @@
-"""Word vectors of any known format."""
+"""Reads word vectors of any known format."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -11,7 +11,7 @@ from bitlex_files.opening.source import FASTTEXT, NUMPY
 from bitlex_files.vectors import arrays
 from bitlex_files.vectors.batches import Batch
 from bitlex_files.vectors.binary import binary_batches, is_word2vec_binary
-from bitlex_files.vectors.prefixes import Unprefixing
+from bitlex_files.vectors.prefixes import ConceptNetCollector
 from bitlex_files.vectors.text import text_batches
 from bitlex_files.vectors.writer import Vectors
 
@@ -24,7 +24,7 @@ def read_vectors(
     *,
     encoding: str | None = None,
 ) -> Vectors:
-    """The first `limit` usable rows, or all, of a file or of the one in a folder or archive.
+    """Reads the first `limit` usable rows, or all, of a file, folder or archive.
 
     `words` is a NumPy matrix's word list, and `encoding` that of the keys. `progress` is called
     with a stage and the share done. Numberbatch's `/c/en/tea` is read as `tea`. Raises BitlexError
@@ -32,7 +32,7 @@ def read_vectors(
     """
     if limit is not None and limit < 1:
         raise BitlexError(f"expected a limit of 1 word or more, found {limit}")
-    collector = Unprefixing(limit)
+    collector = ConceptNetCollector(limit)
     for source, batch in _batches(path, words, encoding):
         collector.add(source.name, batch)
         progress("reading", source.done())
@@ -45,7 +45,7 @@ def read_vectors(
 def _batches(
     path: StrPath, words: StrPath | None, encoding: str | None
 ) -> Iterator[tuple[Source, Batch]]:
-    """A folder or archive is first looked through to its end, since the words may come last."""
+    """Yields the rows. An archive is first scanned to its end, since the words may come last."""
     matrices: dict[str, tuple[Source, Array]] = {}
     lists: dict[str, Array] = {}
     models: list[str] = []

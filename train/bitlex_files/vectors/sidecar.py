@@ -1,4 +1,4 @@
-"""Word counts and tokenizer rules, which word2vec's formats have no room for."""
+"""Stores word counts and tokenizer rules beside vectors, since word2vec's formats lack them."""
 
 import json
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ def _beside(vectors: StrPath) -> Path:
 
 
 def write(path: StrPath, vectors: Vectors, counts: Ints, tokenizer: Tokenizer) -> None:
-    """Write the vectors, with these beside them."""
+    """Writes the vectors, and a JSON file of the counts and rules beside them."""
     content = {
         "tokenizer": {"algorithm": WORDS, "ranges": tokenizer.ranges.tolist()},
         "counts": dict(zip(vectors.words, counts.tolist(), strict=True)),
@@ -27,7 +27,7 @@ def write(path: StrPath, vectors: Vectors, counts: Ints, tokenizer: Tokenizer) -
 
 
 def read(vectors: StrPath, words: Sequence[str]) -> tuple[Ints, Tokenizer] | None:
-    """The counts of these words and the rules, if they lie beside the vectors."""
+    """Returns the counts of these words and the tokenizer, if they lie beside the vectors."""
     path = _beside(vectors)
     if not path.is_file():
         return None

@@ -1,4 +1,4 @@
-"""The text format of word2vec, fastText and GloVe."""
+"""Reads the text format of word2vec, fastText and GloVe."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ import numpy as np
 
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex_files.opening import Source
-from bitlex_files.vectors.batches import MAX_DIM, Batch, check_dim, miscount
+from bitlex_files.vectors.batches import MAX_DIM, Batch, check_dim, count_mismatch
 from bitlex_files.vectors.decimals import parse_rows
 
 HEADER = re.compile(rb"[ \t]*(\d{1,18})[ \t]+(\d{1,18})[ \t]*\r?\n")
@@ -17,7 +17,7 @@ _NUMBER = re.compile(r"[-+]?(?:(?:\d+\.?\d*+|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:init
 _FIELD = re.compile(r"[^ \t]+")  # only these two separate: a key may be any other white space
 _SAMPLE = 20  # lines that show the dimensions, where no header does
 _BATCH = 500_000  # characters; a key with a space sends this much down the slow path
-_FEW = 200_000  # numbers, which Python reads in less time than numba takes to load
+_NUMBA_THRESHOLD = 200_000  # numbers, which Python reads in less time than numba takes to load
 
 
 def text_batches(source: Source) -> Iterator[Batch]:
@@ -37,13 +37,13 @@ def text_batches(source: Source) -> Iterator[Batch]:
                 f'{source.name}: left out "<unk>" on line {number}, which the header does not count'
             )
             if next(rows, None):
-                raise miscount(source.name, seen, "more")
+                raise count_mismatch(source.name, seen, "more")
         if not batch:
             break
-        plain = seen * dim > _FEW and _plain_rows(batch, dim)
+        plain = seen * dim > _NUMBA_THRESHOLD and _plain_rows(batch, dim)
         yield plain or _any_rows(source.name, batch, dim)
     if count is not None and seen != count:
-        raise miscount(source.name, count, f"{seen:,}")
+        raise count_mismatch(source.name, count, f"{seen:,}")
 
 
 def _next_batch(rows: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
@@ -74,7 +74,7 @@ def _shape(name: str, sample: list[tuple[int, str]]) -> tuple[int | None, int]:
 
 
 def count_numbers(line: str) -> int:
-    """How many numbers end a line. Its first field is the key, whatever it looks like."""
+    """Counts the numbers that end a line. Its first field is the key, whatever it looks like."""
     fields = _FIELD.findall(line[-40 * MAX_DIM :])[1:]
     return next(
         (i for i, f in enumerate(reversed(fields)) if not _NUMBER.fullmatch(f)), len(fields)
@@ -82,7 +82,7 @@ def count_numbers(line: str) -> int:
 
 
 def _plain_rows(batch: list[tuple[int, str]], dim: int) -> Batch | None:
-    """For lines with one plain key and single spaces. `_any_rows` defines the result."""
+    """Parses lines with one plain key and single spaces, faster than `_any_rows` does."""
     parts = [line.partition(" ") for _, line in batch]
     words = [word for word, _, _ in parts]
     if not all(words) or "\t" in "".join(words):
@@ -97,7 +97,7 @@ def _any_rows(name: str, batch: list[tuple[int, str]], dim: int) -> Batch:
         try:
             word, row = _row(line, dim)
         except ValueError as error:
-            raise BitlexError(f"{name}, line {number}: {_complaint(line, dim)}") from error
+            raise BitlexError(f"{name}, line {number}: {_row_error(line, dim)}") from error
         words.append(word)
         rows.append(row)
     return Batch(words, np.array(rows), "line", [number for number, _ in batch])
@@ -116,7 +116,7 @@ def _row(line: str, dim: int) -> tuple[str, list[float]]:
 
 
 def _holds_numbers(key: str, fields: list[str]) -> bool:
-    """Whether what stands before a row's numbers is more than a key.
+    """Tells whether what stands before a row's numbers is more than a key.
 
     "route 66" and "web 2.0" are keys, since the row's own numbers are not written like that.
     """
@@ -133,7 +133,7 @@ def _holds_numbers(key: str, fields: list[str]) -> bool:
     return not (re.fullmatch(r"[1-9]\d*\.\d", parts[-1]) and 2 * precise > len(fields))
 
 
-def _complaint(line: str, dim: int) -> str:
+def _row_error(line: str, dim: int) -> str:
     fields = _FIELD.findall(line)
     numbers = count_numbers(line)
     if (

@@ -1,4 +1,4 @@
-"""Words with their float vectors, and word2vec's two file formats for them."""
+"""Writes word vectors in word2vec's binary and text formats."""
 
 import re
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Vectors:
 
 
 def write_vectors(path: StrPath, vectors: Vectors, beside: dict[Path, bytes] | None = None) -> None:
-    """Write word2vec's binary or text format, by the path's suffix. Neither loses precision."""
+    """Writes word2vec's binary or text format, by the path's suffix. Neither loses precision."""
     if (suffix := Path(path).suffix.lower()) not in SUFFIXES:
         raise BitlexError(
             f"{path}: expected a name that ends in .bin (word2vec binary), or in .vec or .txt "
@@ -46,7 +46,7 @@ def write_vectors(path: StrPath, vectors: Vectors, beside: dict[Path, bytes] | N
 
 
 def _keys(path: StrPath, words: list[str]) -> list[str]:
-    """A space ends a key in both formats, so phrases are joined as word2vec joins them."""
+    """Joins phrases with underscores, as word2vec does, since a space ends a key."""
     keys = [re.sub(r"[ \t\r\n]", "_", word) for word in words]
     if changed := [word for word, key in zip(words, keys, strict=True) if word != key]:
         warn(f"{path}: wrote _ for the spaces in {len(changed)} key(s), as in {quoted(changed[0])}")
