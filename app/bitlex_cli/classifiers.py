@@ -115,7 +115,7 @@ def _classify(args: Args) -> Iterator[Result]:
         answers = model.predict(text, args.k, args.threshold)
         result: Result = {"text": text, "predictions": list(map(asdict, answers))}
         if not answers:
-            command.advise_language(engine_of(model).lexicon, text)
+            command.advise_language(engine_of(model).stack, text)
             nearest = model.predict(text, threshold=0)
             known = "no label is likely enough" if nearest else "too few words are known"
             result["reason"] = known if text.strip() else "the text is empty"

@@ -33,7 +33,7 @@ class Parser(argparse.ArgumentParser):
 
 if TYPE_CHECKING:  # this module loads no numpy, so that the app shows its first frame sooner
     from bitlex.atomic import StrPath
-    from bitlex.lexicon import Lexicon
+    from bitlex.stack import Stack
 
     Commands: TypeAlias = argparse._SubParsersAction[Parser]
 else:
@@ -86,14 +86,12 @@ def _language_packs(codes: str) -> list[str]:
     return [str(path) for path in map(language_path, codes.split(",")) if path]
 
 
-def advise_language(lexicon: "Lexicon", *texts: str) -> None:
+def advise_language(stack: "Stack", *texts: str) -> None:
     """Warn of a script that the table does not cover, and say what would read it."""
-    from bitlex.lexicon import missing_language
-
     for text in texts:
-        if code := missing_language(lexicon, text):
+        if code := stack.reader.missing_language(text):
             warn(f"the table does not cover this text's script; --language {code} would read it")
-        elif lexicon.cannot_read(text):
+        elif stack.reader.cannot_read(text):
             warn("the table does not cover this text's script; bitlex language can make a pack")
 
 

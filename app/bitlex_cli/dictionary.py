@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import bitlex
 from bitlex.errors import printable, quoted
-from bitlex.table import lexicon_of
+from bitlex.table import stack_of
 from bitlex_cli.command import (
     Args,
     Commands,
@@ -42,7 +42,7 @@ def _define(args: Args) -> Result:
         raise bitlex.BitlexError("--offensive is for a word's senses; --describe gives no slurs")
     words = bitlex.Dictionary.load(table=(table := table_of(args)))
     text = " ".join(args.describe or args.word)
-    advise_language(lexicon_of(table), text)
+    advise_language(stack_of(table), text)
     if args.describe:
         senses = words.search(text, _WORDS if args.topn is None else args.topn)
     elif not (senses := words.senses(text, args.context, offensive=args.offensive)):

@@ -7,7 +7,7 @@ from dataclasses import asdict
 import bitlex
 from bitlex.errors import quoted, warn
 from bitlex.locate import language_code, language_path
-from bitlex.table import lexicon_of
+from bitlex.table import stack_of
 from bitlex_assets import LANGUAGES
 from bitlex_cli.command import (
     Args,
@@ -95,7 +95,7 @@ def _compare(args: Args) -> Result:
 
 
 def _table_for(args: Args, *texts: str) -> bitlex.Table:
-    advise_language(lexicon_of(table := table_of(args)), *texts)
+    advise_language(stack_of(table := table_of(args)), *texts)
     return table
 
 

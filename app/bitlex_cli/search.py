@@ -10,8 +10,8 @@ from pathlib import Path
 import bitlex
 from bitlex.atomic import refuse_input
 from bitlex.errors import printable
-from bitlex.table import lexicon_of
-from bitlex.words.tokenizer import fold
+from bitlex.table import stack_of
+from bitlex.text.normalise import fold
 from bitlex_cli.command import (
     Args,
     Commands,
@@ -94,7 +94,7 @@ def _search(args: Args) -> Result:
         groups = notes.near_duplicates()[: args.topn]
         return {"groups": [[{"id": id, "text": notes[id]} for id in group] for group in groups]}
     query = " ".join(args.query)
-    advise_language(lexicon_of(notes.table), query)
+    advise_language(stack_of(notes.table), query)
     hits, tokens = notes.search(query, args.topn), notes.table.explain(query)
     guessed = [token for token in tokens if token.status == "guessed"]
     for token in guessed:

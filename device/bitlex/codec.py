@@ -8,6 +8,7 @@ import numpy as np
 from bitlex.arrays import Array, Codes, Floats, Ints
 from bitlex.blx import Part, Section, Sections
 from bitlex.errors import BitlexError
+from bitlex.kernel.binding import library, pointer
 
 ARRAYS = ("encoder", "decoder")
 
@@ -23,7 +24,7 @@ BYTE_SIGNS = signs(np.arange(256, dtype=np.uint8)[:, None])  # [256, 8]
 def sign_code(vectors: Array) -> Codes:
     """The signs of [..., bits], packed: the code whose Hamming distances best track cosines.
 
-    It is for codes that are compared only with each other. `cut` makes those that users store.
+    It is for codes that are compared only with each other. `binarize` makes those that users store.
     """
     return np.packbits(vectors > 0, axis=-1)
 
@@ -38,20 +39,28 @@ def fine_code(vectors: Array) -> Codes:
 
 
 @cache
-def fan(bits: int) -> Ints:
-    """Each bit's threshold in `cut`, in 128ths: the odd numbers from -63 to 63, shuffled."""
+def dither(bits: int) -> Ints:
+    """Returns the thresholds of `binarize`, in 128ths: the odd numbers from -63 to 63, shuffled."""
     return 2 * (37 * np.arange(bits) % 64) - 63
 
 
-def cut(sums: Ints) -> Codes:
-    """Codes for sums of weighted ±1 bits, int[n, bits].
+def binarize(sums: Ints) -> Codes:
+    """Returns the codes of int32[n, bits], each a sum of weighted ±1 bits. These never change.
 
-    At a threshold of zero the heavier of two words would win every bit. So the thresholds fan out
-    to half the sum's mean size on either side, which still leaves one word its own code.
+    At a threshold of zero the heavier of two words would win every bit. So the thresholds are
+    dithered, up to half the sum's mean size on either side, which still leaves a word its own code.
     """
+    if not (native := library()) or not len(sums):
+        return binarize_numpy(sums)
+    codes = np.empty((len(sums), sums.shape[1] // 8), np.uint8)
+    native.bitlex_binarize(sums.astype(np.int32, copy=False).tobytes(), *sums.shape, pointer(codes))
+    return codes
+
+
+def binarize_numpy(sums: Ints) -> Codes:
     bits = sums.shape[1]
     level = np.abs(sums).sum(axis=1, dtype=np.int64, keepdims=True) // bits
-    return np.packbits(sums > fan(bits) * level >> 7, axis=1) * sums.any(axis=1, keepdims=True)
+    return np.packbits(sums > dither(bits) * level >> 7, axis=1) * sums.any(axis=1, keepdims=True)
 
 
 def unit(vectors: Array) -> Floats:

@@ -5,10 +5,10 @@ from typing import Any
 from bitlex import blx
 from bitlex.atomic import StrPath
 from bitlex.kernel import hamming
-from bitlex.lexicon import Lexicon, space_of, table_part
 from bitlex.locate import table_path
-from bitlex.words.language import name_of
-from bitlex.words.layers import Layer
+from bitlex.stack import Stack, space_of, table_part
+from bitlex.text.language import name_of
+from bitlex.text.layers import Layer
 
 
 def info(path: StrPath | None = None) -> dict[str, Any]:
@@ -34,20 +34,20 @@ def info(path: StrPath | None = None) -> dict[str, Any]:
 
 
 def _table(file: blx.File) -> dict[str, Any]:
-    lexicon = Lexicon(file)
-    if base := lexicon.base and lexicon.base.part.file:
+    stack = Stack(file)
+    if base := stack.base and stack.base.part.file:
         base.verify()
     return {
-        "words": lexicon.count,
-        "bits": lexicon.bits,
-        "extra_bits": 0 if lexicon.extra is None else 8 * lexicon.extra.shape[1],
-        "dim": lexicon.codec.dim if lexicon.has_codec else None,
-        "fingerprint": lexicon.fingerprint,
-        "space": lexicon.space,
-        "languages": [language.name for language in lexicon.languages if language.name],
-        "encoder": "context layer" if lexicon.context else "weighted sum",
+        "words": stack.language.count,
+        "bits": stack.bits,
+        "extra_bits": 0 if stack.extra is None else 8 * stack.extra.shape[1],
+        "dim": stack.codec.dim if stack.has_codec else None,
+        "fingerprint": stack.fingerprint,
+        "space": stack.space,
+        "languages": [language.name for language in stack.languages if language.name],
+        "encoder": "context layer" if stack.encoder.context else "weighted sum",
         "base": base and {"path": base.name, "size": base.size},
-        **{key: lexicon.about.get(key) for key in ("method", "licence", "credit", "report")},
+        **{key: stack.about.get(key) for key in ("method", "licence", "credit", "report")},
     }
 
 

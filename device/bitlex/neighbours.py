@@ -7,9 +7,9 @@ import numpy as np
 
 from bitlex.arrays import Codes, Floats, Ints
 from bitlex.hamming import HammingIndex, distances
-from bitlex.words import usage
-from bitlex.words.guess import read_endings
-from bitlex.words.language import Language
+from bitlex.text import usage
+from bitlex.text.language import Language
+from bitlex.text.oov import read_endings
 
 _CANDIDATES = 200  # nearest by their codes, among which the extra bits choose
 _WIDER = 3  # times as many rows are ranked again, where filters have left too few
@@ -25,8 +25,8 @@ class Question(NamedTuple):
 class Neighbours:
     """It searches each layer where it lies, so that a first question copies no codes."""
 
-    def __init__(self, language: Language) -> None:
-        self._language, self._words = language, language.vocabulary.words
+    def __init__(self, language: Language, extra: "Codes | None" = None) -> None:
+        self._language, self._words, self._extra = language, language.vocabulary.words, extra
         self._indexes: list[HammingIndex] = []
 
     def of(
@@ -53,8 +53,8 @@ class Neighbours:
             return order, scores[order]
         if len(blocks := language.code_blocks) != len(self._indexes):
             self._indexes = [*map(HammingIndex, blocks)]
-        if rows and language.extra is not None:
-            return rescored(self._indexes[0], language.codes, language.extra, rows[0], most)
+        if rows and self._extra is not None:
+            return rescored(self._indexes[0], language.codes, self._extra, rows[0], most)
         return nearest(self._indexes, like[0], most)
 
     def _filters(

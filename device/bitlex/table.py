@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
-from itertools import chain, compress, filterfalse
+from itertools import chain, compress
 from os import PathLike
 from typing import Any, Literal, NoReturn, TypeAlias, overload
 
@@ -12,17 +12,17 @@ from bitlex import blx
 from bitlex.arguments import as_count, as_list, as_ordered, as_path, as_text, as_texts
 from bitlex.arrays import Array, Codes, Floats
 from bitlex.atomic import StrPath
-from bitlex.codec import cut
+from bitlex.codec import binarize
 from bitlex.errors import BitlexError, UnknownWordError, quoted
 from bitlex.hamming import distances
-from bitlex.kernel.text import JOINED
-from bitlex.lexicon import Lexicon, completed, missing_language
 from bitlex.locate import language_code, language_path, table_path
 from bitlex.neighbours import Neighbours, Question, outlier
 from bitlex.sharing import lazy
-from bitlex.words import usage
-from bitlex.words.language import Language
-from bitlex.words.listing import Listing
+from bitlex.stack import Stack, nearest_stack
+from bitlex.text import phrases, usage
+from bitlex.text.language import Language
+from bitlex.text.listing import Listing
+from bitlex.text.tokens import JOINED
 
 Term: TypeAlias = "str | Codes"  # a word, or a code such as `guess` and `encode` return
 
@@ -35,7 +35,7 @@ class Token:
     status: Literal["known", "guessed", "ignored"]
     weight: float  # 0 to 1
     method: str | None = None  # of a guess: "inflection", "spelling", "compound" or "n-grams"
-    sources: tuple[str, ...] = ()  # the table's words that a guess rests on, but for slurs
+    sources: tuple[str, ...] = ()  # the words that a guess rests on, unless a typo led to a slur
 
 
 def load(
@@ -69,7 +69,7 @@ def load(
         *([packs] if isinstance(packs, str | PathLike) else as_ordered("packs", packs)),
     ]
     table, *files = (blx.File.open(each, mmap=mmap) for each in (table_path(path), *paths))
-    return Table(Lexicon(table, files))
+    return Table(Stack(table, files))
 
 
 def table_for(path: StrPath, table: StrPath | None, packs: Sequence[StrPath]) -> "Table | None":
@@ -77,21 +77,21 @@ def table_for(path: StrPath, table: StrPath | None, packs: Sequence[StrPath]) ->
 
     The packs add to those that it was made with. It is None where neither flag was given.
     """
-    return Table(completed(as_path(path).absolute(), table, packs)) if table or packs else None
+    return Table(nearest_stack(as_path(path).absolute(), table, packs)) if table or packs else None
 
 
 class Table:
     """Words and their codes. Get one from `bitlex.load`. It pickles, and threads may share it."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        if not isinstance(lexicon, Lexicon):
+    def __init__(self, stack: Stack) -> None:
+        if not isinstance(stack, Stack):
             raise BitlexError("a table is opened with bitlex.load(path)")
-        self._lexicon = lexicon
+        self._stack = stack
 
     @property
     def bits(self) -> int:
         """The length of a code."""
-        return self._lexicon.bits
+        return self._stack.bits
 
     @property
     def words(self) -> Sequence[str]:
@@ -109,12 +109,12 @@ class Table:
     @property
     def languages(self) -> list[str]:
         """The codes of its languages, such as ["en", "es"]. A table of your own names none."""
-        return [language.name for language in self._lexicon.languages if language.name]
+        return [language.name for language in self._stack.languages if language.name]
 
     @property
     def space(self) -> str:
         """Tables of one space give codes that can be compared, and take the same packs."""
-        return self._lexicon.space
+        return self._stack.space
 
     def __len__(self) -> int:
         return self._listing.count
@@ -130,7 +130,7 @@ class Table:
         return language.code(row)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Table, (self._lexicon,)
+        return Table, (self._stack,)
 
     def __repr__(self) -> str:
         return f"<bitlex.Table of {len(self):,} words, {self.bits} bits>"
@@ -184,7 +184,7 @@ class Table:
             [self._word(term, named) for term in terms if isinstance(term, str)]
             for terms in (like, unlike)
         ]
-        among = named or next((own for own, _ in chain(*words)), self._lexicon)
+        among = named or next((own for own, _ in chain(*words)), self._stack.language)
         like_rows, unlike_rows = ([row for own, row in some if own is among] for some in words)
         codes = [self._code(term, named) for term in (*like, *unlike)]
         question = Question(codes[: len(like)], codes[len(like) :], like_rows, unlike_rows)
@@ -218,15 +218,12 @@ class Table:
         Raises:
             UnknownWordError: It is a number or gibberish.
         """
-        lexicon = self._lexicon
         if word in self:
             return self[word]
-        tokens = lexicon.tokenizer(word)
-        if len(tokens) > 1:  # "wi-fi" is "wifi"
-            tokens = lexicon.tokenizer("".join(tokens))
-        if len(tokens) != 1 or not (bags := lexicon.read(tokens)).weights.any():
+        tokens = self._stack.reader.read("".join(self._stack.tokenizer(word)))  # "wi-fi" is "wifi"
+        if tokens.count != 1 or not tokens.weights[0]:
             self._raise_unknown(word)
-        return bags.codes[0]
+        return tokens.codes[0].copy()
 
     def reconstruct(self, word: Term) -> Floats:
         """Returns the float32 vector that the table's decoder makes of `word`, a word or a code.
@@ -235,7 +232,7 @@ class Table:
             UnknownWordError: The table lacks the word.
             BitlexError: The table has no decoder.
         """
-        return self._lexicon.codec.decode(self._code(word))
+        return self._stack.codec.decode(self._code(word))
 
     def binarize(self, vectors: Any) -> Codes:
         """Returns codes for `vectors`, float[n, dim], or one code for float[dim].
@@ -245,7 +242,7 @@ class Table:
         Raises:
             BitlexError: The table has no encoder, or a vector is zero, NaN or of another size.
         """
-        codec = self._lexicon.codec
+        codec = self._stack.codec
         try:
             vectors = np.asarray(vectors)
         except ValueError as error:
@@ -267,7 +264,7 @@ class Table:
     ) -> tuple[Codes, Array]: ...
     def encode(
         self, texts: str | Iterable[str], *, return_mask: bool = False
-    ) -> "Codes | tuple[Codes, Array]":
+    ) -> "Codes | tuple[Codes, Any]":
         """Give each text one code, in the same space as the words'.
 
         Args:
@@ -281,22 +278,17 @@ class Table:
         Raises:
             BitlexError: A text has no usable word, or is too long.
         """
-        batch = [texts] if isinstance(texts, str) else as_texts(texts)
-        parts: list[tuple[Codes, Any]] = [
-            (cut(sums), sums.any(axis=1)) for sums in self._lexicon.vectors(batch)
-        ]
-        codes, usable = map(np.concatenate, zip(*parts, strict=True)) if parts[1:] else parts[0]
-        if not return_mask and not usable.all():
-            text = batch[usable.argmin()]
-            code = missing_language(self._lexicon, text)
-            raise BitlexError(
-                f"the table knows no word of {quoted(text)}; "
-                + f'load it with languages=["{code}"], or ' * bool(code)
-                + "pass return_mask=True to encode the other texts"
-            )
         if isinstance(texts, str):
-            codes, usable = codes[0], usable[0]
-        return (codes, usable) if return_mask else codes
+            vector = self._stack.vector(texts)
+            if not (usable := np.bool_(np.count_nonzero(vector))) and not return_mask:
+                self._raise_unusable(texts)
+            return (binarize(vector)[0], usable) if return_mask else binarize(vector)[0]
+        texts = as_texts(texts)
+        batches = [(binarize(some), some.any(axis=1)) for some in self._stack.vectors(texts)]
+        codes, mask = map(np.concatenate, zip(*batches, strict=True))
+        if not return_mask and not mask.all():
+            self._raise_unusable(texts[mask.argmin()])
+        return (codes, mask) if return_mask else codes
 
     def text_similarity(self, a: str, b: str) -> float | None:
         """Returns how alike the texts `a` and `b` are, from 0 to 1 as for `similarity`.
@@ -306,8 +298,8 @@ class Table:
         Raises:
             BitlexError: A text is too long.
         """
-        sums = np.concatenate([*self._lexicon.vectors([a, b])], dtype=np.float64)
-        products = sums @ sums.T
+        vectors = np.concatenate([*map(self._stack.vector, (a, b))], dtype=np.float64)
+        products = vectors @ vectors.T
         lengths = np.sqrt(products[0, 0] * products[1, 1])
         return float(np.clip((1 + products[0, 1] / lengths) / 2, 0, 1)) if lengths else None
 
@@ -317,32 +309,33 @@ class Table:
         Raises:
             BitlexError: The text is too long.
         """
-        bags, tokens = self._lexicon.read([text]), dict[tuple[str, int], Token]()
-        if self._lexicon.cannot_read(text):
-            bags.weights[:] = 0
-            bags.guesses.clear()
+        tokens, made = self._stack.reader.read(as_text(text)), dict[tuple[str, int], Token]()
+        if self._stack.reader.cannot_read(text):
+            tokens.weights[:] = 0
+            tokens.guesses.clear()
 
         def token(at: int, word: str) -> Token:
-            weight = bags.weights.item(at) / 255
-            if guessed := bags.guesses.get(at):
-                sources = tuple(filterfalse(usage.is_offensive, guessed.sources))
-                return Token(word, "guessed", weight, guessed.method, sources)
+            weight = tokens.weights.item(at) / 255
+            if guess := tokens.guesses.get(at):
+                unasked = guess.method == "spelling" and usage.is_offensive(guess.sources[0])
+                return Token(word, "guessed", weight, guess.method, guess.sources * (not unasked))
             return Token(word, "known" if weight else "ignored", weight)
 
-        words = compress(enumerate(self._lexicon.names(bags)), (bags.rows != JOINED).data)
-        keys = ((at, (word, bags.weights.item(at))) for at, word in words)
-        return [tokens.get(key) or tokens.setdefault(key, token(at, key[0])) for at, key in keys]
+        words = compress(enumerate(phrases.names(tokens)), (tokens.rows != JOINED).data)
+        keys = ((at, (word, tokens.weights.item(at))) for at, word in words)
+        return [made.get(key) or made.setdefault(key, token(at, key[0])) for at, key in keys]
 
     @lazy
     def _neighbours(self) -> dict[Language, Neighbours]:
-        return {language: Neighbours(language) for language in self._lexicon.languages}
+        own = {self._stack.language: Neighbours(self._stack.language, self._stack.extra)}
+        return own | {language: Neighbours(language) for language in self._stack.others}
 
     @lazy
     def _listing(self) -> Listing:
-        return Listing(self._lexicon.languages)
+        return Listing(self._stack.languages)
 
     def _language(self, code: str) -> Language:
-        for language in self._lexicon.languages:
+        for language in self._stack.languages:
             if language.name == language_code(code) != "":
                 return language
         raise BitlexError(
@@ -350,16 +343,24 @@ class Table:
             "add it with languages= or packs= (--language, --pack)"
         )
 
-    def _word(self, word: str, rather_not: Language | None) -> tuple[Language, int]:
-        return self._lexicon.word(word, rather_not) or self._raise_unknown(word)
+    def _word(self, word: str, target: Language | None) -> tuple[Language, int]:
+        return self._stack.reader.word(word, target) or self._raise_unknown(word)
 
     def _raise_unknown(self, word: str) -> NoReturn:
-        key = "".join(self._lexicon.tokenizer(word))
+        key = "".join(self._stack.tokenizer(word))
         raise UnknownWordError(word, self._listing.suggestions(key))
 
-    def _code(self, term: Term, rather_not: Language | None = None) -> Codes:
+    def _raise_unusable(self, text: str) -> NoReturn:
+        code = self._stack.reader.missing_language(text)
+        raise BitlexError(
+            f"the table knows no word of {quoted(text)}; "
+            + f'load it with languages=["{code}"], or ' * bool(code)
+            + "pass return_mask=True to encode the other texts"
+        )
+
+    def _code(self, term: Term, target: Language | None = None) -> Codes:
         if not isinstance(term, np.ndarray):
-            language, row = self._word(term, rather_not)
+            language, row = self._word(term, target)
             return language.code(row)
         if term.dtype != np.uint8 or term.shape != (self.bits // 8,):
             found = f"{term.dtype}{list(term.shape)}"
@@ -367,11 +368,11 @@ class Table:
         return term
 
 
-def lexicon_of(table: Table) -> Lexicon:
+def stack_of(table: Table) -> Stack:
     """The inside of a table, for the rest of bitlex."""
     if not isinstance(table, Table):
         raise BitlexError(f"expected a table from bitlex.load(), found {type(table).__name__}")
-    return table._lexicon
+    return table._stack
 
 
 def _terms(terms: Any) -> "list[Term]":

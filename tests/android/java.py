@@ -16,7 +16,7 @@ import numpy as np
 
 from bitlex.benchmark.text_graph import start_text_graph
 from bitlex.classifier import litert_java
-from bitlex.classifier.features import Inputs
+from bitlex.classifier.codes_graph import feed
 from bitlex_app.ui import android
 
 
@@ -26,7 +26,7 @@ def check_litert(jnius):
     def answers():
         run = litert_java.start(java, bytes(range(256)))
         codes, weights = np.array([[1, 200], [255, 0]], np.uint8), np.array([255, 51], np.uint8)
-        found = [run(Inputs(codes, weights, np.array(ids, np.int32))) for ids in ([7, 70_000], [])]
+        found = [run(feed(codes, weights, np.array(ids, np.int32))) for ids in ([7, 70_000], [])]
         run = start_text_graph("tflite", bytes(range(256)))  # which has room for four bytes
         found += [run(text)["sums"].view(np.float32) for text in (b"\xff\1", b"\0\0\0\2\7")]
         jnius.detach()

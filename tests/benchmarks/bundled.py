@@ -5,7 +5,7 @@ import sys
 import bitlex
 import bitlex_assets
 from bitlex.codec import signs
-from bitlex.words.tokenizer import fold
+from bitlex.text.normalise import fold
 from bitlex_export import pipeline
 from bitlex_files.judgements import read_similarity
 from bitlex_train.evaluation import words as evaluation

@@ -25,7 +25,7 @@ from sklearn.metrics import accuracy_score, f1_score
 import bitlex
 from bitlex import Classifier
 from bitlex.codec import signs, unit
-from bitlex.table import lexicon_of
+from bitlex.table import stack_of
 from bitlex_export import pipeline
 from bitlex_files.labelled.reader import read_labelled
 from bitlex_files.vectors.reader import read_vectors
@@ -282,16 +282,18 @@ def speed():
 def thesis():
     """Logistic regression on the weighted mean of a text's words, each word in three forms."""
     source = read_vectors(training.trained("default"))
-    lexicon = lexicon_of(bitlex.load(training.WORK / "default" / "table.blx"))
-    places = lexicon.vocabulary.rows(source.words)
-    floats = np.zeros((lexicon.count, source.matrix.shape[1]), np.float32)
+    stack = stack_of(bitlex.load(training.WORK / "default" / "table.blx"))
+    places = stack.language.vocabulary.rows(source.words)
+    floats = np.zeros((stack.language.count, source.matrix.shape[1]), np.float32)
     floats[places[places >= 0]] = unit(source.matrix[places >= 0])
-    forms = (floats, signs(lexicon.codes), unit(lexicon.codec.decode(lexicon.codes)))
+    forms = (floats, signs(stack.language.codes), unit(stack.codec.decode(stack.language.codes)))
 
     def bag(texts):
-        bags = lexicon.read(texts)
-        weights = (bags.weights * (bags.rows >= 0)).astype(np.float32)
-        return csr_matrix((weights, bags.rows.clip(0), bags.bounds), (len(texts), lexicon.count))
+        tokens = stack.reader.read(texts)
+        weights = (tokens.weights * (tokens.rows >= 0)).astype(np.float32)
+        return csr_matrix(
+            (weights, tokens.rows.clip(0), tokens.bounds), (len(texts), stack.language.count)
+        )
 
     lines = []
     for name in ("ag_news", "dbpedia14", "yelp_polarity"):

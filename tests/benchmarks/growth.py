@@ -16,7 +16,7 @@ import numpy as np
 import bitlex
 from bitlex import blx
 from bitlex.benchmark import hardware
-from bitlex.words.tokenizer import Tokenizer
+from bitlex.text.tokenise import Tokenizer
 from bitlex_export import pipeline
 from bitlex_export.tables.content import TableContent
 from bitlex_files.labelled.reader import read_labelled

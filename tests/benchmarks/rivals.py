@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-from bitlex.words.tokenizer import Tokenizer
+from bitlex.text.tokenise import Tokenizer
 from bitlex_export.teacher.model import Teacher
 
 GRID = [

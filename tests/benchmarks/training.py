@@ -14,7 +14,7 @@ from itertools import islice
 from pathlib import Path
 
 import bitlex
-from bitlex.words.tokenizer import Tokenizer
+from bitlex.text.tokenise import Tokenizer
 from bitlex_export import pipeline
 from bitlex_files.corpus.reader import read_corpus
 from bitlex_files.labelled.reader import read_labelled

@@ -8,9 +8,9 @@ import bitlex
 from bitlex import blx
 from bitlex.kernel.context import Matrices
 from bitlex.network import ContextLayer
-from bitlex.words.layers import Spellings
-from bitlex.words.respelling import Respelling
-from bitlex.words.tokenizer import Tokenizer
+from bitlex.text.layers import Spellings
+from bitlex.text.respelling import Respelling
+from bitlex.text.tokenise import Tokenizer
 
 
 def sections(words, codes=None, weights=None, **fields):

@@ -6,7 +6,7 @@ import pytest
 
 import bitlex
 from bitlex import BitlexError, blx
-from bitlex.table import lexicon_of
+from bitlex.table import stack_of
 from tests.device.small_tables import sections
 
 WORDS = ["the", "Cat", "dog", "über"]
@@ -92,7 +92,7 @@ def test_an_optional_section_of_a_later_type_is_skipped(path):
     later = blx.Section(np.zeros(3, "S1"), required=False)
     blx.write(path, sections(WORDS) | {"table.future": later})
     assert bitlex.info(path)["sections"]["table.future"] == 3
-    assert set(lexicon_of(bitlex.load(path)).part.sections()) == set(sections(WORDS))
+    assert set(stack_of(bitlex.load(path)).part.sections()) == set(sections(WORDS))
 
 
 def test_a_whole_number_serves_where_a_float_is_expected():

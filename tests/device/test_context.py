@@ -13,11 +13,11 @@ import bitlex
 from bitlex import BitlexError, blx
 from bitlex.kernel import context, hamming
 from bitlex.network import Words
-from bitlex.table import lexicon_of
+from bitlex.table import stack_of
 from tests.device import small_tables
 
 TABLE = bitlex.load()
-ENGLISH = lexicon_of(TABLE)
+ENGLISH = stack_of(TABLE)
 
 
 def clip(value, low=-1023, high=1023):

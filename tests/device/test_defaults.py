@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import bitlex
-from bitlex.words import usage
+from bitlex.text import usage
 
 STORED = Path(__file__).parent / "stored" / "1.1.0"
 TABLE = bitlex.load()

@@ -11,7 +11,7 @@ from bitlex import BitlexError, Sense, blx
 from bitlex.dictionary import spelling
 from bitlex.dictionary.meanings import Meaning, Meanings, key
 from bitlex.kernel import inverted
-from bitlex.words.usage import english
+from bitlex.text.usage import english
 from bitlex_export.dictionary import sections
 from tests.device import small_tables
 

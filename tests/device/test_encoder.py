@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bitlex.codec import cut, sign_code
+from bitlex.codec import binarize, sign_code
 from bitlex.network import Encoder, Words, weighted_sum
 
 
@@ -44,4 +44,4 @@ def test_the_tokens_contributions_add_up_to_the_vectors(words):
 @given(texts())
 def test_one_word_keeps_its_code_under_both_rules(words):
     vectors = weighted_sum(words._replace(bounds=np.arange(len(words.codes) + 1)))
-    assert cut(vectors).tolist() == sign_code(vectors).tolist() == words.codes.tolist()
+    assert binarize(vectors).tolist() == sign_code(vectors).tolist() == words.codes.tolist()

@@ -3,7 +3,7 @@ import pytest
 
 import bitlex
 from bitlex.kernel.edits import edits
-from bitlex.words.spelling import slip_cost
+from bitlex.text.typos import edit_cost
 from tests.device.small_tables import table as small_table
 
 
@@ -64,5 +64,5 @@ def test_edits_are_all_the_strings_one_slip_away():
 
 
 def test_a_neighbouring_key_is_likelier_than_a_far_one():
-    assert slip_cost("cat", "car") < slip_cost("cat", "cap")
-    assert slip_cost("carrd", "card") < slip_cost("carpd", "card")
+    assert edit_cost("cat", "car") < edit_cost("cat", "cap")
+    assert edit_cost("carrd", "card") < edit_cost("carpd", "card")

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import bitlex
 from bitlex import BitlexError, Classifier, TextIndex
+from bitlex.classifier import features
 from bitlex.classifier.classifier import engine_of
-from bitlex.kernel import text as kernel
-from bitlex.table import lexicon_of
+from bitlex.table import stack_of
 from tests import intents
 from tests.device import small_tables
 
@@ -30,19 +30,19 @@ def base(tmp_path):
 
 
 @pytest.fixture
-def stack(tmp_path, base):
-    def stack(**packs):
+def stacked(tmp_path, base):
+    def stacked(**packs):
         paths = [
             small_tables.pack(tmp_path / f"{name}.blx", base, list(words), codes(*words.values()))
             for name, words in packs.items()
         ]
         return bitlex.load(tmp_path / "small.blx", packs=paths)
 
-    return stack
+    return stacked
 
 
-def test_a_packs_words_follow_the_tables_and_a_later_code_wins(base, stack):
-    table = stack(a={"pot": 7, "vault": 8, "purse": 9}, b={"purse": 10, "coin": 11})
+def test_a_packs_words_follow_the_tables_and_a_later_code_wins(base, stacked):
+    table = stacked(a={"pot": 7, "vault": 8, "purse": 9}, b={"purse": 10, "coin": 11})
     assert list(table) == [*WORDS, "vault", "purse", "coin"] == table.words[:]
     assert table.codes[:, 0].tolist() == [0, 7, 7, 3, 4, 5, 8, 10, 11]
     assert [table[word][0] for word in table] == table.codes[:, 0].tolist()
@@ -61,13 +61,13 @@ def test_a_stack_answers_as_one_table_of_its_words_does(tmp_path_factory, packs)
         rows = random.integers(0, 256, (len(words), 32), np.uint8)
         paths.append(small_tables.pack(folder / f"{number}.blx", base, words, rows))
         expected |= dict(zip(words, rows, strict=True))
-    stack = bitlex.load(folder / "small.blx", packs=paths)
+    stacked = bitlex.load(folder / "small.blx", packs=paths)
     whole = small_tables.table(folder, list(expected), list(expected.values()))
-    assert (list(stack), stack.codes.tolist()) == (list(whole), whole.codes.tolist())
+    assert (list(stacked), stacked.codes.tolist()) == (list(whole), whole.codes.tolist())
     for word in whole:
-        assert stack.most_similar(word, topn=4) == whole.most_similar(word, topn=4)
-        assert set(stack.complete(word, 99)) == set(whole.complete(word, 99))
-    assert stack.encode(" ".join(whole)).tolist() == whole.encode(" ".join(whole)).tolist()
+        assert stacked.most_similar(word, topn=4) == whole.most_similar(word, topn=4)
+        assert set(stacked.complete(word, 99)) == set(whole.complete(word, 99))
+    assert stacked.encode(" ".join(whole)).tolist() == whole.encode(" ".join(whole)).tolist()
 
 
 def test_a_packs_ranks_decide_completions_and_guesses(tmp_path, base):
@@ -125,9 +125,9 @@ def test_a_fitted_classifier_takes_further_packs_at_load(pots):
     assert words(Classifier.load()) == []
 
 
-def test_the_order_of_packs_is_part_of_the_fingerprint(stack):
+def test_the_order_of_packs_is_part_of_the_fingerprint(stacked):
     a, b = {"coin": 1}, {"coin": 2}
-    assert lexicon_of(stack(a=a, b=b)).fingerprint != lexicon_of(stack(b=b, a=a)).fingerprint
+    assert stack_of(stacked(a=a, b=b)).fingerprint != stack_of(stacked(b=b, a=a)).fingerprint
 
 
 PHRASES = ["a b", "b c", "a b c d", "c d", "d's a", "日本", "a.b"]
@@ -159,11 +159,9 @@ PIECES = st.tuples(
 def test_the_longest_phrase_is_taken_from_the_left(phrases, pieces):
     text = "".join(token + gap for token, gap in pieces).replace("日 本", "日本")
     assert [token.text for token in phrases.explain(text)] == joined_by_hand(text)
-    lexicon, data = lexicon_of(phrases), text.encode()
-    rows = lexicon.rows(data, spans := lexicon.tokenizer.spans(data))
-    twin = kernel.find_numpy(lexicon.vocabulary.keys, data, spans)
-    kernel.join_plain(lexicon.vocabulary.keys, data, spans, twin)
-    assert rows.tolist() == twin.tolist()
+    stack = stack_of(phrases)
+    tokens = stack.reader.read(text)
+    assert tokens.rows.tolist() == stack.language.look_up(tokens.text, tokens.spans).tolist()
 
 
 def test_no_phrase_runs_from_one_text_into_the_next():
@@ -180,10 +178,11 @@ def test_a_table_of_1_0_0s_kind_joins_nothing(tmp_path):
 @pytest.mark.parametrize(
     "text", ["ice cream", "top-up my  credit card", "xqzt zzkq hot dog", "🇫🇷🇩🇪"]
 )
-def test_the_fused_classifier_reads_phrases_as_the_reference_does(text):
+def test_the_c_classifier_reads_phrases_as_the_reference_does(text):
     for engine in map(engine_of, (Classifier.load(), Classifier.teach(ENGLISH, intents.TRAIN))):
-        inputs, answers = engine.inputs(text), engine.predict(text, 1, 0)
-        assert bool(answers) == inputs.usable
+        tokens, answers = engine.stack.reader.read(text), engine.predict(text, 1, 0)
+        ids = features.ids_of(tokens, engine.model.network.features)
+        assert bool(answers) == features.is_usable(tokens, ids)
         assert answers == [] or answers[0].probability == pytest.approx(
-            engine.reference(inputs).max(), abs=1e-3
+            engine.reference(tokens, engine.encoder, ids).max(), abs=1e-3
         )

@@ -10,7 +10,7 @@ import pytest
 
 import bitlex
 from bitlex.classifier import teaching
-from bitlex.words import guess
+from bitlex.text import oov
 from tests import intents
 from tests.device import small_tables
 
@@ -69,7 +69,7 @@ def test_a_new_process_gives_the_same_answers():
 
 
 @pytest.mark.desktop
-@pytest.mark.parametrize("held", [(teaching, "teach"), (guess, "Guesser")])
+@pytest.mark.parametrize("held", [(teaching, "teach"), (oov, "Guesser")])
 def test_a_child_forked_while_a_thread_teaches_can_teach(tmp_path, monkeypatch, held):
     bitlex.Classifier.teach(bitlex.load(), intents.TRAIN).save(tmp_path / "model.blx")
     model, original = bitlex.Classifier.load(tmp_path / "model.blx"), getattr(*held)

@@ -1,3 +1,4 @@
+import re
 import unicodedata
 from itertools import product
 from string import ascii_letters
@@ -12,8 +13,9 @@ from bitlex.arguments import MAX_TEXT
 from bitlex.kernel import edits
 from bitlex.kernel import text as kernel
 from bitlex.strings import Strings
-from bitlex.words import tokenizer
-from bitlex.words.tokenizer import Tokenizer, fold, folded_bytes
+from bitlex.text import normalise
+from bitlex.text.normalise import fold, folded_bytes
+from bitlex.text.tokenise import Tokenizer
 
 tokenize = Tokenizer.default()
 tricky = st.text("as' $é日\U0001f600\n\0") | st.text()
@@ -48,7 +50,7 @@ def test_an_overlong_text_is_refused():
 @given(tricky)
 def test_splitting_in_c_matches_numpy(text):
     folded = folded_bytes(text)
-    assert np.array_equal(tokenize.spans(folded), kernel.split_numpy(tokenize.ranges, folded))
+    assert np.array_equal(tokenize.spans(folded), kernel.split_numpy(tokenize.classes, folded))
 
 
 def keys_of(words):
@@ -78,12 +80,12 @@ def test_long_runs_of_marks_fold_as_unicode_says(runs):
 def test_every_character_that_can_lengthen_a_run_of_marks_is_watched_for():
     characters = map(chr, range(0x20000))
     marks = [c for c in characters if unicodedata.combining(unicodedata.normalize("NFKD", c)[0])]
-    assert tokenizer._MANY_MARKS.fullmatch("".join(marks))
+    assert re.fullmatch(f"{normalise._MARK}+", "".join(marks))
 
 
 @given(st.lists(st.text("abé", max_size=3), min_size=1), st.text("abé ", max_size=30))
 def test_look_up_finds_the_first_row_with_the_key(words, text):
-    keys, folded = keys_of(words), folded_bytes(text)
-    expected = [words.index(token) if token in words else -1 for token in text.split()]
-    for find in (kernel.find, kernel.find_numpy):
-        assert find(keys, folded, tokenize.spans(folded)).tolist() == expected
+    keys, asked = keys_of(words), Strings.pack(text.split())
+    expected = [words.index(token) if token in words else -1 for token in asked]
+    assert keys.rows(asked.data.tobytes(), asked.offsets).tolist() == expected
+    assert [keys.row_plain(token.encode()) for token in asked] == expected

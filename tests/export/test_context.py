@@ -9,7 +9,7 @@ import tokenizers
 import bitlex
 from bitlex import BitlexError
 from bitlex.codec import unit
-from bitlex.table import lexicon_of
+from bitlex.table import stack_of
 from bitlex_export import pipeline
 from bitlex_export.teacher.model import Teacher
 from tests.device import small_tables
@@ -78,7 +78,7 @@ def test_a_teacher_answers_as_sentence_transformers_does(tmp_path, recipe, runti
 
 
 def test_the_trainers_floats_follow_the_kernels_whole_numbers():
-    layer, words = lexicon_of(bitlex.load()).context, drawn([5, 2, 12, 40, 33], 32, 0)
+    layer, words = stack_of(bitlex.load()).context, drawn([5, 2, 12, 40, 33], 32, 0)
     words.weights[words.weights == 0] = 9
     trainer = network.Network(layer.matrices, torch.device("cpu"))
     vectors = trainer(network.Batch.of(words, torch.device("cpu"))).detach().numpy()

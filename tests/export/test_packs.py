@@ -1,4 +1,4 @@
-"""`extend --as-pack`, and each kind of file that is made on a stack."""
+"""`extend --as-pack`, and each kind of file that is made on a stacked."""
 
 import shutil
 
@@ -8,7 +8,7 @@ import pytest
 import bitlex
 from bitlex import BitlexError, BitlexWarning, Classifier
 from bitlex.benchmark.text_graph import start_text_graph
-from bitlex.table import lexicon_of
+from bitlex.table import stack_of
 from bitlex_export import pipeline
 from bitlex_export.bundled.usage import usage
 from bitlex_files.dictionaries.reader import Entry, read_dictionary
@@ -43,10 +43,10 @@ def test_a_glossarys_meaning_replaces_the_tables(pack):
 
 def test_a_stack_written_as_one_table_reads_texts_alike(pack, tmp_path):
     pipeline.prune(tmp_path / "t.blx", packs=pack, max_size=10**8)
-    stack, whole = bitlex.load(packs=[pack]), bitlex.load(tmp_path / "t.blx")
-    assert (set(whole), whole.space) == (set(stack), "english-1")
-    assert [whole.explain(text) for text in TEXTS] == [stack.explain(text) for text in TEXTS]
-    np.testing.assert_array_equal(whole.encode(TEXTS), stack.encode(TEXTS))
+    stacked, whole = bitlex.load(packs=[pack]), bitlex.load(tmp_path / "t.blx")
+    assert (set(whole), whole.space) == (set(stacked), "english-1")
+    assert [whole.explain(text) for text in TEXTS] == [stacked.explain(text) for text in TEXTS]
+    np.testing.assert_array_equal(whole.encode(TEXTS), stacked.encode(TEXTS))
 
 
 def test_a_fitted_classifier_records_its_stack(pack, tmp_path):
@@ -93,7 +93,7 @@ def test_a_small_file_leaves_the_context_layer_out(tmp_path):
         graph = pipeline.export(model, tmp_path / "m.onnx", input="text", max_size=600_000)
     assert (graph["context"], graph["size"] <= 600_000) == (False, True)
     pipeline.prune(tmp_path / "small.blx", max_size=1_000_000)
-    assert lexicon_of(bitlex.load(tmp_path / "small.blx")).context is None
+    assert stack_of(bitlex.load(tmp_path / "small.blx")).context is None
 
 
 def test_dictionaries_label_slurs_and_obscenities(tmp_path):

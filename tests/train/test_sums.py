@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import bitlex
 from bitlex.codec import signs, unit
 from bitlex.network import Words, weighted_sum
-from bitlex.table import lexicon_of
+from bitlex.table import stack_of
 from bitlex_train.classifier.kernels import pool_words
 from bitlex_train.distill.distillation import count_occurrences
 from bitlex_train.evaluation.words import first_rows
@@ -34,9 +34,9 @@ def test_the_classifiers_sum_is_the_encoders_over_the_words_kept(lengths, width,
 
 
 def test_distillation_fits_the_sum_that_the_encoder_takes():
-    lexicon, words = lexicon_of(bitlex.load("english-1")), bitlex.load().words[:20_000]
+    stack, words = stack_of(bitlex.load("english-1")), bitlex.load().words[:20_000]
     sentences = ["The cat sat on the CAT.", "", "A house, by the sea!"]
-    occurrences = count_occurrences(sentences, first_rows(words), 20_000, lexicon.tokenizer)
-    vectors = lexicon.weights[:20_000, None] * signs(lexicon.codes[:20_000])
-    expected = lexicon.encoder.vectors(lexicon.read(sentences).words)
+    occurrences = count_occurrences(sentences, first_rows(words), 20_000, stack.tokenizer)
+    vectors = stack.language.weights[:20_000, None] * signs(stack.language.codes[:20_000])
+    expected = stack.encoder.vectors(stack.reader.read(sentences).words)
     assert np.array_equal(occurrences @ vectors, expected)

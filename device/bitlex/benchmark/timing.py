@@ -20,7 +20,7 @@ from bitlex.classifier.backends import installed_backends
 from bitlex.classifier.classifier import Classifier
 from bitlex.errors import BitlexError, warn
 from bitlex.index import TextIndex
-from bitlex.table import Table, lexicon_of, load
+from bitlex.table import Table, load, stack_of
 
 Latency = dict[str, float]  # "median" and "p99" in microseconds, and "runs"
 
@@ -67,7 +67,7 @@ def bench(
     table_path = locate.table_path(table or (model_path if standalone else None))
 
     laid = [str(as_path(pack)) for pack in as_list("packs", packs)]
-    files = [path for path in lexicon_of(load(table_path, packs=laid)).paths if path]
+    files = [path for path in stack_of(load(table_path, packs=laid)).paths if path]
     load_ms = _load_times(lambda: load(table_path, packs=laid), files)
     opened = load(table_path, packs=laid)
     text_graphs = _text_graphs(graphs)

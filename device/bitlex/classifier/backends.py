@@ -2,25 +2,17 @@
 
 import shlex
 import zlib
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from bitlex.arrays import Floats
-from bitlex.classifier import litert_java
-from bitlex.classifier.features import Inputs
+from bitlex.classifier.codes_graph import CodesGraph
 from bitlex.classifier.runtimes import (
     PACKAGES,
     import_runtime,
     is_installed,
     java_classes,
-    onnx_session,
 )
 from bitlex.classifier.text_graph import TextGraph, has_fingerprint, takes_text
 from bitlex.errors import BitlexError, warn
-from bitlex.sharing import ProcessLock
-
-Graph = Callable[[Inputs], Floats]  # one that takes codes: from a text's to float32[labels]
 
 BACKENDS = ("numpy", *PACKAGES)
 _UNSEALED = b"00000000"
@@ -55,7 +47,7 @@ def is_damaged(graph: bytes, fingerprint: str) -> bool:
 
 def open_graph(
     backend: str, model: Path, fingerprint: str, table: str | None = None
-) -> Graph | TextGraph | None:
+) -> CodesGraph | TextGraph | None:
     """The graph beside a model's file, if it was exported from the model with that fingerprint.
 
     A graph that takes text answers as the model does only if it holds the very `table`. For one
@@ -84,51 +76,4 @@ def open_graph(
             raise BitlexError(f"{path}: {error}; {advice}") from error
     if not sealed(graph, fingerprint):
         raise BitlexError(f"{path}: it is not the graph of {model}; {advice}")
-    return _Portable(backend, graph)
-
-
-def start_graph(backend: str, graph: bytes) -> Graph:
-    """Start a graph that takes codes."""
-    if java := java_classes(backend):
-        return litert_java.start(java, graph)
-    return (_start_onnx if backend == "onnx" else _start_tflite)(import_runtime(backend), graph)
-
-
-class _Portable:
-    """A running graph that pickles, by starting again from its bytes."""
-
-    def __init__(self, backend: str, graph: bytes) -> None:
-        self._source, self._run = (backend, graph), start_graph(backend, graph)
-
-    def __call__(self, inputs: Inputs) -> Floats:
-        return self._run(inputs)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Portable, self._source
-
-
-def _start_onnx(runtime: Any, graph: bytes) -> Graph:
-    session = onnx_session(runtime, graph)
-    return lambda inputs: session.run(None, inputs.feed())[0]
-
-
-def _start_tflite(runtime: Any, graph: bytes) -> Graph:
-    # The default delegate would prepare its weights again for each new length of text.
-    plain = runtime.OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
-    interpreter = runtime.Interpreter(model_content=graph, experimental_op_resolver_type=plain)
-    places = {tensor["name"]: tensor["index"] for tensor in interpreter.get_input_details()}
-    output = interpreter.get_output_details()[0]["index"]
-    lock = ProcessLock()  # an interpreter holds one call's tensors
-
-    def run(inputs: Inputs) -> Floats:
-        feed = inputs.feed()
-        with lock():
-            for name, array in feed.items():
-                interpreter.resize_tensor_input(places[name], array.shape)
-            interpreter.allocate_tensors()
-            for name, array in feed.items():
-                interpreter.set_tensor(places[name], array)
-            interpreter.invoke()
-            return interpreter.get_tensor(output)
-
-    return run
+    return CodesGraph(backend, graph)

@@ -6,7 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
-from bitlex.lexicon import Lexicon
+from bitlex.stack import Stack
 
 # Chosen, not fitted. docs/benchmarks.md has how much off-topic text is refused with them.
 _LONGEST = 400  # characters taken from a task's text
@@ -16,7 +16,7 @@ _SUBJECTS = (100, 30_000)  # the ranks that take the subject's place
 _STRANGERS = 64  # drawn for each text, whatever its length
 
 
-def background_texts(lexicon: Lexicon, texts: Sequence[str], count: int, seed: int) -> list[str]:
+def background_texts(stack: Stack, texts: Sequence[str], count: int, seed: int) -> list[str]:
     """The task's own texts, with random words of the table in place of all but the commonest.
 
     They keep the task's style, so a model cannot tell them apart by anything but their subject.
@@ -25,21 +25,21 @@ def background_texts(lexicon: Lexicon, texts: Sequence[str], count: int, seed: i
     random = np.random.default_rng(seed)
     ring = sorted((crc32(text[:_LONGEST].encode(errors="replace")), text) for text in texts)
     drawn = np.searchsorted([key for key, _ in ring], random.integers(1 << 32, size=count))
-    bags = lexicon.read([ring[i % len(ring)][1][:_LONGEST] for i in drawn.tolist()])
-    words, tokens, made = lexicon.vocabulary.words, bags.tokens(), []
-    ranks = np.full(len(tokens), lexicon.count)
-    for number, language in enumerate(lexicon.languages):
-        known = bags.known_in(number)
-        ranks[known] = language.ranks[bags.rows[known]]
+    batch = stack.reader.read([ring[i % len(ring)][1][:_LONGEST] for i in drawn.tolist()])
+    words, tokens, made = stack.language.vocabulary.words, list(batch.strings()), []
+    ranks = np.full(len(tokens), stack.language.count)
+    for number, language in enumerate(stack.languages):
+        known = batch.known_in(number)
+        ranks[known] = language.ranks[batch.rows[known]]
 
     def zipf(first: float, last: float, size: int) -> list[int]:
         return (first * (last / first) ** random.random(size)).astype(int).tolist()
 
     def word(rank: int) -> str:
-        return words[lexicon.by_frequency[rank]]
+        return words[stack.language.by_frequency[rank]]
 
-    last = min(_SUBJECTS[1], lexicon.count)
-    bounds = bags.bounds.tolist()
+    last = min(_SUBJECTS[1], stack.language.count)
+    bounds = batch.bounds.tolist()
     for start, end, frame in zip(bounds, bounds[1:], zipf(*_GRAMMAR, count), strict=False):
         limit = min(frame, ranks[start:end].max(initial=0))  # the rarest word always goes
         strangers = cycle(zipf(min(_SUBJECTS[0], last / 4), last, _STRANGERS))

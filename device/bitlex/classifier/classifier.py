@@ -16,11 +16,11 @@ from bitlex.classifier.backends import BACKENDS, open_graph
 from bitlex.classifier.engine import Engine, Influence, Prediction
 from bitlex.classifier.model import Examples, Model
 from bitlex.errors import BitlexError, quoted, warn
-from bitlex.lexicon import Lexicon, completed, find_table
 from bitlex.locate import bundled, bundled_table
 from bitlex.revisions import Revisions
 from bitlex.sharing import ProcessLock, commit
-from bitlex.table import Table, lexicon_of
+from bitlex.stack import Stack, find_stack, nearest_stack
+from bitlex.table import Table, stack_of
 
 
 class Classifier:
@@ -68,18 +68,18 @@ class Classifier:
         backend = as_text(backend)
         file = blx.File.open(bundled(bitlex_assets.CLASSIFIER) if path is None else path, mmap=mmap)
         model = Model.read(file)
-        lexicon = _table_for(file, model, table, mmap)
-        if model.examples and lexicon.fingerprint != model.table:
-            model = teaching.teach(lexicon, model.examples).engine.model
-        if model.context and not lexicon.context:
+        stack = _table_for(file, model, table, mmap)
+        if model.examples and stack.fingerprint != model.table:
+            model = teaching.teach(stack, model.examples).engine.model
+        if model.context and not stack.encoder.context:
             raise file.damaged("it needs a context layer, which its table does not have")
-        if model.network.bits != lexicon.bits:
-            raise file.damaged(f"expected {lexicon.bits} bits, found {model.network.bits}")
+        if model.network.bits != stack.bits:
+            raise file.damaged(f"expected {stack.bits} bits, found {model.network.bits}")
         graph = None
         if backend != "numpy":
-            graph = open_graph(backend, Path(file.name), model.fingerprint, lexicon.fingerprint)
+            graph = open_graph(backend, Path(file.name), model.fingerprint, stack.fingerprint)
             backend = backend if graph else "numpy"
-        classifier = cls(Engine(model, lexicon, graph), backend, standalone="table" in file.entries)
+        classifier = cls(Engine(model, stack, graph), backend, standalone="table" in file.entries)
         classifier._revisions = Revisions.of(file)
         return classifier
 
@@ -98,12 +98,12 @@ class Classifier:
             BitlexError: There are not 2 to 1,000 labels, or a label is too long, or has no
                 text with a word in it.
         """
-        lexicon = lexicon_of(table)
+        stack = stack_of(table)
         if not isinstance(examples, Mapping):
             found = type(examples).__name__
             raise BitlexError(f"expected a dict from each label to its texts, found {found}")
         checked = dict(teaching.checked(label, texts) for label, texts in examples.items())
-        state = teaching.teach(lexicon, checked)
+        state = teaching.teach(stack, checked)
         classifier = cls(state.engine)
         classifier._state = state
         return classifier
@@ -217,7 +217,7 @@ class Classifier:
                 raise BitlexError(f"{quoted(min(missing))} is not an example of {quoted(label)}")
             left = examples | {label: tuple(text for text in examples[label] if text not in gone)}
             left = {name: kept for name, kept in left.items() if kept}
-            return teaching.teach(state.engine.lexicon, left)
+            return teaching.teach(state.engine.stack, left)
 
         self._change(without)
 
@@ -233,8 +233,8 @@ class Classifier:
         with self._revisions.lock():
             engine = self._state.engine
             if not self._standalone:
-                refuse_input(path, *engine.lexicon.paths)
-            sections = engine.model.sections(engine.lexicon if self._standalone else None)
+                refuse_input(path, *engine.stack.paths)
+            sections = engine.model.sections(engine.stack if self._standalone else None)
             self._revisions.save(path, sections, overwrite)
 
     def _change(self, change: Callable[[teaching.Taught, Examples], teaching.Taught]) -> None:
@@ -274,26 +274,26 @@ def _place(model: Model, label: str) -> int:
     return model.labels.index(label)
 
 
-def _table_for(file: blx.File, model: Model, table: Table | None, mmap: bool) -> Lexicon:
+def _table_for(file: blx.File, model: Model, table: Table | None, mmap: bool) -> Stack:
     """A taught classifier can learn again from any table. A fitted one needs its own."""
-    lexicon = find_table(file, model.table, mmap) if table is None else lexicon_of(table)
-    if table is not None and lexicon and lexicon.others and lexicon.is_bundled:
-        own = None if lexicon.serving(model.table) else find_table(file, model.table, mmap)
-        if own and own.space == lexicon.space:  # the caller only meant to add languages
-            return own.with_languages_of(lexicon)
-    if lexicon and (serving := lexicon.serving(model.table)):
+    stack = find_stack(file, model.table, mmap) if table is None else stack_of(table)
+    if table is not None and stack and stack.others and stack.is_bundled:
+        own = None if stack.serving(model.table) else find_stack(file, model.table, mmap)
+        if own and own.space == stack.space:  # the caller only meant to add languages
+            return own.with_languages_of(stack)
+    if stack and (serving := stack.serving(model.table)):
         return serving
     if model.examples:
-        if not lexicon:
+        if not stack:
             warn(f"{file.name}: its table or one of its packs is missing, so it learns again")
-        return lexicon or completed(Path(file.name).absolute(), None, ())
+        return stack or nearest_stack(Path(file.name).absolute())
     base, *packs = model.table.split("+")
     for fingerprint in (base, *packs):
         bundled_table(fingerprint)  # raises, if this build has left it out
-    found = f"{lexicon.part.file.name} is {lexicon.fingerprint}" if lexicon else "it is not here"
+    found = f"{stack.part.file.name} is {stack.fingerprint}" if stack else "it is not here"
     advice = "put that table's file in the same folder or name it (--table, table=)"
     if packs:
-        found = f"the one given is {lexicon.fingerprint}" if lexicon else "not all of them are here"
+        found = f"the one given is {stack.fingerprint}" if stack else "not all of them are here"
         advice = "put their files in the same folder or name them in order (--pack, packs=)"
     raise BitlexError(
         f"{file.name}: it was fitted on the table {quoted(base)}"

@@ -15,7 +15,7 @@ from bitlex.classifier.model import encoder_for
 from bitlex.classifier.openings import openings, openings_matter
 from bitlex.classifier.ridge import Design, Ridge
 from bitlex.codec import unit
-from bitlex.lexicon import Lexicon
+from bitlex.stack import Stack
 
 SINGLE_ROWS = 1_500  # the solution takes time with the cube of the rows
 
@@ -37,20 +37,20 @@ class _Read(NamedTuple):
     openings: Array  # uint32[texts, 2]
 
     @classmethod
-    def of(cls, lexicon: Lexicon, texts: Sequence[str], context: bool) -> "_Read":
-        encoder, batches = encoder_for(lexicon, context), []
-        for bags in lexicon.read_batches(texts):
-            table = features.hashes(bags)
-            hashes, bounds = features.by_text(table, bags.bounds)
-            directions = unit(encoder.vectors(bags.words))
-            batches.append((directions, np.diff(bounds), hashes, openings(table, bags.bounds)))
+    def of(cls, stack: Stack, texts: Sequence[str], context: bool) -> "_Read":
+        encoder, batches = encoder_for(stack, context), []
+        for tokens in stack.reader.read_batches(texts):
+            table = features.hashes(tokens)
+            hashes, bounds = features.by_text(table, tokens.bounds)
+            directions = unit(encoder.vectors(tokens.words))
+            batches.append((directions, np.diff(bounds), hashes, openings(table, tokens.bounds)))
         return cls(*map(np.concatenate, zip(*batches, strict=True)))
 
 
 class Lesson(NamedTuple):
     """All that learning needs to go on. A target is a label's number, or -1 for the background."""
 
-    lexicon: Lexicon
+    stack: Stack
     context: bool
     opening_weight: float
     hashes: Array  # uint32[features], in the order in which they came
@@ -62,7 +62,7 @@ class Lesson(NamedTuple):
     @classmethod
     def of(
         cls,
-        lexicon: Lexicon,
+        stack: Stack,
         texts: Sequence[str],
         targets: Ints,
         labels: Sequence[str],
@@ -72,9 +72,9 @@ class Lesson(NamedTuple):
         seed: int = 0,
     ) -> "Lesson":
         on_topic = [text for text, target in zip(texts, targets, strict=True) if target >= 0]
-        made_up = background_texts(lexicon, on_topic, _BACKGROUND_ROWS, seed)
-        names = worded_names(lexicon, labels)
-        read = _Read.of(lexicon, [*texts, *made_up, *names.values()], context)
+        made_up = background_texts(stack, on_topic, _BACKGROUND_ROWS, seed)
+        names = worded_names(stack, labels)
+        read = _Read.of(stack, [*texts, *made_up, *names.values()], context)
         count, rows = len(texts), _rows(targets)
         matter = openings_matter(read.openings[:count], read.directions[:count], targets)
 
@@ -87,16 +87,16 @@ class Lesson(NamedTuple):
         ]
         targets = np.array([*targets, *[-1] * len(made_up), *names])
         none = np.zeros(0, np.uint32)
-        start = (_OPENING_WEIGHT * matter, none, np.zeros(0), Ridge.empty(lexicon.bits))
-        lesson = cls(lexicon, context, *start, np.flatnonzero(sizes == 1), further[: len(made_up)])
+        start = (_OPENING_WEIGHT * matter, none, np.zeros(0), Ridge.empty(stack.bits))
+        lesson = cls(stack, context, *start, np.flatnonzero(sizes == 1), further[: len(made_up)])
         into = np.concatenate([rows, further])
         return lesson._taking(read, targets, into, np.concatenate(factors), most_features)
 
     def plus(self, texts: Sequence[str], target: int, label: str, most_features: int) -> "Lesson":
         """With more examples of one label, which may be the next new one."""
         is_new = target + 1 == self.ridge.wanted.shape[1]
-        names = list(worded_names(self.lexicon, [label] * is_new).values())
-        read = _Read.of(self.lexicon, [*texts, *names], self.context)
+        names = list(worded_names(self.stack, [label] * is_new).values())
+        read = _Read.of(self.stack, [*texts, *names], self.context)
         factors = np.sqrt([1] * len(texts) + [_NAME_WEIGHT] * len(names))
         rows, first = np.arange(len(factors)), len(self.ridge.wanted)
         lesson = self._replace(examples=np.append(self.examples, first + rows[: len(texts)]))
@@ -129,17 +129,21 @@ class Lesson(NamedTuple):
         return self._replace(hashes=hashes, weights=weights, ridge=ridge)
 
 
-def worded_names(lexicon: Lexicon, labels: Sequence[str]) -> dict[int, str]:
+def worded_names(stack: Stack, labels: Sequence[str]) -> dict[int, str]:
     """By number, the labels that read as words, which are one more example each.
 
     "card_lost" and "PlayMusic" do; "a" and "007" say nothing.
     """
 
     def is_word(token: str) -> bool:
-        return len(token) >= _SHORTEST_WORD and token.isalpha() and lexicon.row(token) is not None
+        return (
+            len(token) >= _SHORTEST_WORD
+            and token.isalpha()
+            and stack.language.row(token) is not None
+        )
 
     names = enumerate(_NAME_BREAK.sub(" ", label) for label in labels)
-    return {number: name for number, name in names if any(map(is_word, lexicon.tokenizer(name)))}
+    return {number: name for number, name in names if any(map(is_word, stack.tokenizer(name)))}
 
 
 def _rows(targets: Ints) -> Ints:

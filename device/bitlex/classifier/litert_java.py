@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from bitlex.arrays import Array, Floats
-from bitlex.classifier.features import Inputs
 from bitlex.sharing import ProcessLock
 
 _INTERPRETER = "org.tensorflow.lite.Interpreter"
@@ -35,7 +34,7 @@ def classes() -> tuple[Any, Any] | None:
         return None
 
 
-def start(java: tuple[Any, Any], graph: bytes) -> Callable[[Inputs], Floats]:
+def start(java: tuple[Any, Any], graph: bytes) -> Callable[[dict[str, Array]], Floats]:
     """A classifier's graph that takes codes. Any thread will do, once `classes` has run."""
     from jnius import autoclass
 
@@ -48,9 +47,8 @@ def start(java: tuple[Any, Any], graph: bytes) -> Callable[[Inputs], Floats]:
     outputs.put(0, output)
     lock = ProcessLock()  # an interpreter holds one call's tensors
 
-    def run(inputs: Inputs) -> Floats:
-        feed = inputs.feed()
-        arrays = list(feed.values())  # in the graph's order
+    def run(inputs: dict[str, Array]) -> Floats:
+        arrays = list(inputs.values())  # in the graph's order
         # Java refuses to fill an empty tensor, but lets the last inputs be left out. Only the
         # features can be empty, because a text without a token is never classified.
         filled = [_direct(array.tobytes()) for array in arrays if array.size]

@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bitlex import blx
-from bitlex.atomic import StrPath
 from bitlex.classifier import negation, network
 from bitlex.classifier.negation import Negation
 from bitlex.classifier.network import Network
-from bitlex.lexicon import Lexicon
 from bitlex.network import Encoder
+from bitlex.stack import Stack
 from bitlex.strings import Strings
 
 _ARRAYS = (*network.ARRAYS, "context", "negation", "multi_label", "texts", "texts.offsets")
@@ -65,10 +64,10 @@ class Model:
             digest.update(blx.serialise(section.content))
         return digest.hexdigest()[:32]
 
-    def encoder(self, lexicon: Lexicon) -> Encoder:
-        return encoder_for(lexicon, self.context)
+    def encoder(self, stack: Stack) -> Encoder:
+        return encoder_for(stack, self.context)
 
-    def sections(self, embedded: Lexicon | None = None) -> blx.Sections:
+    def sections(self, embedded: Stack | None = None) -> blx.Sections:
         """A whole file, with or without the table in it."""
         fields = self._decisive_fields()
         fields |= {"fingerprint": self.fingerprint, "about": self.about, "training": self.training}
@@ -96,14 +95,8 @@ class Model:
         return sections | ({negation.SECTION: self.negation.section()} if self.negation else {})
 
 
-def encoder_for(lexicon: Lexicon, context: bool) -> Encoder:
-    return lexicon.encoder.with_sum() if context else Encoder(lexicon.bits)
-
-
-def open_model(path: StrPath) -> blx.File:
-    """Mapped, unless it is a taught classifier, which the program is likely to write again."""
-    file = blx.File.open(path)
-    return blx.File.open(path, mapped=False) if "model.texts" in file.entries else file
+def encoder_for(stack: Stack, context: bool) -> Encoder:
+    return stack.encoder.with_sum() if context else Encoder(stack.bits)
 
 
 def describe(file: blx.File) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import numpy as np
 from bitlex.arrays import Array, Floats
 from bitlex.blx import Part, Section
 from bitlex.errors import BitlexError, quoted
-from bitlex.words.cues import BUILT_IN
+from bitlex.intents.cues import BUILT_IN
 
 SECTION = "model.negation"
 
@@ -42,17 +42,19 @@ class Negation(NamedTuple):
     def section(self) -> Section:
         return Section({"cues": self.cues, "kept": sorted(self.kept), "opposites": self.opposites})
 
-    def applied(self, shares: Floats, forbidden: Array, head: bytes, multi_label: bool) -> Floats:
+    def applied(
+        self, probabilities: Floats, forbidden: Array, head: bytes, multi_label: bool
+    ) -> Floats:
         """A text's probabilities, without those of the labels that are `forbidden`, bool[labels].
 
         What is lost goes to the label's opposite. With none, it is spread as the background's is.
         """
-        shares = shares.copy()
+        probabilities = probabilities.copy()
         for label in np.flatnonzero(forbidden).tolist():
             if (crc32(head), label) not in self.kept:
-                lost, shares[label] = shares[label], 0
+                lost, probabilities[label] = probabilities[label], 0
                 if (opposite := dict(self.opposites).get(label)) is not None:
-                    shares[opposite] += lost
+                    probabilities[opposite] += lost
                 elif not multi_label:
-                    shares += lost / len(shares)
-        return shares
+                    probabilities += lost / len(probabilities)
+        return probabilities

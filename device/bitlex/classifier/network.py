@@ -46,8 +46,8 @@ class Layer(NamedTuple):
     def __call__(self, inputs: Floats) -> Floats:
         return inputs @ self.weights.T * self.scales + self.biases
 
-    def backward(self, slopes: Floats) -> Floats:
-        return slopes * self.scales @ self.weights
+    def backward(self, gradients: Floats) -> Floats:
+        return gradients * self.scales @ self.weights
 
 
 class Network(NamedTuple):
@@ -122,13 +122,13 @@ class Network(NamedTuple):
         units = np.maximum(self.hidden(inputs), 0)
         return self.output(np.concatenate([inputs, units], axis=-1))
 
-    def slopes(self, sums: Ints, ids: Ints, lead: Floats) -> tuple[Floats, Floats]:
-        """What a step in each sum, and each feature, adds to the logits' product with `lead`.
+    def gradients(self, sums: Ints, ids: Ints, margin: Floats) -> tuple[Floats, Floats]:
+        """What a step in each sum, and each feature, adds to the logits' product with `margin`.
 
         The network is linear around any one text, so the parts add up to that, biases aside.
         """
         inputs = self.inputs(sums, ids)
-        direct, by_unit = np.split(self.output.backward(lead), [len(inputs)])
+        direct, by_unit = np.split(self.output.backward(margin), [len(inputs)])
         total = direct + self.hidden.backward(by_unit * (self.hidden(inputs) > 0))
         by_feature = self.embeddings[ids] @ total[self.bits :] * self.gain
         return total[: self.bits] / _length(sums), by_feature / np.sqrt(len(ids) + 1)
@@ -140,14 +140,14 @@ def softmax(logits: Floats) -> Floats:
 
 
 def probabilities(logits: Floats, *, multi_label: bool = False) -> Floats:
-    """[..., labels]. The background's share is spread evenly, so that no label stands out.
+    """[..., labels]. The background's probability is spread evenly, so that no label stands out.
 
     With several labels, each one competes with the background alone.
     """
     if multi_label:
         return np.exp(-np.logaddexp(0, logits[..., -1:] - logits[..., :-1]))
-    shares = softmax(logits)
-    return shares[..., :-1] + shares[..., -1:] / (shares.shape[-1] - 1)
+    values = softmax(logits)
+    return values[..., :-1] + values[..., -1:] / (values.shape[-1] - 1)
 
 
 def _length(sums: Ints) -> float:

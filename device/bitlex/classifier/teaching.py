@@ -13,7 +13,7 @@ from bitlex.classifier.lesson import Lesson
 from bitlex.classifier.model import Examples, Model
 from bitlex.classifier.opposites import with_negation
 from bitlex.errors import BitlexError, quoted
-from bitlex.lexicon import Lexicon
+from bitlex.stack import Stack
 
 MAX_LABELS = 1_000
 
@@ -47,39 +47,39 @@ def checked(label: str, texts: Iterable[str]) -> tuple[str, tuple[str, ...]]:
     return label, tuple(sorted(kept) if isinstance(texts, set | frozenset) else kept)
 
 
-def teach(lexicon: Lexicon, examples: Examples) -> Taught:
-    _check(lexicon, examples, examples)
+def teach(stack: Stack, examples: Examples) -> Taught:
+    _check(stack, examples, examples)
     texts = [text for texts in examples.values() for text in texts]
     targets = np.arange(len(examples)).repeat(list(map(len, examples.values())))
-    most, context = _MOST_WEIGHTS // len(examples), bool(lexicon.context)
-    lesson = Lesson.of(lexicon, texts, targets, [*examples], most_features=most, context=context)
+    most, context = _MOST_WEIGHTS // len(examples), bool(stack.encoder.context)
+    lesson = Lesson.of(stack, texts, targets, [*examples], most_features=most, context=context)
     return _taught(lesson, None, examples, int(_GROWTH * len(texts)) * (len(texts) > _FEW))
 
 
 def add(before: Taught, examples: Examples, label: str, texts: tuple[str, ...]) -> Taught:
     """`examples` are those from before."""
-    lexicon, examples = before.engine.lexicon, examples | {label: examples.get(label, ()) + texts}
+    stack, examples = before.engine.stack, examples | {label: examples.get(label, ()) + texts}
     if not before.lesson or len(texts) > before.room:
-        return teach(lexicon, examples)
-    _check(lexicon, examples, [label])
+        return teach(stack, examples)
+    _check(stack, examples, [label])
     most = _MOST_WEIGHTS // len(examples)
     lesson = before.lesson.plus(texts, list(examples).index(label), label, most)
     return _taught(lesson, before.calibration, examples, before.room - len(texts))
 
 
-def _check(lexicon: Lexicon, examples: Examples, changed: Iterable[str]) -> None:
+def _check(stack: Stack, examples: Examples, changed: Iterable[str]) -> None:
     if not 2 <= (labels := len(examples)) <= MAX_LABELS:
         raise BitlexError(f"expected from 2 to {MAX_LABELS:,} labels to teach, found {labels:,}")
     for label in changed:
-        if not any(map(lexicon.tokenizer, examples[label])):
+        if not any(map(stack.tokenizer, examples[label])):
             raise BitlexError(f"expected words in the examples of {quoted(label)}, found none")
 
 
 def _taught(lesson: Lesson, earlier: Calibration | None, examples: Examples, room: int) -> Taught:
-    lexicon, (network, calibration, _) = lesson.lexicon, lesson.solved(earlier)
-    about = {"table": lexicon.credit}
-    model = Model(tuple(examples), calibration.threshold, network, lexicon.fingerprint, about)
+    stack, (network, calibration, _) = lesson.stack, lesson.solved(earlier)
+    about = {"table": stack.credit}
+    model = Model(tuple(examples), calibration.threshold, network, stack.fingerprint, about)
     model = replace(model, examples=examples, context=lesson.context)
     rows = [(text, (label,)) for label, texts in enumerate(examples.values()) for text in texts]
-    engine = Engine(with_negation(model, lexicon, rows), lexicon)
+    engine = Engine(with_negation(model, stack, rows), stack)
     return Taught(engine, lesson, calibration, room) if room else Taught(engine)

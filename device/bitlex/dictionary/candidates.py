@@ -12,9 +12,9 @@ from bitlex.dictionary.meanings import Meanings
 from bitlex.dictionary.query import Query, english
 from bitlex.hamming import distances
 from bitlex.kernel import inverted, runs
-from bitlex.lexicon import Lexicon
 from bitlex.neighbours import best
 from bitlex.network import Words
+from bitlex.stack import Stack
 
 _BLOCK = 2048  # pieces at a time, so that the temporaries stay small
 _ONE = 4096
@@ -24,20 +24,20 @@ _DAMPING = 0.3  # as if each had one more word of this squared weight
 
 
 class Candidates:
-    def __init__(self, meanings: Meanings, lexicon: Lexicon) -> None:
-        self._meanings, self._lexicon, pieces = meanings, lexicon, meanings.pieces
+    def __init__(self, meanings: Meanings, stack: Stack) -> None:
+        self._meanings, self._stack, pieces = meanings, stack, meanings.pieces
         rows, sizes, counts = [], [], np.zeros(len(pieces), np.int32)
         for at in range(0, len(pieces), _BLOCK):
-            bags = english(lexicon, pieces[at : at + _BLOCK])
-            rows.append(bags.rows[known := bags.rows >= 0])
-            sizes.append(np.diff(np.append(0, known.cumsum())[bags.bounds]).astype(np.int32))
+            tokens = english(stack, pieces[at : at + _BLOCK])
+            rows.append(tokens.rows[known := tokens.rows >= 0])
+            sizes.append(np.diff(np.append(0, known.cumsum())[tokens.bounds]).astype(np.int32))
         for at in range(0, len(meanings.tokens), 16 * _BLOCK):
             counts += np.bincount(meanings.tokens[at : at + 16 * _BLOCK], minlength=len(pieces))
         # The words of all the pieces, end to end.
         self._rows = np.concatenate(rows)
         self._bounds = np.concatenate([[0], *sizes]).cumsum(dtype=np.int32)
         self._counts = counts.repeat(np.diff(self._bounds))
-        self._weights = lexicon.weights[self._rows] / np.float32(255)
+        self._weights = stack.language.weights[self._rows] / np.float32(255)
         # One over the length of each meaning's sum, as if its words were unrelated.
         squares = self._totals(self._weights**2, np.full(meanings.count, 1 / _ONE, np.float32))
         self._factors = (squares + np.float32(_DAMPING)) ** np.float32(-0.5)
@@ -51,7 +51,7 @@ class Candidates:
 
     def find(self, query: Query, most: int) -> tuple[Ints, Words]:
         """The numbers of the nearest, and their words."""
-        codes, bits = self._lexicon.codes, np.float32(self._lexicon.bits)
+        codes, bits = self._stack.language.codes, np.float32(self._stack.bits)
         coarse, fine = (
             distances(codes, cut(query.vector)).take(self._rows) for cut in (sign_code, fine_code)
         )
@@ -67,10 +67,10 @@ class Candidates:
         return inverted.totals(self._meanings.tokens, self._meanings.lengths, by_piece, factors)
 
     def _words(self, numbers: Ints) -> Words:
-        meanings, lexicon = self._meanings, self._lexicon
+        meanings, stack = self._meanings, self._stack
         places = runs.places(meanings.bounds[numbers], meanings.bounds[numbers + 1])
         pieces = meanings.tokens[places].astype(np.int32)
         starts, ends = self._bounds[pieces], self._bounds[pieces + 1]
         rows = self._rows[runs.places(starts, ends)]
         bounds = np.append(0, (ends - starts).cumsum()[meanings.lengths[numbers].cumsum() - 1])
-        return Words(lexicon.codes.take(rows, axis=0), lexicon.weights[rows], bounds)
+        return Words(stack.language.codes.take(rows, axis=0), stack.language.weights[rows], bounds)

@@ -16,12 +16,12 @@ from bitlex.dictionary.meanings import Meaning, Meanings, key
 from bitlex.dictionary.query import Query
 from bitlex.dictionary.ranking import Spelt
 from bitlex.errors import BitlexError
-from bitlex.lexicon import Lexicon
 from bitlex.locate import ENGLISH, bundled
 from bitlex.neighbours import best
 from bitlex.sharing import lazy
-from bitlex.table import Table, lexicon_of, load
-from bitlex.words import usage
+from bitlex.stack import Stack
+from bitlex.table import Table, load, stack_of
+from bitlex.text import usage
 
 _COMPARED, _READ = 600, 50  # meanings, by a search. More gained little on development descriptions
 _LONGEST_WORD = 200  # characters; no headword has half as many
@@ -55,10 +55,10 @@ class Sense(_Sense):
 class Dictionary:
     """English words and their senses. Get one from `load`. It pickles, and threads may share it."""
 
-    def __init__(self, meanings: Meanings, lexicon: Lexicon) -> None:
+    def __init__(self, meanings: Meanings, stack: Stack) -> None:
         if not isinstance(meanings, Meanings):
             raise BitlexError("a dictionary is opened with bitlex.Dictionary.load()")
-        self._meanings, self._lexicon = meanings, lexicon
+        self._meanings, self._stack = meanings, stack
 
     @classmethod
     def load(cls, path: StrPath | None = None, table: Table | None = None) -> "Dictionary":
@@ -75,14 +75,14 @@ class Dictionary:
         Raises:
             BitlexError: The file is missing, damaged or no dictionary, or the table is not English.
         """
-        lexicon = lexicon_of(load() if table is None else table)
-        if lexicon.name != ENGLISH:
+        stack = stack_of(load() if table is None else table)
+        if stack.language.name != ENGLISH:
             raise BitlexError("expected a table in the space of the bundled English ones")
         file = blx.File.open(bundled(bitlex_assets.DICTIONARY) if path is None else path)
-        return cls(Meanings(file), lexicon)
+        return cls(Meanings(file), stack)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _reopened, (self._meanings.part.file, self._lexicon)
+        return _reopened, (self._meanings.part.file, self._stack)
 
     def __repr__(self) -> str:
         return f"<bitlex.Dictionary of {self._meanings.count:,} meanings>"
@@ -112,7 +112,7 @@ class Dictionary:
         irregular = map(self._meanings.of, usage.english().lemmas(key(bare)))
         found = self._spelt(word) or self._spelt(bare) or [*chain.from_iterable(irregular)]
         if context and found:
-            scores = ranking.of_senses(self._lexicon, word, context, found) @ ranking.SENSE_WEIGHTS
+            scores = ranking.of_senses(self._stack, word, context, found) @ ranking.SENSE_WEIGHTS
             found = [found[at] for at in np.argsort(-scores, kind="stable")]
         if not (offensive or _offends(bare)):
             found = [*filter(_harmless, found)] or found
@@ -132,8 +132,8 @@ class Dictionary:
         Raises:
             BitlexError: The description is too long, or `k` is negative.
         """
-        k, lexicon = as_count("k", k), self._lexicon
-        if not (query := Query.read(lexicon, as_text(description))):
+        k, stack = as_count("k", k), self._stack
+        if not (query := Query.read(stack, as_text(description))):
             return []
         query = self._candidates.weighed(query)
         numbers, words = self._candidates.find(query, max(_COMPARED, 4 * k))
@@ -143,7 +143,7 @@ class Dictionary:
         meanings = [self._meanings[number] for number in numbers[read].tolist()]
         spelt = [(word, meaning) for meaning in meanings for word in meaning.words]
         scores = scores[read].repeat([len(meaning.words) for meaning in meanings])
-        scores += ranking.of_words(lexicon, description, query, spelt) @ ranking.WORD_WEIGHTS
+        scores += ranking.of_words(stack, description, query, spelt) @ ranking.WORD_WEIGHTS
         ranked = (spelt[at] for at in np.argsort(-scores, kind="stable"))
         return [*map(_sense, islice(_each_once(filter(_harmless, ranked)), k))]
 
@@ -156,13 +156,13 @@ class Dictionary:
             BitlexError: `k` is negative.
         """
         k, typed = as_count("k", k), key(as_text(word).strip(_PUNCTUATION)[:_LONGEST_WORD])
-        near = spelling.near(self._lexicon, typed, 4 * k + 8)
+        near = spelling.near(self._stack, typed, 4 * k + 8)
         others = (each for each in near if each != typed and not _offends(each))
         return [*islice((each for each in others if any(map(_harmless, self._spelt(each)))), k)]
 
     @lazy
     def _candidates(self) -> Candidates:
-        return Candidates(self._meanings, self._lexicon)
+        return Candidates(self._meanings, self._stack)
 
     def _spelt(self, word: str) -> list[Spelt]:
         """Its own senses, then those of what it is a form of. Names in another case are last."""
@@ -213,5 +213,5 @@ def _sense(spelt: Spelt) -> Sense:
     return sense
 
 
-def _reopened(file: blx.File, lexicon: Lexicon) -> Dictionary:
-    return Dictionary(Meanings(file), lexicon)
+def _reopened(file: blx.File, stack: Stack) -> Dictionary:
+    return Dictionary(Meanings(file), stack)

@@ -1,7 +1,6 @@
 """The `dictionary` part of a `.blx` file, read in place. docs/format.md lists its sections."""
 
 from typing import Any, NamedTuple
-from unicodedata import combining, normalize
 from zlib import crc32
 
 import numpy as np
@@ -10,7 +9,7 @@ from bitlex import blx
 from bitlex.arrays import Array, Ints
 from bitlex.sharing import lazy
 from bitlex.strings import Strings
-from bitlex.words.tokenizer import fold
+from bitlex.text.normalise import fold, unaccented
 
 NUMBER_BITS = 18  # of an index entry hold a meaning's number, and those above it a word's hash
 OFFENSIVE = 0x80  # in a kind, above the number of the part of speech
@@ -122,10 +121,7 @@ class Meanings:
 
 def key(word: str) -> str:
     """One for "Ice-cream" and "ice cream", and for "café" and "cafe"."""
-    word = fold(word).replace("-", " ").replace("_", " ")
-    if not word.isascii():
-        word = "".join(c for c in normalize("NFD", word) if not combining(c))
-    return " ".join(word.split())
+    return " ".join(unaccented(fold(word)).replace("-", " ").replace("_", " ").split())
 
 
 def hashed(key: str) -> tuple[int, int]:

@@ -1,7 +1,6 @@
 """A description or a context, and how well some meanings fit it."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +9,9 @@ from bitlex.arrays import Codes, Floats, Ints
 from bitlex.codec import unit
 from bitlex.dictionary.meanings import Meaning
 from bitlex.hamming import distances
-from bitlex.lexicon import Lexicon
 from bitlex.network import Words, weighted_sum
-from bitlex.words.bags import Bags
-from bitlex.words.tokenizer import folded_bytes
+from bitlex.stack import Stack
+from bitlex.text.tokens import Tokens
 
 _MOST_WORDS = 24  # of a query that are matched one by one: its rarest
 _CHANCE = 0.2  # the cosine of two words below which they do not match at all
@@ -26,16 +24,16 @@ class Query(NamedTuple):
     weights: Floats  # how much each matters
 
     @classmethod
-    def read(cls, lexicon: Lexicon, text: str) -> "Query | None":
+    def read(cls, stack: Stack, text: str) -> "Query | None":
         """None for a text with no usable word."""
-        bags = lexicon.read(["" if lexicon.cannot_read(text) else text])
-        heaviest = bags.weights.argsort(kind="stable")[::-1][: 4 * _MOST_WORDS].tolist()
-        distinct = {bags.codes[at].tobytes(): at for at in heaviest if bags.weights[at]}
+        tokens = stack.reader.read("" if stack.reader.cannot_read(text) else text)
+        heaviest = tokens.weights.argsort(kind="stable")[::-1][: 4 * _MOST_WORDS].tolist()
+        distinct = {tokens.codes[at].tobytes(): at for at in heaviest if tokens.weights[at]}
         if not (kept := [*distinct.values()][:_MOST_WORDS]):
             return None
-        vector = unit(lexicon.encoder.vectors(bags.words))[0]
-        rows = np.where(bags.known_in(0), bags.rows, -1)
-        return cls(vector, bags.codes[kept], rows[kept], np.sqrt(bags.weights[kept] / 255))
+        vector = unit(tokens.vectors(stack.encoder))[0]
+        rows = np.where(tokens.known_in(0), tokens.rows, -1)
+        return cls(vector, tokens.codes[kept], rows[kept], np.sqrt(tokens.weights[kept] / 255))
 
     def cosines(self, words: Words) -> Floats:
         """[texts]: with their plain sums. Reading them by the context layer too gained nothing."""
@@ -53,18 +51,10 @@ class Query(NamedTuple):
         return self.weights @ likeness * (np.diff(words.bounds) > 0) / self.weights.sum()
 
 
-def english(lexicon: Lexicon, texts: Sequence[str]) -> Bags:
-    """The dictionary's own texts, which hold no typo to guess at and no other language."""
-    parts = [*map(folded_bytes, texts)]
-    text = b"\n".join(parts)
-    spans = lexicon.tokenizer.spans(text)
-    bounds = spans[:, 0].searchsorted([0, *accumulate(len(part) + 1 for part in parts)])
-    rows = lexicon.rows(text, spans)
-    weights = lexicon.weights.take(rows, mode="clip") * (rows >= 0)
-    return Bags(
-        text, spans, rows, lexicon.codes.take(rows, axis=0, mode="clip"), weights, bounds, {}
-    )
+def english(stack: Stack, texts: Sequence[str]) -> Tokens:
+    """Reads the dictionary's own texts, which hold no typo to guess at and no other language."""
+    return stack.reader.monolingual.read(texts, guess=False)
 
 
-def worded(lexicon: Lexicon, meanings: Sequence[Meaning]) -> Words:
-    return english(lexicon, [f"{', '.join(m.words[:4])}: {m.definition}" for m in meanings]).words
+def worded(stack: Stack, meanings: Sequence[Meaning]) -> Words:
+    return english(stack, [f"{', '.join(m.words[:4])}: {m.definition}" for m in meanings]).words

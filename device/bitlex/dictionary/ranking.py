@@ -10,10 +10,10 @@ from bitlex.arrays import Array, Floats
 from bitlex.codec import signs
 from bitlex.dictionary.meanings import Meaning, key
 from bitlex.dictionary.query import Query, worded
-from bitlex.lexicon import Lexicon
 from bitlex.network import Words
-from bitlex.words import usage
-from bitlex.words.guess import read_endings
+from bitlex.stack import Stack
+from bitlex.text import usage
+from bitlex.text.oov import read_endings
 
 Spelt = tuple[str, Meaning]  # one of a meaning's words, and that meaning
 
@@ -56,32 +56,34 @@ def of_meanings(query: Query, words: Words, familiarity: Array) -> Floats:
     )
 
 
-def of_words(lexicon: Lexicon, text: str, query: Query, spelt: Sequence[Spelt]) -> Floats:
+def of_words(stack: Stack, text: str, query: Query, spelt: Sequence[Spelt]) -> Floats:
     """[words, evidence]"""
     words = [word for word, _ in spelt]
-    rows = lexicon.vocabulary.rows([word.lower() for word in words])
-    ranks = np.where(rows < 0, lexicon.count, lexicon.ranks[rows])
-    cosines = np.einsum("nb,b->n", signs(lexicon.codes[rows]), query.vector) / lexicon.bits**0.5
+    rows = stack.language.vocabulary.rows([word.lower() for word in words])
+    ranks = np.where(rows < 0, stack.language.count, stack.language.ranks[rows])
+    cosines = (
+        np.einsum("nb,b->n", signs(stack.language.codes[rows]), query.vector) / stack.bits**0.5
+    )
     evidence = OfWord(
         cosines * (rows >= 0),
         np.log(np.maximum(ranks / _EVERYDAY, 1)),
         rows < 0,
         np.log1p([meaning.words.index(word) for word, meaning in spelt]),
-        _echoes(lexicon, text, words),
+        _echoes(stack, text, words),
     )
     return np.column_stack(evidence)
 
 
-def of_senses(lexicon: Lexicon, word: str, context: str, senses: Sequence[Spelt]) -> Floats:
+def of_senses(stack: Stack, word: str, context: str, senses: Sequence[Spelt]) -> Floats:
     """[senses, evidence], as `SENSE_WEIGHTS` weighs it."""
-    endings, tokens = read_endings(lexicon.part), lexicon.tokenizer(context)
-    own = {*lexicon.tokenizer(word), *(token for w, _ in senses for token in lexicon.tokenizer(w))}
+    endings, tokens = read_endings(stack.part), stack.tokenizer(context)
+    own = {*stack.tokenizer(word), *(token for w, _ in senses for token in stack.tokenizer(w))}
     is_own = {token: not own.isdisjoint(usage.stems(token, endings)) for token in set(tokens)}
     at = next((at for at, token in enumerate(tokens) if is_own[token]), 0)
     near = tokens[max(at - _AROUND, 0) : at + _AROUND]
     evidence = np.zeros((len(senses), 3))
-    if query := Query.read(lexicon, " ".join(token for token in near if not is_own[token])):
-        evidence[:, 0] = query.cosines(worded(lexicon, [meaning for _, meaning in senses]))
+    if query := Query.read(stack, " ".join(token for token in near if not is_own[token])):
+        evidence[:, 0] = query.cosines(worded(stack, [meaning for _, meaning in senses]))
     evidence[:, 1] = np.log1p(np.arange(len(senses)))
     before = tokens[at - 1] if at else ""
     verbs = np.array([meaning.part_of_speech == "verb" for _, meaning in senses])
@@ -91,8 +93,8 @@ def of_senses(lexicon: Lexicon, word: str, context: str, senses: Sequence[Spelt]
     return evidence
 
 
-def _echoes(lexicon: Lexicon, text: str, words: Sequence[str]) -> list[float]:
-    endings = read_endings(lexicon.part)
-    said = set[str]().union(*(usage.stems(token, endings) for token in lexicon.tokenizer(text)))
+def _echoes(stack: Stack, text: str, words: Sequence[str]) -> list[float]:
+    endings = read_endings(stack.part)
+    said = set[str]().union(*(usage.stems(token, endings) for token in stack.tokenizer(text)))
     parts = (key(word).split() for word in words)
     return [sum(part in said for part in some) / (len(some) or 1) for some in parts]

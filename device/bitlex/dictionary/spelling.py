@@ -3,7 +3,7 @@
 import numpy as np
 
 from bitlex.arrays import Array, Floats
-from bitlex.lexicon import Lexicon
+from bitlex.stack import Stack
 
 _LENGTHS = range(3, 25)  # of a misspelling, in bytes
 _LONGER = 2  # bytes by which the word may be longer or shorter
@@ -21,25 +21,31 @@ _OMISSIONS = np.ones(256, np.float32)
 _OMISSIONS[[*b"aeiouh"]] = _VOWEL
 
 
-def near(lexicon: Lexicon, typed: str, most: int) -> list[str]:
+def near(stack: Stack, typed: str, most: int) -> list[str]:
     """Likeliest first. Those past one slip have the first letter of `typed`, which is folded."""
     spelt = typed.encode(errors="replace")
     if len(spelt) not in _LENGTHS:
         return []
-    rows, letters, lengths = _rivals(lexicon, typed[0], len(spelt))
+    rows, letters, lengths = _rivals(stack, typed[0], len(spelt))
     costs = _distances(spelt, letters)[lengths, np.arange(len(rows))]
     close = costs <= _ALLOWED[0] + _ALLOWED[1] * len(spelt)
     found = dict(zip(rows[close].tolist(), costs[close].tolist(), strict=True))
-    for _, word in lexicon.guesser.suggestions(typed):
-        found.setdefault(lexicon.row(word) or 0, 1.0)
-    order = sorted(found, key=lambda row: found[row] + _RARITY * np.log1p(lexicon.ranks.item(row)))
-    return [lexicon.vocabulary.words[row] for row in order[:most]]
+    for _, word in stack.language.guesser.suggestions(typed):
+        found.setdefault(stack.language.row(word) or 0, 1.0)
+    order = sorted(
+        found, key=lambda row: found[row] + _RARITY * np.log1p(stack.language.ranks.item(row))
+    )
+    return [stack.language.vocabulary.words[row] for row in order[:most]]
 
 
-def _rivals(lexicon: Lexicon, initial: str, length: int) -> tuple[Array, Array, Array]:
+def _rivals(stack: Stack, initial: str, length: int) -> tuple[Array, Array, Array]:
     """The rows of about this length, their bytes as [place, row], and their lengths."""
-    found, first, everywhere = [], 0, lexicon.vocabulary.starting_with(initial).astype(np.int64)
-    for layer in lexicon.layers:
+    found, first, everywhere = (
+        [],
+        0,
+        stack.language.vocabulary.starting_with(initial).astype(np.int64),
+    )
+    for layer in stack.language.layers:
         keys, rows = layer.spellings.keys, everywhere - first
         rows = rows[(rows >= 0) & (rows < layer.count)]
         lengths = (keys.offsets[rows + 1] - keys.offsets[rows]).astype(np.int64)

@@ -67,7 +67,7 @@ def _stand_ins(ranker: Ranker, query: Query, shares: list[float], count: int) ->
         apart, nearest = hamming.search(store.terms.code_rows, query.codes.take(rows, 0), most)
         for row, distances, terms in zip(rows, apart.tolist(), nearest.tolist(), strict=True):
             for distance, term in zip(distances, terms, strict=True):
-                if (cosine := 1 - 2 * distance / store.lexicon.bits) > max(ranker.akin, 0):
+                if (cosine := 1 - 2 * distance / store.stack.bits) > max(ranker.akin, 0):
                     gains[term] = _STAND_IN * shares[row] * cosine
     if query.unfinished in wanting:
         terms = query.completions

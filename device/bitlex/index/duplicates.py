@@ -16,9 +16,9 @@ from typing import NamedTuple
 from bitlex.arrays import Floats
 from bitlex.codec import unit
 from bitlex.index import meanings
-from bitlex.lexicon import Lexicon
 from bitlex.locate import ENGLISH
-from bitlex.words.tokenizer import fold
+from bitlex.stack import Stack
+from bitlex.text.normalise import fold
 
 _EVERYDAY = 10_000  # ranks. Other languages' negators are rarer in English, or listed below
 _ROUNDING = 1e-5  # of a float32 cosine
@@ -44,22 +44,22 @@ class _Text(NamedTuple):
     decisive: Hashable  # the words and figures that a copy must have too
 
 
-def groups(lexicon: Lexicon, texts: Sequence[str], threshold: float) -> list[list[int]]:
+def groups(stack: Stack, texts: Sequence[str], threshold: float) -> list[list[int]]:
     """The places of the texts in each group, in order, with the groups by their first members.
 
     Args:
-        lexicon: Reads the texts.
+        stack: Reads the texts.
         texts: Any number.
         threshold: On the scale of `Table.text_similarity`.
     """
     places = defaultdict(list)
     for at, text in enumerate(texts):
         places[text].append(at)
-    read = dict(zip(places, _read(lexicon, [*places]), strict=True))
+    read = dict(zip(places, _read(stack, [*places]), strict=True))
 
     @lru_cache(maxsize=1 << 14)
     def vector(text: str) -> Floats:
-        return unit(meanings.of_texts(lexicon, [text]))[0]
+        return unit(meanings.of_texts(stack, [text]))[0]
 
     least = 2 * threshold - 1 - _ROUNDING
     leaders: list[str] = []  # the longest text of each group
@@ -79,23 +79,23 @@ def groups(lexicon: Lexicon, texts: Sequence[str], threshold: float) -> list[lis
     return sorted(sorted(group) for group in places.values() if group[1:])
 
 
-def _read(lexicon: Lexicon, texts: list[str]) -> Iterator[_Text]:
-    english, remaining, listed = lexicon.name == ENGLISH, iter(texts), set(_DECISIVE.split())
+def _read(stack: Stack, texts: list[str]) -> Iterator[_Text]:
+    english, remaining, listed = stack.language.name == ENGLISH, iter(texts), set(_DECISIVE.split())
 
     @cache
     def canonical(word: str) -> tuple[str, bool]:
         """The word as it is compared, and whether a copy may lack it."""
-        row = lexicon.vocabulary.row(word) if english and word.isascii() else None
-        optional = row is not None and lexicon.ranks[row] < _EVERYDAY and word not in listed
+        row = stack.language.vocabulary.row(word) if english and word.isascii() else None
+        optional = row is not None and stack.language.ranks[row] < _EVERYDAY and word not in listed
         plain = word.isalpha() and (len(word) > 1 or word in "ai")
         return intern(word.replace("'", "")), optional and plain
 
-    for bags in lexicon.read_batches(texts):
-        tokens = bags.tokens()
-        for (first, end), text in zip(pairwise(bags.bounds.tolist()), remaining, strict=False):
+    for batch in stack.reader.read_batches(texts):
+        tokens = list(batch.strings())
+        for (first, end), text in zip(pairwise(batch.bounds.tolist()), remaining, strict=False):
             words = []
             for at, token in enumerate(tokens[first:end], first):
-                guess = bags.guesses.get(at)
+                guess = batch.guesses.get(at)
                 # One with a capital may be a name, and one with a digit a code.
                 if guess and guess.method == "spelling" and token.isalpha() and token in text:
                     token = fold(guess.sources[0])

@@ -2,17 +2,18 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from bitlex.arrays import Array, Codes, Ints
-from bitlex.codec import cut
+from bitlex.codec import binarize
 from bitlex.index import passages, spelling
-from bitlex.kernel.text import UNKNOWN, phrase_key
-from bitlex.lexicon import Lexicon
 from bitlex.network import Words, weighted_sum
+from bitlex.stack import Stack
+from bitlex.text.phrases import phrase_key
+from bitlex.text.tokens import UNKNOWN, Tokens
 
 KNOWN, GUESSED, HASHED = range(3)
 
@@ -25,76 +26,82 @@ class Meanings(NamedTuple):
     sources: Array  # uint8: KNOWN, GUESSED or HASHED
 
 
-def of_words(lexicon: Lexicon, words: Sequence[str]) -> Meanings:
+def of_words(stack: Stack, words: Sequence[str]) -> Meanings:
     """For folded words."""
-    rows = lexicon.vocabulary.rows(words)
-    codes, weights = lexicon.codes.take(rows, axis=0), lexicon.weights.take(rows)
+    rows = stack.language.vocabulary.rows(words)
+    codes, weights = stack.language.codes.take(rows, axis=0), stack.language.weights.take(rows)
     sources = np.zeros(len(words), np.uint8)
     for at, (word, row) in enumerate(zip(words, rows.tolist(), strict=True)):
         if name := spelling.language_of(word):
-            codes[at], weights[at], sources[at] = _in_language(lexicon, spelling.bare(word), name)
-        elif lexicon.cannot_read(word):
-            codes[at], weights[at], sources[at] = _hashed(lexicon, spelling.forms(word)[0])
+            codes[at], weights[at], sources[at] = _in_language(stack, spelling.bare(word), name)
+        elif stack.reader.cannot_read(word):
+            codes[at], weights[at], sources[at] = _hashed(stack, spelling.forms(word)[0])
         elif row < 0:
-            codes[at], weights[at], sources[at] = _of_unknown(lexicon, word)
-        elif row >= lexicon.layers[0].count and word.isalpha():
+            codes[at], weights[at], sources[at] = _of_unknown(stack, word)
+        elif row >= stack.language.layers[0].count and word.isalpha():
             sources[at] = GUESSED  # from its definitions, so that vimeo is much like video
     return Meanings(codes, weights, sources)
 
 
-def of_texts(lexicon: Lexicon, texts: Sequence[str]) -> Ints:
+def of_texts(stack: Stack, texts: Sequence[str]) -> Ints:
     """[texts, bits]: the table's vectors, but with a hash for each word that it ignores."""
     spans = [(n, span) for n, text in enumerate(texts) for span in passages.split(text)]
-    owners, vectors = (n for n, _ in spans), np.zeros((len(texts), lexicon.bits), np.int64)
-    for bags in lexicon.read_batches(texts[n][start:end] for n, (start, end) in spans):
-        for at in np.flatnonzero((bags.rows == UNKNOWN) & (bags.weights == 0)).tolist():
-            start, end = bags.spans[at].tolist()
-            bags.codes[at], bags.weights[at], _ = _hashed(lexicon, bags.text[start:end].decode())
-        for vector in lexicon.encoder.vectors(bags.words):
+    owners, vectors = (n for n, _ in spans), np.zeros((len(texts), stack.bits), np.int64)
+    for tokens in stack.reader.read_batches(texts[n][start:end] for n, (start, end) in spans):
+        for at in np.flatnonzero((tokens.rows == UNKNOWN) & (tokens.weights == 0)).tolist():
+            start, end = tokens.spans[at].tolist()
+            tokens.codes[at], tokens.weights[at], _ = _hashed(
+                stack, tokens.text[start:end].decode()
+            )
+        for vector in tokens.vectors(stack.encoder):
             vectors[next(owners)] += vector
     return vectors
 
 
-def in_context(lexicon: Lexicon, texts: Iterable[str], sums: Ints) -> Ints:
-    """The context layer's vector for each passage, or its row of `sums` where there is none."""
-    if not lexicon.context:
+def in_context(stack: Stack, passages: Tokens, sums: Ints) -> Ints:
+    """Returns the context layer's vector for each passage, or its row of `sums` if it has none."""
+    if not stack.encoder.context:
         return sums
-    vectors = np.concatenate([*lexicon.vectors(texts)])
-    return np.where(vectors.any(axis=1, keepdims=True), vectors, sums)
+    vectors = passages.vectors(stack.encoder)
+    usable = vectors.any(axis=1) & ~np.fromiter(map(stack.reader.cannot_read, passages.typed), bool)
+    return np.where(usable[:, None], vectors, sums)
 
 
-def rare_weight(lexicon: Lexicon) -> int:
+def rare_weight(stack: Stack) -> int:
     """That of the table's rarest words."""
-    rarest = lexicon.weights[lexicon.by_frequency[-16:]].tolist()
+    rarest = stack.language.weights[stack.language.by_frequency[-16:]].tolist()
     return sum(rarest) // len(rarest)
 
 
-def _of_unknown(lexicon: Lexicon, word: str) -> tuple[Codes, int, int]:
+def _of_unknown(stack: Stack, word: str) -> tuple[Codes, int, int]:
     plain = spelling.forms(word)[0]
-    if lexicon.has_phrases and (row := lexicon.vocabulary.keys.row(phrase_key(word.encode()))) >= 0:
-        return lexicon.codes[row], lexicon.weights[row], KNOWN
-    if plain != word and (row := lexicon.vocabulary.rows([plain])[0]) >= 0:
-        return lexicon.codes[row], lexicon.weights[row], KNOWN
+    if (
+        stack.language.has_phrases
+        and (row := stack.language.vocabulary.keys.row(phrase_key(word.encode()))) >= 0
+    ):
+        return stack.language.codes[row], stack.language.weights[row], KNOWN
+    if plain != word and (row := stack.language.vocabulary.rows([plain])[0]) >= 0:
+        return stack.language.codes[row], stack.language.weights[row], KNOWN
     if len(word) == 1 and any(ord(word) in block for block in _PICTOGRAPHS):
-        name = lexicon.read([unicodedata.name(word, "")])  # such as SLICE OF PIZZA
+        name = stack.reader.read(unicodedata.name(word, ""))  # such as SLICE OF PIZZA
         if (known := name.rows >= 0).sum() > len(known) / 2:
             words = Words.of_one_text(name.codes[known], name.weights[known])
-            return cut(weighted_sum(words))[0], words.weights.max(), KNOWN
-    if lexicon.tokenizer(word) == [word] and (guess := lexicon.guesser(word)):
+            return binarize(weighted_sum(words))[0], words.weights.max(), KNOWN
+    if stack.tokenizer(word) == [word] and (guess := stack.language.guesser(word)):
         return guess.code, guess.weight, GUESSED
-    return _hashed(lexicon, plain)
+    return _hashed(stack, plain)
 
 
-def _in_language(lexicon: Lexicon, word: str, name: str) -> tuple[Codes, int, int]:
-    language = next(other for other in lexicon.others if other.name == name)
+def _in_language(stack: Stack, word: str, name: str) -> tuple[Codes, int, int]:
+    language = next(other for other in stack.others if other.name == name)
     if (row := language.vocabulary.keys.row((key := language.spelt(word)).encode())) >= 0:
         return language.codes[row], language.weights[row], KNOWN
     if guess := language.guesser(key):
         return guess.code, guess.weight, GUESSED
-    return _hashed(lexicon, spelling.forms(word)[0])
+    return _hashed(stack, spelling.forms(word)[0])
 
 
-def _hashed(lexicon: Lexicon, word: str) -> tuple[Codes, int, int]:
+def _hashed(stack: Stack, word: str) -> tuple[Codes, int, int]:
     """A code as far from every other as chance, so that the word matches itself alone."""
-    digest = hashlib.shake_128(word.encode(errors="replace")).digest(lexicon.bits // 8)
-    return np.frombuffer(digest, np.uint8), rare_weight(lexicon), HASHED
+    digest = hashlib.shake_128(word.encode(errors="replace")).digest(stack.bits // 8)
+    return np.frombuffer(digest, np.uint8), rare_weight(stack), HASHED

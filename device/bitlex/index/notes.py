@@ -11,8 +11,8 @@ from bitlex.index.columns import Column, Numbering, TextColumn
 from bitlex.index.ranking import Ranker
 from bitlex.index.store import Passages, Store
 from bitlex.index.terms import Terms
-from bitlex.lexicon import Lexicon
 from bitlex.sharing import lazy
+from bitlex.stack import Stack
 from bitlex.strings import Strings
 
 Id: TypeAlias = int | str
@@ -43,15 +43,15 @@ class Notes:
     inherited: Numbering | None = None
 
     @classmethod
-    def of(cls, lexicon: Lexicon, contents: Contents) -> "Notes":
+    def of(cls, stack: Stack, contents: Contents) -> "Notes":
         ids, texts, next_id, terms, passages = contents
-        places, store = Column(np.arange(len(ids))), Store.of(lexicon, terms, passages)
+        places, store = Column(np.arange(len(ids))), Store.of(stack, terms, passages)
         return cls(ids, texts, places, next_id, store, len(ids))
 
     @classmethod
-    def empty(cls, lexicon: Lexicon, next_id: int = 0) -> "Notes":
+    def empty(cls, stack: Stack, next_id: int = 0) -> "Notes":
         ids, places = Column(np.empty(0, object)), Column(np.empty(0, np.int64))
-        return cls(ids, TextColumn.empty(), places, next_id, Store.empty(lexicon), 0)
+        return cls(ids, TextColumn.empty(), places, next_id, Store.empty(stack), 0)
 
     @lazy
     def text_list(self) -> Strings:
@@ -101,7 +101,7 @@ class Notes:
         store = self.store.minus(numbers)
         notes = replace(self, store=store, count=self.count - len(numbers), inherited=self._numbers)
         if store.dead > max(_DEAD_SHARE * len(store), _DEAD_PAGES):
-            return Notes.of(store.lexicon, notes.contents())
+            return Notes.of(store.stack, notes.contents())
         return notes
 
     def updated(self, number: int, text: str) -> "Notes":

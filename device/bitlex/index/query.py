@@ -13,9 +13,9 @@ from bitlex.index import matching, meanings, passages, spelling, words
 from bitlex.index.matching import Matches
 from bitlex.index.store import Store
 from bitlex.kernel.ranking import MOST_WORDS
-from bitlex.lexicon import Lexicon
 from bitlex.network import Words, weighted_sum
-from bitlex.words.tokenizer import fold
+from bitlex.stack import Stack
+from bitlex.text.normalise import fold
 
 _UNSPACED_PIECE = 4  # letters: about one word of Thai
 _READ_IN_ORDER = 4 * passages.LONGEST  # characters, so that a pasted page is searched in a frame
@@ -40,11 +40,12 @@ class Query(NamedTuple):
 
 def read(store: Store, text: str, akin: float) -> Query | None:
     """None where the text has no word. `akin` is the cosine that unrelated words seldom have."""
-    lexicon, counts, before = store.lexicon, Counter[str](), dict[str, str]()
+    stack, counts, before = store.stack, Counter[str](), dict[str, str]()
     for span in passages.split(text):
         # In a longer query, a phrase would only count its words twice.
-        reading = passages.reading(text, *span)
-        tokens, further = words.read(lexicon, reading, phrases_up_to=matching.SHORT_QUERY)
+        read = stack.reader.read(passages.reading(text, *span))
+        (passage,) = words.split(stack, read, phrases_up_to=matching.SHORT_QUERY)
+        tokens, further = passage.tokens, [word for word, _ in passage.further]
         found = [*tokens, *further, *chain.from_iterable(map(_pieces, map(spelling.bare, tokens)))]
         counts.update(found)
         if len(before) < MOST_WORDS:
@@ -54,9 +55,9 @@ def read(store: Store, text: str, akin: float) -> Query | None:
     ending = fold(text[-2 * passages.LONGEST :])
     finals = (word for word in (*tokens[-1:], *further) if ending.endswith(spelling.bare(word)))
     last = next(finals, "")  # if it may be unfinished
-    kept = list(counts) if len(counts) <= MOST_WORDS else _weightiest(lexicon, list(counts), last)
+    kept = list(counts) if len(counts) <= MOST_WORDS else _weightiest(stack, list(counts), last)
     rows = {word: row for row, word in enumerate(kept)}
-    codes, weights, sources = meanings.of_words(lexicon, kept)
+    codes, weights, sources = meanings.of_words(stack, kept)
 
     matches = []
     for row, (word, source) in enumerate(zip(kept, sources.tolist(), strict=True)):
@@ -67,7 +68,7 @@ def read(store: Store, text: str, akin: float) -> Query | None:
         else:
             parts = {}
         whole = matching.whole(store.terms, word)
-        if lexicon.others and len(kept) > 1:  # a word alone does not show its language
+        if stack.others and len(kept) > 1:  # a word alone does not show its language
             whole = matching.without_false_friends(store.terms, whole, word, codes[row], akin)
         matches.append(parts | whole)
     unfinished = rows.get(last, -1)
@@ -94,7 +95,9 @@ def read(store: Store, text: str, akin: float) -> Query | None:
         unfinished,
         completions,
         sums[0],
-        cache(lambda: meanings.in_context(lexicon, [text[:_READ_IN_ORDER]], sums)[0]),
+        cache(
+            lambda: meanings.in_context(stack, stack.reader.read(text[:_READ_IN_ORDER]), sums)[0]
+        ),
     )
 
 
@@ -109,13 +112,13 @@ def _pieces(token: str) -> Iterator[str]:
     yield from (token[at : at + size] for at in range(0, len(token) - size + 1, step))
 
 
-def _weightiest(lexicon: Lexicon, words: list[str], last: str) -> list[str]:
+def _weightiest(stack: Stack, words: list[str], last: str) -> list[str]:
     """In their order, and with `last`."""
-    weights = np.full(len(words), meanings.rare_weight(lexicon))
+    weights = np.full(len(words), meanings.rare_weight(stack))
     keys, names = list(map(spelling.bare, words)), np.array(list(map(spelling.language_of, words)))
-    for language in lexicon.languages:
+    for language in stack.languages:
         rows = language.vocabulary.rows(keys)
-        known = (rows >= 0) & (names == (language.name if language is not lexicon else ""))
+        known = (rows >= 0) & (names == (language.name if language is not stack.language else ""))
         weights[known] = language.weights[rows[known]]
     if last:
         weights[words.index(last)] = 256

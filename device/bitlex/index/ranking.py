@@ -53,7 +53,7 @@ class Ranker:
     """Holds what all the queries of one store share. The store has a live page with a token."""
 
     def __init__(self, store: Store) -> None:
-        self.store, self.chance = store, chance.of(store.lexicon)
+        self.store, self.chance = store, chance.of(store.stack)
         self.akin = self.chance.above(_AKIN)
         terms, live = store.terms, store.live.values
         lengths = np.diff(store.page_tokens).astype(np.float32)
@@ -96,7 +96,7 @@ class Ranker:
         It tells whether two texts say the same, so the query must be about as long as a page. And
         its words must have a meaning: to the layer, one number is like another.
         """
-        if not self.store.lexicon.context or len(words) == 1:
+        if not self.store.stack.encoder.context or len(words) == 1:
             return 0
         fit = min(1, len(words) / self.mean_page) * sum(w.share * w.trust for w in words) ** 2
         return fit if fit >= _LEAST_FIT else 0

@@ -11,6 +11,7 @@ from bitlex.index import matching, passages, spelling, words
 from bitlex.index.ranking import Ranker, Scoring
 from bitlex.index.words import Spans
 from bitlex.kernel import ranking as kernel
+from bitlex.text.tokens import as_typed
 
 _NEARLY_BEST = 0.8  # of the best word's part in the cosine, where no main word matched
 _BLOCK = 1 << 14  # terms that are compared with the query at a time
@@ -33,9 +34,10 @@ def find(
         if not matched.isdisjoint(tokens[start:stop].tolist()):
             start, stop = store.spans.values[row].tolist()
             passage = passages.reading(text, start, stop)
-            found, origins = words.located(store.lexicon, passage)
-            typed = filter(None, (origins[a:b] for a, b in _marks(found, wanted, asked)))
-            spans += _merged((start + part[0][0], start + part[-1][1]) for part in typed)
+            (found,) = words.split(store.stack, store.stack.reader.read(passage))
+            placed = [*zip(found.tokens, found.starts, strict=True), *found.further]
+            marks = np.array(_marks(placed, wanted, asked), np.intp).reshape(-1, 2)
+            spans += _merged((as_typed(passage, marks) + start).tolist())
     return _merged(spans)
 
 

@@ -7,9 +7,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
-# Marks that writers leave out: accents, Hebrew points, Arabic vowels and hamzas, and the tatweel.
-# Those of Hindi, Thai or Japanese make another letter, and stay.
-_OPTIONAL = re.compile("[\u0300-\u036f\u0591-\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670]")
+from bitlex.text.normalise import unaccented
+
 _WHOLE_LETTERS = "йїў"  # Unicode gives these an accent, but no one types them without it
 # Letters that Unicode does not take apart, and those that keyboards or writers put for each other.
 _REPLACED = dict(zip("ıøđðłħŧŋґىیةک", "ioddlhtnгييهك", strict=True))
@@ -26,8 +25,8 @@ UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
 
 
 def tagged(word: str, language: str) -> str:
-    """A word of a pack's language, as the index holds it. No other word has a line feed."""
-    return f"{word}\n{language}"
+    """Returns a word as the index holds it: with its language after a line feed, if a pack's."""
+    return f"{word}\n{language}" if language else word
 
 
 def bare(word: str) -> str:
@@ -63,5 +62,5 @@ def _plain_letter(letter: str) -> str:
         return str(int(letter))
     if ord(letter) in _KATAKANA:
         return chr(ord(letter) + _TO_HIRAGANA)
-    bare = _OPTIONAL.sub("", unicodedata.normalize("NFD", letter.casefold()))
+    bare = unaccented(letter.casefold())
     return _REPLACED.get(bare) or unicodedata.normalize("NFC", bare)

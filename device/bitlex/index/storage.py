@@ -10,7 +10,7 @@ from bitlex.index.columns import Column, TextColumn
 from bitlex.index.notes import Contents, Notes
 from bitlex.index.store import Passages
 from bitlex.index.terms import Terms
-from bitlex.lexicon import Lexicon
+from bitlex.stack import Stack
 from bitlex.strings import Strings
 
 # Raise it when the same table would encode a text differently. A reader encodes the texts again
@@ -26,14 +26,14 @@ _ARRAYS = (
 def sections(notes: Notes) -> blx.Sections:
     """Of the live notes, with no trace of any other."""
     ids, texts, next_id, terms, passages = notes.contents()
-    lexicon = notes.store.lexicon
+    stack = notes.store.stack
     fields = {
         "notes": len(ids),
         "next_id": next_id,
-        "table": lexicon.fingerprint,
-        "about": lexicon.credit,
+        "table": stack.fingerprint,
+        "about": stack.credit,
         "encoding": _ENCODING,
-        "bits": lexicon.bits,
+        "bits": stack.bits,
         "words": len(terms),
         "passages": len(passages.spans),
     }
@@ -46,7 +46,7 @@ def sections(notes: Notes) -> blx.Sections:
         "word_sources": terms.sources.values,
         **passages._asdict(),
     }
-    derived = {name: derived[name] for name in derived if name in _needed(lexicon)}
+    derived = {name: derived[name] for name in derived if name in _needed(stack)}
     return {
         "index": blx.Section(fields),
         **stored_ids.sections(ids.values.tolist()),
@@ -59,18 +59,18 @@ def part_of(file: blx.File) -> blx.Part:
     return file.part("index", (*_ARRAYS, *stored_ids.ARRAYS))
 
 
-def read(part: blx.Part, lexicon: Lexicon) -> Notes:
+def read(part: blx.Part, stack: Stack) -> Notes:
     """The texts are encoded again unless the file holds what this table and version would make."""
     ids, last = stored_ids.read(part)
     next_id = max(part.field("next_id", int), last + 1)
     texts = Strings.read(part, "texts", len(ids))
     made_with = (part.field("table", str), part.fields.get("encoding"))
-    whole = all(name in part for name in _needed(lexicon))
-    if made_with != (lexicon.fingerprint, _ENCODING) or not whole:
-        return Notes.empty(lexicon, next_id).plus(ids.values.tolist(), list(texts))
-    terms = _read_terms(part, lexicon.bits // 8)
-    passages = _read_passages(part, len(terms), lexicon)
-    return Notes.of(lexicon, Contents(ids, TextColumn.of(texts), next_id, terms, passages))
+    whole = all(name in part for name in _needed(stack))
+    if made_with != (stack.fingerprint, _ENCODING) or not whole:
+        return Notes.empty(stack, next_id).plus(ids.values.tolist(), list(texts))
+    terms = _read_terms(part, stack.bits // 8)
+    passages = _read_passages(part, len(terms), stack)
+    return Notes.of(stack, Contents(ids, TextColumn.of(texts), next_id, terms, passages))
 
 
 def describe(file: blx.File) -> dict[str, Any]:
@@ -86,8 +86,8 @@ def describe(file: blx.File) -> dict[str, Any]:
     }
 
 
-def _needed(lexicon: Lexicon) -> list[str]:
-    return [name for name in _ARRAYS if lexicon.context or name != "fine_codes"]
+def _needed(stack: Stack) -> list[str]:
+    return [name for name in _ARRAYS if stack.encoder.context or name != "fine_codes"]
 
 
 def _read_terms(part: blx.Part, width: int) -> Terms:
@@ -105,15 +105,15 @@ def _read_terms(part: blx.Part, width: int) -> Terms:
     )
 
 
-def _read_passages(part: blx.Part, terms: int, lexicon: Lexicon) -> Passages:
+def _read_passages(part: blx.Part, terms: int, stack: Stack) -> Passages:
     """The kernels trust what is checked here."""
     count = part.field("passages", int)
-    codes = part.array("codes", np.uint8, count, lexicon.bits // 8)
+    codes = part.array("codes", np.uint8, count, stack.bits // 8)
     held = Passages(
         part.array("sizes", np.int32, part.field("notes", int)),
         part.array("spans", np.int32, count, 2),
         codes,
-        part.array("fine_codes", np.uint8, *codes.shape) if lexicon.context else codes[:, :0],
+        part.array("fine_codes", np.uint8, *codes.shape) if stack.encoder.context else codes[:, :0],
         part.array("norms", np.float32, count),
         part.array("lengths", np.int32, count),
         part.array("tokens", np.int32, None),

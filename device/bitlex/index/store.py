@@ -7,25 +7,25 @@ removed note stays in it as dead pages until `select` leaves them out.
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from bitlex.arrays import Array, Codes, Floats, Ints
+from bitlex.arrays import Codes, Floats, Ints
 from bitlex.codec import fine_code, sign_code
 from bitlex.index import meanings, passages, words
 from bitlex.index.columns import Column, bounds_of, runs, take_runs
 from bitlex.index.postings import Postings
 from bitlex.index.terms import Numberer, Terms
 from bitlex.kernel import inverted
-from bitlex.lexicon import Lexicon
 from bitlex.network import Words, weighted_sum
 from bitlex.sharing import lazy
+from bitlex.stack import Stack
+from bitlex.text.tokens import Tokens
 
 PAGE = 8  # passages: about as much as a printed page. Words of a query count together within one
 
-_BLOCK = 512  # passages that are encoded at a time
 _RECENT_TOKENS, _RECENT_SHARE = 1 << 14, 1 / 32  # past both, all postings are made again
 
 
@@ -45,7 +45,7 @@ class Passages(NamedTuple):
 class Store:
     """Notes are numbered as they come."""
 
-    lexicon: Lexicon
+    stack: Stack
     terms: Terms
     notes: Column  # bounds, in pages
     pages: Column  # bounds, in passages
@@ -61,11 +61,11 @@ class Store:
     dead_frequencies: "Ints | None" = None  # by term, for the terms that there were at the time
 
     @classmethod
-    def of(cls, lexicon: Lexicon, terms: Terms, held: Passages) -> "Store":
+    def of(cls, stack: Stack, terms: Terms, held: Passages) -> "Store":
         pages_of_notes, page_sizes = _paginate(held.sizes)
         pages, passages = bounds_of(page_sizes), bounds_of(held.lengths)
         return cls(
-            lexicon,
+            stack,
             terms,
             notes=Column(bounds_of(pages_of_notes)),
             pages=Column(pages),
@@ -80,10 +80,8 @@ class Store:
         )
 
     @classmethod
-    def empty(cls, lexicon: Lexicon) -> "Store":
-        terms, ints = Terms.empty(lexicon.bits), np.empty(0, np.int32)
-        vectors = _vectors(lexicon, terms, ints, bounds_of(ints), iter(()))
-        return cls.of(lexicon, terms, Passages(ints, ints.reshape(0, 2), *vectors, ints, ints))
+    def empty(cls, stack: Stack) -> "Store":
+        return cls.of(stack, *_encode(stack, Terms.empty(stack.bits), ()))
 
     def __len__(self) -> int:
         """The live pages."""
@@ -94,7 +92,7 @@ class Store:
 
     def plus(self, texts: Sequence[str]) -> "Store":
         """With one or more further notes."""
-        terms, new = _encode(self.lexicon, self.terms, texts)
+        terms, new = _encode(self.stack, self.terms, texts)
         pages_of_notes, page_sizes = _paginate(new.sizes)
         return replace(
             self,
@@ -179,41 +177,35 @@ def _paginate(sizes: Ints) -> tuple[Ints, Ints]:
     return counts, page_sizes
 
 
-def _encode(lexicon: Lexicon, terms: Terms, texts: Sequence[str]) -> tuple[Terms, Passages]:
-    numberer = Numberer(terms)
-    sizes, spans, lengths, tokens = (array("i") for _ in range(4))
-    for text in texts:
-        sizes.append(0)
-        for span in passages.split(text):
-            before = len(tokens)
-            found = chain(*words.read(lexicon, passages.reading(text, *span)))
-            tokens.extend(map(numberer.__getitem__, found))
-            lengths.append(len(tokens) - before)
-            spans.extend(span)
-            sizes[-1] += 1
-    terms = terms.plus(lexicon, numberer.new)
-    counts, ends, held, numbers = map(np.asarray, (sizes, spans, lengths, tokens))
-    readings = (passages.reading(text, *span) for text in texts for span in passages.split(text))
-    vectors = _vectors(lexicon, terms, numbers, bounds_of(held), readings)
-    return terms, Passages(counts, ends.reshape(-1, 2), *vectors, held, numbers)
+def _encode(stack: Stack, terms: Terms, texts: Sequence[str]) -> tuple[Terms, Passages]:
+    sizes, spans = array("i"), array("i")
+
+    def readings() -> Iterator[str]:
+        for text in texts:
+            sizes.append(0)
+            for span in passages.split(text):
+                sizes[-1] += 1
+                spans.extend(span)
+                yield passages.reading(text, *span)
+
+    batches = []
+    for batch in stack.reader.read_batches(readings()):
+        numberer, found = Numberer(terms), [each.words for each in words.split(stack, batch)]
+        tokens = np.fromiter(map(numberer.__getitem__, chain.from_iterable(found)), np.int32)
+        lengths = np.fromiter(map(len, found), np.int32, len(found))
+        terms = terms.plus(stack, numberer.new)
+        batches.append((*_vectors(stack, terms, batch, tokens, lengths), lengths, tokens))
+    columns = map(np.concatenate, zip(*batches, strict=True)) if batches[1:] else batches[0]
+    return terms, Passages(np.asarray(sizes), np.asarray(spans).reshape(-1, 2), *columns)
 
 
 def _vectors(
-    lexicon: Lexicon, terms: Terms, tokens: Ints, bounds: Ints, readings: Iterator[str]
+    stack: Stack, terms: Terms, batch: Tokens, tokens: Ints, lengths: Ints
 ) -> tuple[Codes, Codes, Floats]:
-    """The codes, fine codes and norms of some passages, from their terms and their texts."""
-    codes = np.empty((len(bounds) - 1, lexicon.bits // 8), np.uint8)
-    fine_codes = np.empty_like(codes[:, : None if lexicon.context else 0])
-    norms: Array = np.empty(len(codes), np.float32)
-    for first in range(0, len(codes), _BLOCK):
-        block, edges = slice(first, first + _BLOCK), bounds[first : first + _BLOCK + 1]
-        held = tokens[edges[0] : edges[-1]]
-        bags = Words(terms.codes.values.take(held, 0), terms.weights.values[held], edges - edges[0])
-        sums = weighted_sum(bags)
-        vectors = meanings.in_context(lexicon, islice(readings, _BLOCK), sums)
-        codes[block] = sign_code(vectors)
-        if lexicon.context:
-            fine_codes[block] = fine_code(vectors)
-        floats = sums.astype(np.float32)
-        norms[block] = np.sqrt(np.einsum("pb,pb->p", floats, floats))
-    return codes, fine_codes, norms
+    """Returns the codes, fine codes and norms of some passages, from their texts and terms."""
+    codes, weights = terms.codes.values.take(tokens, 0), terms.weights.values[tokens]
+    sums = weighted_sum(Words(codes, weights, bounds_of(lengths)))
+    vectors, floats = meanings.in_context(stack, batch, sums), sums.astype(np.float32)
+    coarse = sign_code(vectors)
+    fine = fine_code(vectors) if stack.encoder.context else coarse[:, :0]
+    return coarse, fine, np.sqrt(np.einsum("pb,pb->p", floats, floats))

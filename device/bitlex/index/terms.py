@@ -10,8 +10,8 @@ from bitlex.arrays import Ints
 from bitlex.index import meanings, spelling
 from bitlex.index.columns import Column, Numbering, TextColumn
 from bitlex.kernel import hamming, inverted
-from bitlex.lexicon import Lexicon
 from bitlex.sharing import lazy
+from bitlex.stack import Stack
 from bitlex.strings import Strings
 
 
@@ -67,11 +67,11 @@ class Terms:
         same_hash = keys[bisect_left(keys, least) : bisect_left(keys, least + (1 << 32))]
         return [key - least for key in same_hash if line in self.spelling_list.raw(key - least)]
 
-    def plus(self, lexicon: Lexicon, words: list[str]) -> "Terms":
+    def plus(self, stack: Stack, words: list[str]) -> "Terms":
         """With these words too, which are new."""
         if not words:
             return self
-        codes, weights, sources = meanings.of_words(lexicon, words)
+        codes, weights, sources = meanings.of_words(stack, words)
         spellings = ["\n".join(["", *spelling.forms(word), ""]) for word in words]
         ends = (forms[at] for forms in map(str.split, spellings) for at in (0, -1))
         return Terms(

@@ -16,11 +16,11 @@ from bitlex.index import duplicates, passages, storage
 from bitlex.index.hit import Hit
 from bitlex.index.notes import Id, Notes
 from bitlex.index.search import search
-from bitlex.lexicon import completed, find_table
 from bitlex.revisions import Revisions
 from bitlex.sharing import ProcessLock, commit
-from bitlex.table import Table, lexicon_of, load
-from bitlex.words.tokenizer import folded_bytes
+from bitlex.stack import find_stack, nearest_stack
+from bitlex.table import Table, load, stack_of
+from bitlex.text.normalise import folded_bytes
 
 T = TypeVar("T")
 
@@ -43,7 +43,7 @@ class TextIndex(Mapping[Id, str]):
 
     def __init__(self, table: Table | None = None) -> None:
         self._table = load() if table is None else table
-        self._notes = Notes.empty(lexicon_of(self._table))  # a change replaces it whole
+        self._notes = Notes.empty(stack_of(self._table))  # a change replaces it whole
         self._changing, self._revisions = ProcessLock(), Revisions()
 
     @classmethod
@@ -66,12 +66,12 @@ class TextIndex(Mapping[Id, str]):
         file.verify()
         if table is None:
             made_with = part.field("table", str)
-            if not (lexicon := find_table(file, made_with)):
+            if not (stack := find_stack(file, made_with)):
                 warn(f"{file.name}: its table or one of its packs is gone; it is encoded again")
-                lexicon = completed(as_path(path).absolute(), None, ())
-            table = Table(lexicon)
+                stack = nearest_stack(as_path(path).absolute())
+            table = Table(stack)
         index = cls(table)
-        index._notes, index._revisions = storage.read(part, lexicon_of(table)), Revisions.of(file)
+        index._notes, index._revisions = storage.read(part, stack_of(table)), Revisions.of(file)
         return index
 
     def save(self, path: StrPath, *, overwrite: bool = False) -> None:
@@ -85,7 +85,7 @@ class TextIndex(Mapping[Id, str]):
             BitlexError: If something else has changed it, or it cannot be written, is the table's
                 own, or would pass 4 GB of text.
         """
-        refuse_input(path, *lexicon_of(self._table).paths)
+        refuse_input(path, *stack_of(self._table).paths)
         with self._revisions.lock():
             self._revisions.save(path, storage.sections(self._notes), overwrite)
 
@@ -128,7 +128,7 @@ class TextIndex(Mapping[Id, str]):
         return vars(self) | {"_notes": file, "_changing": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        notes = storage.read(storage.part_of(state["_notes"]), lexicon_of(state["_table"]))
+        notes = storage.read(storage.part_of(state["_notes"]), stack_of(state["_table"]))
         vars(self).update(state, _notes=notes, _changing=ProcessLock())
 
     def add(
@@ -229,7 +229,7 @@ class TextIndex(Mapping[Id, str]):
         if not real or not 0.5 < threshold <= 1:
             raise BitlexError(f"expected a threshold above 0.5 and up to 1, found {threshold!r}")
         items = self._as_dict()
-        groups = duplicates.groups(lexicon_of(self._table), [*items.values()], float(threshold))
+        groups = duplicates.groups(stack_of(self._table), [*items.values()], float(threshold))
         ids = list(items)
         return [[ids[at] for at in group] for group in groups]
 

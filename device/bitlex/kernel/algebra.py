@@ -1,28 +1,19 @@
 """Linear algebra that is quick without BLAS, which a phone's numpy lacks."""
 
-from ctypes import CDLL, c_int32, c_int64, c_void_p
-from functools import cache
-
 import numpy as np
 
 from bitlex.arrays import Floats
-from bitlex.kernel import hamming, library
+from bitlex.kernel import hamming
+from bitlex.kernel.binding import library
 
 _ROWS, _COLUMNS = 4, 8  # a tile, as in algebra.c
 _THIN = 3  # below this, laying a matrix out in tiles takes longer than the product
 _SMALL = 32  # rows, up to which numpy's own solver is quick enough anywhere
 
 
-@cache
-def _native() -> CDLL | None:
-    if native := library():
-        native.bitlex_multiply.argtypes = (c_void_p, c_void_p, *[c_int64] * 3, c_void_p, c_int32)
-    return native
-
-
 def multiply(a: Floats, b: Floats) -> Floats:
     """`a @ b` for finite matrices, in float64. A triangular `a` takes half the time."""
-    if not (native := _native()):
+    if not (native := library()):
         return np.matmul(a, b, dtype=np.float64)
     (rows, depth), columns = a.shape, b.shape[1]
     if min(rows, depth, columns) < _THIN:

@@ -1,47 +1,30 @@
-/* A classifier, from folded text to probabilities. classifier/network.py defines the results. */
+/* A classifier, from tokens to probabilities. classifier/network.py defines the results. */
 #include "encoder.h"
-#include "text.h"
+#include "tokens.h"
 
-enum { NOTHING_KNOWN = -1, NEEDS_GUESS = -2 };
 enum { STEM = 5, STEM_SEED = 1, TEXT_START = 1 }; /* as in classifier/features.py */
 #define MIXER 0x9E3779B1u
 
 typedef struct {
     const int8_t *weights; /* [outputs, inputs] */
     const float *scales, *biases;
-    int32_t outputs, inputs;
+    intptr_t outputs, inputs;
 } Layer;
 
-/* How far a text has been read. */
+/* A network and scratch memory: `Workspace` in classifier.py. One thread uses it at a time. */
 typedef struct {
-    Span token;        /* the last one */
-    int32_t at;        /* the byte after it */
-    int32_t tokens;    /* so far */
-    int32_t weighted;  /* those of them that the table knows, in a phrase or not, or were guessed */
-    int32_t features;  /* distinct ones found */
-    uint32_t previous; /* the hash of the last token, as it was meant */
-    int32_t joined;    /* the byte at which the last phrase ends */
-} Progress;
-
-/* A table, a network, and room to work in. One thread uses it at a time. */
-typedef struct {
-    Rules rules;
-    const Keys *keys;
-    const uint8_t *codes, *weights; /* the table's */
-    const uint32_t *features;       /* [count], ascending */
-    const int8_t *embeddings;       /* [count, rank] */
+    const uint32_t *features; /* [count], ascending */
+    const int8_t *embeddings; /* [count, rank] */
+    intptr_t count, rank;
+    const float *gain;
     Layer hidden, output;
-    int32_t width, count, rank; /* width is a code's bytes */
-    int32_t avx2, has_phrases, multi_label;
-    float gain;
-    Encoder *encoder;
-    Progress *progress;
-    int32_t *sums;        /* [8 * width + rank] */
+    intptr_t multi_label, avx2;
+    int32_t *sums;        /* [hidden.inputs]: the text's vector, then its embeddings' sum */
     uint8_t *seen;        /* a bit for each feature */
     float *values;        /* [output.inputs] */
     int16_t *levels;      /* [output.inputs] */
     float *probabilities; /* [output.outputs] */
-} Workspace;
+} Classifier;
 
 typedef union {
     float value;
@@ -88,8 +71,8 @@ static void apply(const Layer *layer, const float *inputs, int16_t *levels, floa
 }
 
 /* From the sums to probabilities. Returns the best label. */
-static int32_t forward(Workspace *work) {
-    int32_t bits = 8 * work->width, labels = work->output.outputs - 1, best = 0;
+static int32_t forward(Classifier *work, int32_t features) {
+    int32_t bits = work->hidden.inputs - work->rank, labels = work->output.outputs - 1, best = 0;
     float *values = work->values, *units = values + bits + work->rank, *p = work->probabilities;
     float squares[8] = {1e-12f}, total = 0;
     for (int32_t i = 0; i < bits + work->rank; i++) values[i] = (float)work->sums[i];
@@ -97,7 +80,7 @@ static int32_t forward(Workspace *work) {
         for (int lane = 0; lane < 8; lane++) squares[lane] += values[i + lane] * values[i + lane];
     for (int lane = 0; lane < 8; lane++) total += squares[lane];
     float to_unit = inverse_root(total);
-    float gain = work->gain * inverse_root((float)work->progress->features + 1);
+    float gain = *work->gain * inverse_root((float)features + 1);
     for (int32_t i = 0; i < bits; i++) values[i] *= to_unit;
     for (int32_t i = 0; i < work->rank; i++) values[bits + i] *= gain;
 
@@ -117,21 +100,21 @@ static int32_t forward(Workspace *work) {
     for (int32_t i = 0; i <= labels; i++) p[i] = exponential(p[i] - highest);
     total = 0;
     for (int32_t i = 0; i <= labels; i++) total += p[i];
-    float share = p[labels] / (float)labels, to_one = 1 / total;
-    for (int32_t i = 0; i < labels; i++) p[i] = (p[i] + share) * to_one;
+    float background = p[labels] / (float)labels, to_one = 1 / total;
+    for (int32_t i = 0; i < labels; i++) p[i] = (p[i] + background) * to_one;
     return best;
 }
 
-/* Adds the embedding of a hash, if it is a feature that this text has not had yet. */
-static void add_feature(Workspace *work, uint32_t hash) {
-    int32_t id = 0, rank = work->rank, *restrict sums = work->sums + 8 * work->width;
+/* Adds the embedding of a hash, and returns 1, if it is a feature that this text has not had yet. */
+static int add_feature(Classifier *work, uint32_t hash) {
+    int32_t id = 0, rank = work->rank, *restrict sums = work->sums + work->hidden.inputs - rank;
     for (int32_t left = work->count; left > 1; left -= left >> 1)
         id += work->features[id + (left >> 1)] <= hash ? left >> 1 : 0;
-    if (work->features[id] != hash || work->seen[id >> 3] >> (id & 7) & 1) return;
+    if (work->features[id] != hash || work->seen[id >> 3] >> (id & 7) & 1) return 0;
     work->seen[id >> 3] |= (uint8_t)(1 << (id & 7));
-    work->progress->features++;
     const int8_t *row = work->embeddings + (int64_t)id * rank;
     for (int32_t i = 0; i < rank; i++) sums[i] += row[i];
+    return 1;
 }
 
 #define CRC_BIT(c) ((c) >> 1 ^ ((c) & 1 ? 0xEDB88320u : 0))
@@ -149,68 +132,40 @@ static uint32_t crc_byte(uint32_t state, uint8_t byte) {
     return state >> 4 ^ nibbles[state & 15];
 }
 
-/* Adds the last token. `meant` is the hash of the word that it was taken for, or NULL. */
-static void add_token(Workspace *work, const uint8_t *text, const uint8_t *code, int32_t weight,
-                      const uint32_t *meant) {
-    Progress *progress = work->progress;
-    if (weight) push_token(work->encoder, code, weight, work->sums);
-    progress->tokens++;
-    progress->weighted += weight > 0 || progress->token.start < progress->joined;
-
-    uint32_t typed = ~0u, stem = ~(uint32_t)STEM_SEED;
-    for (int32_t i = progress->token.start; i < progress->token.end; i++) {
-        typed = crc_byte(typed, text[i]);
-        if (i - progress->token.start < STEM)
-            stem = crc_byte(stem, text[i] >= '0' && text[i] <= '9' ? '0' : text[i]);
-    }
-    uint32_t word = meant ? *meant : ~typed;
-    add_feature(work, ~typed);
-    add_feature(work, ~stem);
-    add_feature(work, progress->previous * MIXER + word);
-    if (meant) add_feature(work, word);
-    progress->previous = word;
-}
-
-static int32_t read_on(Workspace *work, const uint8_t *text, int32_t size) {
-    Progress *progress = work->progress;
-    while (next_token(&work->rules, text, size, &progress->at, &progress->token)) {
-        const uint8_t *key = text + progress->token.start;
-        int32_t length = progress->token.end - progress->token.start;
-        if (progress->token.start < progress->joined) {
-            add_token(work, text, NULL, 0, NULL);
-            continue;
+static int32_t classify(Classifier *work, const uint8_t *text, const Token *tokens, intptr_t stride,
+                        int32_t count) {
+    int32_t features = 0, known = 0;
+    uint32_t previous = TEXT_START;
+    for (int32_t at = 0; at < count; at++) {
+        const Token *token = token_at(tokens, stride, at);
+        uint32_t typed = ~0u, stem = ~(uint32_t)STEM_SEED;
+        for (int32_t i = token->span.start; i < token->span.end; i++) {
+            typed = crc_byte(typed, text[i]);
+            if (i - token->span.start < STEM)
+                stem = crc_byte(stem, text[i] >= '0' && text[i] <= '9' ? '0' : text[i]);
         }
-        Span phrase = progress->token;
-        int64_t row = -1;
-        if (work->has_phrases)
-            row = find_phrase(&work->rules, work->keys, text, size, progress->at, &phrase);
-        if (row >= 0) progress->joined = phrase.end;
-        else row = find_row(work->keys, key, length);
-        if (row >= 0)
-            add_token(work, text, work->codes + row * work->width, work->weights[row], NULL);
-        else if (length > width_at(key)) return NEEDS_GUESS;
-        else add_token(work, text, NULL, 0, NULL); /* one character is never guessed at */
+        uint32_t word = token->lemma ? token->lemma : ~typed;
+        features += add_feature(work, ~typed) + add_feature(work, ~stem);
+        features += add_feature(work, (token->is_first ? TEXT_START : previous) * MIXER + word);
+        if (token->lemma) features += add_feature(work, word);
+        known += token->weight || token->row == JOINED;
+        previous = word;
     }
-    flush_tokens(work->encoder, work->sums);
-    int usable = progress->features || 2 * progress->weighted > progress->tokens;
-    return usable ? forward(work) : NOTHING_KNOWN;
+    int32_t best = forward(work, features);
+    return features || 2 * known > count ? best : -1;
 }
 
-static WIDE int32_t read_on_avx2(Workspace *work, const uint8_t *text, int32_t size) {
-    return read_on(work, text, size);
+static WIDE int32_t classify_avx2(Classifier *work, const uint8_t *text, const Token *tokens,
+                                  intptr_t stride, int32_t count) {
+    return classify(work, text, tokens, stride, count);
 }
 
-/* The best label for a folded text. At NEEDS_GUESS the table lacks `progress->token`. */
-EXPORT int32_t bitlex_classify(Workspace *work, const uint8_t *text, int32_t size) {
-    for (int32_t i = 0, count = 8 * work->width + work->rank; i < count; i++) work->sums[i] = 0;
-    for (int32_t i = 0, bytes = (work->count + 7) >> 3; i < bytes; i++) work->seen[i] = 0;
-    *work->progress = (Progress){.previous = TEXT_START};
-    return (work->avx2 ? read_on_avx2 : read_on)(work, text, size);
-}
-
-/* Goes on after NEEDS_GUESS, with what `add_token` takes. */
-EXPORT int32_t bitlex_resume(Workspace *work, const uint8_t *text, int32_t size,
-                             const uint8_t *code, int32_t weight, const uint32_t *meant) {
-    add_token(work, text, code, weight, meant);
-    return (work->avx2 ? read_on_avx2 : read_on)(work, text, size);
+/* Writes one text's probabilities. Returns the best label, or -1 if too little of it is known. */
+EXPORT int32_t bitlex_classify(Classifier *work, Encoder *encoder, const uint8_t *text,
+                               const Token *tokens, intptr_t stride, int32_t count) {
+    for (intptr_t i = work->hidden.inputs - work->rank; i < work->hidden.inputs; i++)
+        work->sums[i] = 0;
+    for (intptr_t i = 0, bytes = (work->count + 7) >> 3; i < bytes; i++) work->seen[i] = 0;
+    bitlex_encode(encoder, tokens->code, stride, &tokens->weight, stride, count, work->sums);
+    return (work->avx2 ? classify_avx2 : classify)(work, text, tokens, stride, count);
 }

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bitlex.arrays import Array, Codes, Floats, Ints
-from bitlex.kernel import hamming, library, pointer
+from bitlex.kernel import hamming
+from bitlex.kernel.binding import library, pointer
 
 WINDOW = 32  # tokens that are read together. A longer text is the sum of its windows
 LEVELS = 32  # further inputs, which spell a token's weight as a thermometer does

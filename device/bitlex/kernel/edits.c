@@ -6,7 +6,7 @@
 typedef struct {
     const Keys *keys;
     uint64_t *cells; /* [mask + 1], a power of two */
-    int64_t mask;
+    intptr_t mask;
 } Filter;
 
 /* Some bytes, with a polynomial hash: that of two pieces joined follows from theirs. */

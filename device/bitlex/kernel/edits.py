@@ -1,9 +1,8 @@
 """The keys that are one edit away from a word: the call into edits.c, and its plain twin."""
 
-import ctypes
-from ctypes import c_int32, c_int64, c_uint64, c_void_p
+import numpy as np
 
-from bitlex.kernel import library
+from bitlex.kernel.binding import Struct, library, pointer
 from bitlex.kernel.text import Keys
 
 _KEYS_PER_CELL = 4  # at most: with 16 bits for each key, under 1% of other strings pass
@@ -11,43 +10,37 @@ _KEYS_PER_CELL = 4  # at most: with 16 bits for each key, under 1% of other stri
 _UNFILTERED_SEARCHES = 4
 
 
-class _Filter(ctypes.Structure):
-    """A Bloom filter of some keys: `Filter` in edits.c."""
-
-    _fields_ = (("keys", c_void_p), ("cells", ctypes.POINTER(c_uint64)), ("mask", c_int64))
-
-
 class Speller:
-    """Looks up the many strings that a token may be a slip for, of which few are keys."""
+    """Looks up the many strings that a token may be a typo for, of which few are keys."""
 
     def __init__(self, keys: Keys, alphabet: str) -> None:
         self._keys, self._alphabet, self._native = keys, alphabet, library()
         self._letters, self._searches = alphabet.encode(errors="replace"), 0
-        passes_all = (c_uint64 * 1)(2**64 - 1)
-        self._filter = ctypes.byref(_Filter(ctypes.addressof(keys), passes_all, 0))
+        self._filter = Struct(keys, np.full(1, 2**64 - 1, np.uint64), 0)  # it passes everything
 
     def row(self, word: str) -> int:
-        """The first row with this key, or -1."""
+        """Returns the first row with this key, or -1."""
         key = word.encode(errors="replace")
         if not self._native:
             return self._keys.row_plain(key)
         return self._native.bitlex_filtered_row(self._filter, key, len(key))
 
     def near(self, token: str) -> set[int]:
-        """The first rows of the keys that are one edit away from a token."""
+        """Returns the first rows of the keys that are one edit away from a token."""
         if not (native := self._native):
             return near_plain(self._keys, token, self._alphabet)
         if self._searches == _UNFILTERED_SEARCHES:
-            cells = (c_uint64 * (1 << (len(self._keys) // _KEYS_PER_CELL).bit_length()))()
-            filled = ctypes.byref(_Filter(ctypes.addressof(self._keys), cells, len(cells) - 1))
-            native.bitlex_fill_filter(filled)
-            self._filter = filled
+            cells = np.zeros(1 << (len(self._keys) // _KEYS_PER_CELL).bit_length(), np.uint64)
+            native.bitlex_fill_filter(bloom := Struct(self._keys, cells, len(cells) - 1))
+            self._filter = bloom
         self._searches += 1
         word = token.encode()
-        edit = (ctypes.c_char * (len(word) + 4))()
-        rows = (c_int32 * (2 * (len(token) + 1) * (len(self._alphabet) + 1)))()
-        found = native.bitlex_near(self._filter, word, len(word), self._letters, edit, rows)
-        return set(rows[:found])
+        edit = pointer(bytearray(len(word) + 4))
+        rows = np.empty(2 * (len(token) + 1) * (len(self._alphabet) + 1), np.int32)
+        found = native.bitlex_near(
+            self._filter, word, len(word), self._letters, edit, pointer(rows)
+        )
+        return set(rows[:found].tolist())
 
 
 def near_plain(keys: Keys, word: str, alphabet: str) -> set[int]:

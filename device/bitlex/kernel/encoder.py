@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from bitlex.arrays import Array, Codes, Ints
-from bitlex.kernel import library, pointer
+from bitlex.kernel.binding import library, pointer
 from bitlex.kernel.context import Packed, Window
 
 

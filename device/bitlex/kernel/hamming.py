@@ -3,7 +3,6 @@
 Callers pass checked arguments; `bitlex.hamming` is the module that checks them.
 """
 
-import ctypes
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +13,7 @@ import numpy as np
 
 from bitlex.arrays import Array, Codes, Ints
 from bitlex.errors import BitlexError, quoted
-from bitlex.kernel import library, pointer
+from bitlex.kernel.binding import library, pointer
 
 WIDEST = 1 << 20  # bytes in a code: a distance and an id share 64 bits in the heap
 OVERREAD = bytes(64)  # follows the queries, so that a kernel can load a whole vector of one
@@ -32,7 +31,7 @@ class Rows:
 
 
 class _Compiled(NamedTuple):
-    native: ctypes.CDLL
+    native: Any
     kernel: int  # the address of its table of functions
 
 
@@ -117,24 +116,9 @@ def _compiled() -> dict[str, _Compiled]:
     native = library()
     if native is None:
         return {}
-    address, size = ctypes.c_void_p, ctypes.c_size_t
-    rows: list[Any] = [address, address, size, size]  # kernel, codes, count, width
-    top_k = [*rows, address, size, size, address, address, address]
-    signatures: list[tuple[Any, Any, list[Any]]] = [
-        (native.hamming_kernels, size, [address]),
-        (native.hamming_kernel_name, ctypes.c_char_p, [address]),
-        (native.hamming_scratch, size, [address, size, size]),
-        (native.hamming_distances, None, [*rows, address, address]),
-        (native.hamming_search, None, top_k),
-        (native.hamming_sort, None, top_k),
-    ]
-    for function, result, arguments in signatures:
-        function.restype, function.argtypes = result, arguments
-    kernels: Any = (address * 3)()
-    return {
-        native.hamming_kernel_name(kernel).decode(): _Compiled(native, kernel)
-        for kernel in kernels[: native.hamming_kernels(kernels)]
-    }
+    kernels = np.zeros(3, np.uintp)
+    addresses = kernels[: native.hamming_kernels(pointer(kernels))].tolist()
+    return {native.hamming_kernel_name(at).decode(): _Compiled(native, at) for at in addresses}
 
 
 @cache

@@ -3,16 +3,14 @@
 Page i has the terms `tokens[starts[i]:ends[i]]`, of int32[n] and two int[pages], all contiguous.
 """
 
-import ctypes
 from array import array
 from bisect import bisect_right
-from ctypes import c_char_p, c_int32, c_int64, c_void_p
-from functools import cache
 
 import numpy as np
 
 from bitlex.arrays import Array, Floats, Ints
-from bitlex.kernel import hamming, library, pointer, runs
+from bitlex.kernel import hamming, runs
+from bitlex.kernel.binding import library, pointer
 
 
 class Haystack:
@@ -22,20 +20,6 @@ class Haystack:
         offsets = np.asarray(offsets, np.int64)
         self.data, self.offsets, self.count = data, offsets, len(offsets) - 1
         self.addresses = (data.ctypes.data, offsets.ctypes.data)  # slow to ask numpy for
-
-
-@cache
-def _native() -> ctypes.CDLL | None:
-    if native := library():
-        native.bitlex_tally.argtypes = (*[c_void_p] * 3, c_int32, *[c_void_p] * 3)
-        terms = (c_void_p, c_void_p, c_char_p, c_char_p, c_int64)
-        native.bitlex_accumulate.argtypes = (*terms, *[c_void_p] * 4)
-        native.bitlex_accumulate.restype = c_int64
-        strings = (c_void_p, c_void_p, c_int64)
-        native.bitlex_containing.argtypes = (*strings, c_char_p, c_int64, c_void_p, c_int32)
-        native.bitlex_containing.restype = c_int64
-        native.bitlex_totals.argtypes = (c_void_p, c_void_p, c_int64, *[c_void_p] * 3)
-    return native
 
 
 def frequencies(tokens: Ints, starts: Ints, ends: Ints, terms: int) -> Ints:
@@ -58,7 +42,7 @@ def invert(tokens: Ints, starts: Ints, ends: Ints, counts: Ints) -> tuple[Ints, 
 
 
 def _tally(tokens: Ints, starts: Ints, ends: Ints, counts: Ints, postings: "Ints | None") -> None:
-    if not (native := _native()):
+    if not (native := library()):
         tally_numpy(tokens, starts, ends, counts, postings)
         return
     seen = np.zeros(len(counts), np.int32)
@@ -95,7 +79,7 @@ def accumulate(
     `offsets` and `postings` are as `invert` gives them, `gains` are above zero, and `factors` is
     float32[all pages]. A page whose factor is zero is left out.
     """
-    if not (native := _native()) or not gains or not len(postings):
+    if not (native := library()) or not gains or not len(postings):
         return accumulate_numpy(offsets, postings, gains, factors)
     totals = np.zeros(len(factors), np.float32)
     pages, scores = np.empty(len(factors) + 1, np.int64), np.empty(len(factors), np.float32)
@@ -126,7 +110,7 @@ def totals(tokens: Array, lengths: Array, values: Array, factors: Floats) -> Flo
     `tokens` are uint16, in runs of the uint8 `lengths`, none of them empty. They index the uint16
     `values`. All are contiguous.
     """
-    if not (native := _native()):
+    if not (native := library()):
         return totals_numpy(tokens, lengths, values, factors)
     found = np.empty(len(lengths), np.float32)
     first, second, *rest = (each.ctypes.data for each in (tokens, lengths, values, factors, found))
@@ -141,7 +125,7 @@ def totals_numpy(tokens: Array, lengths: Array, values: Array, factors: Floats) 
 
 def containing(haystack: Haystack, needle: bytes) -> Ints:
     """int32[n]: the strings in which a needle of one byte or more starts, ascending."""
-    if not (native := _native()):
+    if not (native := library()):
         return containing_numpy(haystack, needle)
     found = np.empty(haystack.count + 1, np.int32)
     arguments = (*haystack.addresses, haystack.count, needle, len(needle), pointer(found))

@@ -10,7 +10,7 @@ typedef struct {
     const int32_t *tokens;
     const uint8_t *codes, *weights;
     const float *importance;
-    int64_t width;
+    intptr_t width;
 } Corpus;
 
 typedef struct {

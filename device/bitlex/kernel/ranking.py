@@ -1,17 +1,14 @@
 """Scores pages of text against a query, word by word: the call into ranking.c, and its twin."""
 
-import ctypes
-import struct
 from array import array
-from ctypes import c_char_p, c_int32, c_int64, c_void_p
-from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from bitlex.arrays import Array, Codes, Floats, Ints
-from bitlex.kernel import hamming, library, pointer, runs
+from bitlex.kernel import hamming, runs
+from bitlex.kernel.binding import Struct, library, pointer
 
 WORD_BITS = 6
 MOST_WORDS = 1 << WORD_BITS  # of a query
@@ -32,8 +29,7 @@ class Corpus:
             self.weights,  # uint8[terms]
             self.importance,  # float32[terms], above zero
         ) = arrays
-        addresses = (values.ctypes.data for values in arrays)
-        self.struct = struct.pack("7Pq", *addresses, self.codes.shape[1])
+        self.struct = Struct(*arrays, self.codes.shape[1])
 
 
 class Word(NamedTuple):
@@ -75,18 +71,9 @@ class Formula(NamedTuple):
     least_before_last: float  # with the last word but one, that does so where the last follows
 
 
-@cache
-def _native() -> ctypes.CDLL | None:
-    if native := library():
-        query = (c_char_p, c_char_p, c_int32, c_char_p, c_char_p, c_int64)
-        pages = (c_char_p, c_int64, c_void_p, c_void_p)
-        native.bitlex_score.argtypes = (c_char_p, c_char_p, *query, *pages, c_int32)
-    return native
-
-
 def score(corpus: Corpus, query: Query, formula: Formula, pages: Ints) -> tuple[Floats, Ints]:
     """For each of some pages its score, which is 0 unless it is related, and best passage."""
-    if not (native := _native()) or not len(pages):
+    if not (native := library()) or not len(pages):
         return score_numpy(corpus, query, formula, pages)
     scores, passages = np.empty(len(pages), np.float32), np.empty(len(pages), np.int64)
     words = array("f", chain(*query.words)).tobytes()

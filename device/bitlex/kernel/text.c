@@ -1,36 +1,38 @@
-/* Tokens and look-up. text.py holds the twins that define the results. */
+/* The tokenizer, and look-up in a sorted vocabulary. */
 #include "text.h"
 
-enum { LONGEST_PHRASE = 64, JOINED = -2 }; /* as in text.py */
-
-/* The class of the character at *at, which moves past it. */
-static uint32_t take_character(const Rules *rules, const uint8_t *text, int32_t *at) {
+uint32_t take_character(const Ranges *ranges, const uint8_t *text, int32_t *at) {
     uint32_t point = text[(*at)++];
-    if (point < 0x80) /* fixed by the algorithm, and folding has left no capitals */
-        return point - 'a' < 26 || point - '0' < 10 ? LETTER : point == '$' ? SINGLE : SEPARATOR;
-
-    int more = point < 0xE0 ? 1 : point < 0xF0 ? 2 : 3;
-    point &= 0x3Fu >> more;
-    while (more--) point = point << 6 | (text[(*at)++] & 0x3Fu);
-
-    const Range *range = rules->ranges;
-    for (int64_t left = rules->count; left > 1; left -= left >> 1)
+    if (point >= 0x80) {
+        int more = point < 0xE0 ? 1 : point < 0xF0 ? 2 : 3;
+        point &= 0x3Fu >> more;
+        while (more--) point = point << 6 | (text[(*at)++] & 0x3Fu);
+    }
+    const Range *range = ranges->ranges;
+    for (intptr_t left = ranges->count; left > 1; left -= left >> 1)
         if (range[left >> 1].first <= point) range += left >> 1;
-    return range->kind;
+    return range->value;
 }
 
-int next_token(const Rules *rules, const uint8_t *text, int32_t size, int32_t *at, Span *token) {
+static inline uint32_t take_class(const Ranges *classes, const uint8_t *text, int32_t *at) {
+    uint32_t byte = text[*at];
+    if (byte >= 0x80) return take_character(classes, text, at);
+    ++*at; /* the algorithm fixes ASCII's classes, and folding has left no capitals */
+    return byte - 'a' < 26 || byte - '0' < 10 ? LETTER : byte == '$' ? SINGLE : SEPARATOR;
+}
+
+int next_token(const Ranges *classes, const uint8_t *text, int32_t size, int32_t *at, Span *token) {
     int32_t start, end = *at;
     uint32_t kind;
     do {
         if (end >= size) return 0;
         start = end;
-        kind = take_character(rules, text, &end);
+        kind = take_class(classes, text, &end);
     } while (kind != LETTER && kind != SINGLE);
 
     while (kind == LETTER && end < size) {
         int32_t next = end + (text[end] == '\''); /* an apostrophe may join two letters */
-        if (next == size || take_character(rules, text, &next) != LETTER) break;
+        if (next == size || take_class(classes, text, &next) != LETTER) break;
         end = next;
     }
     *at = end;
@@ -40,60 +42,45 @@ int next_token(const Rules *rules, const uint8_t *text, int32_t size, int32_t *a
     return 1;
 }
 
-/* Orders a row's key, cut to `most` bytes, against another key, as memcmp would. */
-static int32_t compare(const Keys *keys, uint32_t row, int32_t most, const uint8_t *key,
-                       int32_t size) {
-    const uint8_t *stored = keys->data + keys->offsets[row];
-    int32_t stored_size = (int32_t)(keys->offsets[row + 1] - keys->offsets[row]);
+enum { BELOW = -1 };
+
+/* How the key at a place in the order compares with another: it is BELOW, or else a Match. */
+static inline int compare(const Keys *keys, intptr_t place, const uint8_t *key, int32_t size) {
+    const uint32_t *bounds = keys->offsets + keys->order[place];
+    const uint8_t *stored = keys->data + bounds[0];
+    int32_t stored_size = (int32_t)(bounds[1] - bounds[0]);
     for (int32_t i = 0; i < size && i < stored_size; i++)
-        if (stored[i] != key[i]) return stored[i] - key[i];
-    return (stored_size < most ? stored_size : most) - size;
+        if (stored[i] != key[i]) return stored[i] < key[i] ? BELOW : NO_MATCH;
+    return stored_size < size ? BELOW : stored_size > size ? PREFIX : EXACT;
 }
 
-/* The first row whose key, cut to `most` bytes, is this one; or -1. */
-static int32_t search(const Keys *keys, int32_t most, const uint8_t *key, int32_t size) {
-    for (int64_t first = 0; keys; first += keys->count, keys = keys->next) {
-        int64_t low = 0, high = keys->count;
-        while (low < high) {
-            int64_t middle = (low + high) >> 1;
-            if (compare(keys, keys->order[middle], most, key, size) < 0) low = middle + 1;
-            else high = middle;
-        }
-        if (low < keys->count && !compare(keys, keys->order[low], most, key, size))
-            return (int32_t)(first + keys->order[low]);
+enum Match seek(const Keys *keys, const uint8_t *key, int32_t size, intptr_t *place) {
+    intptr_t low = *place, high = keys->count;
+    for (intptr_t step = 1; low && low + step < high; step *= 2) {
+        if (compare(keys, low + step, key, size) == BELOW) low += step;
+        else high = low + step;
+    }
+    while (low < high) {
+        intptr_t middle = (low + high) >> 1;
+        if (compare(keys, middle, key, size) == BELOW) low = middle + 1;
+        else high = middle;
+    }
+    *place = low;
+    return low < keys->count ? (enum Match)compare(keys, low, key, size) : NO_MATCH;
+}
+
+int32_t find_row(const Keys *keys, const uint8_t *key, int32_t size) {
+    for (intptr_t first = 0; keys; first += keys->count, keys = keys->next) {
+        intptr_t place = 0;
+        if (seek(keys, key, size, &place) == EXACT) return (int32_t)(first + keys->order[place]);
     }
     return -1;
 }
 
-int32_t find_row(const Keys *keys, const uint8_t *key, int32_t size) {
-    return search(keys, INT32_MAX, key, size);
-}
-
-int32_t find_phrase(const Rules *rules, const Keys *keys, const uint8_t *text, int32_t size,
-                    int32_t at, Span *phrase) {
-    uint8_t key[LONGEST_PHRASE];
-    int32_t length = 0, copied = phrase->start, longest = -1;
-    for (Span token; next_token(rules, text, size, &at, &token);) {
-        for (; copied < token.end; copied++) {
-            uint8_t byte = text[copied];
-            if (byte == '\t' || byte == '-' || byte == '_') byte = ' ';
-            if (byte == ' ' && length && key[length - 1] == ' ') continue;
-            if (length == LONGEST_PHRASE || byte == '\n') return longest;
-            key[length++] = byte;
-        }
-        if (search(keys, length, key, length) < 0) break; /* no key starts so */
-        int32_t row = find_row(keys, key, length);
-        if (row >= 0) longest = row, phrase->end = token.end;
-    }
-    return longest;
-}
-
 /* `tokens` has room for `size` spans. Returns how many there are. */
-EXPORT int32_t bitlex_split(const Range *ranges, int64_t count, const uint8_t *text, int32_t size,
-                            Span *tokens) {
-    Rules rules = {ranges, count};
+EXPORT int32_t bitlex_split(const Ranges *classes, const uint8_t *text, int32_t size, Span *tokens) {
     int32_t at = 0, found = 0;
-    while (next_token(&rules, text, size, &at, tokens + found)) found++;
+    while (next_token(classes, text, size, &at, tokens + found)) found++;
     return found;
 }
 
@@ -101,20 +88,9 @@ EXPORT int32_t bitlex_row(const Keys *keys, const uint8_t *key, int32_t size) {
     return find_row(keys, key, size);
 }
 
-EXPORT void bitlex_find(const Keys *keys, const uint8_t *text, const Span *tokens, int64_t count,
-                        int32_t *rows) {
+/* Key i is the bytes from offsets[i] to offsets[i + 1]. */
+EXPORT void bitlex_find(const Keys *keys, const uint8_t *data, const uint32_t *offsets,
+                        int64_t count, int32_t *rows) {
     for (int64_t i = 0; i < count; i++)
-        rows[i] = find_row(keys, text + tokens[i].start, tokens[i].end - tokens[i].start);
-}
-
-EXPORT void bitlex_join(const Range *ranges, int64_t range_count, const Keys *keys,
-                        const uint8_t *text, int32_t size, const Span *tokens, int64_t count,
-                        int32_t *rows) {
-    Rules rules = {ranges, range_count};
-    for (int64_t i = 0; i + 1 < count; i++) {
-        Span phrase = tokens[i];
-        int32_t row = find_phrase(&rules, keys, text, size, tokens[i + 1].start, &phrase);
-        if (row >= 0) rows[i] = row;
-        while (i + 1 < count && tokens[i + 1].start < phrase.end) rows[++i] = JOINED;
-    }
+        rows[i] = find_row(keys, data + offsets[i], (int32_t)(offsets[i + 1] - offsets[i]));
 }

@@ -1,4 +1,4 @@
-/* Tokens and look-up, for the kernels that start from raw text. */
+/* The tokenizer, and look-up in a sorted vocabulary. text.py holds the twins. */
 #ifndef BITLEX_TEXT_H
 #define BITLEX_TEXT_H
 
@@ -7,19 +7,19 @@
 enum { SEPARATOR, LETTER, SINGLE }; /* character classes; a single is a token by itself */
 
 typedef struct {
-    uint32_t first, kind; /* a run of code points, up to the next range's first */
+    uint32_t first, value; /* a run of code points, up to the next range's first */
 } Range;
 
 typedef struct {
     const Range *ranges; /* ascending, from code point 0 */
-    int64_t count;
-} Rules;
+    intptr_t count;
+} Ranges;
 
 typedef struct Keys {
     const uint8_t *data;     /* the folded words, end to end */
     const uint32_t *offsets; /* [count + 1] into data */
     const uint32_t *order;   /* [count] rows, sorted by key and then by row */
-    int64_t count;
+    intptr_t count;
     const struct Keys *next; /* a pack's, whose rows follow these; or NULL */
 } Keys;
 
@@ -27,21 +27,25 @@ typedef struct {
     int32_t start, end;
 } Span;
 
-/* Finds the first token at or after *at in valid, folded UTF-8, and moves *at past it.
-   Returns 0 at the end of the text. */
-int next_token(const Rules *rules, const uint8_t *text, int32_t size, int32_t *at, Span *token);
-
 /* The bytes of the character that starts here; 0 at a zero byte. */
 static inline int32_t width_at(const uint8_t *text) {
     return !*text ? 0 : *text < 0x80 ? 1 : *text < 0xE0 ? 2 : *text < 0xF0 ? 3 : 4;
 }
 
+/* The value of the range that holds the character at *at, which moves past it. */
+uint32_t take_character(const Ranges *ranges, const uint8_t *text, int32_t *at);
+
+/* Finds the first token at or after *at in valid, folded UTF-8, and moves *at past it.
+   Returns 0 at the end of the text. */
+int next_token(const Ranges *classes, const uint8_t *text, int32_t size, int32_t *at, Span *token);
+
+enum Match { NO_MATCH, PREFIX, EXACT };
+
+/* Moves *place in the order to the first key that is not below this one, and says how that one
+   matches. From a place above zero it gallops, so a key that grows is cheap to follow. */
+enum Match seek(const Keys *keys, const uint8_t *key, int32_t size, intptr_t *place);
+
 /* The first row whose key is this one, or -1. */
 int32_t find_row(const Keys *keys, const uint8_t *key, int32_t size);
-
-/* The row of the longest phrase that starts with the token at phrase->start, or -1. The next token
-   is at or after `at`. Sets phrase->end if there is one. */
-int32_t find_phrase(const Rules *rules, const Keys *keys, const uint8_t *text, int32_t size,
-                    int32_t at, Span *phrase);
 
 #endif

@@ -15,7 +15,7 @@ from bitlex.arrays import Array, Codes, Floats, Ints
 from bitlex.blx import Part, Section, Sections
 from bitlex.codec import signs
 from bitlex.kernel import context as kernel
-from bitlex.kernel import library
+from bitlex.kernel.binding import library
 from bitlex.kernel.context import LEVELS, LIMIT, PANEL, VECTOR_ONE, WEIGHT_ONE, WINDOW, Matrices
 from bitlex.network.words import Words
 from bitlex.sharing import lazy

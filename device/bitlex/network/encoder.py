@@ -7,7 +7,7 @@ import numpy as np
 
 from bitlex.arrays import Floats, Ints
 from bitlex.codec import BYTE_SIGNS
-from bitlex.kernel import library
+from bitlex.kernel.binding import library
 from bitlex.kernel.encoder import Workspace, weighted_sum_numpy
 from bitlex.network.context import ContextLayer
 from bitlex.network.words import Words

@@ -8,8 +8,8 @@ from bitlex.arrays import Array
 from bitlex.classifier.features import MIXER, STEM, STEM_SEED, TEXT_START
 from bitlex.classifier.model import Model
 from bitlex.classifier.network import Layer, Network
-from bitlex.lexicon import Lexicon
-from bitlex.words.language import Language
+from bitlex.stack import Stack
+from bitlex.text.language import Language
 from bitlex_export.graphs import encoder
 from bitlex_export.graphs.builder.lookup import HashMap, gather
 from bitlex_export.graphs.builder.sequences import before
@@ -25,17 +25,17 @@ from bitlex_export.graphs.builder.tensor import (
     sqrt,
     where,
 )
-from bitlex_export.graphs.words import utf8
-from bitlex_export.graphs.words.bags import Bag
+from bitlex_export.graphs.text import utf8
+from bitlex_export.graphs.text.reader import Bag
 
 
 class Reading:
     """A text's words and features, from which the network can answer any part of it."""
 
-    def __init__(self, model: Model, lexicon: Lexicon, bag: Bag) -> None:
+    def __init__(self, model: Model, stack: Stack, bag: Bag) -> None:
         self._model, hashes = model, model.network.features.view(np.int32)
         self._places = HashMap(hashes, np.arange(len(hashes)), missing=len(hashes))
-        self.typed, self._meant, self._stems = _hashes(lexicon, bag)
+        self.typed, self._meant, self._stems = _hashes(stack, bag)
 
     def knows_one_of(self, tokens: Tensor) -> Tensor:
         """bool[1]: whether one of these tokens, or its stem, is a feature."""
@@ -57,7 +57,7 @@ class Reading:
         return probabilities(self._model, vector, embedded, found), found
 
 
-def _hashes(lexicon: Lexicon, bag: Bag) -> tuple[Tensor, Tensor, Tensor]:
+def _hashes(stack: Stack, bag: Bag) -> tuple[Tensor, Tensor, Tensor]:
     """int32[tokens]: the bits of `features.hashes` as typed, as meant, and as a stem."""
     data, offsets = utf8.encode(bag.tokens.points)
     starts, ends = offsets[bag.tokens.starts], offsets[bag.tokens.ends]
@@ -72,7 +72,7 @@ def _hashes(lexicon: Lexicon, bag: Bag) -> tuple[Tensor, Tensor, Tensor]:
     )
     typed, stem = checksums[:room], checksums[room:]
 
-    words = np.concatenate([word_hashes(language) for language in lexicon.languages])
+    words = np.concatenate([word_hashes(language) for language in stack.languages])
     sources = gather(words.view(np.int32), minimum(bag.sources, len(words) - 1))
     return typed, where(bag.sources < len(words), sources, typed), stem
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bitlex.codec import BYTE_SIGNS, fan
+from bitlex.codec import BYTE_SIGNS, dither
 from bitlex_export.graphs.builder.tensor import ANY, Tensor, concatenate, constant, sqrt, zeros
 
 _TINY = 1e-12  # under the root, so that a vector of zeros stays zeros
@@ -26,15 +26,15 @@ def unit(vector: Tensor) -> Tensor:
     return vector / sqrt((vector * vector).sum(axis=1) + _TINY)
 
 
-def cut(vector: Tensor) -> Tensor:
-    """int32[1, bytes]: `codec.cut` of float32[1, bits] that holds whole numbers."""
+def binarize(vector: Tensor) -> Tensor:
+    """int32[1, bytes]: `codec.binarize` of float32[1, bits] that holds whole numbers."""
     bits = vector.shape[1]
     total = abs(vector).astype(np.int32).sum(axis=1)
-    is_set = vector.astype(np.int32) > total // bits * fan(bits) // 128  # all clear for zeros
+    is_set = vector.astype(np.int32) > total // bits * dither(bits) // 128  # all clear for zeros
     by_byte = is_set.astype(np.int32).reshape(-1, 8) * (128 >> np.arange(8))
     return by_byte.sum(axis=1).reshape(1, -1)
 
 
 def blend(codes: Tensor, weights: Tensor) -> Tensor:
     """int32[1, bytes]: one code for several. A lone code stays as it is."""
-    return cut(weighted_sum(codes, weights))
+    return binarize(weighted_sum(codes, weights))

@@ -7,8 +7,8 @@ import numpy as np
 
 from bitlex.classifier.backends import blank_seal
 from bitlex.classifier.model import Model
-from bitlex.lexicon import Lexicon
-from bitlex.words.scripts import LETTERED
+from bitlex.stack import Stack
+from bitlex.text.scripts import LETTERED
 from bitlex_export.graphs import classifier, context, encoder, negation
 from bitlex_export.graphs.builder.lookup import gather
 from bitlex_export.graphs.builder.tensor import (
@@ -22,7 +22,7 @@ from bitlex_export.graphs.builder.tensor import (
     where,
 )
 from bitlex_export.graphs.lengths import MaxLength
-from bitlex_export.graphs.words import bags, scripts
+from bitlex_export.graphs.text import reader, scripts
 
 
 def codes_graph(model: Model) -> Graph:
@@ -43,36 +43,36 @@ def codes_graph(model: Model) -> Graph:
     return Graph([codes, weights, features], {"probabilities": probabilities}, _as_text(metadata))
 
 
-def text_graph(lexicon: Lexicon, model: Model | None, limit: MaxLength) -> Graph:
+def text_graph(stack: Stack, model: Model | None, limit: MaxLength) -> Graph:
     """From UTF-8 to a classifier's answer, or without a model to the table's code and vector."""
     text = placeholder("text", np.uint8, limit.bytes)
-    bag = bags.read(lexicon, text, limit.tokens)
+    bag = reader.read(stack, text, limit.tokens)
     vector = encoder.weighted_sum(bag.codes, bag.weights)
-    if lexicon.context and (not model or model.context):
-        in_context = context.vector_of(lexicon.context.matrices, bag.codes, bag.weights)
+    if stack.encoder.context and (not model or model.context):
+        in_context = context.vector_of(stack.encoder.context.matrices, bag.codes, bag.weights)
         vector = in_context + vector if model else in_context
-    answers = _label(model, lexicon, bag, vector) if model else _code(lexicon, bag, vector)
-    metadata: dict[str, Any] = _describe(model) if model else {"about": {"table": lexicon.credit}}
-    metadata["table"] = lexicon.fingerprint  # which pruning changes
+    answers = _label(model, stack, bag, vector) if model else _code(stack, bag, vector)
+    metadata: dict[str, Any] = _describe(model) if model else {"about": {"table": stack.credit}}
+    metadata["table"] = stack.fingerprint  # which pruning changes
     metadata["inputs"] = {"text": f"uint8[{limit.bytes}]: UTF-8 as typed, padded with zeros"}
     outputs = {"truncated": bag.tokens.truncated.astype(np.int32), **answers}
     return Graph([text], outputs, _as_text(metadata))
 
 
-def _label(model: Model, lexicon: Lexicon, bag: bags.Bag, vector: Tensor) -> dict[str, Tensor]:
-    reading, present = classifier.Reading(model, lexicon, bag), bag.tokens.sizes > 0
+def _label(model: Model, stack: Stack, bag: reader.Bag, vector: Tensor) -> dict[str, Tensor]:
+    reading, present = classifier.Reading(model, stack, bag), bag.tokens.sizes > 0
     shares, features = reading.answer(vector, present)
-    shares = negation.applied(model, lexicon, bag, reading, shares)
+    shares = negation.applied(model, stack, bag, reading, shares)
     # The part that was not read may reverse the rest, so no label is likely, at any threshold.
     truncated, even = bag.tokens.truncated, 0 if model.multi_label else 1 / len(model.labels)
     probabilities = where(~truncated, shares, even)
     best = probabilities.argmax()
-    # As in `Inputs.usable`: the task knows some of the text, or the table most.
+    # As in `features.is_usable`: the task knows some of the text, or the table most.
     usable = (features > 0) | (bag.known.sum() * 2 > present.sum())
 
     def unless_foreign() -> State:
         lettered = gather(LETTERED, scripts.token_runs(bag.tokens)) > 0
-        readable = ~scripts.cannot_read(lexicon, bag.tokens) | reading.knows_one_of(lettered)
+        readable = ~scripts.cannot_read(stack, bag.tokens) | reading.knows_one_of(lettered)
         return (usable & readable,)
 
     (answerable,) = when(scripts.may_be_foreign(bag.tokens), unless_foreign, usable)
@@ -87,12 +87,12 @@ def _label(model: Model, lexicon: Lexicon, bag: bags.Bag, vector: Tensor) -> dic
     return outputs
 
 
-def _code(lexicon: Lexicon, bag: bags.Bag, whole: Tensor) -> dict[str, Tensor]:
-    readable = ~(scripts.cannot_read(lexicon, bag.tokens) | bag.tokens.truncated)
+def _code(stack: Stack, bag: reader.Bag, whole: Tensor) -> dict[str, Tensor]:
+    readable = ~(scripts.cannot_read(stack, bag.tokens) | bag.tokens.truncated)
     vector = whole * readable.astype(np.int32).astype(whole.dtype)
     return {
         "answered": (abs(vector).reshape(-1).sum() > 0).astype(np.int32),
-        "code": encoder.cut(vector).reshape(-1).astype(np.uint8),
+        "code": encoder.binarize(vector).reshape(-1).astype(np.uint8),
         "vector": encoder.unit(vector).reshape(-1),
     }
 

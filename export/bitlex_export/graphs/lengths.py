@@ -8,8 +8,8 @@ import numpy as np
 
 from bitlex.classifier.model import Model
 from bitlex.errors import BitlexError
-from bitlex.lexicon import Lexicon
-from bitlex_export.graphs.words import hashing
+from bitlex.stack import Stack
+from bitlex_export.graphs.text import hashing
 
 _FEWEST_BYTES, _USUAL_BYTES, _MOST_BYTES = 16, 320, hashing.MAX_LENGTH
 _FEWEST_TOKENS = 64
@@ -41,15 +41,15 @@ class TextLengths(NamedTuple):
     tokens: list[int]
 
     @classmethod
-    def of(cls, texts: Sequence[str], lexicon: Lexicon) -> "TextLengths":
-        sizes = [(len(x.encode(errors="replace")), len(lexicon.tokenizer(x))) for x in texts]
+    def of(cls, texts: Sequence[str], stack: Stack) -> "TextLengths":
+        sizes = [(len(x.encode(errors="replace")), len(stack.tokenizer(x))) for x in texts]
         return cls(*np.percentile(sizes, _PERCENTILES, axis=0, method="higher").T.tolist())
 
     @classmethod
-    def of_training(cls, model: Model, lexicon: Lexicon) -> "TextLengths | None":
+    def of_training(cls, model: Model, stack: Stack) -> "TextLengths | None":
         """A taught model has its examples. `fit` records the lengths, but did not before 2.0.0."""
         if model.examples:
-            return cls.of([text for texts in model.examples.values() for text in texts], lexicon)
+            return cls.of([text for texts in model.examples.values() for text in texts], stack)
         recorded = [model.about.get(key) for key in ("text_bytes", "text_tokens")]
         whole = [x for x in recorded if isinstance(x, list) and len(x) == len(_PERCENTILES)]
         valid = len(whole) == 2 and all(type(length) is int for x in whole for length in x)

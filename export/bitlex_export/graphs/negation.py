@@ -4,20 +4,21 @@ import numpy as np
 
 from bitlex.classifier.features import MIXER
 from bitlex.classifier.model import Model
-from bitlex.lexicon import Lexicon
+from bitlex.intents.cues import cues_of
+from bitlex.stack import Stack
 from bitlex_export.graphs import encoder
 from bitlex_export.graphs.builder.lookup import HashMap, gather
 from bitlex_export.graphs.builder.tensor import State, Tensor, when, where
 from bitlex_export.graphs.classifier import Reading
-from bitlex_export.graphs.words.bags import Bag
-from bitlex_export.graphs.words.cues import Search
+from bitlex_export.graphs.intents.cues import Search
+from bitlex_export.graphs.text.reader import Bag
 
 
-def applied(model: Model, lexicon: Lexicon, bag: Bag, reading: Reading, shares: Tensor) -> Tensor:
+def applied(model: Model, stack: Stack, bag: Bag, reading: Reading, shares: Tensor) -> Tensor:
     """float32[labels]. A text with no word of negation pays for one look-up."""
     if not (negation := model.negation):
         return shares
-    search, count = Search(lexicon.cues(negation.cues), bag), len(model.labels)
+    search, count = Search(cues_of(stack, negation.cues), bag), len(model.labels)
     labels, opposites = np.arange(count), np.full(count, count)
     for label, opposite in negation.opposites:
         opposites[label] = opposite

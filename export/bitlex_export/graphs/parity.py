@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bitlex.arrays import Array
-from bitlex.classifier.backends import Graph
+from bitlex.classifier.codes_graph import CodesGraph
 from bitlex.classifier.engine import Engine
+from bitlex.classifier.features import ids_of
 from bitlex.classifier.model import Model
-from bitlex.codec import cut, unit
+from bitlex.codec import binarize, unit
 from bitlex.errors import BitlexError, quoted
-from bitlex.lexicon import Lexicon
-from bitlex.words.language import Language
-from bitlex.words.tokenizer import fold
+from bitlex.stack import Stack
+from bitlex.text.language import Language
+from bitlex.text.normalise import fold
 from bitlex_export.graphs.lengths import MaxLength
 from bitlex_export.graphs.pruning import feature_ranks
 from bitlex_train.corpus.frequency import zipf_counts
@@ -43,10 +44,10 @@ class _Outcome(NamedTuple):
     difference: float = 0.0  # the largest, between probabilities or between unit vectors
 
 
-def stock_texts(lexicon: Lexicon, model: Model | None) -> list[str]:
+def stock_texts(stack: Stack, model: Model | None) -> list[str]:
     """Runs of a model's words or of a table's, and a taught model's examples."""
     examples = (model.examples if model else None) or {}
-    runs = [text for language in lexicon.languages for text in _runs_of_words(language, model)]
+    runs = [text for language in stack.languages for text in _runs_of_words(language, model)]
     return [text for texts in examples.values() for text in texts] + runs
 
 
@@ -60,15 +61,16 @@ def _runs_of_words(language: Language, model: Model | None) -> list[str]:
     return [" ".join(words[row] for row in run) for run in language.by_frequency[ranks].tolist()]
 
 
-def check_codes_graph(graph: Graph, engine: Engine, texts: Sequence[str]) -> dict[str, Any]:
+def check_codes_graph(graph: CodesGraph, engine: Engine, texts: Sequence[str]) -> dict[str, Any]:
     """The number of texts tried, the share with the same label, and the largest difference.
 
     Raises BitlexError if any probability is off by more than rounding.
     """
     outcomes = []
     for text in (*_sample(texts), *_ALWAYS):
-        inputs = engine.inputs(text)
-        expected, found = engine.reference(inputs), graph(engine.for_graph(inputs))
+        tokens = engine.stack.reader.read(text)
+        inputs = (tokens, engine.encoder, ids_of(tokens, engine.model.network.features))
+        expected, found = engine.reference(*inputs), graph(*inputs)
         if not (gap := _difference(found, expected)) <= _TOLERANCE:  # NaN fails too
             raise BitlexError(
                 f"the graph disagrees with numpy on {quoted(text)}: "
@@ -79,20 +81,20 @@ def check_codes_graph(graph: Graph, engine: Engine, texts: Sequence[str]) -> dic
 
 
 def check_text_graph(
-    graph: _Run, lexicon: Lexicon, model: Model | None, limit: MaxLength, texts: Sequence[str]
+    graph: _Run, stack: Stack, model: Model | None, limit: MaxLength, texts: Sequence[str]
 ) -> None:
     """Raise BitlexError unless the graph computes what bitlex does with the table inside it.
 
     Long texts are shortened to fit, so that each of them tests the graph.
     """
-    engine = model and Engine(model, lexicon)
+    engine = Engine(model, stack) if model else None
 
     def agrees(text: str) -> bool:
         found = graph(text.encode())
-        fits = len(fold(text)) <= limit.bytes and len(lexicon.tokenizer(text)) <= limit.tokens
+        fits = len(fold(text)) <= limit.bytes and len(stack.tokenizer(text)) <= limit.tokens
         if found["truncated"].item() or not fits:
             return bool(found["truncated"].item()) and not (fits or found["answered"].item())
-        outcome = _compare(found, lexicon, engine, text)
+        outcome = _compare(found, stack, engine, text)
         return outcome.same and outcome.difference <= _TOLERANCE
 
     tried = [_shortened(text, limit) for text in _tried(texts, limit)]
@@ -106,17 +108,17 @@ def check_text_graph(
 
 
 def agreement(
-    graph: _Run, lexicon: Lexicon, model: Model | None, limit: MaxLength, texts: Sequence[str]
+    graph: _Run, stack: Stack, model: Model | None, limit: MaxLength, texts: Sequence[str]
 ) -> dict[str, Any]:
     """How a graph's answers compare with those of the model or table that it was exported from.
 
     Returns the number of texts tried, the share with the same answer, the largest difference, and
     the number that were too long. Such a text disagrees wherever bitlex answers it.
     """
-    engine, outcomes, truncated = model and Engine(model, lexicon), [], 0
+    engine, outcomes, truncated = Engine(model, stack) if model else None, [], 0
     for text in _tried(texts, limit):
         found = graph(text.encode(errors="replace"))
-        outcome, too_long = _compare(found, lexicon, engine, text), found["truncated"].item()
+        outcome, too_long = _compare(found, stack, engine, text), found["truncated"].item()
         outcomes.append(_Outcome(outcome.same) if too_long else outcome)
         truncated += too_long
     return _summary(outcomes, "same_label" if model else "same_code") | {"truncated": truncated}
@@ -128,14 +130,12 @@ def _tried(texts: Sequence[str], limit: MaxLength) -> list[str]:
     return [*sample, *_mistyped(sample), *(_shortened(text, limit) for text in _ALWAYS)]
 
 
-def _compare(
-    found: dict[str, Array], lexicon: Lexicon, engine: Engine | None, text: str
-) -> _Outcome:
-    return _compare_label(found, engine, text) if engine else _compare_code(found, lexicon, text)
+def _compare(found: dict[str, Array], stack: Stack, engine: Engine | None, text: str) -> _Outcome:
+    return _compare_label(found, engine, text) if engine else _compare_code(found, stack, text)
 
 
 def _compare_label(found: dict[str, Array], engine: Engine, text: str) -> _Outcome:
-    model, expected = engine.model, engine.shares(text)
+    model, (expected, _) = engine.model, engine.classify(engine.stack.reader.read(text))
     given = {answer.label for answer in engine.predict(text, len(expected), model.threshold)}
     same = found["answered"].item() == bool(given)
     if model.multi_label:
@@ -146,10 +146,12 @@ def _compare_label(found: dict[str, Array], engine: Engine, text: str) -> _Outco
     return _Outcome(same, _difference(found["probabilities"], expected))
 
 
-def _compare_code(found: dict[str, Array], lexicon: Lexicon, text: str) -> _Outcome:
-    vectors = next(lexicon.vectors([text]))
+def _compare_code(found: dict[str, Array], stack: Stack, text: str) -> _Outcome:
+    vectors = stack.vector(text)
     gap = _difference(found["vector"], unit(vectors)[0])
-    same = np.array_equal(found["code"], cut(vectors)[0]) and found["answered"] == vectors.any()
+    same = (
+        np.array_equal(found["code"], binarize(vectors)[0]) and found["answered"] == vectors.any()
+    )
     return _Outcome(bool(same), gap)
 
 

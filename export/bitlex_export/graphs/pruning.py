@@ -9,8 +9,8 @@ import numpy as np
 from bitlex.arrays import Ints
 from bitlex.classifier.model import Model
 from bitlex.errors import BitlexError
-from bitlex.lexicon import Lexicon
-from bitlex.words.language import Language
+from bitlex.stack import Stack
+from bitlex.text.language import Language
 from bitlex_export.graphs.classifier import word_hashes
 from bitlex_export.tables.content import TableContent, prioritised
 
@@ -28,20 +28,20 @@ def feature_ranks(language: Language, model: Model | None) -> Ints:
 
 
 def within(
-    size: int, lexicon: Lexicon, model: Model | None, write: Callable[[Lexicon], bytes]
-) -> tuple[Lexicon, bytes]:
+    size: int, stack: Stack, model: Model | None, write: Callable[[Stack], bytes]
+) -> tuple[Stack, bytes]:
     """As much of a table as fits `size` bytes once `write` has made a file of it, and that file.
 
     The classifier's words stay first, and then the most frequent. Raises BitlexError if not even
     one word fits.
     """
-    if len(whole := write(lexicon)) <= size:
-        return lexicon, whole
-    content = replace(TableContent.of(lexicon), codec=None, extra=None)
-    priority = prioritised(feature_ranks(lexicon, model), lexicon.count)
+    if len(whole := write(stack)) <= size:
+        return stack, whole
+    content = replace(TableContent.of(stack), codec=None, extra=None)
+    priority = prioritised(feature_ranks(stack.language, model), stack.language.count)
 
-    def attempt(words: int) -> tuple[Lexicon, bytes]:
-        part = Lexicon(content.select(priority[:words]).open())
+    def attempt(words: int) -> tuple[Stack, bytes]:
+        part = Stack(content.select(priority[:words]).open())
         return part, write(part)
 
     kept, file = attempt(1)
@@ -49,10 +49,10 @@ def within(
         advice = "; fit a smaller model with --max-size" if model else ""
         least = f"with a single word the graph takes {len(file):,} bytes, but has {size:,}"
         raise BitlexError(f"--max-size is too small: {least}{advice}")
-    too_many, too_large, aim = lexicon.count, len(whole), (1 + _NEAR_ENOUGH) / 2 * size
+    too_many, too_large, aim = stack.language.count, len(whole), (1 + _NEAR_ENOUGH) / 2 * size
     attempts = count()
-    while len(file) < _NEAR_ENOUGH * size and kept.count + 1 < too_many:
-        untried = (kept.count + 1, too_many - 1)
+    while len(file) < _NEAR_ENOUGH * size and kept.language.count + 1 < too_many:
+        untried = (kept.language.count + 1, too_many - 1)
         interpolated = int(np.interp(aim, (len(file), too_large), untried))
         words = interpolated if next(attempts) < _INTERPOLATIONS else sum(untried) // 2
         part, draft = attempt(words)

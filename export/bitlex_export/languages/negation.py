@@ -1,10 +1,10 @@
-"""How the bundled languages forbid a command, in the patterns of `bitlex.words.cues`.
+"""How the bundled languages forbid a command, in the patterns of `bitlex.intents.cues`.
 
 They are model-written. A stack tries every language's on every text, so none may be English, and a
 bare "not" is never enough: "no funciona" and "geht nicht" forbid nothing.
 """
 
-from bitlex.words.cues import BEFORE, BREAK, STATEMENT, VERB, WITHIN, Patterns
+from bitlex.intents.cues import BEFORE, BREAK, STATEMENT, VERB, WITHIN, Patterns
 
 _ES = (
     "abras|actives|agregues|apagues|añadas|bajes|bloquees|borres|cambies|canceles|cierres|compres|"

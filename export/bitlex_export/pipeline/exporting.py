@@ -9,15 +9,16 @@ from typing import Any
 
 from bitlex import blx
 from bitlex.atomic import StrPath, replacing
-from bitlex.classifier.backends import sealed, start_graph
+from bitlex.classifier.backends import sealed
 from bitlex.classifier.classifier import engine_of
+from bitlex.classifier.codes_graph import CodesGraph
 from bitlex.classifier.engine import Engine
 from bitlex.classifier.model import Model
 from bitlex.classifier.text_graph import TextGraph
 from bitlex.errors import BitlexError, warn
-from bitlex.lexicon import Lexicon
 from bitlex.locate import table_path
-from bitlex.table import lexicon_of, load
+from bitlex.stack import Stack
+from bitlex.table import load, stack_of
 from bitlex_export.graphs import layout, parity, pruning
 from bitlex_export.graphs.builder.tensor import Graph
 from bitlex_export.graphs.lengths import MaxLength, TextLengths, default_length
@@ -77,7 +78,7 @@ def export(
         path = check_output(output, [file, *listed(packs)], *GRAPH_SUFFIXES, *foreign.WRITERS)
         graph_options = {"data": data or None, "max_bytes": max_bytes, "max_size": max_size}
         _refuse("an output that ends in .onnx or .tflite", **graph_options)
-        foreign.WRITERS[path.suffix.lower()](lexicon_of(load(file, packs=packs)), path)
+        foreign.WRITERS[path.suffix.lower()](stack_of(load(file, packs=packs)), path)
         return {"path": str(path), "size": path.stat().st_size}
     if is_table and input == "codes":
         raise BitlexError(f"{file}: --input codes needs a classifier, found a table")
@@ -98,9 +99,9 @@ def export(
     if engine and input == "codes":
         graph, report = _codes_graph(path, engine, texts)
     else:
-        lexicon = engine.lexicon if engine else lexicon_of(load(file, packs=packs))
+        stack = engine.stack if engine else stack_of(load(file, packs=packs))
         model = engine.model if engine else None
-        graph, report = _text_graph(path, lexicon, model, texts, limit, max_size)
+        graph, report = _text_graph(path, stack, model, texts, limit, max_size)
     with replacing(path) as draft:
         draft.write(graph)
     return {"path": str(path), "size": len(graph), **report}
@@ -110,12 +111,12 @@ def _codes_graph(path: Path, engine: Engine, texts: list[str]) -> tuple[bytes, d
     backend, serialise = _format(path)
     draft = serialise(layout.codes_graph(engine.model))
     graph = sealed(draft, engine.model.fingerprint) or draft
-    running = start_graph(backend, graph)
-    texts = texts or parity.stock_texts(engine.lexicon, engine.model)
+    running = CodesGraph(backend, graph)
+    texts = texts or parity.stock_texts(engine.stack, engine.model)
     with _not_written(path):
         agreement = parity.check_codes_graph(running, engine, texts)
     left = ["splitting a text", "guessing at typos"]
-    left += ["joining phrases"] * engine.lexicon.has_phrases
+    left += ["joining phrases"] * engine.stack.language.has_phrases
     left += ["reading words in their order"] * engine.model.context
     left += ["refusing a negated command"] * bool(engine.model.negation)
     return graph, {"only_with_text": left, "parity": agreement}
@@ -123,25 +124,25 @@ def _codes_graph(path: Path, engine: Engine, texts: list[str]) -> tuple[bytes, d
 
 def _text_graph(
     path: Path,
-    lexicon: Lexicon,
+    stack: Stack,
     model: Model | None,
     texts: list[str],
     limit: MaxLength | None,
     max_size: int | None,
 ) -> tuple[bytes, dict[str, Any]]:
     backend, serialise = _format(path)
-    lengths, measured = _lengths(lexicon, model, texts)
+    lengths, measured = _lengths(stack, model, texts)
     length = limit or default_length(lengths, model)
 
-    def write(table: Lexicon) -> bytes:
+    def write(table: Stack) -> bytes:
         draft = serialise(layout.text_graph(table, model, length))
         return (model and sealed(draft, model.fingerprint)) or draft
 
-    inside, context = lexicon, model.context if model else bool(lexicon.context)
-    if context and max_size is not None and not context_fits(lexicon.context, max_size):
+    inside, context = stack, model.context if model else bool(stack.encoder.context)
+    if context and max_size is not None and not context_fits(stack.encoder.context, max_size):
         warn("--max-size leaves no room for the context layer, so the graph ignores word order")
-        inside, context = without_context(lexicon), False
-    tried = texts or parity.stock_texts(lexicon, model)
+        inside, context = without_context(stack), False
+    tried = texts or parity.stock_texts(stack, model)
     with _not_written(path):
         if max_size is None:
             graph = write(inside)
@@ -149,9 +150,9 @@ def _text_graph(
             inside, graph = pruning.within(max_size, inside, model, write)
         running = cache(TextGraph(backend, graph, delegates=False))  # both passes ask the same
         parity.check_text_graph(running, inside, model, length, tried)
-    agreement = parity.agreement(running, lexicon, model, length, tried) | {"synthetic": not texts}
+    agreement = parity.agreement(running, stack, model, length, tried) | {"synthetic": not texts}
     return graph, {
-        "words": inside.count,
+        "words": inside.language.count,
         "context": context,
         "max_bytes": length.bytes,
         "max_tokens": length.tokens,
@@ -162,12 +163,12 @@ def _text_graph(
 
 
 def _lengths(
-    lexicon: Lexicon, model: Model | None, data: list[str]
+    stack: Stack, model: Model | None, data: list[str]
 ) -> tuple[TextLengths | None, str | None]:
     """The lengths of the training texts, or failing that of the `data`; and which they are."""
-    if model and (lengths := TextLengths.of_training(model, lexicon)):
+    if model and (lengths := TextLengths.of_training(model, stack)):
         return lengths, "training"
-    return (TextLengths.of(data, lexicon), "data") if data else (None, None)
+    return (TextLengths.of(data, stack), "data") if data else (None, None)
 
 
 def _format(path: Path) -> tuple[str, Callable[[Graph], bytes]]:

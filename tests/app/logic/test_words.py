@@ -1,7 +1,7 @@
 import pytest
 
 import bitlex_assets
-from bitlex.words.usage import english
+from bitlex.text.usage import english
 from bitlex_app.logic import words
 from bitlex_app.logic.session import Session
 from bitlex_app.logic.words import look_up

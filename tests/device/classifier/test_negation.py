@@ -6,12 +6,13 @@ from hypothesis import strategies as st
 
 import bitlex
 from bitlex import BitlexError, Classifier
-from bitlex.table import lexicon_of
-from bitlex.words.cues import BEFORE, LATEST, START, WITHIN
+from bitlex.intents.cues import BEFORE, LATEST, START, WITHIN, cues_of
+from bitlex.table import stack_of
 from tests.device import small_tables
 from tests.intents import COMMANDS
 
-CUES = lexicon_of(bitlex.load()).cues(LATEST)
+STACK = stack_of(bitlex.load())
+CUES = cues_of(STACK, LATEST)
 GERMAN = {"within": ["nicht"], "before": ["^ niemals"], "break": ["sondern"]}
 
 
@@ -98,4 +99,4 @@ def test_a_packs_bad_patterns_are_damage(tmp_path, negation):
 )
 def test_the_quick_test_lets_every_cue_through(phrase, mark):
     words = b" ".join(word for word in phrase if word != START)
-    assert CUES.forbidden(words + f"{mark} zzz".encode())
+    assert CUES.forbidden(STACK.reader.read(f"{words.decode()}{mark} zzz"))

@@ -12,6 +12,8 @@ import bitlex
 from bitlex import BitlexError, Classifier, blx
 from bitlex.classifier import engine
 from bitlex.classifier.classifier import engine_of
+from bitlex.classifier.codes_graph import feed
+from bitlex.classifier.features import ids_of
 from bitlex.classifier.network import Network
 from bitlex.network import weighted_sum
 from tests.device.classifier import example
@@ -42,8 +44,10 @@ def test_the_documented_vectors_follow_from_the_documented_rules(vector):
     expected = example.plain_probabilities(SPEC, *inputs)
     assert vector["probabilities"] == pytest.approx(expected, abs=1e-4)
 
-    feed = engine_of(Classifier.load(FILES / "example.blx")).inputs(vector["text"]).feed()
-    for name, array in feed.items():
+    inside = engine_of(Classifier.load(FILES / "example.blx"))
+    tokens = inside.stack.reader.read(vector["text"])
+    ids = ids_of(tokens, inside.model.network.features)
+    for name, array in feed(tokens.codes, tokens.weights, ids).items():
         np.testing.assert_allclose(array, vector[name], atol=1e-4)
 
 
@@ -104,8 +108,9 @@ def test_explained_words_add_up_to_the_labels_lead(tmp_path):
     no_biases = {"hidden.biases": [0, 0], "output.biases": [0, 0, 0]}
     model = Classifier.load(example.write(tmp_path / "m.blx", **no_biases))
     inside, text = engine_of(model), "lost my card, my crad 1234"
-    inputs, network = inside.inputs(text), inside.model.network
-    logits = network.logits(network.inputs(weighted_sum(inputs.words)[0], inputs.features))
+    tokens, network = inside.stack.reader.read(text), inside.model.network
+    ids = ids_of(tokens, network.features)
+    logits = network.logits(network.inputs(weighted_sum(tokens.words)[0], ids))
     for logit, label in zip(logits, model.labels, strict=False):
         total = sum(word.weight for word in model.explain(text, label))
         assert total == pytest.approx(logit - logits.mean(), abs=1e-4)

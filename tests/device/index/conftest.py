@@ -6,7 +6,7 @@ import pytest
 
 import bitlex
 from bitlex import blx
-from bitlex.words.tokenizer import Tokenizer
+from bitlex.text.tokenise import Tokenizer
 from bitlex_export.tables.content import TableContent
 
 COMMON = ["the", "a", "to", "for"]

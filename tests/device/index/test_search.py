@@ -3,14 +3,12 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import bitlex
 from bitlex import BitlexError, TextIndex
-from bitlex.index import passages, words
-from bitlex.table import lexicon_of
-from bitlex.words.tokenizer import Tokenizer
+from bitlex.index import passages
 
 
 def found(index, query, **options):
@@ -230,15 +228,6 @@ def test_a_passage_ends_with_a_paragraph_or_else_a_sentence():
     sentence = "Some words, and then some more of them. "
     text = 3 * sentence + "\n\n" + 12 * sentence
     assert [end for _, end in passages.split(text)] == [122, 442, 602]
-
-
-WORDS_ALONE = lexicon_of(bitlex.load("english-1"))
-
-
-@settings(derandomize=True, max_examples=400, deadline=None)
-@given(st.text("sS'a $_!", max_size=9))
-def test_a_plain_passages_words_are_the_tokenizers(text):
-    assert words.read(WORDS_ALONE, text) == (Tokenizer.default()(text), [])
 
 
 def test_hits_are_frozen():

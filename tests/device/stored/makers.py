@@ -4,7 +4,7 @@ import numpy as np
 
 import bitlex
 from bitlex import blx
-from bitlex.table import lexicon_of
+from bitlex.table import stack_of
 from tests.device import small_tables
 from tests.device.test_dictionary import write_small
 from tests.intents import COMMANDS
@@ -30,12 +30,12 @@ def language_inside(table, path):
     language(table, path)
     data = np.frombuffer(path.read_bytes(), np.uint8)
     inside = {"table.languages": data, "table.languages.ends": np.uint32([len(data)])}
-    own = lexicon_of(table).part.sections()
+    own = stack_of(table).part.sections()
     blx.write(path, own | {name: blx.Section(array) for name, array in inside.items()})
 
 
 def context_table(table, path):
-    blx.write(path, with_context(lexicon_of(table).part.sections()))
+    blx.write(path, with_context(stack_of(table).part.sections()))
 
 
 def context_index(table, path):

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import bitlex
-from bitlex.words.tokenizer import Tokenizer
+from bitlex.text.tokenise import Tokenizer
 from bitlex_export import pipeline
 from bitlex_files.vectors import sidecar
 from bitlex_files.vectors.writer import Vectors

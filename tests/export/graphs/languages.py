@@ -3,7 +3,7 @@
 import numpy as np
 
 from bitlex import blx
-from bitlex.words.tokenizer import Tokenizer
+from bitlex.text.tokenise import Tokenizer
 from bitlex_export.tables.content import TableContent
 
 BITS = 72

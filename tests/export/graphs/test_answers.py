@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 import bitlex
 import bitlex_assets
 from bitlex import Classifier
+from bitlex.intents.cues import LATEST, cues_of
 from bitlex.locate import language_path
-from bitlex.table import lexicon_of
-from bitlex.words.cues import LATEST
+from bitlex.table import stack_of
 from bitlex_export import pipeline
 from tests.export.graphs import languages
 from tests.intents import COMMANDS, OFF_TOPIC, TRAIN, UNSEEN, write_several
@@ -63,7 +63,7 @@ NEGATED = [
     "don't forget to pay my bill",
     *(f"don't call {'x ' * count}" for count in (62, 63)),
 ]
-CUES = [b" ".join(cue).decode() for cue in lexicon_of(bitlex.load()).cues(LATEST).phrases]
+CUES = [b" ".join(cue).decode() for cue in cues_of(stack_of(bitlex.load()), LATEST).phrases]
 CLAUSES = ["open the door", "play jazz", "pay my bill", "book a flihgt", ",", "but", "don't"]
 FOREIGN = ["我想买一只猫", "明天3点 🍕", "привет, мир", "α β", "اتصل 7", "pizza 日本", "× 2"]
 MIXED = """
@@ -95,8 +95,8 @@ def sources(fitted, tmp_path_factory):
     Classifier.teach(bitlex.load(), COMMANDS).save(folder / "commands.blx")
     pipeline.fit(write_several(folder / "t.tsv"), folder / "several.blx", multi_label=True)
     made = {name: folder / f"{name}.blx" for name in ("german", "commands", "several")}
-    stack = {"packs": [language_path(code) for code in ("de", "zh", "ar")], "max_size": 1_200_000}
-    made["stack"] = pipeline.prune(folder / "stack.blx", **stack)["path"]
+    stacked = {"packs": [language_path(code) for code in ("de", "zh", "ar")], "max_size": 1_200_000}
+    made["stack"] = pipeline.prune(folder / "stack.blx", **stacked)["path"]
     Classifier.teach(bitlex.load(made["stack"]), COMMANDS).save(folder / "stacked.blx")
     made["stacked"] = folder / "stacked.blx"
     return english | made | {"languages": table}

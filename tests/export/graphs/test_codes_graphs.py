@@ -7,8 +7,7 @@ import onnx
 import pytest
 
 from bitlex import BitlexError, Classifier
-from bitlex.classifier.backends import start_graph
-from bitlex.classifier.features import Inputs
+from bitlex.classifier.codes_graph import CodesGraph, feed
 from bitlex_export import pipeline
 from bitlex_export.graphs import encoder
 from tests.device.classifier import example
@@ -31,13 +30,13 @@ def test_graphs_of_fitted_and_taught_models_answer_as_numpy_does(fitted, taught,
 
 def test_a_new_graph_gives_the_documented_vectors_and_survives_empty_inputs(backend, tmp_path):
     pipeline.export(example.FILES / "example.blx", tmp_path / f"m.{backend}", input="codes")
-    graph = start_graph(backend, (tmp_path / f"m.{backend}").read_bytes())
+    graph = CodesGraph(backend, (tmp_path / f"m.{backend}").read_bytes())
     empty = {"codes": [], "weights": [], "features": []}
     empty["probabilities"] = example.plain_probabilities(example.SPEC, [], [], [])
     for vector in (empty, *example.VECTORS, empty):
         codes = np.array(vector["codes"], np.uint8).reshape(-1, 1)
         weights = np.rint(255 * np.array(vector["weights"])).astype(np.uint8)
-        found = graph(Inputs(codes, weights, np.array(vector["features"], np.int32)))
+        found = graph.run(feed(codes, weights, np.array(vector["features"], np.int32)))
         np.testing.assert_allclose(found, vector["probabilities"], atol=1e-4)
 
 

@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bitlex.classifier.text_graph import TextGraph
-from bitlex.words.tokenizer import fold
+from bitlex.text.normalise import fold
 from bitlex_export.graphs.builder import sequences
 from bitlex_export.graphs.builder.lookup import HashMap, gather_paged
 from bitlex_export.graphs.builder.tensor import Graph, constant, placeholder, repeat_while, when
-from bitlex_export.graphs.words import folding, hashing, utf8
+from bitlex_export.graphs.text import hashing, normalise, utf8
 
 
 def started(backend, size, describe):
@@ -97,7 +97,7 @@ def test_a_paged_tables_last_value_holds_past_its_end(backend):
 
 def test_checksums_of_any_text_are_zlibs(backend):
     def checksums(data):
-        points, _ = folding.fold_utf8(data)
+        points, _ = normalise.fold_utf8(data)
         encoded, offsets = utf8.encode(points)
         ends = offsets[(points != 0).sum() + np.zeros(2)]
         return [utf8.crc32(encoded, offsets[:2], ends, np.array([0, 1]))]
@@ -114,7 +114,7 @@ def test_checksums_of_any_text_are_zlibs(backend):
 
 @pytest.fixture(scope="module")
 def folded(backend):
-    run = started(backend, hashing.MAX_LENGTH, folding.fold_utf8)
+    run = started(backend, hashing.MAX_LENGTH, normalise.fold_utf8)
     return lambda text: "".join(map(chr, filter(None, run(text.encode())[0])))
 
 

@@ -15,7 +15,7 @@ from bitlex import BitlexError, Classifier
 from bitlex.classifier.text_graph import TextGraph
 from bitlex_cli import main
 from bitlex_export import pipeline
-from bitlex_export.graphs.words import spelling
+from bitlex_export.graphs.text import typos
 from tests.device import small_tables
 from tests.device.classifier import example
 from tests.export.graphs import languages
@@ -114,8 +114,8 @@ def test_a_graph_holds_its_credits_but_no_example(taught, tmp_path):
 
 
 def test_a_graph_that_guesses_wrongly_is_not_written(table, backend, tmp_path, monkeypatch):
-    edits, path = spelling.edits, tmp_path / f"g.{backend}"
-    monkeypatch.setattr(spelling, "edits", lambda points, alphabet: edits(points, alphabet[:1]))
+    edits, path = typos.edits, tmp_path / f"g.{backend}"
+    monkeypatch.setattr(typos, "edits", lambda points, alphabet: edits(points, alphabet[:1]))
     with pytest.raises(BitlexError, match=r"not written.* agrees with encode on \d+\.\d% of 409"):
         pipeline.export(table, path)
     assert not list(tmp_path.iterdir())

@@ -9,7 +9,7 @@ import numpy as np
 from bitlex.arrays import Ints
 from bitlex.atomic import StrPath
 from bitlex.errors import warn
-from bitlex.words.tokenizer import WORDS, Tokenizer, ascends
+from bitlex.text.tokenise import WORDS, Tokenizer, ascends
 from bitlex_files.vectors.writer import Vectors, write_vectors
 
 

@@ -11,9 +11,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
-from bitlex.kernel.text import UNKNOWN
-from bitlex.lexicon import Lexicon
-from bitlex.words.tokenizer import folded_bytes
+from bitlex.stack import Stack
+from bitlex.text.normalise import folded_bytes
+from bitlex.text.tokens import UNKNOWN
 
 _DIGIT = re.compile(r"\d")
 _NUMBER_WORD = re.compile(
@@ -34,13 +34,13 @@ class Redacted(NamedTuple):
 _Candidate = dict[int, str]
 
 
-def redact(lexicon: Lexicon, texts: Sequence[str]) -> Redacted:
+def redact(stack: Stack, texts: Sequence[str]) -> Redacted:
     """Replace each secret by its shape, such as "0000", or by nothing if that is unique too."""
     documents: dict[str, list[_Candidate]] = {}
     rows = []
-    for bags in lexicon.read_batches(texts):
-        tokens, is_unknown = bags.tokens(), (bags.rows == UNKNOWN).tolist()
-        for first, end in pairwise(bags.bounds.tolist()):
+    for batch in stack.reader.read_batches(texts):
+        tokens, is_unknown = list(batch.strings()), (batch.rows == UNKNOWN).tolist()
+        for first, end in pairwise(batch.bounds.tolist()):
             words, unknown = tokens[first:end], is_unknown[first:end]
             candidates = documents.setdefault(" ".join(words), [*_candidates(words, unknown)])
             rows.append((candidates, unknown))
@@ -54,7 +54,7 @@ def redact(lexicon: Lexicon, texts: Sequence[str]) -> Redacted:
     for text, (candidates, unknown) in zip(texts, rows, strict=True):
         secrets = (some.items() for some in candidates if by_tokens[tuple(some.values())] == 1)
         masks = {at: _shape(x) if _shape(x) in shapes else _GAP for at, x in chain(*secrets)}
-        redacted.append(_masked(lexicon, text, masks) if masks else text)
+        redacted.append(_masked(stack, text, masks) if masks else text)
         known_tokens += unknown.count(False) - sum(not unknown[at] for at in masks)
     placeholders = shapes.difference(*(some for some, count in by_tokens.items() if count > 1))
     return Redacted(redacted, placeholders, [len(unknown) for _, unknown in rows], known_tokens)
@@ -77,9 +77,9 @@ def _shape(token: str) -> str:
     return _DIGIT.sub("0", token)
 
 
-def _masked(lexicon: Lexicon, text: str, masks: dict[int, str]) -> str:
+def _masked(stack: Stack, text: str, masks: dict[int, str]) -> str:
     folded = folded_bytes(text)
-    spans, parts, done = lexicon.tokenizer.spans(folded), [], 0
+    spans, parts, done = stack.tokenizer.spans(folded), [], 0
     for at, mask in masks.items():
         parts += [folded[done : spans[at, 0]].decode(), mask]
         done = spans[at, 1]

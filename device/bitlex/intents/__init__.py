@@ -1,0 +1,1 @@
+"""What a text asks for, beyond what it is about."""

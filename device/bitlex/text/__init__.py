@@ -1,0 +1,1 @@
+"""The one reading of a text: normalisation, tokens, vocabulary, phrases, guesses and languages."""

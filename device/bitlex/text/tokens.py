@@ -1,0 +1,138 @@
+"""What the reader makes of some texts. Table, index, dictionary and classifier start from it."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from bitlex.arrays import Array, Codes, Ints
+from bitlex.kernel.binding import library, pointer
+from bitlex.kernel.text import pieces
+from bitlex.network import Encoder, Words
+from bitlex.sharing import lazy
+from bitlex.text.normalise import alignment
+
+if TYPE_CHECKING:
+    from bitlex.text.oov import Guess
+
+UNKNOWN, JOINED = -1, -2  # in place of a row: no language has the token, or it goes on a phrase
+
+
+@cache
+def record_type(width: int, languages: int) -> "np.dtype[Any]":
+    """Returns `Token` of kernel/tokens.h, for codes of `width` bytes."""
+    fields = [
+        *(("span", "i4", 2), ("row", "i4"), ("lemma", "u4")),
+        *((name, "u1") for name in ("weight", "language", "is_unknown", "is_first")),
+        *(("scratch", "u4", 2), ("code", "u1", (width,))),
+        ("costs", "i2", (languages if languages > 1 else 0,)),
+    ]
+    return np.dtype(fields, align=True)
+
+
+def _column(name: str) -> "lazy[Array]":
+    return lazy(lambda tokens: tokens.records[name])
+
+
+class Tokens:
+    """The tokens of some texts, end to end. Text i has those from `bounds[i]` to `bounds[i + 1]`.
+
+    They are records in one buffer, which goes from kernel to kernel as it is. Each array here is a
+    view of it that is made when first asked for.
+    """
+
+    spans = _column("span")  # int32[m, 2]: bytes of `text`
+    rows = _column("row")  # in its language; `UNKNOWN`; or `JOINED` to the token that has the row
+    codes: "lazy[Codes]" = _column("code")  # guesses included
+    weights = _column("weight")  # uint8; 0 for a token that is ignored or joined
+    languages = _column("language")  # uint8; 0 is the table's own
+    lemmas = _column("lemma")  # uint32: the CRC-32 of its translation or its correction, or 0
+
+    def __init__(
+        self,
+        typed: Sequence[str],
+        text: bytes,
+        ends: bytes,
+        buffer: bytearray,
+        count: int,
+        dtype: "np.dtype[Any]",
+    ) -> None:
+        self.typed, self.text = typed, text  # the second is folded, with a line feed between texts
+        self.ends = ends  # int32[texts]: where each ends in `text`
+        self.buffer, self.count, self.dtype = buffer, count, dtype
+        self.guesses: dict[int, Guess] = {}  # by token
+
+    @lazy
+    def records(self) -> Array:
+        return np.frombuffer(self.buffer, self.dtype, self.count)
+
+    @lazy
+    def bounds(self) -> Ints:
+        """int64[texts + 1]"""
+        bounds = np.zeros(len(self.ends) // 4 + 1, np.int64)
+        bounds[1:] = self.spans[:, 0].searchsorted(np.frombuffer(self.ends, np.int32))
+        return bounds
+
+    @property
+    def words(self) -> Words:
+        """What a network takes."""
+        return Words(self.codes, self.weights, self.bounds)
+
+    @property
+    def offsets(self) -> Ints:
+        """int[m, 2]: where each token starts and ends in its own text as typed, in characters."""
+        spans, offsets = self.in_characters(self.spans), np.empty((self.count, 2), np.intp)
+        starts = self.in_characters(np.append(0, np.frombuffer(self.ends, np.int32)[:-1] + 1))
+        for text, start, (first, end) in zip(
+            self.typed, starts, pairwise(self.bounds), strict=True
+        ):
+            offsets[first:end] = as_typed(text, spans[first:end] - start)
+        return offsets
+
+    def in_characters(self, places: Ints) -> Ints:
+        """Converts places in `text` from bytes to characters."""
+        if self.text.isascii():
+            return places
+        starts_character = np.frombuffer(self.text, np.uint8) >> 6 != 0b10
+        return np.append(0, starts_character.cumsum(dtype=np.int32))[places]
+
+    def strings(self) -> Iterator[str]:
+        """Yields each token, folded."""
+        return map(bytes.decode, pieces(self.text, self.spans))
+
+    def known_in(self, language: int) -> Array:
+        """Returns bool[m]: the tokens that have a row in the language of this number."""
+        return (self.rows >= 0) & (self.languages == language)
+
+    def select(self, kept: list[int]) -> "Tokens":
+        """Returns some tokens of one text, in order. Each run of them starts afresh."""
+        size = self.dtype.itemsize
+        buffer = bytearray().join(self.buffer[at * size : (at + 1) * size] for at in kept)
+        chosen = Tokens(self.typed, self.text, self.ends, buffer, len(kept), self.dtype)
+        chosen.records["is_first"] = [a + 1 != b for a, b in pairwise([-2, *kept])]
+        return chosen
+
+    def vectors(self, encoder: Encoder) -> Ints:
+        """Returns `encoder.vectors(self.words)`, without leaving C between the two."""
+        if not (native := library()) or not self.typed:
+            return encoder.vectors(self.words)
+        vectors, workspace = np.empty((len(self.typed), encoder.bits), np.int32), encoder.acquire()
+        texts = (self.ends, *vectors.shape, pointer(vectors))
+        native.bitlex_encode_tokens(workspace.address, *self.for_kernel(), *texts)
+        encoder.release(workspace)
+        return vectors
+
+    def for_kernel(self) -> tuple[object, int, int]:
+        """Returns the records as C takes them: their address, their stride and their number."""
+        return pointer(self.buffer), self.dtype.itemsize, self.count
+
+
+def as_typed(text: str, spans: Ints) -> Ints:
+    """Converts int[n, 2] from characters of the folded text, none empty, to those of `text`."""
+    if text.isascii():
+        return spans
+    origins = alignment(text)
+    starts, ends = (origins[:, side].take(spans[:, side] - side, mode="clip") for side in (0, 1))
+    return np.column_stack([starts, ends])

@@ -1,1 +1,0 @@
-"""From a text to its words' codes: the tokenizer, the vocabulary and guesses."""

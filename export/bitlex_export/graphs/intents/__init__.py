@@ -1,0 +1,1 @@
+"""`bitlex.intents` as tensor expressions."""

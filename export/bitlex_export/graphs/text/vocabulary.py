@@ -1,0 +1,34 @@
+"""A table's rows, found by the hash of their keys. The words themselves stay out of the graph."""
+
+import numpy as np
+
+from bitlex.text.language import Language
+from bitlex_export.graphs.builder.lookup import HashMap, gather
+from bitlex_export.graphs.builder.tensor import Tensor
+from bitlex_export.graphs.text.hashing import hash_strings
+
+
+class Vocabulary:
+    """Its rows are the language's by frequency, and then `missing`, whose code and weight are 0."""
+
+    def __init__(self, language: Language) -> None:
+        raw, order = language.vocabulary.keys.raw, language.by_frequency
+        self.keys = keys = [raw(row).decode(errors="replace") for row in order.tolist()]
+        self.missing = language.count
+        hashes = hash_strings(keys)
+        rows = np.flatnonzero(hashes)  # a key that folds to nothing would match padding
+        self._rows = HashMap(hashes[rows], rows, self.missing)
+        self._codes = np.pad(language.codes[order], [(0, 1), (0, 0)])
+        self._weights = np.pad(language.weights[order], (0, 1))
+
+    def rows(self, hashes: Tensor) -> Tensor:
+        """int32: the first row with each key, or `missing`."""
+        return self._rows[hashes]
+
+    def codes(self, rows: Tensor) -> Tensor:
+        """int32[n, bytes]."""
+        return gather(self._codes, rows)
+
+    def weights(self, rows: Tensor) -> Tensor:
+        """int32[n]."""
+        return gather(self._weights, rows)
