@@ -1,1 +1,1 @@
-"""The `bitlex` command and the Kivy app."""
+"""The Kivy app, and the template of a user's own."""

@@ -9,7 +9,7 @@ from bitlex import BitlexError
 
 
 def run(data: Path | None = None, size: tuple[int, int] | None = None) -> None:
-    """`data` stands in for the user's data folder; `size` is a desktop window's."""
+    """Runs the app. `data` replaces the user's data folder, and `size` sets a desktop's window."""
     android = "ANDROID_ARGUMENT" in os.environ  # python-for-android sets it
     linux = sys.platform == "linux" and not android
     if linux and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):

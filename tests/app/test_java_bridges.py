@@ -16,8 +16,8 @@ import pytest
 
 import bitlex
 from bitlex.classifier import litert_java
-from bitlex_app.logic import lessons
-from bitlex_app.logic.errors import PlainError
+from bitlex_app.logic import teaching
+from bitlex_app.logic.errors import UserError
 from bitlex_app.logic.files import backup, importing
 from bitlex_app.logic.session import Session
 from bitlex_app.ui import android
@@ -162,7 +162,7 @@ def test_litert_through_java_answers_as_numpy_does(java, tmp_path, input):
     from bitlex_export import pipeline
 
     path, started = tmp_path / "model.blx", MagicMock(wraps=Interpreter)
-    plain = bitlex.Classifier.teach(bitlex.load(), lessons.EXAMPLES)
+    plain = bitlex.Classifier.teach(bitlex.load(), teaching.EXAMPLES)
     plain.save(path)
     pipeline.export(path, path.with_suffix(".tflite"), input=input)
     java["org.tensorflow.lite.Interpreter"] = started
@@ -236,7 +236,7 @@ def test_a_file_that_its_provider_refuses_does_not_end_an_import(session, resolv
 def test_an_export_that_fails_is_never_called_exported(session, resolver, tmp_path):
     resolver.openFileDescriptor.return_value = cloud = ParcelFileDescriptor(tmp_path / "out")
     cloud.close = MagicMock(side_effect=KeyError("IOException"))
-    with pytest.raises(PlainError, match="could not be written"):
+    with pytest.raises(UserError, match="could not be written"):
         backup.export(session, document("out.json", writing=True))
     cloud.fd = os.open(cloud.path, os.O_RDONLY)
     with pytest.raises(OSError, match="Bad file descriptor"):
@@ -247,7 +247,7 @@ def test_an_export_that_fails_is_never_called_exported(session, resolver, tmp_pa
 def test_a_note_that_android_will_not_share_gets_a_sentence(java):
     java["java.lang.String"] = MagicMock()
     java["org.kivy.android.PythonActivity"].mActivity.startActivity.side_effect = KeyError
-    with pytest.raises(PlainError, match="would not share"):
+    with pytest.raises(UserError, match="would not share"):
         android.share("a megabyte of text")
 
 

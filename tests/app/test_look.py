@@ -7,7 +7,7 @@ import pytest
 from bitlex_app.ui.palette import DARK, LIGHT
 from bitlex_app.ui.text import fonts
 from bitlex_app.ui.text.emoji import EmojiFont
-from bitlex_app.ui.text.runs import clings, is_rtl, runs
+from bitlex_app.ui.text.runs import continues_cluster, is_rtl, runs
 from bitlex_app.ui.text.wrapping import wrapped
 
 
@@ -125,7 +125,9 @@ def test_any_text_is_wrapped_within_its_room_and_nothing_is_lost():
     for _ in range(300):
         text, room = "".join(draw.choices(parts, k=draw.randrange(40))), draw.randrange(4, 30)
         lines = wrapped(text, room, 0, len)
-        assert all(len(line.text) <= room and not clings(text, line.start) for line in lines)
+        assert all(
+            len(line.text) <= room and not continues_cluster(text, line.start) for line in lines
+        )
         assert "".join("".join(line.text for line in lines).split()) == "".join(text.split())
         for line in lines:
             covered = [at for run in runs(line.text, line.rtl) for at in range(run.start, run.end)]

@@ -1,1 +1,1 @@
-"""What the screens show and change, with no widget in sight. It needs `bitlex` alone."""
+"""The state and logic behind the screens. It imports `bitlex`, and no widget."""

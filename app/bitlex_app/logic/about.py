@@ -1,4 +1,4 @@
-"""The About screen: what is loaded, whose it is, and how fast it runs here."""
+"""The About screen's model sizes, licences and benchmark."""
 
 import json
 import warnings
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import bitlex
 import bitlex_assets
-from bitlex_app.logic.errors import PlainError
+from bitlex_app.logic.errors import UserError
 from bitlex_app.logic.files.documents import Document, copied
 from bitlex_app.logic.folder import INCOMING
 from bitlex_app.logic.session import Session
@@ -59,7 +59,7 @@ def facts(session: Session) -> Facts:
 
 
 def benchmark(session: Session, graph: Document | None = None) -> Timings:
-    """Time the chosen table and model, and a text graph if the user has picked one.
+    """Times the chosen table and model, and a text graph if the user has picked one.
 
     It opens its own copy of everything, so it may run on another thread than the session.
     """
@@ -74,7 +74,7 @@ def benchmark(session: Session, graph: Document | None = None) -> Timings:
             if not graph:
                 raise
             advice = "so make one with “bitlex export”"
-            raise PlainError(f"{quoted(graph.name)} cannot run on texts here, {advice}.") from error
+            raise UserError(f"{quoted(graph.name)} cannot run on texts here, {advice}.") from error
     latency = result["latency_us"].items()
     times = [(name.capitalize(), _time(figures["median"])) for name, figures in latency]
     times.append(("Open the table", _time(1000 * result["load_ms"]["warm"])))
@@ -84,7 +84,7 @@ def benchmark(session: Session, graph: Document | None = None) -> Timings:
 
 
 def _to_time(session: Session) -> tuple[Path | None, Path | None]:
-    """The table and model for `bitlex.bench`, where None stands for its default."""
+    """Returns the table and model for `bitlex.bench`, where None stands for its default."""
     table = None if session.settings.table == ENGLISH else session.table_path()
     if (name := session.settings.model) in (STARTER, TAUGHT):
         return table, None

@@ -21,7 +21,7 @@ _SHOWN = 30
 class Word(NamedTuple):
     word: str
     similarity: float
-    bits: bytes  # one for each bit: 0 or 1, plus 2 where it differs from the question's
+    bits: bytes  # one for each bit: 0 or 1, plus 2 where it differs from the query's
 
 
 @dataclass(frozen=True)
@@ -40,16 +40,16 @@ class Comparison:
 
 
 def neighbours(table: "bitlex.Table", word: str) -> Answer:
-    """First a word of the table, then the words nearest to it."""
+    """Returns a word of the table, followed by its nearest neighbours."""
     found = table.most_similar(word, topn=_SHOWN, forms=False)
     return Answer(_listed(table, [(word, 1.0), *found], table[word]))
 
 
 def analogy(table: "bitlex.Table", a: str, b: str, c: str) -> Answer:
-    """A is to B as C is to what?"""
+    """Solves "a is to b as c is to what?"."""
     texts, terms = [text.strip() for text in (a, b, c)], []
     for text in filter(None, texts):
-        if (read := _read(table, text)) is None:
+        if (read := _encode(table, text)) is None:
             return Answer(remark=f"No meaning is known for {quoted(text)}.")
         terms.append(read[0] if read[0] in table else read[1])
     if len(terms) < 3:
@@ -61,7 +61,7 @@ def analogy(table: "bitlex.Table", a: str, b: str, c: str) -> Answer:
 def compare(table: "bitlex.Table", a: str, b: str) -> Comparison:
     texts, codes = (a.strip(), b.strip()), []
     for text in filter(None, texts):
-        if (read := _read(table, text)) is None:
+        if (read := _encode(table, text)) is None:
             return Comparison(remark=f"No meaning is known for {quoted(text)}.")
         codes.append(read[1])
     if len(codes) < 2:
@@ -69,13 +69,13 @@ def compare(table: "bitlex.Table", a: str, b: str) -> Comparison:
     phrases = [text for text in texts if text not in table]
     score = (table.text_similarity(*texts) if phrases else None) or table.similarity(*codes)
     steps = ((0.95, "Much the same"), (0.75, "Very close"), (0.6, "Related"), (0, "Unrelated"))
-    verdict = next(verdict for least, verdict in steps if score >= least)
-    bits = _marked(*codes)
+    verdict = next(verdict for minimum, verdict in steps if score >= minimum)
+    bits = _compared_bits(*codes)
     return Comparison(score, verdict, bits, sum(bit > 1 for bit in bits), remark(table, *phrases))
 
 
 def remark(table: "bitlex.Table", *texts: str) -> str:
-    """Which words were guessed and which were not understood, in a sentence or two."""
+    """Says in a sentence or two which tokens were guessed and which are out of vocabulary."""
     tokens = {token.text: token for text in texts for token in table.explain(text)}.values()
     guesses = [
         f"{quoted(token.text)} as "
@@ -88,8 +88,8 @@ def remark(table: "bitlex.Table", *texts: str) -> str:
     return " ".join(f"{lead} {_some(items)}." for lead, items in parts if items)
 
 
-def _read(table: "bitlex.Table", text: str) -> tuple[str, Any] | None:
-    """The text, or the word that it is a slip for, and its code."""
+def _encode(table: "bitlex.Table", text: str) -> tuple[str, Any] | None:
+    """Returns the text, or its spelling correction, with its code."""
     if text in table:
         return text, table[text]
     tokens = table.explain(text)
@@ -99,15 +99,15 @@ def _read(table: "bitlex.Table", text: str) -> tuple[str, Any] | None:
     return (text, code) if usable else None
 
 
-def _listed(table: "bitlex.Table", found: list[tuple[str, float]], asked: Any) -> list[Word]:
+def _listed(table: "bitlex.Table", found: list[tuple[str, float]], query: Any) -> list[Word]:
     codes = (table[word] for word, _ in found)
     return [
-        Word(word, similarity, _marked(code, code if asked is None else asked))
+        Word(word, similarity, _compared_bits(code, code if query is None else query))
         for (word, similarity), code in zip(found, codes, strict=True)
     ]
 
 
-def _marked(code: Any, other: Any) -> bytes:
+def _compared_bits(code: Any, other: Any) -> bytes:
     import numpy as np  # not before the first frame
 
     return bytes(np.unpackbits(code) + 2 * np.unpackbits(code ^ other))

@@ -1,4 +1,4 @@
-"""Every error as one plain sentence that says what to do next."""
+"""Maps every error to one sentence that tells the user what to do next."""
 
 import errno
 import sqlite3
@@ -19,16 +19,16 @@ _UNSAVED = "Your notes could not be read or saved, so check this device's storag
 UNEXPECTED = "Something went wrong, so try again, or restart the app if it keeps happening."
 
 
-class PlainError(BitlexError):
-    """Its message is such a sentence already."""
+class UserError(BitlexError):
+    """An error whose message is written for the user."""
 
 
-def sentence(error: BaseException) -> str:
-    if isinstance(error, PlainError):
+def user_message(error: BaseException) -> str:
+    if isinstance(error, UserError):
         return str(error)
     if isinstance(error, OSError):
         return _BY_ERRNO.get(error.errno or 0, UNEXPECTED)
     if isinstance(error, sqlite3.Error):
         full = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
         return _NO_ROOM if full else _UNSAVED
-    return sentence(error.__cause__) if error.__cause__ else UNEXPECTED
+    return user_message(error.__cause__) if error.__cause__ else UNEXPECTED

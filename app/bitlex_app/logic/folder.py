@@ -1,4 +1,4 @@
-"""The user's data folder. Nothing in it is half written, and nothing damaged is overwritten.
+"""The user's data folder. Writes are atomic, and a damaged file is never overwritten.
 
 docs/app.md specifies its files.
 """
@@ -15,23 +15,28 @@ from typing import IO, Any, TypeVar
 
 from bitlex import BitlexError
 from bitlex.atomic import replacing
-from bitlex_app.logic.errors import PlainError
+from bitlex_app.logic.errors import UserError
 
 T = TypeVar("T")
 
-NOTES, LESSONS, WORDS, SETTINGS = "notes.sqlite", "examples.json", "words.json", "settings.json"
+NOTES, TRAINING_SET, WORDS, SETTINGS = (
+    "notes.sqlite",
+    "examples.json",
+    "words.json",
+    "settings.json",
+)
 INDEX, CLASSIFIER = "search.blx", "taught.blx"  # made from NOTES and from LESSONS
 FIRST_NOTES = "notes.blx"  # of version 1, until they are in NOTES
 IMPORTED = "imported"
 INCOMING = f"{IMPORTED}/.incoming"  # a picked file's copy, until it has been read
-FAULTS = (BitlexError, ValueError, RecursionError)  # what a reader makes of a bad file
+PARSE_ERRORS = (BitlexError, ValueError, RecursionError)  # what a reader raises on a bad file
 PRIVATE = 0o700  # the mode of a folder that the machine's other users cannot read
 
 _OUTGOING = ".outgoing"  # names the file that an export is being written to
 _VERSION = 1  # of the JSON files. A new key that old versions may drop does not raise it.
 
 
-class NewerError(PlainError):
+class NewerVersionError(UserError):
     def __init__(self) -> None:
         super().__init__("This data is from a later version of the app, so update the app.")
 
@@ -47,25 +52,25 @@ class Folder:
         except OSError:
             self.close()
             raise BitlexError(f"{path}: the app is already open on this folder") from None
-        self._remove_drafts()
+        self._remove_temporary_files()
 
     def close(self) -> None:
         self._lock.close()
 
     def read(self, name: str, reader: Callable[[Path], T]) -> T | None:
-        """None for a file that is missing, or that is damaged and has been set aside."""
+        """Returns None for a file that is missing, or that is damaged and has been quarantined."""
         path = self.path / name
         if not path.exists():
             return None
         try:
             return reader(path)
-        except FAULTS as error:
-            if isinstance(error, NewerError) or isinstance(error.__cause__, OSError):
-                raise  # the file itself may be sound
-        self.set_aside(name)
+        except PARSE_ERRORS as error:
+            if isinstance(error, NewerVersionError) or isinstance(error.__cause__, OSError):
+                raise  # the file itself may be intact
+        self.quarantine(name)
         return None
 
-    def set_aside(self, name: str) -> Path:
+    def quarantine(self, name: str) -> Path:
         names = (self.path / f"{name}.damaged-{number}" for number in count(1))
         aside = (self.path / name).rename(next(path for path in names if not path.exists()))
         self.notices.append(
@@ -80,9 +85,9 @@ class Folder:
 
     @contextmanager
     def exporting(self, path: Path) -> Iterator[IO[bytes]]:
-        """`replacing` for a file elsewhere, whose draft the next start can find after a kill."""
+        """Writes a file elsewhere atomically, and records its path for cleaning up after a kill."""
         if path.exists() and not path.is_file():
-            raise PlainError("That is a folder or a device, so give the name of a file.")
+            raise UserError("That is a folder or a device, so give the name of a file.")
         marker = self.path / _OUTGOING
         try:
             with suppress(OSError):  # a full disk here must not stop an export to another
@@ -92,16 +97,18 @@ class Folder:
         finally:
             marker.unlink(missing_ok=True)
 
-    def _remove_drafts(self) -> None:
-        """What a kill left behind may hold texts that the user goes on to delete."""
+    def _remove_temporary_files(self) -> None:
+        """Removes what a kill left behind, which may hold texts that the user goes on to delete."""
         with suppress(OSError, ValueError):
             export = Path(os.fsdecode((self.path / _OUTGOING).read_bytes()))
-            for draft in export.parent.glob(f".{escape(export.name[:50])}.{'[0-9a-f]' * 8}.tmp"):
-                draft.unlink()
-        names = (FIRST_NOTES, INDEX, LESSONS, CLASSIFIER, WORDS, SETTINGS)
+            for temporary in export.parent.glob(
+                f".{escape(export.name[:50])}.{'[0-9a-f]' * 8}.tmp"
+            ):
+                temporary.unlink()
+        names = (FIRST_NOTES, INDEX, TRAINING_SET, CLASSIFIER, WORDS, SETTINGS)
         for pattern in (*(f".{name}*.tmp" for name in names), f"{INCOMING}*", _OUTGOING):
-            for draft in self.path.glob(pattern):
-                draft.unlink()
+            for temporary in self.path.glob(pattern):
+                temporary.unlink()
 
 
 def as_json(fields: dict[str, Any]) -> bytes:
@@ -114,20 +121,20 @@ def read_json(path: Path) -> dict[str, Any]:
         raise ValueError("expected a JSON object")
     if (version := fields.get("version", _VERSION)) != _VERSION:
         newer = isinstance(version, int) and version > _VERSION
-        raise NewerError if newer else ValueError(f"expected version {_VERSION}")
-    as_json(fields)  # JSON can spell half a character, which could be neither shown nor saved
+        raise NewerVersionError if newer else ValueError(f"expected version {_VERSION}")
+    as_json(fields)  # JSON can spell a lone surrogate, which could be neither shown nor saved
     return fields
 
 
 def texts(value: Any) -> list[str]:
-    """A list of strings as it comes from a file."""
+    """Validates a list of strings that was read from a file."""
     if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
         raise ValueError("expected a list of texts")
     return value
 
 
 def _lock(descriptor: int) -> None:
-    """Two windows on one folder would save over each other's files."""
+    """Takes an exclusive lock, or two windows on one folder would overwrite each other's files."""
     if sys.platform == "win32":
         import msvcrt
 

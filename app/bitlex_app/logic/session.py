@@ -1,4 +1,4 @@
-"""All that the app has open. Each part is read when it is first needed, on the worker's thread."""
+"""All that the app has open. Each part is loaded lazily, on the worker's thread."""
 
 import gc
 from dataclasses import asdict, replace
@@ -8,11 +8,11 @@ from typing import Any
 
 import bitlex
 import bitlex_assets
-from bitlex_app.logic.errors import PlainError
+from bitlex_app.logic.errors import UserError
 from bitlex_app.logic.folder import IMPORTED, SETTINGS, Folder
-from bitlex_app.logic.lessons import Lessons
 from bitlex_app.logic.notes.notebook import Notebook
 from bitlex_app.logic.settings import ENGLISH, STARTER, TAUGHT, Settings, languages, pack_path
+from bitlex_app.logic.teaching import TrainingSet
 from bitlex_app.logic.word_lists import WordLists
 from bitlex_app.logic.wording import quoted
 
@@ -28,27 +28,27 @@ class Session:
 
     @cached_property
     def base(self) -> "bitlex.Table":
-        """The chosen table, without further languages."""
+        """The chosen table, without language packs."""
         if (name := self.settings.table) != ENGLISH:
             if table := self.folder.read(_imported("table", name), _checked_table):
                 return table
-            self._keep(table=ENGLISH)
+            self._update(table=ENGLISH)
         return bitlex.load() if self.settings.languages else self.english
 
     @cached_property
     def english(self) -> "bitlex.Table":
-        """With the languages that are on."""
+        """The bundled table, with the language packs that are on."""
         return bitlex.load(languages=self.settings.languages)
 
     @property
     def table(self) -> "bitlex.Table":
-        """That which reads the user's texts. An imported one may be of another space."""
+        """The table that encodes the user's texts. An imported one takes no language packs."""
         base = self.base  # first, because opening a damaged one changes the settings
         return self.english if self.settings.table == ENGLISH else base
 
     @cached_property
     def dictionary(self) -> "bitlex.Dictionary | None":
-        """None where a build has left it out."""
+        """The dictionary, or None where a build has left it out."""
         present = bitlex_assets.DICTIONARY.exists()
         return bitlex.Dictionary.load(table=self.english) if present else None
 
@@ -61,13 +61,13 @@ class Session:
         return Notebook(self.folder, lambda: self.table)
 
     @cached_property
-    def lessons(self) -> Lessons:
-        return Lessons(self.folder, self.table, self._fingerprint)
+    def training_set(self) -> TrainingSet:
+        return TrainingSet(self.folder, self.table, self._fingerprint)
 
     def classifier(self) -> "bitlex.Classifier | None":
-        """None where the user's own labels are chosen, and there are not two of them yet."""
+        """Returns None where the user's own labels are chosen, and there are fewer than two."""
         fitted = None if self.settings.model == TAUGHT else self._fitted
-        return fitted or self.lessons.classifier()
+        return fitted or self.training_set.classifier()
 
     def tables(self) -> list[str]:
         return [ENGLISH, *self._names("table")]
@@ -76,48 +76,48 @@ class Session:
         return [*self._bundled_models, *self._names("model")]
 
     def imports(self) -> list[tuple[str, str]]:
-        """The kind and name of each imported table and model."""
+        """Returns the kind and name of each imported table and model."""
         return [(kind, name) for kind in ("table", "model") for name in self._names(kind)]
 
     def imported(self, kind: str, name: str) -> Path:
-        """Where an imported "table" or "model" is kept."""
+        """Returns the path of an imported "table" or "model"."""
         return self.folder.path / _imported(kind, name)
 
     def table_path(self) -> Path | None:
-        """None for the bundled one."""
+        """Returns None for the bundled table."""
         name = self.settings.table
         return None if name == ENGLISH else self.imported("table", name)
 
     def model_path(self, name: str) -> Path:
         return bitlex_assets.CLASSIFIER if name == STARTER else self.imported("model", name)
 
-    def choose_look(self, theme: str, text_size: str) -> None:
-        self._keep(theme=theme, text_size=text_size)
+    def choose_appearance(self, theme: str, text_size: str) -> None:
+        self._update(theme=theme, text_size=text_size)
 
     def choose_table(self, name: str) -> None:
-        self._keep(table=name)
-        self._reopen()
+        self._update(table=name)
+        self._invalidate()
 
     def switch_language(self, code: str) -> None:
         on = set(self.settings.languages) ^ {code}
-        self._keep(languages=tuple(each for each in languages() if each in on))
-        self._reopen("english", "dictionary", "_fitted")
+        self._update(languages=tuple(each for each in languages() if each in on))
+        self._invalidate("english", "dictionary", "_fitted")
 
     def choose_model(self, name: str, backend: str = "numpy") -> None:
         """The choice stands only if the model opens."""
         if name != TAUGHT:
             self._fitted = self._open(name, backend)
         elif backend != "numpy":
-            raise PlainError("Your own labels run on numpy alone, so pick that or another model.")
-        self._keep(model=name, backend=backend)
+            raise UserError("Your own labels run on numpy alone, so pick that or another model.")
+        self._update(model=name, backend=backend)
 
     def close_dictionary(self) -> None:
-        """It takes more memory than anything else, and opens again when it is next needed."""
+        """Frees the largest part of the app's memory. The dictionary reopens when it is needed."""
         vars(self).pop("dictionary", None)
         gc.collect()
 
-    def let_go(self, kind: str, name: str) -> None:
-        """Stop using an imported "table" or "model"."""
+    def release(self, kind: str, name: str) -> None:
+        """Stops using an imported "table" or "model"."""
         if (kind, name) == ("table", self.settings.table):
             self.choose_table(ENGLISH)
         if (kind, name) == ("model", self.settings.model):
@@ -133,9 +133,9 @@ class Session:
             self.notebook.close()
         self.folder.close()
 
-    def _reopen(self, *parts: str) -> None:
-        """These, and all that stands on the table."""
-        for part in ("base", "lessons", *parts):
+    def _invalidate(self, *parts: str) -> None:
+        """Drops these cached properties, and all that depends on the table."""
+        for part in ("base", "training_set", *parts):
             vars(self).pop(part, None)
         self.notebook.table_changed()
 
@@ -149,10 +149,10 @@ class Session:
         name, backend = self.settings.model, self.settings.backend
         try:
             return self._open(name, backend)
-        except PlainError as error:
+        except UserError as error:
             default = self._bundled_models[0]
             self.folder.notices.append(str(error))
-            self._keep(model=default, backend="numpy")
+            self._update(model=default, backend="numpy")
             return self._open(STARTER, "numpy") if default == STARTER else None
 
     def _open(self, name: str, backend: str) -> "bitlex.Classifier":
@@ -164,13 +164,13 @@ class Session:
             problem = "could not be opened, so import it and its table again"
             if backend != "numpy":
                 problem = f"needs its {backend} graph, so import that first"
-            raise PlainError(f"{quoted(name)} {problem}.") from error
+            raise UserError(f"{quoted(name)} {problem}.") from error
 
     def _names(self, kind: str) -> list[str]:
         paths = self.folder.path.glob(_imported(kind, "*"))
         return sorted(path.name.removesuffix(f".{kind}.blx") for path in paths)
 
-    def _keep(self, **changes: Any) -> None:
+    def _update(self, **changes: Any) -> None:
         self.settings = replace(self.settings, **changes)
         self.folder.write_json(SETTINGS, asdict(self.settings))
 
@@ -180,6 +180,6 @@ def _imported(kind: str, name: str) -> str:
 
 
 def _checked_table(path: Path) -> "bitlex.Table":
-    """Damage must show now, or it would be blamed on the notes that are read with the table."""
+    """Verifies the checksums first, or damage would be blamed on the notes that use the table."""
     bitlex.info(path)
     return bitlex.load(path)

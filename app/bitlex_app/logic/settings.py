@@ -1,4 +1,4 @@
-"""What the user has chosen."""
+"""The user's settings."""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -33,7 +33,7 @@ class Settings:
 
     @classmethod
     def read(cls, path: Path) -> "Settings":
-        """What a newer version of the app has added is passed over."""
+        """Reads the settings, and ignores keys that a newer version of the app has added."""
         saved = read_json(path)
         names = [name for name, default in asdict(cls()).items() if isinstance(default, str)]
         chosen = saved.get("languages")
@@ -48,5 +48,5 @@ def pack_path(code: str) -> Path:
 
 
 def languages() -> list[str]:
-    """The codes of those that this build has."""
+    """Returns the codes of the languages that this build has."""
     return [code for code in LANGUAGE_NAMES if pack_path(code).exists()]

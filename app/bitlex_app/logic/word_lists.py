@@ -9,29 +9,29 @@ _RECENT = 20
 
 
 class WordLists:
-    """Each has the latest first."""
+    """Both lists have the latest word first."""
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self.starred, self.recent = folder.read(WORDS, _read) or ([], [])
 
     def visit(self, word: str) -> None:
-        self._keep(self.starred, [*dict.fromkeys([word, *self.recent])][:_RECENT])
+        self._save(self.starred, [*dict.fromkeys([word, *self.recent])][:_RECENT])
 
     def clear_recent(self) -> None:
-        self._keep(self.starred, [])
+        self._save(self.starred, [])
 
     def star(self, words: Sequence[str]) -> int:
-        """Returns how many of them are new."""
-        held = set(self.starred)
-        new = [word for word in dict.fromkeys(words) if word not in held]
-        self._keep([*new, *self.starred], self.recent)
+        """Stars the words. Returns how many of them are new."""
+        starred = set(self.starred)
+        new = [word for word in dict.fromkeys(words) if word not in starred]
+        self._save([*new, *self.starred], self.recent)
         return len(new)
 
     def unstar(self, word: str) -> None:
-        self._keep([each for each in self.starred if each != word], self.recent)
+        self._save([each for each in self.starred if each != word], self.recent)
 
-    def _keep(self, starred: list[str], recent: list[str]) -> None:
+    def _save(self, starred: list[str], recent: list[str]) -> None:
         if (starred, recent) != (self.starred, self.recent):
             self._folder.write_json(WORDS, {"starred": starred, "recent": recent})
             self.starred, self.recent = starred, recent

@@ -1,13 +1,13 @@
-"""How names, numbers and dates stand in a sentence."""
+"""Formats names, numbers and dates for messages."""
 
 from datetime import date, datetime
 
-_LONGEST_NAME = 40
+_MAX_NAME = 40
 
 
 def quoted(text: str) -> str:
     text = " ".join(text.split())
-    return f"“{text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + '…'}”"
+    return f"“{text if len(text) <= _MAX_NAME else text[: _MAX_NAME - 1] + '…'}”"
 
 
 def counted(number: int, noun: str) -> str:
@@ -19,7 +19,7 @@ def listed(items: list[str]) -> str:
 
 
 def when(seconds: float) -> str:
-    """The time for today, and otherwise the day."""
+    """Formats a time of today as a clock time, and any other as a date."""
     then, today = datetime.fromtimestamp(seconds), date.today()
     if then.date() == today:
         return f"{then:%H:%M}"

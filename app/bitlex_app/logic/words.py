@@ -17,7 +17,7 @@ EXAMPLES = ("fear of heights", "person who studies birds", "serendipity", "onoma
 _CHOICES, _MATCHES, _RELATED, _TRANSLATIONS = 6, 12, 10, 3
 _MAIN_GROUPS, _MAIN_SENSES = 3, 3  # that an entry shows at first
 # Unrelated words score 0.5. These were chosen by reading the lists of everyday words.
-_LEAST_RELATED, _LEAST_TRANSLATION, _TRANSLATION_GAP, _MERE_SLIP = 0.65, 0.8, 0.04, 0.75
+_MIN_RELATED, _MIN_TRANSLATION, _TRANSLATION_GAP, _TYPO_SIMILARITY = 0.65, 0.8, 0.04, 0.75
 
 
 class Group(NamedTuple):
@@ -51,20 +51,20 @@ class Page:
     advice: str = ""
 
 
-def look_up(session: Session, typed: str, *, asked: bool = False) -> Page:
-    """`asked` means that the text is finished. Only then may it be an offensive word."""
+def look_up(session: Session, typed: str, *, submitted: bool = False) -> Page:
+    """Looks a text up. An offensive word is defined only once the text is `submitted`."""
     if not (text := " ".join(typed.split())):
         return Page()
     completions = session.table.complete(text, _CHOICES)
-    if senses := _senses(session, text, asked=asked):
+    if senses := _senses(session, text, submitted=submitted):
         return _page(_entry(session, text, senses), completions)
     if " " in text:
         return _described(session, text, completions)
     spellings = session.dictionary.suggest(text, _CHOICES) if session.dictionary else []
-    if text in session.table and (asked or text.lower() in map(str.lower, completions)):
+    if text in session.table and (submitted or text.lower() in map(str.lower, completions)):
         if english := _in_english(session, text):
             return _page(_foreign(session, text, english), completions)
-        if not any(_is_slip(session.base, text, word) for word in spellings[:1]):
+        if not any(_is_typo(session.base, text, word) for word in spellings[:1]):
             return _page(_entry(session, text, []), completions + spellings)
     return _guessed(
         session, text, [word for word in completions if word != text.lower()], spellings
@@ -88,7 +88,7 @@ def _described(session: Session, text: str, completions: list[str]) -> Page:
 
 
 def _guessed(session: Session, text: str, completions: list[str], spellings: list[str]) -> Page:
-    """What was typed is no word, so it is never shown as one."""
+    """Offers completions and corrections for a non-word, which is never shown as an entry."""
     defined = [word for word in completions if _senses(session, word)]
     if not (words := [*defined, *spellings, *completions]):
         advice = f"No word is spelt like {quoted(text)}, so try describing it in a few words."
@@ -99,9 +99,9 @@ def _guessed(session: Session, text: str, completions: list[str], spellings: lis
     return replace(_page(replace(entry, caption=caption), words), is_guess=True, advice=advice)
 
 
-def _senses(session: Session, word: str, *, asked: bool = False) -> list["Sense"]:
+def _senses(session: Session, word: str, *, submitted: bool = False) -> list["Sense"]:
     senses = session.dictionary.senses(word) if session.dictionary else []
-    return [sense for sense in senses if asked or not sense.offensive]
+    return [sense for sense in senses if submitted or not sense.offensive]
 
 
 def _entry(session: Session, typed: str, senses: list["Sense"]) -> Entry:
@@ -122,10 +122,10 @@ def _entry(session: Session, typed: str, senses: list["Sense"]) -> Entry:
 
 
 def _related(session: Session, word: str, own: list["Sense"]) -> Iterator[str]:
-    """As the dictionary has them, so "coffeehouse" for "coffeehouses", unless it lacks the word."""
+    """Yields the nearest neighbours as headwords, such as "coffeehouse" for "coffeehouses"."""
     seen = {word.lower(), *(sense.word.lower() for sense in own)}
     for other, similarity in session.base.most_similar(word, topn=2 * _RELATED, forms=False):
-        if similarity >= _LEAST_RELATED and ((senses := _senses(session, other)) or not own):
+        if similarity >= _MIN_RELATED and ((senses := _senses(session, other)) or not own):
             headword = senses[0].word if senses else other
             if headword.lower() not in seen:
                 seen.add(headword.lower())
@@ -138,7 +138,7 @@ def _foreign(session: Session, word: str, english: list[str]) -> Entry:
 
 
 def _in_english(session: Session, word: str) -> list[str]:
-    """Nothing for a word that no other language has: its neighbours are then the English ones."""
+    """Translates a word into English. It returns [] for one that no language pack has."""
     table = session.table
     if table is session.base or table.most_similar(word) == table.most_similar(word, language="en"):
         return []
@@ -146,27 +146,24 @@ def _in_english(session: Session, word: str) -> list[str]:
 
 
 def _translations(table: "Table", term: Any, code: str) -> list[str]:
-    """Of the nearest words, those that are no longer form of another among them."""
+    """Returns the nearest words of a language, except longer forms of another among them."""
     found = table.most_similar(term, topn=3 * _TRANSLATIONS, language=code)
-    least = max([_LEAST_TRANSLATION, *(best - _TRANSLATION_GAP for _, best in found[:1])])
-    near = [word for word, similarity in found if similarity >= least and word[0].isalpha()]
+    cutoff = max([_MIN_TRANSLATION, *(best - _TRANSLATION_GAP for _, best in found[:1])])
+    near = [word for word, similarity in found if similarity >= cutoff and word[0].isalpha()]
     shortest = (min((part for part in near if word.startswith(part)), key=len) for word in near)
     return [*dict.fromkeys(shortest)][:_TRANSLATIONS]
 
 
-def _is_slip(table: "Table", typed: str, word: str) -> bool:
-    """The table has a few that are common, such as "recieve"."""
-    return typed in table and word in table and table.similarity(typed, word) >= _MERE_SLIP
+def _is_typo(table: "Table", typed: str, word: str) -> bool:
+    """The table holds a few common typos, such as "recieve"."""
+    return typed in table and word in table and table.similarity(typed, word) >= _TYPO_SIMILARITY
 
 
 def _groups(word: str, senses: list["Sense"]) -> list[Group]:
-    """In the order of their first senses. A heading names the word if it is another, such as go."""
+    """Groups senses by part of speech. A heading names the lemma if it differs, as go for went."""
     groups: dict[str, list[str]] = {}
     for sense in senses:
-        parts = (
-            sense.word != word and sense.word,
-            sense.part_of_speech,
-            sense.offensive and "offensive",
-        )
-        groups.setdefault(" · ".join(filter(None, parts)), []).append(sense.definition)
+        lemma = [] if sense.word == word else [sense.word]
+        heading = " · ".join([*lemma, sense.part_of_speech, *["offensive"] * sense.offensive])
+        groups.setdefault(heading, []).append(sense.definition)
     return [*map(Group._make, groups.items())]

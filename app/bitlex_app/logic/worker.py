@@ -1,4 +1,4 @@
-"""Runs work off the UI thread, and brings back only the results that still matter."""
+"""Runs jobs off the UI thread, and drops their stale results."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 class Worker:
-    """One thread, so jobs run in order and what they use needs no lock.
+    """It has one thread, so jobs run in order and what they use needs no lock.
 
     `post` runs a call on the UI thread. Results and errors arrive through it.
     """
@@ -24,26 +24,29 @@ class Worker:
         self.pending = 0  # jobs whose end has not reached the UI thread
 
     def do(self, job: Callable[[], T], done: Callable[[T], object] | None = None) -> None:
-        """A change, which is never skipped."""
+        """Queues a change, which is never skipped."""
         self._submit(job, done, lambda: True)
 
     def ask(self, topic: object, job: Callable[[], T], done: Callable[[T], object]) -> None:
-        """A question. A newer one on the same topic cancels it, even once it has been answered."""
+        """Queues a query. A newer one on the same topic cancels it, even once it has run."""
         ticket = self._latest[topic] = object()
         self._submit(job, done, lambda: self._latest[topic] is ticket)
 
     def finish(self, seconds: float | None = None) -> None:
-        """Wait for every job so far, as an app must before the system may kill it."""
+        """Waits for every job so far, as an app must before the system may kill it."""
         with suppress(TimeoutError):
             self._thread.submit(lambda: None).result(seconds)
 
     def _submit(
-        self, job: Callable[[], T], done: Callable[[T], object] | None, wanted: Callable[[], bool]
+        self,
+        job: Callable[[], T],
+        done: Callable[[T], object] | None,
+        is_current: Callable[[], bool],
     ) -> None:
         def run() -> None:
             report: Callable[[], object] | None = None
             try:
-                if wanted():
+                if is_current():
                     result = job()
                     report = partial(done, result) if done else None
             except Exception as error:  # the user sees it, and the app carries on
@@ -52,7 +55,7 @@ class Worker:
 
         def deliver(report: Callable[[], object] | None) -> None:
             self.pending -= 1
-            if report and wanted():
+            if report and is_current():
                 report()
 
         self.pending += 1

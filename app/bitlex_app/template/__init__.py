@@ -14,7 +14,7 @@ _BUILT = shutil.ignore_patterns("__pycache__", "_native*")
 
 
 def write_project(folder: Path, languages: Sequence[str] = ()) -> None:
-    """Write the project into a new or empty `folder`, or raise BitlexError.
+    """Writes the project into a new or empty `folder`, or raises BitlexError.
 
     The recipe gets a copy of this very bitlex, so the phone runs what the desktop ran. It gets
     every asset too, and the spec says which of them to ship: English, and the `languages`.

@@ -1,4 +1,4 @@
-"""What the app asks of Android, through pyjnius. Elsewhere none of it is called."""
+"""The calls to Android, through pyjnius."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import IO, Any
 
-from bitlex_app.logic.errors import PlainError
+from bitlex_app.logic.errors import UserError
 from bitlex_app.logic.files.documents import Document
 from bitlex_app.logic.wording import quoted
 
@@ -26,13 +26,13 @@ def _java(name: str) -> Any:
 
 @contextmanager
 def _java_errors(message: str) -> Iterator[None]:
-    """Turns a Java exception into a PlainError. Another app's failure must not end this one."""
+    """Turns a Java exception into a UserError. Another app's failure must not end this one."""
     from jnius import JavaException
 
     try:
         yield
     except JavaException as error:
-        raise PlainError(message) from error
+        raise UserError(message) from error
 
 
 def _activity() -> Any:
@@ -40,7 +40,7 @@ def _activity() -> Any:
 
 
 def _string(text: str) -> Any:
-    """Given a `str`, pyjnius picks an overload for char[].
+    """Makes a Java String, since for a `str` pyjnius picks an overload that takes char[].
 
     Other apps ignore an extra of that type, and `String(char[])` gets each emoji cut to 16 bits.
     """
@@ -48,7 +48,7 @@ def _string(text: str) -> Any:
 
 
 def find_litert() -> None:
-    """Look LiteRT up now: only the main thread's class loader sees the app's own Java classes."""
+    """Looks LiteRT up, since only the main thread's class loader sees the app's Java classes."""
     import bitlex
 
     bitlex.installed_backends()
@@ -84,7 +84,7 @@ def keyboard_height(window_height: int) -> int:
 
 
 def pick(picked: Callable[[list[Document]], None], save_as: str = "") -> None:
-    """Show the system's document picker, which needs no permission.
+    """Shows the system's document picker, which needs no permission.
 
     `picked` is called on Android's UI thread, unless the user cancels.
     """
@@ -115,7 +115,7 @@ def pick(picked: Callable[[list[Document]], None], save_as: str = "") -> None:
 
 
 def share(text: str) -> None:
-    """Offer a text to the other apps."""
+    """Offers a text to the other apps."""
     intents = _java("android.content.Intent")
     intent = intents(intents.ACTION_SEND)
     intent.setType("text/plain")
@@ -125,7 +125,7 @@ def share(text: str) -> None:
 
 
 def receive_shares(received: Callable[[str | Document], None]) -> None:
-    """Hand over the text or the file that started the app, and each that is sent to it later."""
+    """Passes on the text or file that started the app, and each that is shared with it later."""
     from android import activity
 
     intents = _java("android.content.Intent")
@@ -151,7 +151,7 @@ def _document(uri: Any, *, writing: bool) -> Document:
 
 
 def _display_name(uri: Any) -> str | None:
-    with suppress(PlainError), _java_errors(""):  # opening the file will report what is wrong
+    with suppress(UserError), _java_errors(""):  # opening the file will report what is wrong
         cursor = _activity().getContentResolver().query(uri, None, None, None, None)
         if cursor is not None:
             try:
@@ -170,7 +170,7 @@ def _open(uri: Any, name: str, *, writing: bool) -> Iterator[IO[bytes]]:
     with _java_errors(failure):
         descriptor = _activity().getContentResolver().openFileDescriptor(uri, java_mode)
         if descriptor is None:  # the provider has crashed
-            raise PlainError(failure)
+            raise UserError(failure)
         try:
             with os.fdopen(os.dup(descriptor.getFd()), mode) as file:
                 yield file

@@ -1,4 +1,4 @@
-"""The application: its data, its workers, and its life on a phone."""
+"""The application: its session, its workers, and its Android life cycle."""
 
 import gc
 import logging
@@ -19,7 +19,7 @@ from kivy.properties import BooleanProperty, NumericProperty, ObjectProperty
 from kivy.utils import platform
 
 from bitlex import BitlexError
-from bitlex_app.logic.errors import sentence
+from bitlex_app.logic.errors import user_message
 from bitlex_app.logic.files.backup import Offer
 from bitlex_app.logic.files.documents import Document
 from bitlex_app.logic.folder import PRIVATE
@@ -51,12 +51,12 @@ class BitlexApp(App):
             config.expanduser().mkdir(parents=True, exist_ok=True)
             Path(self.user_data_dir).chmod(PRIVATE)
         self.session = Session(data or Path(self.user_data_dir))
-        self.worker = Worker(self._post, self.complain)
-        self.background = Worker(self._post, self.complain)  # so that a benchmark delays no save
+        self.worker = Worker(self._post, self.show_error)
+        self.background = Worker(self._post, self.show_error)  # so that a benchmark delays no save
         self._input: Input | None = None
 
     def build(self) -> Shell:
-        self.use_look(self.session.settings)
+        self.apply_appearance(self.session.settings)
         for name in ("widgets.kv", "shell.kv"):
             Builder.load_file(str(_HERE / name))
         Window.bind(size=self._resized, on_keyboard=self._key)
@@ -73,12 +73,12 @@ class BitlexApp(App):
             Clock.schedule_interval(self._measure_keyboard, 0.2)
 
     def on_pause(self) -> bool:
-        """Android may kill a paused app without another word."""
+        """Saves, since Android may kill a paused app without notice."""
         self._save(seconds=3)
         return True
 
     def on_resume(self) -> None:
-        self.use_look(self.session.settings)
+        self.apply_appearance(self.session.settings)
 
     def on_stop(self) -> None:
         self._save()
@@ -88,18 +88,18 @@ class BitlexApp(App):
         """Kivy's own panel, on F1 and the menu key, is no part of this app."""
         return False
 
-    def use_look(self, settings: Settings) -> None:
+    def apply_appearance(self, settings: Settings) -> None:
         at_night = settings.theme == "System" and platform == "android" and android.is_dark()
         theme.use(dark=settings.theme == "Dark" or at_night)
         theme.sp = sp(1) * TEXT_SIZES.get(settings.text_size, 1)
         Window.clearcolor = theme.page
 
-    def complain(self, error: Exception) -> None:
+    def show_error(self, error: Exception) -> None:
         if not isinstance(error, BitlexError | OSError | sqlite3.Error):
             logging.getLogger(__name__).error("unexpected error", exc_info=error)
         if self.root.message == WORKING:
-            self.root.say("")
-        self.tell("That did not work", sentence(error))
+            self.root.show_message("")
+        self.alert("That did not work", user_message(error))
 
     @contextmanager
     def showing_errors(self) -> Iterator[None]:
@@ -107,33 +107,33 @@ class BitlexApp(App):
         try:
             yield
         except BitlexError as error:
-            self.complain(error)
+            self.show_error(error)
 
     def transfer(self, job: Callable[[], str | Offer]) -> None:
         """Runs an import or an export, and says how it went."""
 
         def report(result: str | Offer) -> None:
             if isinstance(result, str):
-                self.root.say(result)
+                self.root.show_message(result)
                 return
-            self.root.say("")
+            self.root.show_message("")
             restore = partial(self.transfer, result.accept)
             sheet = Sheet(
                 title="Restore what was deleted?", body=f"{result.message}. {result.question}"
             )
             sheet.offer([("Restore", restore), ("Leave deleted", lambda: None)])
 
-        self.root.say(WORKING)
+        self.root.show_message(WORKING)
         self.root.screen.change(job, report)
 
-    def tell(self, title: str, body: str) -> None:
-        """A message that stays until it is read. The same one is not shown twice at once."""
+    def alert(self, title: str, body: str) -> None:
+        """Shows a modal message, unless the same one is showing."""
         if not any(isinstance(sheet, Sheet) and sheet.body == body for sheet in Window.children):
             self.stop_typing()
             Sheet(title=title, body=body).offer([("OK", lambda: None)], chosen="OK")
 
     def shared(self, what: str | Document) -> None:
-        """Another app has sent a text or a file."""
+        """Makes a note of a text or a file that another app has shared."""
         from bitlex_app.logic.files import texts
 
         self.root.go("Notes")
@@ -160,7 +160,7 @@ class BitlexApp(App):
         Clock.schedule_once(self._warm_up)
 
     def _warm_up(self, _: float) -> None:
-        """What would have held up the first frame."""
+        """Does the work that would have delayed the first frame."""
         gc.collect()
         gc.freeze()  # what is there now stays, so later collections need not walk it
         gc.enable()
@@ -196,6 +196,6 @@ class BitlexApp(App):
         def run(_: float) -> None:
             call()
             while self.session.folder.notices:
-                self.tell("A file needs your attention", self.session.folder.notices.pop(0))
+                self.alert("A file needs your attention", self.session.folder.notices.pop(0))
 
         Clock.schedule_once(run)

@@ -1,4 +1,4 @@
-"""Icons are pictures of bits too, twelve by twelve, so they are sharp at any density."""
+"""The icons are bitmaps of twelve by twelve, so they are sharp at any density."""
 
 _SHEETS = {
     "words compare notes classify settings": """

@@ -15,7 +15,7 @@ from bitlex_app.ui.theme import theme
 
 
 def texture_of(data: bytes, width: int) -> Texture:
-    """From RGBA pixels, top row first."""
+    """Makes a texture from RGBA pixels, top row first."""
     texture = Texture.create(size=(width, len(data) // 4 // width))
     texture.mag_filter = "nearest"
     texture.min_filter = "nearest"
@@ -46,7 +46,7 @@ class Rounded(BorderImage):
 
 @cache
 def _disc(radius: int) -> Texture:
-    """With two straight pixels between its quarters, which are stretched."""
+    """Makes a nine-patch disc, with two straight pixels between its quarters."""
     offsets = [max(abs(at - radius - 0.5) - 1, 0) for at in range(2 * radius + 2)]
     cover = (min(max(radius + 0.5 - hypot(x, y), 0), 1) for y in offsets for x in offsets)
     return texture_of(b"".join(bytes([255, 255, 255, int(255 * c)]) for c in cover), len(offsets))
@@ -61,7 +61,7 @@ class Icon(Widget):
 
 
 class Meter(Widget):
-    share = NumericProperty(0)
+    fraction = NumericProperty(0)
 
 
 class Bits(Widget):

@@ -1,4 +1,4 @@
-"""The frame around the screens: title, tabs, the way back, and passing messages."""
+"""The frame around the screens: title, tabs, back stack and snackbar."""
 
 from collections.abc import Callable
 from importlib import import_module
@@ -21,7 +21,7 @@ class Tab(Pressable):
 
 
 class Bar(BoxLayout):
-    """No touch goes through it to what is beneath."""
+    """A bar lets no touch through to what is beneath it."""
 
     def on_touch_down(self, touch: Any) -> Any:
         return super().on_touch_down(touch) or self.collide_point(*touch.pos)
@@ -39,14 +39,14 @@ class Shell(BoxLayout):
         super().__init__(**options)
         self._undo: Callable[[], object] | None = None
         self._tabs: dict[str, Screen] = {}
-        self._expiry = Clock.create_trigger(lambda _: self.say(""))
+        self._expiry = Clock.create_trigger(lambda _: self.show_message(""))
 
     def go(self, tab: str) -> None:
         if tab not in self._tabs:  # built on the first visit, so that the app starts sooner
             module = import_module(f"bitlex_app.ui.screens.{tab.lower()}")
             self._tabs[tab] = getattr(module, f"{tab}Screen")()
         if self.message != WORKING:
-            self.say("")
+            self.show_message("")
         self.tab = tab
         self._show([self._tabs[tab]])
 
@@ -58,7 +58,7 @@ class Shell(BoxLayout):
             self._show(self.stack[:-1])
 
     def back(self) -> bool:
-        """One step back. False when there is none left, and the system may take over."""
+        """Goes one step back. Returns False if there is none, so that the system takes over."""
         if self.screen.back():
             return True
         if len(self.stack) > 1:
@@ -69,7 +69,7 @@ class Shell(BoxLayout):
             return True
         return False
 
-    def say(
+    def show_message(
         self, message: str, undo: Callable[[], object] | None = None, offer: str = "Undo"
     ) -> None:
         self.message, self._undo, self.offer = message, undo, offer if undo else "OK"
@@ -78,10 +78,10 @@ class Shell(BoxLayout):
             self._expiry.timeout = 8 if undo else 4
             self._expiry()
 
-    def take_back(self) -> None:
-        """A message stays in its place, so that a slow second tap does not land on a note."""
+    def run_action(self) -> None:
+        """Runs the snackbar's action. The bar stays, so that a slow second tap lands on no note."""
         undo = self._undo
-        self.say({"Undo": "Undone", "Redo": "Redone"}.get(self.offer, ""))
+        self.show_message({"Undo": "Undone", "Redo": "Redone"}.get(self.offer, ""))
         if undo:
             undo()
 

@@ -153,7 +153,7 @@ class Field(BoxLayout):
     stays = BooleanProperty(False)  # in focus after Enter
 
     def on_begin(self) -> None:
-        """It has taken the focus."""
+        """The field has taken the focus."""
 
     def on_enter(self) -> None:
         pass

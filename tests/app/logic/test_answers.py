@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import bitlex
-from bitlex_app.logic import bits, classify, lessons
+from bitlex_app.logic import bits, classify, teaching
 from bitlex_app.logic.notes import notebook
 
 
@@ -34,12 +34,13 @@ def test_each_example_shows_what_it_is_there_to_show(table, session):
     assert firsts == ["Thursday", "Shopping", "Lisbon"]
 
     assert all(classify.predict(session.classifier(), table, t).answers for t in classify.EXAMPLES)
-    session.lessons.merge(lessons.EXAMPLES)
+    session.training_set.merge(teaching.EXAMPLES)
     taught = [
-        classify.predict(session.lessons.classifier(), table, t) for t in classify.TAUGHT_EXAMPLES
+        classify.predict(session.training_set.classifier(), table, t)
+        for t in classify.TAUGHT_EXAMPLES
     ]
     assert [(v.answers, v.top[0].label) for v in taught] == [
-        (True, name) for name in lessons.EXAMPLES
+        (True, name) for name in teaching.EXAMPLES
     ]
 
 
@@ -69,11 +70,11 @@ def test_two_words_score_their_share_of_equal_bits(table):
 
 def test_one_correction_changes_the_answer_and_can_be_undone(session, table):
     def answer():
-        result = classify.predict(session.lessons.classifier(), table, "pasta for dinner")
+        result = classify.predict(session.training_set.classifier(), table, "pasta for dinner")
         return result.answers and result.top[0].label
 
-    session.lessons.merge(lessons.EXAMPLES)
-    before = session.lessons.relabel("pasta for dinner", " WORK")
+    session.training_set.merge(teaching.EXAMPLES)
+    before = session.training_set.relabel("pasta for dinner", " WORK")
     assert answer() == "work"
-    assert session.lessons.relabel("pasta for dinner", before) == "work"
-    assert (answer(), session.lessons.examples) == ("food", lessons.EXAMPLES)
+    assert session.training_set.relabel("pasta for dinner", before) == "work"
+    assert (answer(), session.training_set.examples) == ("food", teaching.EXAMPLES)

@@ -13,8 +13,8 @@ from unittest.mock import Mock
 import pytest
 
 import bitlex
-from bitlex_app.logic import lessons
-from bitlex_app.logic.errors import UNEXPECTED, PlainError, sentence
+from bitlex_app.logic import teaching
+from bitlex_app.logic.errors import UNEXPECTED, UserError, user_message
 from bitlex_app.logic.files import backup, documents, importing
 from bitlex_app.logic.files.documents import Document
 from bitlex_app.logic.notes.note import Note
@@ -44,14 +44,14 @@ def test_an_export_restores_everything_once_and_shows_the_labels(session, other,
     for text in ("=1+1 [b]é🦷[/b]\nsecond line", "twice", "twice"):
         session.notebook.write(draft := Draft(), text)
     session.notebook.pin(draft, True)
-    session.lessons.merge(lessons.EXAMPLES)
+    session.training_set.merge(teaching.EXAMPLES)
     session.word_lists.star(["tea"])
     message = backup.export(session, Document.at(path := tmp_path / "out.json"))
     assert message == "Exported 3 notes, 9 examples and 1 starred word to “out.json”"
     assert imported(other, path) == "Added 3 notes, 9 examples and 1 starred word"
     assert imported(other, path).startswith("Added nothing")
     assert other.notebook.notes() == session.notebook.notes()
-    assert (other.lessons.examples, other.settings.model) == (lessons.EXAMPLES, TAUGHT)
+    assert (other.training_set.examples, other.settings.model) == (teaching.EXAMPLES, TAUGHT)
 
 
 def test_an_export_brings_back_nothing_older_and_offers_what_was_deleted(
@@ -59,20 +59,22 @@ def test_an_export_brings_back_nothing_older_and_offers_what_was_deleted(
 ):
     session.notebook.merge([*map(Note.new, ["edited", "binned", "twin", "twin"])])
     session.notebook.pin(Draft(3), True)
-    session.lessons.merge({"food": ["pizza", "soup", "flight"], "old": ["report"], "pets": ["dog"]})
+    session.training_set.merge(
+        {"food": ["pizza", "soup", "flight"], "old": ["report"], "pets": ["dog"]}
+    )
     path, saved = exported(session, tmp_path / "out.json"), session.notebook.notes()
     session.notebook.write(Draft(1), "edited again")
     session.notebook.write(Draft(2), "binned after an edit")
     for id in (2, 3, 4):
         session.notebook.delete(Draft(id))
     session.notebook.purge([3, 4])
-    session.lessons.replace(["soup"], {"travel": ["flight"]})
-    session.lessons.rename("old", "work"), session.lessons.delete("pets")
-    before, session = session.lessons.examples, restart()
+    session.training_set.replace(["soup"], {"travel": ["flight"]})
+    session.training_set.rename("old", "work"), session.training_set.delete("pets")
+    before, session = session.training_set.examples, restart()
     offer = imported(session, path)
     assert offer.message == "Added nothing"
     assert "has 3 notes, 1 label and 2 examples that you deleted" in offer.question
-    assert (texts(session), session.lessons.examples) == (["edited again"], before)
+    assert (texts(session), session.training_set.examples) == (["edited again"], before)
 
     assert titles(session, "twin") == []
     assert offer.accept() == "Restored 3 notes, 1 label and 2 examples"
@@ -80,7 +82,7 @@ def test_an_export_brings_back_nothing_older_and_offers_what_was_deleted(
     session = restart()
     assert texts(session)[:2] == ["edited again", "binned after an edit"]
     assert session.notebook.notes()[2:] == saved[2:]
-    assert session.lessons.examples == before | {"food": ["pizza", "soup"], "pets": ["dog"]}
+    assert session.training_set.examples == before | {"food": ["pizza", "soup"], "pets": ["dog"]}
     assert imported(session, path).startswith("Added nothing")
 
 
@@ -159,18 +161,18 @@ def test_a_classifier_runs_on_a_back_end_once_its_graph_is_imported(session, res
     from bitlex_export import pipeline
 
     model, graph = tmp_path / "Starter.blx", tmp_path / "any.onnx"
-    bitlex.Classifier.teach(session.table, lessons.EXAMPLES).save(model)
+    bitlex.Classifier.teach(session.table, teaching.EXAMPLES).save(model)
     pipeline.export(model, graph)
     imported(session, model)
     assert session.models() == [STARTER, TAUGHT, "Starter 2"]
-    with pytest.raises(PlainError, match="needs its onnx graph"):
+    with pytest.raises(UserError, match="needs its onnx graph"):
         session.choose_model("Starter 2", "onnx")
     assert session.classifier().backend == "numpy"
     imported(session, graph)
     session = restart()
     assert (session.classifier().backend, session.classifier().labels) == (
         "onnx",
-        [*lessons.EXAMPLES],
+        [*teaching.EXAMPLES],
     )
 
     importing.discard(session, "model", "Starter 2")
@@ -205,9 +207,9 @@ def test_a_file_that_is_refused_gets_one_sentence_and_changes_nothing(
 ):
     if content:
         (tmp_path / name).write_bytes(content)
-    with pytest.raises((PlainError, OSError)) as caught:
+    with pytest.raises((UserError, OSError)) as caught:
         imported(session, tmp_path / name)
-    assert ONE_SENTENCE.fullmatch(message := sentence(caught.value)), message
+    assert ONE_SENTENCE.fullmatch(message := user_message(caught.value)), message
     assert advice in message
     assert {path.name for path in session.folder.path.rglob("*")} <= {".lock", "imported"}
 
@@ -225,7 +227,7 @@ def test_an_export_with_any_value_out_of_place_is_read_or_plainly_refused(sessio
         (tmp_path / "in.json").write_text(json.dumps(saved))
         try:
             imported(session, tmp_path / "in.json")
-        except PlainError:
+        except UserError:
             refused += 1
         titles(session), titles(session, "milk")
     assert refused > 15
@@ -235,8 +237,8 @@ def test_an_export_with_any_value_out_of_place_is_read_or_plainly_refused(sessio
 def test_an_export_that_fails_gets_one_sentence(session, tmp_path, target):
     with pytest.raises((bitlex.BitlexError, OSError)) as caught:
         exported(session, tmp_path / target)
-    assert ONE_SENTENCE.fullmatch(sentence(caught.value))
-    assert sentence(caught.value) != UNEXPECTED
+    assert ONE_SENTENCE.fullmatch(user_message(caught.value))
+    assert user_message(caught.value) != UNEXPECTED
 
 
 def test_a_full_disk_keeps_an_old_export(session, tmp_path, full_disk):
@@ -252,7 +254,7 @@ def test_a_full_disk_is_not_blamed_on_the_imported_file(session, tmp_path, monke
     monkeypatch.setattr(Path, "replace", Mock(side_effect=OSError(errno.ENOSPC, "No space")))
     with pytest.raises(bitlex.BitlexError) as caught:
         imported(session, tmp_path / "in.json")
-    assert "no room left" in sentence(caught.value)
+    assert "no room left" in user_message(caught.value)
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from bitlex import BitlexError
-from bitlex_app.logic import about, lessons
+from bitlex_app.logic import about, teaching
 from bitlex_app.logic.files.importing import discard
 from bitlex_app.logic.notes.notebook import Draft
 from bitlex_app.logic.session import Session
@@ -20,21 +20,21 @@ def test_notes_that_cannot_be_opened_just_now_are_not_called_damaged(session, na
 
 
 def test_one_label_is_no_classifier_yet_but_is_kept(session, restart):
-    session.lessons.relabel("pizza", "food")
+    session.training_set.relabel("pizza", "food")
     session.choose_model(TAUGHT)
     session = restart()
-    assert (session.lessons.examples, session.classifier()) == ({"food": ["pizza"]}, None)
+    assert (session.training_set.examples, session.classifier()) == ({"food": ["pizza"]}, None)
 
 
 def test_notes_and_examples_outlive_a_change_of_table(session, restart, small_table):
     session.notebook.write(Draft(), "call the dentist")
-    session.lessons.merge(lessons.EXAMPLES)
+    session.training_set.merge(teaching.EXAMPLES)
     session.switch_language("es")
     assert titles(session, "dentista") == ["call the dentist"]
     assert imported(session, small_table) == "Now using the table “Small”"
     session = restart()
     assert len(session.table) == 5
-    assert session.lessons.classifier().predict("pizza", threshold=0.0)[0].label == "food"
+    assert session.training_set.classifier().predict("pizza", threshold=0.0)[0].label == "food"
     discard(session, "table", "Small")
     assert (session.tables(), titles(session, "tooth")) == ([ENGLISH], ["call the dentist"])
 
@@ -47,9 +47,9 @@ def test_a_damaged_file_is_set_aside_and_reported(session, restart, name):
         (session.folder.path / name).write_bytes(damage)
         session = restart()
         session.notebook.write(Draft(), "new")
-        session.lessons.relabel("new", "label")
+        session.training_set.relabel("new", "label")
         session.word_lists.visit("new")
-        session.choose_look("Dark", "Large")
+        session.choose_appearance("Dark", "Large")
         (notice,) = session.folder.notices
         assert f"{name}.damaged-{number}" in notice
         assert (session.folder.path / f"{name}.damaged-{number}").read_bytes() == damage

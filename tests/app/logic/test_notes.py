@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from bitlex_app.logic.errors import sentence
+from bitlex_app.logic.errors import user_message
 from bitlex_app.logic.notes import search
 from bitlex_app.logic.notes.note import Note
 from bitlex_app.logic.notes.notebook import Draft
@@ -72,7 +72,7 @@ def test_deleted_notes_wait_in_the_bin_for_thirty_days(session, restart, wait):
 
 
 def test_a_note_that_is_deleted_for_good_is_in_no_file(session, monkeypatch):
-    monkeypatch.setattr(search, "_WORTH_SAVING", 0)
+    monkeypatch.setattr(search, "_SAVE_THRESHOLD", 0)
     (draft, _) = written(session, "zanzibar, first", "milk")
     session.notebook.write(Draft(draft.id), "zanzibar, second")
     titles(session, "milk")
@@ -103,7 +103,7 @@ def test_a_full_disk_keeps_the_edit_until_there_is_room(session, restart):
     database.execute("PRAGMA max_page_count = 1")
     with pytest.raises(sqlite3.Error) as caught:
         session.notebook.write(draft, text)
-    assert sentence(caught.value).startswith("There is no room")
+    assert user_message(caught.value).startswith("There is no room")
     assert session.notebook.text(Draft(draft.id)) == text
     database.execute("PRAGMA max_page_count = 9999")
     session.save()
@@ -111,7 +111,7 @@ def test_a_full_disk_keeps_the_edit_until_there_is_room(session, restart):
 
 
 def test_the_search_follows_any_history_whatever_became_of_its_file(restart, monkeypatch, tmp_path):
-    monkeypatch.setattr(search, "_WORTH_SAVING", 20)
+    monkeypatch.setattr(search, "_SAVE_THRESHOLD", 20)
     draw, session, live, binned = random.Random(0), restart(), {}, {}
     index, old = session.folder.path / "search.blx", tmp_path / "old"
     for step in range(80):

@@ -7,8 +7,8 @@ from unittest.mock import Mock
 import pytest
 
 import bitlex
-from bitlex_app.logic.errors import PlainError
-from bitlex_app.logic.lessons import EXAMPLES
+from bitlex_app.logic.errors import UserError
+from bitlex_app.logic.teaching import EXAMPLES
 from tests.app.logic.reading import holders, imported
 
 SECRET = "my zanzibar affair"
@@ -22,14 +22,14 @@ def teach(monkeypatch):
 
 @pytest.fixture
 def stored(session):
-    session.lessons.merge(EXAMPLES)
-    session.lessons.relabel(SECRET, "travel")
-    session.lessons.classifier()
+    session.training_set.merge(EXAMPLES)
+    session.training_set.relabel(SECRET, "travel")
+    session.training_set.classifier()
     return session.folder.path / "taught.blx"
 
 
 def answer(session):
-    return session.lessons.classifier().predict("pasta for dinner", k=3, threshold=0.0)
+    return session.training_set.classifier().predict("pasta for dinner", k=3, threshold=0.0)
 
 
 def test_a_restart_gives_the_same_answers_without_teaching(session, stored, restart, teach):
@@ -39,14 +39,16 @@ def test_a_restart_gives_the_same_answers_without_teaching(session, stored, rest
 
 def test_a_folder_of_the_first_release_is_taught_once(restart, tmp_path, teach):
     shutil.copytree(Path(__file__).with_name("version-1") / "folder", tmp_path / "data")
-    assert [restart().lessons.classifier().labels for _ in range(2)] == [["food", "voyagé"]] * 2
+    assert [restart().training_set.classifier().labels for _ in range(2)] == [
+        ["food", "voyagé"]
+    ] * 2
     assert teach.call_count == 1
 
 
 def test_examples_that_changed_behind_its_back_are_taught_again(session, stored, restart):
     session.folder.write_json("examples.json", {"examples": EXAMPLES})  # as 1.0.0 would
     session = restart()
-    assert session.lessons.classifier().examples == EXAMPLES
+    assert session.training_set.classifier().examples == EXAMPLES
     assert holders(session, SECRET) == set()
 
 
@@ -73,38 +75,38 @@ def test_a_removed_example_is_in_no_file_not_even_one_that_a_kill_left(session, 
     for draft in (".taught.blx.0123abcd.tmp", ".examples.json.tmp", "imported/.incoming"):
         (stored.parent / draft).write_text(SECRET)
     session = restart()
-    session.lessons.relabel(SECRET, None)
+    session.training_set.relabel(SECRET, None)
     assert holders(session, SECRET) == set()
 
 
 def test_a_full_disk_still_lets_it_answer(session, full_disk):
-    session.lessons.merge(EXAMPLES)
+    session.training_set.merge(EXAMPLES)
     full_disk()
     assert answer(session)[0].label == "food"
 
 
 def test_a_language_that_is_switched_on_is_taught_once(session, stored, restart, teach):
     session.switch_language("es")
-    answers = [restart().lessons.classifier().predict("vuelo al aeropuerto") for _ in range(2)]
+    answers = [restart().training_set.classifier().predict("vuelo al aeropuerto") for _ in range(2)]
     assert ([found[0].label for found in answers], teach.call_count) == (["travel"] * 2, 1)
 
 
 def test_a_label_is_renamed_joined_and_deleted_with_its_examples(session, restart):
-    lessons = session.lessons
-    lessons.merge({"food": ["pizza"], "trips": ["flight"], "work": ["report"]})
-    assert lessons.rename("food", " Food ") == "Food"
-    assert lessons.rename("trips", "WORK") == "work"
-    assert lessons.examples == {"work": ["report", "flight"], "Food": ["pizza"]}
-    deleted = lessons.delete("work")
-    assert restart().lessons.examples == {"Food": ["pizza"]}
-    lessons = restart().lessons
-    lessons.merge(deleted)
-    assert lessons.classifier().predict("flight")[0].label == "work"
+    teaching = session.training_set
+    teaching.merge({"food": ["pizza"], "trips": ["flight"], "work": ["report"]})
+    assert teaching.rename("food", " Food ") == "Food"
+    assert teaching.rename("trips", "WORK") == "work"
+    assert teaching.examples == {"work": ["report", "flight"], "Food": ["pizza"]}
+    deleted = teaching.delete("work")
+    assert restart().training_set.examples == {"Food": ["pizza"]}
+    teaching = restart().training_set
+    teaching.merge(deleted)
+    assert teaching.classifier().predict("flight")[0].label == "work"
 
 
 @pytest.mark.parametrize(("label", "text"), [(" ", "soup"), ("a" * 501, "soup"), ("food", "?!")])
 def test_an_edit_that_is_refused_keeps_the_example(session, label, text):
-    session.lessons.merge({"food": ["pizza"]})
-    with pytest.raises(PlainError):
-        session.lessons.replace(["pizza"], {label: [text]})
-    assert session.lessons.examples == {"food": ["pizza"]}
+    session.training_set.merge({"food": ["pizza"]})
+    with pytest.raises(UserError):
+        session.training_set.replace(["pizza"], {label: [text]})
+    assert session.training_set.examples == {"food": ["pizza"]}

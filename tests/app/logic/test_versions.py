@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import bitlex
-from bitlex_app.logic.errors import PlainError
+from bitlex_app.logic.errors import UserError
 from bitlex_app.logic.notes.notebook import Draft
 from bitlex_app.logic.session import Session
 from bitlex_app.logic.settings import ENGLISH, TAUGHT, Settings
@@ -37,7 +37,7 @@ def test_what_the_first_release_wrote_opens_whole(restart, tmp_path, source):
     assert texts(session) == FIRST_NOTES
     assert titles(session) == ["café ☕ [b]", "call the dentist", "buy milk"]
     assert titles(session, "dentist")[0] == "call the dentist"
-    assert session.lessons.examples == {"food": ["pizza", "milk"], "voyagé": ["flight"]}
+    assert session.training_set.examples == {"food": ["pizza", "milk"], "voyagé": ["flight"]}
     assert session.folder.notices == []
 
 
@@ -110,7 +110,7 @@ def test_what_the_second_version_wrote_opens_whole(restart, tmp_path, monkeypatc
         (WRITTEN, WRITTEN + 60, False, "Shopping\noat milk 🥛"),
         (WRITTEN, WRITTEN, True, "call the dentist"),
     ]
-    assert session.lessons.examples == {"food": ["pizza"], "voyagé": ["flight"]}
+    assert session.training_set.examples == {"food": ["pizza"], "voyagé": ["flight"]}
     assert (session.word_lists.starred, session.folder.notices) == (["serendipity"], [])
     if source == "folder":
         assert session.notebook.undo(Draft(1)) == "Shopping\nmilk"
@@ -128,7 +128,7 @@ def test_files_of_a_later_version_are_refused_and_left_alone(session, restart):
     with closing(sqlite3.connect(data / "notes.sqlite")) as database:
         database.execute("PRAGMA user_version = 3")
     before = {path: path.read_bytes() for path in data.iterdir()}
-    for part in ("lessons", "notebook"):
-        with pytest.raises(PlainError, match="later version of the app, so update"):
+    for part in ("training_set", "notebook"):
+        with pytest.raises(UserError, match="later version of the app, so update"):
             getattr(restart(), part)
     assert {path: path.read_bytes() for path in data.iterdir()} == before

@@ -29,8 +29,8 @@ def pictures(size, theme, text_size="Normal"):
         tempfile.TemporaryDirectory() as home,
         User(screen, Path(home), *program, KIVY_METRICS_DENSITY=str(DENSITY)) as user,
     ):
-        user.ask(f"app.session.choose_look({theme!r}, {text_size!r})")
-        user.ask("app.use_look(app.session.settings)")
+        user.ask(f"app.session.choose_appearance({theme!r}, {text_size!r})")
+        user.ask("app.apply_appearance(app.session.settings)")
         for name in tour(user):
             user.ask("app.stop_typing()")
             with Image.open(user.ask(f"Window.screenshot({home + '/shot.png'!r})")) as picture:

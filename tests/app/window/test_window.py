@@ -185,7 +185,7 @@ def test_an_export_offers_back_a_deleted_note_and_label(start, data, tmp_path):
 
         import_it()
         user.sees("Added 1 note and 1 example")
-        user.ask("app.worker.do(lambda: app.session.lessons.delete('mine'))")
+        user.ask("app.worker.do(lambda: app.session.training_set.delete('mine'))")
         user.tap("Notes")
         user.tap("more")
         user.tap("Delete")
@@ -195,7 +195,7 @@ def test_an_export_offers_back_a_deleted_note_and_label(start, data, tmp_path):
             assert list(problems(user)) == []
             user.tap(choice)
             user.sees_no("that you deleted")
-            assert user.ask("app.session.lessons.examples") == examples
+            assert user.ask("app.session.training_set.examples") == examples
         user.sees("Restored 1 note")
         user.tap("Notes")
         user.sees("pin 4471")
@@ -231,7 +231,7 @@ def test_labels_are_taught_mended_and_kept(start):
         user.tap("money")
         user.sees("Learnt as “money”")
         taught = {"pets": ["walk the dog"], "money": ["pay the rent", "feed the dog"]}
-        assert user.ask("app.session.lessons.examples") == taught
+        assert user.ask("app.session.training_set.examples") == taught
 
 
 def test_the_keyboard_never_hides_the_field(start):

@@ -1,1 +1,1 @@
-"""Files that come in, and the one that goes out. Each job returns what to tell the user."""
+"""Import and export. Each job returns a message for the user."""

@@ -6,17 +6,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bitlex_app.logic import lessons
+from bitlex_app.logic import teaching
 from bitlex_app.logic.files.documents import Document
 from bitlex_app.logic.folder import as_json, read_json, texts
-from bitlex_app.logic.notes.note import Note, unnamed
+from bitlex_app.logic.notes.note import Note, from_texts
 from bitlex_app.logic.session import Session
 from bitlex_app.logic.settings import TAUGHT
 from bitlex_app.logic.wording import counted, listed, quoted
 
 NAME = "bitlex-notes.json"
 
-_LAST_DATE = 32e9  # some time in the year 2984; every system can show those before it
+_MAX_TIMESTAMP = 32e9  # some time in the year 2984; every system can show those before it
 
 
 class Offer(NamedTuple):
@@ -28,7 +28,7 @@ class Offer(NamedTuple):
 
 
 def export(session: Session, document: Document) -> str:
-    notes, examples = session.notebook.notes(), session.lessons.examples
+    notes, examples = session.notebook.notes(), session.training_set.examples
     starred = session.word_lists.starred
     details = [
         {"uid": n.uid, "created": n.created, "edited": n.edited, "pinned": bool(n.pinned)}
@@ -46,20 +46,25 @@ def merge(session: Session, path: Path) -> str | Offer:
     """Imports an export. Raises ValueError, and changes nothing, for any other file."""
     saved = read_json(path)
     notes, starred = _notes(saved), texts(saved.get("starred", []))
-    examples, before = lessons.checked(saved.get("examples", {})), _size(session.lessons.examples)
-    merged = session.lessons.merged(session.lessons.unseen(examples))  # it may refuse, so first
+    examples, before = (
+        teaching.validated(saved.get("examples", {})),
+        _size(session.training_set.examples),
+    )
+    merged = session.training_set.merged(
+        session.training_set.unseen(examples)
+    )  # it may refuse, so first
     added, updated = session.notebook.merge(notes)
-    session.lessons.keep(merged)
+    session.training_set.save(merged)
     if taught := _size(merged) - before:
         session.choose_model(TAUGHT)
     new = _counts(notes=added, examples=taught, words=session.word_lists.star(starred))
     parts = [f"added {new}"] * bool(new) + [f"updated {counted(updated, 'note')}"] * bool(updated)
     message = ", and ".join(parts).capitalize()
 
-    notes, examples = session.notebook.deleted(notes), session.lessons.deleted(examples)
+    notes, examples = session.notebook.deleted(notes), session.training_set.deleted(examples)
     if not (notes or examples):
         return message or "Added nothing, as the app has it all already"
-    live = {label.casefold() for label in session.lessons.examples}
+    live = {label.casefold() for label in session.training_set.examples}
     labels = sum(label.casefold() not in live for label in examples)
     counts = _counts(notes=len(notes), labels=labels, examples=_size(examples))
     question = f"The file has {counts} that you deleted from this app."
@@ -68,8 +73,8 @@ def merge(session: Session, path: Path) -> str | Offer:
     )
 
 
-def _restore(session: Session, notes: list[Note], examples: lessons.Examples, counts: str) -> str:
-    session.lessons.merge(examples)
+def _restore(session: Session, notes: list[Note], examples: teaching.Examples, counts: str) -> str:
+    session.training_set.merge(examples)
     session.notebook.undelete(notes)
     return f"Restored {counts}"
 
@@ -77,7 +82,7 @@ def _restore(session: Session, notes: list[Note], examples: lessons.Examples, co
 def _notes(saved: dict[str, Any]) -> list[Note]:
     notes, details = texts(saved.get("notes")), saved.get("details")
     if not isinstance(details, list) or len(details) != len(notes):  # as once edited by hand
-        return unnamed(notes, time.time())
+        return from_texts(notes, time.time())
     return [_note(text, each) for text, each in zip(notes, details, strict=True)]
 
 
@@ -88,12 +93,12 @@ def _note(text: str, details: Any) -> Note:
             "created": int(created) | float(created),
             "edited": int(edited) | float(edited),
             "pinned": bool(pinned),
-        } if 0 <= created < _LAST_DATE and 0 <= edited < _LAST_DATE:
+        } if 0 <= created < _MAX_TIMESTAMP and 0 <= edited < _MAX_TIMESTAMP:
             return Note(uid, created, edited, pinned, text)
     raise ValueError("expected a uid, two dates and a pin for each note")
 
 
-def _size(examples: lessons.Examples) -> int:
+def _size(examples: teaching.Examples) -> int:
     return sum(map(len, examples.values()))
 
 

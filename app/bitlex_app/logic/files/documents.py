@@ -14,7 +14,7 @@ _HIDDEN = re.compile(r"^\.|[\ud800-\udfff]")  # a name that is not Unicode canno
 
 
 class Document(NamedTuple):
-    """On Android it has a name but no path."""
+    """A picked file. On Android it has a name but no path."""
 
     name: str
     open: Callable[[], AbstractContextManager[IO[bytes]]]
@@ -31,7 +31,7 @@ class Document(NamedTuple):
 
 @contextmanager
 def copied(document: Document, copy: Path) -> Iterator[Path]:
-    """Give a document a path, which bitlex needs, for as long as the block lasts."""
+    """Copies a document to a temporary path, since bitlex opens paths."""
     copy.parent.mkdir(exist_ok=True)
     try:
         with document.open() as source, copy.open("wb") as target:
@@ -44,7 +44,7 @@ def copied(document: Document, copy: Path) -> Iterator[Path]:
 
 
 def texts_in(folder: Path) -> list[Document]:
-    """The text and Markdown files in a folder and below it, but for hidden ones."""
+    """Returns the text and Markdown files in and below a folder, except hidden ones."""
     found = []
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not _HIDDEN.search(name))
@@ -62,7 +62,7 @@ def is_folder(path: Path) -> bool:
 
 
 def browse(text: str) -> list[tuple[str, Path]]:
-    """The folders, and the files that the app can read, beside a path that is being typed."""
+    """Lists the folders and readable files beside a path that is being typed."""
     path = typed_path(text)
     folder = path if is_folder(path) else path.parent
     try:

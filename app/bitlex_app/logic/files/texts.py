@@ -1,14 +1,14 @@
-"""Text and Markdown files, each as one note."""
+"""Imports text and Markdown files, each as one note."""
 
 import io
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from bitlex_app.logic.errors import PlainError, sentence
+from bitlex_app.logic.errors import UserError, user_message
 from bitlex_app.logic.files.documents import TEXT_SUFFIXES, Document
 from bitlex_app.logic.notes.note import Note
-from bitlex_app.logic.notes.search import LONGEST
+from bitlex_app.logic.notes.search import MAX_CHARACTERS
 from bitlex_app.logic.session import Session
 from bitlex_app.logic.wording import counted, quoted
 
@@ -17,18 +17,18 @@ _NO_EVIDENCE = 0.1  # chardet's confidence when nothing matches
 
 
 def add_files(session: Session, documents: Sequence[Document]) -> str:
-    """One of several that cannot be read is passed over, and named."""
-    found, refused = [], []
+    """Adds a note for each file. Among several, an unreadable one is skipped and reported."""
+    found, failures = [], []
     for document in documents:
         try:
             found.append(_titled(Path(document.name).stem, _read(document)))
-        except (PlainError, OSError) as error:
+        except (UserError, OSError) as error:
             if len(documents) == 1:
                 raise
-            refused.append(sentence(error))
-    if refused:
-        session.folder.notices.append(refused[0])
-    return add(session, found) + f"; {len(refused):,} could not be read" * bool(refused)
+            failures.append(user_message(error))
+    if failures:
+        session.folder.notices.append(failures[0])
+    return add(session, found) + f"; {len(failures):,} could not be read" * bool(failures)
 
 
 def add(session: Session, texts: Sequence[str]) -> str:
@@ -40,14 +40,16 @@ def add(session: Session, texts: Sequence[str]) -> str:
 def _read(document: Document) -> str:
     name = quoted(document.name)
     if document.suffix not in (*TEXT_SUFFIXES, ""):
-        raise PlainError(f"{name} is not a text or Markdown file, so import it by itself.")
+        raise UserError(f"{name} is not a text or Markdown file, so import it by itself.")
     with document.open() as file:
-        data = file.read(_MAX_CHARACTER_BYTES * (LONGEST + 2))
+        data = file.read(_MAX_CHARACTER_BYTES * (MAX_CHARACTERS + 2))
     text = io.TextIOWrapper(io.BytesIO(data), _encoding(data), "replace").read().lstrip("\ufeff")
     if text.count("\0") > 1 + len(text) // 100:
-        raise PlainError(f"{name} does not hold text, so pick another file.")
-    if len(text) > LONGEST:
-        raise PlainError(f"{name} has over {LONGEST:,} characters, so split it and try again.")
+        raise UserError(f"{name} does not hold text, so pick another file.")
+    if len(text) > MAX_CHARACTERS:
+        raise UserError(
+            f"{name} has over {MAX_CHARACTERS:,} characters, so split it and try again."
+        )
     return text.replace("\0", "")
 
 

@@ -1,1 +1,1 @@
-"""The user's notes: `store` is the record, `search` is made from it, and `notebook` joins them."""
+"""The user's notes: `store` holds them, `search` indexes them, and `notebook` joins the two."""

@@ -1,10 +1,10 @@
-"""Opens the notes' SQLite file, and saves what it can of a damaged one."""
+"""Opens the notes' SQLite file, and salvages what it can of a damaged one."""
 
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from bitlex_app.logic.folder import NOTES, Folder, NewerError
+from bitlex_app.logic.folder import NOTES, Folder, NewerVersionError
 
 _VERSION = 2  # of the data folder. The first had no database.
 _SCHEMA = f"""
@@ -30,7 +30,7 @@ CREATE TABLE gone (uid TEXT PRIMARY KEY) WITHOUT ROWID;
 PRAGMA user_version = {_VERSION};
 COMMIT;
 """
-# Small pages keep an edit small. The rollback journal is kept for its own sake: a write-ahead log
+# Small pages keep an edit small. The rollback journal is deliberate: a write-ahead log
 # would hold on to deleted text.
 _SETTINGS = """
 PRAGMA page_size = 2048;
@@ -38,48 +38,48 @@ PRAGMA synchronous = EXTRA;
 PRAGMA secure_delete = ON;
 PRAGMA foreign_keys = ON;
 """
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-_GAP = 10_000  # ids in a row that cannot be read, after which a rescue gives up
+_CORRUPTION_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_MAX_GAP = 10_000  # ids in a row that cannot be read, after which salvaging stops
 
 
 def connect(folder: Folder) -> sqlite3.Connection:
     if database := _open(folder.path / NOTES):
         return database
-    damaged = folder.set_aside(NOTES)
+    damaged = folder.quarantine(NOTES)
     database = connect(folder)
     with (
         database,
         closing(sqlite3.connect(f"{damaged.resolve().as_uri()}?mode=ro", uri=True)) as old,
     ):
-        _rescue(old, database)
+        _salvage(old, database)
     return database
 
 
 def _open(path: Path) -> sqlite3.Connection | None:
-    """None if the file is damaged."""
-    database, sound = sqlite3.connect(path, check_same_thread=False), False
+    """Returns None if the file is damaged."""
+    database, intact = sqlite3.connect(path, check_same_thread=False), False
     try:
         (version,) = database.execute("PRAGMA user_version").fetchone()
         if version > _VERSION:
-            raise NewerError
+            raise NewerVersionError
         database.executescript(_SETTINGS + ("" if version else _SCHEMA))
-        sound = database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
+        intact = database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
     except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode & 0xFF not in _DAMAGE:
+        if error.sqlite_errorcode & 0xFF not in _CORRUPTION_CODES:
             raise
     finally:
-        if not sound:
+        if not intact:
             database.close()
-    return database if sound else None
+    return database if intact else None
 
 
-def _rescue(old: sqlite3.Connection, new: sqlite3.Connection) -> None:
-    """One at a time, so that a bad page costs only the notes that are on it."""
+def _salvage(old: sqlite3.Connection, new: sqlite3.Connection) -> None:
+    """Copies the notes one at a time, so that a bad page loses only those that are on it."""
     old.text_factory = lambda data: data.decode(errors="replace")
     with suppress(sqlite3.DatabaseError):
         old.execute("PRAGMA writable_schema = ON")  # or a file that is cut short is not read at all
     id = last = 0
-    while (id := id + 1) - last < _GAP:
+    while (id := id + 1) - last < _MAX_GAP:
         with suppress(sqlite3.DatabaseError):
             row = old.execute("SELECT * FROM notes WHERE id >= ? LIMIT 1", [id]).fetchone()
             if not row:

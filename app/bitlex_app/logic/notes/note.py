@@ -1,4 +1,4 @@
-"""One note, and the name that it keeps through every export."""
+"""One note, and the uid that identifies it in every export."""
 
 import os
 import time
@@ -20,13 +20,13 @@ class Note(NamedTuple):
     @classmethod
     def new(cls, text: str) -> "Note":
         now = time.time()
-        return cls(os.urandom(_UID_BYTES).hex(), now, now, False, storable(text))
+        return cls(os.urandom(_UID_BYTES).hex(), now, now, False, without_surrogates(text))
 
 
-def unnamed(texts: Iterable[str], dated: float) -> list[Note]:
-    """Notes from a file that has only their texts, as version 1 wrote them.
+def from_texts(texts: Iterable[str], dated: float) -> list[Note]:
+    """Makes notes from a file that has only their texts, as version 1 wrote them.
 
-    Their names follow from the texts, so such a note is known again in any such file, even once it
+    Their uids are hashes of the texts, so such a note is known again in any such file, even once it
     has been edited or deleted here.
     """
     copies, notes = Counter[str](), []
@@ -36,8 +36,8 @@ def unnamed(texts: Iterable[str], dated: float) -> list[Note]:
     return notes
 
 
-def storable(text: str) -> str:
-    """Without half characters, which a keyboard or another app can send."""
+def without_surrogates(text: str) -> str:
+    """Replaces lone surrogates, which a keyboard or another app can send."""
     return text.encode(errors="replace").decode()
 
 

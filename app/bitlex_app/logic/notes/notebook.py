@@ -1,4 +1,4 @@
-"""What the Notes screens ask for. A change is on disk as its method returns, or else at `save`."""
+"""The Notes screens' logic. A change is on disk when its method returns, or else at `save`."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ import bitlex
 from bitlex_app.logic.bits import remark
 from bitlex_app.logic.folder import FIRST_NOTES, INDEX, Folder
 from bitlex_app.logic.notes import database
-from bitlex_app.logic.notes.note import Note, storable, unnamed
+from bitlex_app.logic.notes.note import Note, from_texts, without_surrogates
 from bitlex_app.logic.notes.rows import Row, row
 from bitlex_app.logic.notes.search import Search
 from bitlex_app.logic.notes.store import BIN_DAYS, DAY, Merged, Store
@@ -29,8 +29,8 @@ EXAMPLES = (
 )
 QUERIES = ("tooth doctor", "groceries", "airport")  # none shares a word with its example
 
-_PAUSE = 5  # seconds without a change, after which Undo has a new step
-_CUT = 20  # characters whose loss is a step of its own
+_UNDO_PAUSE = 5  # seconds without a change, after which Undo has a new step
+_UNDO_DELETION = 20  # characters whose loss is a step of its own
 
 
 class Listing(NamedTuple):
@@ -40,7 +40,7 @@ class Listing(NamedTuple):
 
 
 class Status(NamedTuple):
-    """Of a note that is open."""
+    """What the editor shows about its note."""
 
     dates: str = ""
     pinned: bool = False
@@ -66,13 +66,13 @@ class Notebook:
     def close(self) -> None:
         self._store.close()
 
-    def listing(self, query: str, most: int) -> Listing:
-        """The notes that match, best first; without a query, the pinned and the latest."""
+    def listing(self, query: str, limit: int) -> Listing:
+        """Returns the matching notes, best first; without a query, the pinned and the latest."""
         if not query.strip():
-            notes = self._store.latest(most)
+            notes = self._store.latest(limit)
             sample = set(EXAMPLES[:3]) <= {note.start for note in notes}
             return Listing([*map(row, notes)], suggestions=QUERIES if sample else ())
-        hits = self.search.index.search(query, most)
+        hits = self.search.index.search(query, limit)
         # A word that the best note spells out, or finishes, needs no explaining.
         best = hits[0].passage.lower() if hits else ""
         others = " ".join(word for word in query.split() if word.lower() not in best)
@@ -87,7 +87,7 @@ class Notebook:
         return self._store.notes()
 
     def text(self, draft: Draft) -> str:
-        """With any change that could not be written yet."""
+        """Returns a note's text, including any change that could not be written yet."""
         waiting = [text for other, text in self._unsaved.items() if other.id == draft.id]
         return waiting[-1] if waiting else self._store.note(draft.id).text if draft.id else ""
 
@@ -102,11 +102,11 @@ class Notebook:
         """A blank text is not saved, so a note is only lost through the bin."""
         if text.strip():
             self._unsaved.pop(draft, None)
-            self._unsaved[draft] = storable(text)
+            self._unsaved[draft] = without_surrogates(text)
         self._flush()
 
     def undo(self, draft: Draft, *, unsaved: bool = False) -> str:
-        """Take back the latest step of an edit, unless that is `unsaved`. Returns the text."""
+        """Undoes the latest step of an edit, unless that is `unsaved`. Returns the text."""
         self._flush()
         if draft.id is None:
             return ""
@@ -120,7 +120,7 @@ class Notebook:
             self._store.pin(draft.id, pinned)
 
     def delete(self, draft: Draft) -> bool:
-        """Move a note to the bin. False if it was never saved."""
+        """Moves a note to the bin. Returns False if it was never saved."""
         self._flush()
         if draft.id is not None:
             self._store.move(draft.id, to_bin=True)
@@ -129,19 +129,19 @@ class Notebook:
         return draft.id is not None
 
     def restore(self, draft: Draft) -> None:
-        if draft.id is not None and self._store.holds(draft.id):
+        if draft.id is not None and self._store.exists(draft.id):
             self._store.move(draft.id, to_bin=False)
             self._indexed(draft.id)
 
     def purge(self, ids: Sequence[int]) -> None:
-        """Delete notes that are in the bin, from every file."""
+        """Deletes notes that are in the bin, from every file."""
         self._index_path.unlink(missing_ok=True)  # first, so that no kill leaves their texts in it
         if self._open_search:
             self._open_search.forget_file()
         self._store.purge(ids)
 
     def merge(self, notes: Sequence[Note]) -> Merged:
-        """All of them or none. See `Store.merge`."""
+        """Merges all of the notes or none, as `Store.merge` does."""
         self._flush()
         vars(self).pop("search", None)
         return self._store.merge(notes)
@@ -172,16 +172,19 @@ class Notebook:
 
     @property
     def _open_search(self) -> Search | None:
-        """One that is not open yet catches up when it opens."""
+        """Returns the index if it is open. One that is not catches up when it opens."""
         return vars(self).get("search")
 
     def _flush(self) -> None:
-        """What fails, as on a full disk, is tried again with the next change."""
+        """Writes the pending edits. One that fails, as on a full disk, is retried with the next."""
         for draft, text in list(self._unsaved.items()):
             if draft.id is None:
                 draft.id = self._store.add(Note.new(text))
             elif text != (old := self._store.note(draft.id).text):
-                step = time.time() - draft.saved > _PAUSE or _lost(old, text) > _CUT
+                step = (
+                    time.time() - draft.saved > _UNDO_PAUSE
+                    or _deleted_length(old, text) > _UNDO_DELETION
+                )
                 self._store.edit(draft.id, text, keep_version=step)
             draft.saved = time.time()
             del self._unsaved[draft]
@@ -200,20 +203,20 @@ class Notebook:
             self.purge(old)
 
     def _migrate(self, folder: Folder) -> None:
-        """A kill before the old file is gone leads to a second merge, which adds nothing."""
+        """Moves version 1's notes into the database. It is idempotent, so a kill does no harm."""
         index = folder.read(FIRST_NOTES, lambda path: bitlex.TextIndex.load(path, self._table()))
         if index is not None:
             path = folder.path / FIRST_NOTES
             items = sorted(index.items(), key=lambda item: (isinstance(item[0], int), item[0]))
-            self.merge(unnamed((text for _, text in items), path.stat().st_mtime))
+            self.merge(from_texts((text for _, text in items), path.stat().st_mtime))
             path.unlink()
 
 
-def _lost(old: str, new: str) -> int:
-    """How many characters lie between the start and the end that the two have in common."""
-    start = _common(old, new)
-    return len(old) - start - _common(old[start:][::-1], new[start:][::-1])
+def _deleted_length(old: str, new: str) -> int:
+    """Counts the characters of `old` between its common prefix and suffix with `new`."""
+    start = _prefix_length(old, new)
+    return len(old) - start - _prefix_length(old[start:][::-1], new[start:][::-1])
 
 
-def _common(a: str, b: str) -> int:
+def _prefix_length(a: str, b: str) -> int:
     return sum(takewhile(bool, map(eq, a, b)))

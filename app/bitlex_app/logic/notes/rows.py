@@ -18,7 +18,7 @@ _TITLE = re.compile(r"\s*(?:#{1,6} +)?(.*)")  # without a Markdown heading's mar
 _SHOWN = 300  # characters: more than a row holds in the widest window
 
 
-class Marked(NamedTuple):
+class Highlighted(NamedTuple):
     """A text on one line, and the words in it that matched."""
 
     text: str = ""
@@ -27,8 +27,8 @@ class Marked(NamedTuple):
 
 class Row(NamedTuple):
     id: int = 0
-    title: Marked = Marked()
-    excerpt: Marked = Marked()
+    title: Highlighted = Highlighted()
+    excerpt: Highlighted = Highlighted()
     date: str = ""
     pinned: bool = False
 
@@ -45,15 +45,15 @@ def row(note: Summary, hit: "Hit | None" = None) -> Row:
     date = when(note.edited)
     if note.binned:
         date = f"{counted(ceil(BIN_DAYS - (time.time() - note.binned) / DAY), 'day')} left"
-    marked = (_marked(text, *part, spans) for part in ((first, last), (start, end)))
+    marked = (_highlighted(text, *part, spans) for part in ((first, last), (start, end)))
     return Row(note.id, next(marked), next(marked), date, bool(note.pinned))
 
 
-def _marked(text: str, start: int, end: int, spans: Spans) -> Marked:
+def _highlighted(text: str, start: int, end: int, spans: Spans) -> Highlighted:
     end = min(end, start + 2 * _SHOWN)
     inside = (span for span in spans if start <= span[0] and span[1] <= end)
     cuts = [start, *chain.from_iterable(inside), end]
     pieces = [re.sub(r"\s+", " ", text[a:b]) for a, b in pairwise(cuts)]  # gaps, matches by turns
     pieces[0] = pieces[0].lstrip()
     ends = list(accumulate(map(len, pieces)))
-    return Marked("".join(pieces).rstrip(), tuple(zip(ends[::2], ends[1::2], strict=False)))
+    return Highlighted("".join(pieces).rstrip(), tuple(zip(ends[::2], ends[1::2], strict=False)))

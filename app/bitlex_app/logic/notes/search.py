@@ -1,4 +1,4 @@
-"""The notes' search index. Its file only saves time: it may be missing, damaged or out of date."""
+"""The notes' search index. Its file is a cache: it may be missing, damaged or stale."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -6,9 +6,9 @@ from pathlib import Path
 
 import bitlex
 
-# Characters of a note that are searched. However Unicode unfolds them, bitlex takes this many.
-LONGEST = 250_000
-_WORTH_SAVING = 100_000  # characters that the next start would have to encode
+# Characters of a note that are searched. bitlex takes this many, however NFKC expands them.
+MAX_CHARACTERS = 250_000
+_SAVE_THRESHOLD = 100_000  # characters that the next start would have to encode
 
 
 class Search:
@@ -18,33 +18,33 @@ class Search:
             self.index = bitlex.TextIndex.load(path, table)
         except bitlex.BitlexError:
             self.index = bitlex.TextIndex(table)
-        held, changed = dict(self.index.items()), {}
+        indexed, changed = dict(self.index.items()), {}
         for id, text in texts:
-            if held.get(id) == text[:LONGEST]:
-                del held[id]
+            if indexed.get(id) == text[:MAX_CHARACTERS]:
+                del indexed[id]
             else:
-                changed[id] = text[:LONGEST]
-        self.index.remove(held)
+                changed[id] = text[:MAX_CHARACTERS]
+        self.index.remove(indexed)
         self.index.add(changed.values(), changed.keys())
         self._unsaved = sum(map(len, changed.values()))
         self.save()
 
     def put(self, id: int, text: str) -> None:
         if id in self.index:
-            self.index.update(id, text[:LONGEST])
+            self.index.update(id, text[:MAX_CHARACTERS])
         else:
-            self.index.add([text[:LONGEST]], [id])
+            self.index.add([text[:MAX_CHARACTERS]], [id])
 
     def drop(self, id: int) -> None:
         if id in self.index:
             self.index.remove(id)
 
     def forget_file(self) -> None:
-        """It has been deleted, and the next `save` writes it again."""
+        """Notes that the file has been deleted, so that the next `save` writes it again."""
         self._unsaved = sum(map(len, self.index.values()))
 
     def save(self) -> None:
-        if self._unsaved > _WORTH_SAVING:
+        if self._unsaved > _SAVE_THRESHOLD:
             with suppress(bitlex.BitlexError):  # a full disk costs only the time to encode again
                 self.index.save(self._path, overwrite=True)
                 self._unsaved = 0

@@ -34,7 +34,7 @@ class Screen(BoxLayout):
             self.remove_widget(self.tools)
 
     def refresh(self) -> None:
-        """Ask again for what it shows: when it comes into view, and when its input changes."""
+        """Queries again what the screen shows: on coming into view, and when its input changes."""
 
     def save(self) -> None:
         """The app is about to pause or stop."""
@@ -43,26 +43,26 @@ class Screen(BoxLayout):
         """Another screen takes its place."""
 
     def back(self) -> bool:
-        """True if it had a step of its own to take back."""
+        """Handles Back. Returns False if the screen has no step of its own to go back."""
         return False
 
     def start_typing(self, input: Any) -> None:
-        """After the tap that opened the screen, which takes any focus away."""
+        """Focuses a field after the tap that opened the screen, which clears any focus."""
         Clock.schedule_once(lambda _: setattr(input, "focus", bool(self.parent)))
 
     def shows(self, name: str) -> Callable[[object], None]:
-        """A function that puts a result into one of the screen's properties."""
+        """Returns a callback that stores its result in one of the screen's properties."""
         return partial(setattr, self, name)
 
     def change(self, job: Callable[[], T], done: Callable[[T], object] | None = None) -> None:
-        """Change the user's data, then show the outcome on whichever screen is in view."""
+        """Changes the user's data, then refreshes whichever screen is in view."""
         self.worker.do(job, done)
         self.app.root.screen.refresh()
 
     def pick(
         self, title: str, names: Callable[[], list[str]], chosen: str, choose: Callable[[str], None]
     ) -> None:
-        """Offer a choice. `names` and `choose` run on the worker."""
+        """Offers a choice. `names` and `choose` run on the worker."""
 
         def offer(found: list[str]) -> None:
             choices = [(name, partial(self.change, partial(choose, name))) for name in found]

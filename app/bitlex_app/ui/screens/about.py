@@ -32,7 +32,7 @@ class AboutScreen(Screen):
 
     def copy(self) -> None:
         Clipboard.copy(self.timings.report)
-        self.app.root.say("Copied the full result")
+        self.app.root.show_message("Copied the full result")
 
     def pick_table(self) -> None:
         self.pick(
@@ -41,7 +41,9 @@ class AboutScreen(Screen):
 
     def remove(self) -> None:
         def discard(kind: str, name: str) -> None:
-            self.change(partial(importing.discard, self.session, kind, name), self.app.root.say)
+            self.change(
+                partial(importing.discard, self.session, kind, name), self.app.root.show_message
+            )
 
         choices = [(f"{n} ({kind})", partial(discard, kind, n)) for kind, n in self.facts.imported]
         Sheet(title="Remove which?", body="Only the app's copy goes.").offer(choices)

@@ -17,7 +17,7 @@ _SAVE_WITHIN = 0.5  # seconds of a change
 
 
 class EditorScreen(Screen):
-    """It saves by itself."""
+    """The editor autosaves."""
 
     status = ObjectProperty(Status(), rebind=True)
 
@@ -53,7 +53,7 @@ class EditorScreen(Screen):
         def show(text: str) -> None:
             if self.ids.input.text == undone:  # or the user has typed on, and that stands
                 self._put(text)
-                self.app.root.say("Edit undone", partial(self._redo, undone), "Redo")
+                self.app.root.show_message("Edit undone", partial(self._redo, undone), "Redo")
 
         # A blank text was never saved, so the step back is to the saved one.
         self.change(
@@ -68,7 +68,7 @@ class EditorScreen(Screen):
     def leave(self) -> None:
         self.save()
         if self.app.root.offer == "Redo":
-            self.app.root.say("")
+            self.app.root.show_message("")
         blank = not self.ids.input.text.strip()
         if blank and self._original.strip():  # so that the bin does not get its last few letters
             self.worker.do(lambda: self.session.notebook.write(self._draft, self._original))
@@ -107,7 +107,7 @@ def delete(screen: Screen, draft: Draft) -> None:
     def deleted(was_saved: bool) -> None:
         if was_saved:
             restore = partial(screen.session.notebook.restore, draft)
-            screen.app.root.say("Moved to the bin", partial(screen.change, restore))
+            screen.app.root.show_message("Moved to the bin", partial(screen.change, restore))
 
     screen.change(lambda: screen.session.notebook.delete(draft), deleted)
 
@@ -119,7 +119,7 @@ def _share(screen: Screen, draft: Draft) -> None:
                 android.share(text)
         else:
             Clipboard.copy(text)
-            screen.app.root.say("Copied")
+            screen.app.root.show_message("Copied")
 
     screen.worker.do(lambda: screen.session.notebook.text(draft), send)
 

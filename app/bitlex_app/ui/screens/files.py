@@ -21,7 +21,7 @@ Picked = Callable[[list[Document]], None]
 
 
 def pick_documents(title: str, picked: Picked, save_as: str = "", *, folders: bool = True) -> None:
-    """With `folders`, a desktop's user may take every text in one."""
+    """Opens a file picker. With `folders`, a desktop's user may take every text in one."""
     app = App.get_running_app()
     if platform == "android":
         with app.showing_errors():

@@ -13,7 +13,7 @@ from bitlex_app.ui.screens.editor import EditorScreen, delete, offer_actions
 from bitlex_app.ui.widgets import Sheet, Tile
 
 _FIRST_ROWS = 10  # about a screen of them; twice as many are asked for whenever the last is near
-_MOST_HITS = 160
+_MAX_HITS = 160
 
 
 class NoteRow(Tile):
@@ -27,17 +27,17 @@ class NotesScreen(Screen):
     preparing = BooleanProperty(False)  # the search, which takes a while after a large import
 
     def __init__(self) -> None:
-        self._query, self._most = "", _FIRST_ROWS
+        self._query, self._limit = "", _FIRST_ROWS
         super().__init__()
 
     def refresh(self) -> None:
-        query, most = self.ids.field.text, self._most
+        query, limit = self.ids.field.text, self._limit
         if fresh := query != self._query:
-            most = _FIRST_ROWS
+            limit = _FIRST_ROWS
         self.worker.ask(
             self,
-            lambda: self.session.notebook.listing(query, most),
-            partial(self._show, query, most, fresh),
+            lambda: self.session.notebook.listing(query, limit),
+            partial(self._show, query, limit, fresh),
         )
 
     def prepare_search(self) -> None:
@@ -46,10 +46,10 @@ class NotesScreen(Screen):
         self.worker.do(lambda: False, self.shows("preparing"))  # whether or not that failed
 
     def show_more(self) -> None:
-        if len(self.listing.rows) == self._most and not (
-            self.searching and self._most >= _MOST_HITS
+        if len(self.listing.rows) == self._limit and not (
+            self.searching and self._limit >= _MAX_HITS
         ):
-            self._most *= 2
+            self._limit *= 2
             self.refresh()
 
     def show_latest(self) -> None:
@@ -80,8 +80,8 @@ class NotesScreen(Screen):
         searching, self.ids.field.text = bool(self.ids.field.text), ""
         return searching
 
-    def _show(self, query: str, most: int, fresh: bool, listing: Listing) -> None:
-        self._query, self._most = query, most
+    def _show(self, query: str, limit: int, fresh: bool, listing: Listing) -> None:
+        self._query, self._limit = query, limit
         self.listing, self.searching = listing, bool(query.strip())
         self.ids.rows.show([{"note": row, "screen": self} for row in listing.rows], from_top=fresh)
 
@@ -96,7 +96,10 @@ class BinScreen(Screen):
         restore = partial(self.session.notebook.restore, Draft(note.id))
         Sheet(title=note.title.text, body=note.excerpt.text).offer(
             [
-                ("Restore", partial(self.change, restore, lambda _: self.app.root.say("Restored"))),
+                (
+                    "Restore",
+                    partial(self.change, restore, lambda _: self.app.root.show_message("Restored")),
+                ),
                 ("Delete for good", partial(self._confirm, [note])),
             ]
         )

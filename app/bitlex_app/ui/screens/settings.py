@@ -1,4 +1,4 @@
-"""Settings: the look, the languages, and the user's files."""
+"""Settings: the appearance, the languages, and the user's files."""
 
 from dataclasses import replace
 from functools import partial
@@ -19,10 +19,10 @@ class SettingsScreen(Screen):
     def refresh(self) -> None:
         self.worker.ask(self, lambda: self.session.settings, self.shows("settings"))
 
-    def choose_look(self, **choice: str) -> None:
-        self.settings = look = replace(self.settings, **choice)
-        self.app.use_look(look)
-        self.change(partial(self.session.choose_look, look.theme, look.text_size))
+    def choose_appearance(self, **choice: str) -> None:
+        self.settings = chosen = replace(self.settings, **choice)
+        self.app.apply_appearance(chosen)
+        self.change(partial(self.session.choose_appearance, chosen.theme, chosen.text_size))
 
     def switch_language(self, name: str) -> None:
         code = next(code for code, own in LANGUAGE_NAMES.items() if own == name)

@@ -5,7 +5,7 @@ from functools import partial
 
 from kivy.properties import ListProperty, ObjectProperty, StringProperty
 
-from bitlex_app.logic import lessons
+from bitlex_app.logic import teaching
 from bitlex_app.logic.settings import TAUGHT
 from bitlex_app.logic.wording import counted, quoted
 from bitlex_app.ui import rows  # noqa: F401  the layout names its widgets
@@ -15,7 +15,7 @@ from bitlex_app.ui.widgets import Sheet, Tile
 _PREVIEW = 300  # characters: more than a row can show
 
 
-class LessonRow(Tile):
+class ExampleRow(Tile):
     detail = StringProperty()
     tapped = ObjectProperty()
 
@@ -24,7 +24,7 @@ class TeachScreen(Screen):
     labels = ListProperty()
 
     def refresh(self) -> None:
-        self.worker.ask(TeachScreen, lambda: self.session.lessons.examples, self._show)
+        self.worker.ask(TeachScreen, lambda: self.session.training_set.examples, self._show)
 
     def add(self) -> None:
         label, text = self.ids.label.text, self.ids.example.text
@@ -37,20 +37,20 @@ class TeachScreen(Screen):
             self.change(partial(self._teach, {label: [text]}), added)
 
     def add_examples(self) -> None:
-        self.change(partial(self._teach, lessons.EXAMPLES))
+        self.change(partial(self._teach, teaching.EXAMPLES))
 
     def act(self) -> None:
         self.change(lambda: self.session.choose_model(TAUGHT))
         self.app.root.back()
 
-    def _teach(self, examples: lessons.Examples) -> None:
-        self.session.lessons.merge(examples)
+    def _teach(self, examples: teaching.Examples) -> None:
+        self.session.training_set.merge(examples)
         self.session.choose_model(TAUGHT)
 
     def _open(self, label: str) -> None:
         self.app.root.open(LabelScreen(title=label))
 
-    def _show(self, examples: lessons.Examples) -> None:
+    def _show(self, examples: teaching.Examples) -> None:
         self.labels = [*reversed(examples)]
         data = [
             {
@@ -68,7 +68,7 @@ class LabelScreen(Screen):
 
     def refresh(self) -> None:
         self.worker.ask(
-            LabelScreen, lambda: self.session.lessons.examples.get(self.title), self._show
+            LabelScreen, lambda: self.session.training_set.examples.get(self.title), self._show
         )
 
     def rename(self) -> None:
@@ -76,18 +76,18 @@ class LabelScreen(Screen):
             self.title = name
             self.app.root.close(screen)
 
-        def keep(name: str) -> None:
-            self.worker.do(lambda: self.session.lessons.rename(self.title, name), renamed)
+        def save(name: str) -> None:
+            self.worker.do(lambda: self.session.training_set.rename(self.title, name), renamed)
 
-        self.app.root.open(screen := RenameScreen(keep, self.title))
+        self.app.root.open(screen := RenameScreen(save, self.title))
 
     def delete(self) -> None:
-        def deleted(examples: lessons.Examples) -> None:
-            undo = partial(self.change, lambda: self.session.lessons.merge(examples))
-            self.app.root.say(f"Deleted {quoted(self.title)}", undo)
+        def deleted(examples: teaching.Examples) -> None:
+            undo = partial(self.change, lambda: self.session.training_set.merge(examples))
+            self.app.root.show_message(f"Deleted {quoted(self.title)}", undo)
 
         def go_ahead() -> None:
-            self.change(lambda: self.session.lessons.delete(self.title), deleted)
+            self.change(lambda: self.session.training_set.delete(self.title), deleted)
 
         question = f"Delete {quoted(self.title)} and its examples?"
         Sheet(body=question).offer([("Keep", lambda: None), ("Delete", go_ahead)])
@@ -107,18 +107,18 @@ class LabelScreen(Screen):
 
 
 class RenameScreen(Screen):
-    def __init__(self, keep: Callable[[str], None], name: str) -> None:
-        self._keep = keep
+    def __init__(self, save: Callable[[str], None], name: str) -> None:
+        self._save = save
         super().__init__()
         self.ids.field.text = name
         self.start_typing(self.ids.field.ids.input)
 
     def act(self) -> None:
-        self._keep(self.ids.field.text)
+        self._save(self.ids.field.text)
 
 
 class ExampleScreen(Screen):
-    """A change is kept on the way out, as a note's is."""
+    """A change is saved on leaving the screen, as a note's is."""
 
     def __init__(self, label: str, text: str) -> None:
         super().__init__()
@@ -129,12 +129,12 @@ class ExampleScreen(Screen):
         self.app.root.back()
 
     def back(self) -> bool:
-        """It stays in view if the change is refused."""
-        self._keep(lambda _: self.app.root.close(self))
+        """The screen stays in view if the change is refused."""
+        self._save(lambda _: self.app.root.close(self))
         return True
 
     def save(self) -> None:
-        self._keep()
+        self._save()
 
     leave = save
 
@@ -146,25 +146,25 @@ class ExampleScreen(Screen):
     def _typed(self) -> tuple[str, str]:
         return self.ids.label.text, self.ids.input.text
 
-    def _keep(self, done: Callable[[object], None] | None = None) -> None:
+    def _save(self, done: Callable[[object], None] | None = None) -> None:
         label, text = typed = self._typed()
 
         def replace() -> None:
             if typed != self._shown and text.strip():
-                self.session.lessons.replace([self._text], {label: [text]})
+                self.session.training_set.replace([self._text], {label: [text]})
                 self._text, self._shown = text, typed
 
         self.worker.do(replace, done)
 
 
 def relabel(screen: Screen, text: str, label: str | None, message: str) -> None:
-    """Teach a text, or with None forget it, and offer to undo that."""
+    """Labels a text, or with None deletes it, and offers to undo that."""
 
     def change(to: str | None) -> str | None:
-        return screen.session.lessons.relabel(text, to)
+        return screen.session.training_set.relabel(text, to)
 
     def offer_undo(before: str | None) -> None:
-        screen.app.root.say(message, partial(screen.change, partial(change, before)))
+        screen.app.root.show_message(message, partial(screen.change, partial(change, before)))
 
     screen.change(partial(change, label), offer_undo)
 

@@ -10,7 +10,7 @@ from kivy.uix.boxlayout import BoxLayout
 from bitlex_app.logic.words import Entry, Page, look_up
 from bitlex_app.ui.screens import Screen, load_layout
 
-_READING = 3  # seconds for which an entry must be in view to count as a recent word
+_DWELL = 3  # seconds for which an entry must be in view to count as a recent word
 
 
 class WordsScreen(Screen):
@@ -20,29 +20,29 @@ class WordsScreen(Screen):
     expanded = BooleanProperty(False)  # the entry shows every sense
 
     def __init__(self) -> None:
-        self._trail: list[str] = []  # what was in the field before each word that was followed
-        self._asked = ""  # a text that was finished, by Enter or by a tap
-        self._read = Clock.create_trigger(lambda _: self._visit(), _READING)
+        self._history: list[str] = []  # what was in the field before each word that was followed
+        self._submitted = ""  # a text that was finished, by Enter or by a tap
+        self._read = Clock.create_trigger(lambda _: self._visit(), _DWELL)
         super().__init__()
 
     def refresh(self) -> None:
         typed = self.ids.field.text
-        asked, session = typed == self._asked, self.session
+        submitted, session = typed == self._submitted, self.session
 
         def ask() -> tuple[Page, list[str], list[str]]:
-            page = look_up(session, typed, asked=asked)
-            if asked and page.entry:
+            page = look_up(session, typed, submitted=submitted)
+            if submitted and page.entry:
                 session.word_lists.visit(page.entry.word)
             return page, session.word_lists.starred, session.word_lists.recent
 
         self.worker.ask(self, ask, lambda found: self._show(*found))
 
     def follow(self, word: str) -> None:
-        self._asked = word
+        self._submitted = word
         if word == self.ids.field.text:
             self.refresh()
         else:
-            self._trail.append(self.ids.field.text)
+            self._history.append(self.ids.field.text)
             self.ids.field.text = word
 
     def switch_star(self) -> None:
@@ -68,9 +68,9 @@ class WordsScreen(Screen):
             self.worker.do(self.session.close_dictionary)
 
     def back(self) -> bool:
-        if not (self._trail or self.ids.field.text):
+        if not (self._history or self.ids.field.text):
             return False
-        self.ids.field.text = self._trail.pop() if self._trail else ""
+        self.ids.field.text = self._history.pop() if self._history else ""
         return True
 
     def _open(self, name: str, *arguments: str) -> None:
@@ -97,9 +97,9 @@ class EntryCard(BoxLayout):
 
     def __init__(self, screen: WordsScreen) -> None:
         super().__init__(screen=screen, entry=screen.page.entry)
-        screen.bind(page=self._turn)
+        screen.bind(page=self._on_page)
 
-    def _turn(self, _: object, page: Page) -> None:
+    def _on_page(self, _: object, page: Page) -> None:
         self.entry = page.entry or self.entry
 
 

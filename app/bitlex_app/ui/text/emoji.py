@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 _LIGATURE, _EXTENSION = 4, 7  # lookup types
-_LONGEST_LIGATURE = 10  # glyphs
+_MAX_LIGATURE = 10  # glyphs
 
 
 class EmojiFont:
@@ -31,7 +31,7 @@ class EmojiFont:
         """Yields a PNG for each emoji. Joiners and variation selectors have none of their own."""
         glyphs, start = tuple(self._glyphs[c] for c in text if c in self._glyphs), 0
         while start < len(glyphs):
-            parts = glyphs[start : start + _LONGEST_LIGATURE]
+            parts = glyphs[start : start + _MAX_LIGATURE]
             while len(parts) > 1 and parts not in self._ligatures:
                 parts = parts[:-1]
             if bitmap := self._bitmaps.get(self._ligatures.get(parts, parts[0])):
@@ -41,7 +41,7 @@ class EmojiFont:
 
     @cached_property
     def _glyphs(self) -> dict[str, int]:
-        """The character map of format 12, the only one that reaches past U+FFFF."""
+        """Reads the character map of format 12, the only one that reaches past U+FFFF."""
         cmap = self._tables["cmap"]
         subtables = (
             cmap + at for (at,) in self._records("4xI", cmap + 4, *self._read("2xH", cmap))
@@ -57,8 +57,9 @@ class EmojiFont:
 
     @cached_property
     def _bitmaps(self) -> dict[int, slice]:
-        """Where each glyph's record lies. Noto has one strike, that is, one size of bitmap."""
-        cblc, found = self._tables["CBLC"], {}
+        """Locates each glyph's record. Noto has one strike, that is, one size of bitmap."""
+        cblc = self._tables["CBLC"]
+        found: dict[int, slice] = {}
         array, subtables = self._read("I4xI", cblc + 8)
         for first, last, at in self._records("HHI", cblc + array, subtables):
             form, base = self._read("H2xI", table := cblc + array + at)

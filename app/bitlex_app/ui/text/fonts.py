@@ -63,7 +63,7 @@ def emoji_font(character: str) -> Font | None:
 
 @cache
 def _emoji_fonts() -> list[EmojiFont]:
-    """Noto's fonts of bitmaps, with the one for flags last. Android 13's own holds vectors."""
+    """Opens Noto's bitmap emoji fonts, the one for flags last. Android 13's own holds vectors."""
     paths = [path for folder in SYSTEM for path in folder.rglob("NotoColorEmoji*.ttf")]
     fonts = []
     for path in sorted(paths, key=lambda path: "Flags" in path.name):
@@ -75,7 +75,7 @@ def _emoji_fonts() -> list[EmojiFont]:
 
 @cache
 def _installed() -> dict[str, str]:
-    """Noto's fonts by script, the regular weight before any other, and Sans before Naskh."""
+    """Maps scripts to Noto's fonts. It prefers the regular weight, and Sans to Naskh."""
     paths = [
         path
         for folder in SYSTEM

@@ -1,4 +1,4 @@
-"""Text to write. Kivy's field keeps its editing, and takes our measuring and drawing."""
+"""The text field. It keeps Kivy's editing, and takes our measuring and drawing."""
 
 from functools import lru_cache
 from typing import Any
@@ -12,7 +12,7 @@ from bitlex_app.ui.text.painting import Style
 from bitlex_app.ui.text.runs import is_rtl
 from bitlex_app.ui.theme import theme
 
-_LONGEST_LINE = 500  # characters in a field of one line
+_MAX_LINE = 500  # characters in a field of one line
 
 
 class Input(TextInput):
@@ -27,8 +27,8 @@ class Input(TextInput):
         return Style(round(self.font_size))
 
     def insert_text(self, substring: str, from_undo: bool = False) -> Any:
-        room = None if self.multiline else max(_LONGEST_LINE - len(self.text), 0)
-        return super().insert_text(substring[:room], from_undo)
+        remaining = None if self.multiline else max(_MAX_LINE - len(self.text), 0)
+        return super().insert_text(substring[:remaining], from_undo)
 
     def cursor_offset(self) -> int:
         return self._x_of(self.cursor_col, self.cursor_row)
@@ -36,9 +36,9 @@ class Input(TextInput):
     def get_cursor_from_xy(self, x: float, y: float) -> tuple[int, int]:
         column, row = super().get_cursor_from_xy(x, y)
         if not self._lines[row].isascii():  # its characters may not lie from left to right
-            wanted = x - self.x - self.padding[0] + self.scroll_x
+            target = x - self.x - self.padding[0] + self.scroll_x
             columns = range(len(self._lines[row]) + 1)
-            column = min(columns, key=lambda column: abs(self._x_of(column, row) - wanted))
+            column = min(columns, key=lambda column: abs(self._x_of(column, row) - target))
         return column, row
 
     def on_text(self, *_: object) -> None:
@@ -60,7 +60,7 @@ class Input(TextInput):
         line = self._lines[row] if row < len(self._lines) else ""
         at = len(line[:column].replace("\t", " " * self.tab_width))
         line = line.replace("\t", " " * self.tab_width)
-        return next(self.style.stretches(line, is_rtl(line), at, at), (0, 0))[0]
+        return next(self.style.x_ranges(line, is_rtl(line), at, at), (0, 0))[0]
 
     def _repaint(self, *_: object) -> None:
         self._trigger_refresh_text()

@@ -1,4 +1,4 @@
-"""Text to read."""
+"""The text label."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -19,7 +19,7 @@ class Text(Label):
     tone = StringProperty("text")  # a colour of the theme
     points = NumericProperty(16)  # its size, before the user's choice scales it
     spans = ObjectProperty(())  # of `text`, which are marked
-    pitch = AliasProperty(lambda self: self.style.pitch, bind=["font_size"])
+    line_spacing = AliasProperty(lambda self: self.style.line_spacing, bind=["font_size"])
 
     _marks: InstructionGroup | None = None
 
@@ -37,9 +37,11 @@ class Text(Label):
 
     def texture_update(self, *_: object) -> None:
         self._trigger_texture.cancel()
-        style, room = self.style, self.text_size[0] or float("inf")
+        style, max_width = self.style, self.text_size[0] or float("inf")
         keep = range(*self.spans[0]) if self.spans else range(0)
-        lines = wrapped(self.text, room, self.max_lines, style.width, keep) if self.text else []
+        lines = (
+            wrapped(self.text, max_width, self.max_lines, style.width, keep) if self.text else []
+        )
         widths = [style.width(line.text, line.rtl) for line in lines]
         # Right-to-left text starts at the right of a box, unless the box takes its size from it.
         boxed = self.size_hint_x is not None and any(line.rtl for line in lines)
@@ -50,17 +52,17 @@ class Text(Label):
         self.texture = style.texture(placed, whole, tuple(self.color)) if lines else None
         self.texture_size = self.texture.size if self.texture else (0, 0)
         if self.spans or self._marks:
-            self._mark([*self._marked(lines, lefts)])
+            self._mark([*self._highlighted(lines, lefts)])
 
-    def _marked(self, lines: list[Line], lefts: list[int]) -> Iterator[dict[str, Any]]:
-        """The boxes of the spans, from the texture's bottom left."""
+    def _highlighted(self, lines: list[Line], lefts: list[int]) -> Iterator[dict[str, Any]]:
+        """Yields the boxes of the spans, from the texture's bottom left."""
         for row, (line, left) in enumerate(zip(lines, lefts, strict=True), 1):
             for start, end in self.spans:
                 within = (start - line.start, end - line.start)
-                for a, b in self.style.stretches(line.text, line.rtl, *within):
-                    y = (len(lines) - row) * self.pitch + 1
+                for a, b in self.style.x_ranges(line.text, line.rtl, *within):
+                    y = (len(lines) - row) * self.line_spacing + 1
                     if a < b:
-                        yield {"pos": (left + a - 1, y), "size": (b - a + 2, self.pitch - 2)}
+                        yield {"pos": (left + a - 1, y), "size": (b - a + 2, self.line_spacing - 2)}
 
     def _mark(self, boxes: list[dict[str, Any]]) -> None:
         if self._marks is None:

@@ -15,9 +15,9 @@ from bitlex_app.ui.text.fonts import Font
 from bitlex_app.ui.text.runs import Run, runs
 
 # In font sizes. They leave room for Arabic's and Devanagari's marks.
-_PITCH, _BASELINE, _EMOJI = 1.4, 1.02, 1.25
-_WIDEST = 8192  # pixels, which a phone's textures can have
-_UNSEEN = dict.fromkeys([*range(32), 0x7F, 0x85, 0x2028, 0x2029], " ") | dict.fromkeys(
+_LINE_SPACING, _BASELINE, _EMOJI = 1.4, 1.02, 1.25
+_MAX_TEXTURE = 8192  # pixels, which a phone's textures can have
+_UNPRINTABLE = dict.fromkeys([*range(32), 0x7F, 0x85, 0x2028, 0x2029], " ") | dict.fromkeys(
     range(0xD800, 0xE000), "\ufffd"
 )
 
@@ -27,9 +27,9 @@ class Style(NamedTuple):
     bold: bool = False
 
     @property
-    def pitch(self) -> int:
-        """The height of a line."""
-        return ceil(_PITCH * self.size)
+    def line_spacing(self) -> int:
+        """The distance between two baselines."""
+        return ceil(_LINE_SPACING * self.size)
 
     @property
     def emoji_height(self) -> int:
@@ -38,16 +38,16 @@ class Style(NamedTuple):
     def width(self, line: str, rtl: bool = False) -> int:
         return sum(width for _, _, width in self._placed(line, rtl))
 
-    def stretches(self, line: str, rtl: bool, start: int, end: int) -> Iterator[tuple[int, int]]:
-        """Where some characters of a line are drawn: from and to which x, in each run."""
+    def x_ranges(self, line: str, rtl: bool, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """Yields the range of x in which some characters of a line are drawn, for each run."""
         for run, x, width in self._placed(line, rtl):
             if (first := max(start, run.start)) <= (last := min(end, run.end)):
                 a, b = (self._width(line[run.start : at], run) for at in (first, last))
                 yield (x + width - b, x + width - a) if run.rtl else (x + a, x + b)
 
     def texture(self, lines: Sequence[tuple[str, bool, int]], width: int, colour: Any) -> Texture:
-        """Of lines, each with its direction and its x. It is drawn when it is first shown."""
-        size = (min(max(width, 2), _WIDEST), self.pitch * len(lines))
+        """Makes a texture of lines, each with its direction and x. It is drawn when first shown."""
+        size = (min(max(width, 2), _MAX_TEXTURE), self.line_spacing * len(lines))
 
         def fill(texture: Texture) -> None:
             texture.blit_buffer(self._pixels(lines, size, colour), colorfmt="rgba")
@@ -70,19 +70,21 @@ class Style(NamedTuple):
         return _text_width(text, run.font, run.rtl, self)
 
     def _pixels(self, lines: Sequence[tuple[str, bool, int]], size: Any, colour: Any) -> bytearray:
-        pen, emoji, height = _pen(), [], self.emoji_height
-        pen.begin(size, colour)
+        renderer, emoji, height = _renderer(), [], self.emoji_height
+        renderer.begin(size, colour)
         for row, (line, rtl, left) in enumerate(lines):
             for run, x, _ in self._placed(line, rtl):
-                text, top = line[run.start : run.end], row * self.pitch
+                text, top = line[run.start : run.end], row * self.line_spacing
                 if run.font.emoji:
                     for png in [*run.font.emoji.pngs(text)][:: -1 if run.rtl else 1]:
-                        emoji.append((png, left + x, top + (self.pitch - height) // 2))
+                        emoji.append((png, left + x, top + (self.line_spacing - height) // 2))
                         x += _scaled_width(png, height)
                 else:
-                    pen.use(run.font, run.rtl, self)
-                    pen.write(text, left + x, top + round(_BASELINE * self.size) - pen.get_ascent())
-        pixels = bytearray(pen.end())
+                    renderer.use(run.font, run.rtl, self)
+                    renderer.write(
+                        text, left + x, top + round(_BASELINE * self.size) - renderer.get_ascent()
+                    )
+        pixels = bytearray(renderer.end())
         for png, x, y in emoji:
             for row, rgba in enumerate(_scaled(png, height)[:, : max(size[0] - x, 0)], y):
                 at = 4 * (row * size[0] + x)
@@ -90,7 +92,7 @@ class Style(NamedTuple):
         return pixels
 
 
-class _Pen(CoreLabel):
+class _Renderer(CoreLabel):
     """Uses the steps that every one of Kivy's text providers has, and leaves out their layout."""
 
     def use(self, font: Font, rtl: bool, style: Style) -> None:
@@ -108,25 +110,25 @@ class _Pen(CoreLabel):
         self._render_begin()
 
     def write(self, text: str, x: int, y: int) -> None:
-        self._render_text(text.translate(_UNSEEN), x, y)
+        self._render_text(text.translate(_UNPRINTABLE), x, y)
 
     def end(self) -> Any:
         return self._render_end().data
 
 
 @cache
-def _pen(use: str = "drawing") -> _Pen:
-    return _Pen()
+def _renderer(use: str = "drawing") -> _Renderer:
+    return _Renderer()
 
 
 @lru_cache(512)
 def _text_width(text: str, font: Font, rtl: bool, style: Style) -> int:
-    ruler = _pen("ruler")
+    ruler = _renderer("ruler")
     ruler.use(font, rtl, style)
     if font.script != "Latn":  # Kivy tells SDL of a script and a direction only when it draws
         ruler.begin((1, 1), (0, 0, 0, 0))
         ruler.write(" ", 0, 0)
-    return ruler.get_extents(text.translate(_UNSEEN))[0]
+    return ruler.get_extents(text.translate(_UNPRINTABLE))[0]
 
 
 def _scaled_width(png: bytes, height: int) -> int:

@@ -34,7 +34,7 @@ class Run(NamedTuple):
 
 
 def runs(line: str, rtl: bool) -> list[Run]:
-    """From left to right. `rtl` is the direction of the line's paragraph."""
+    """Returns a line's runs from left to right. `rtl` is the direction of its paragraph."""
     if line.isascii() and not rtl:
         return [Run(0, len(line), DEFAULT, False)]
     found, start = [], 0
@@ -49,13 +49,13 @@ def runs(line: str, rtl: bool) -> list[Run]:
 
 
 def is_rtl(text: str) -> bool:
-    """By its first letter."""
+    """Returns the direction of a text's first strong character."""
     kinds = (_KINDS.get(unicodedata.bidirectional(character)) for character in text)
     return next((kind for kind in kinds if kind in ("L", "R")), "L") == "R"
 
 
-def clings(text: str, at: int) -> bool:
-    """Whether this character is drawn as one with that before it."""
+def continues_cluster(text: str, at: int) -> bool:
+    """Returns whether this character belongs to the grapheme cluster before it."""
     if not 0 < at < len(text):
         return False
     if ord(text[at]) in _FLAG_LETTERS:
@@ -72,7 +72,7 @@ def _fonts(line: str) -> list[Font]:
         as_emoji = following == _AS_EMOJI or ord(following) in _SKIN_TONES
         if as_emoji and (emoji := emoji_font(character)):
             fonts.append(emoji)
-        elif clings(line, at) or (character == " " and at and not fonts[-1].emoji):
+        elif continues_cluster(line, at) or (character == " " and at and not fonts[-1].emoji):
             fonts.append(fonts[-1])
         else:
             fonts.append(font_of(character))
@@ -80,7 +80,7 @@ def _fonts(line: str) -> list[Font]:
 
 
 def _levels(line: str, rtl: bool) -> list[int]:
-    """1 runs from right to left. 0 and 2 run the other way, 2 inside 1."""
+    """Returns the embedding levels: 1 runs from right to left, and 0 and 2 the other way."""
     base = "R" if rtl else "L"
     kinds = "".join(_KINDS.get(unicodedata.bidirectional(character), " ") for character in line)
     kinds = re.sub(r"(.)\^+", lambda mark: mark[1] * len(mark[0]), base + kinds)

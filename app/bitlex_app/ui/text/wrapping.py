@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from bitlex_app.ui.text.runs import clings, is_rtl
+from bitlex_app.ui.text.runs import continues_cluster, is_rtl
 
 Measure = Callable[[str], float]
 
-_LONGEST = 500  # characters on a line
+_MAX_LINE = 500  # characters on a line
 _LEAD = 12  # characters that are kept before a word which has to be in view
 _LAST_BREAK = re.compile(r".*[ \-/\u2e80-\u9fff\uff0c]")  # Chinese and Japanese break anywhere
 
@@ -22,33 +22,34 @@ class Line(NamedTuple):
 
 
 def wrapped(
-    text: str, room: float, most: int, measure: Measure, keep: range = range(0)
+    text: str, max_width: float, max_lines: int, measure: Measure, keep: range = range(0)
 ) -> list[Line]:
-    """Up to `most` lines, or any number for 0. An ellipsis stands for what is left out.
+    """Returns up to `max_lines` lines, or any number for 0. An ellipsis marks what is cut.
 
-    That is the end, or the start too if `keep` would otherwise be out of view.
+    It cuts the end, and the start too if `keep` would otherwise be out of view.
     """
-    lines = [*islice(_lines(text, room, measure), most + 1 if most else None)]
-    if not most or len(lines) <= most:
+    lines = [*islice(_lines(text, max_width, measure), max_lines + 1 if max_lines else None)]
+    if not max_lines or len(lines) <= max_lines:
         return lines
-    last = lines[most - 1]
-    rest = text[last.start : last.start + _LONGEST].partition("\n")[0]
-    shown = rest[: _fitting(rest, room, lambda part: measure(part + "…"))].rstrip()
+    last = lines[max_lines - 1]
+    rest = text[last.start : last.start + _MAX_LINE].partition("\n")[0]
+    shown = rest[: _fitting(rest, max_width, lambda part: measure(part + "…"))].rstrip()
     if keep.start > 1 and keep.stop > last.start + len(shown):
         start = (
-            text.find(" ", max(keep.start - _LEAD * (most - 1), 0), keep.start) + 1 or keep.start
+            text.find(" ", max(keep.start - _LEAD * (max_lines - 1), 0), keep.start) + 1
+            or keep.start
         )
-        later = wrapped("…" + text[start:], room, most, measure)
+        later = wrapped("…" + text[start:], max_width, max_lines, measure)
         return [line._replace(start=line.start + start - 1) for line in later]
-    return [*lines[: most - 1], last._replace(text=shown + "…")]
+    return [*lines[: max_lines - 1], last._replace(text=shown + "…")]
 
 
-def _lines(text: str, room: float, measure: Measure) -> Iterator[Line]:
+def _lines(text: str, max_width: float, measure: Measure) -> Iterator[Line]:
     for paragraph in re.finditer(r"(?m)^.*", text):
-        (start, end), rtl = paragraph.span(), is_rtl(paragraph[0][:_LONGEST])
+        (start, end), rtl = paragraph.span(), is_rtl(paragraph[0][:_MAX_LINE])
         while True:
-            rest = text[start : min(start + _LONGEST, end)]
-            size = _fitting(rest, room, measure) or 1
+            rest = text[start : min(start + _MAX_LINE, end)]
+            size = _fitting(rest, max_width, measure) or 1
             if start + size < end and (
                 word := _LAST_BREAK.match(rest, 0, size + (rest[size:][:1] == " "))
             ):
@@ -58,15 +59,15 @@ def _lines(text: str, room: float, measure: Measure) -> Iterator[Line]:
                 break
 
 
-def _fitting(text: str, room: float, measure: Measure) -> int:
-    """How many of its characters fit."""
+def _fitting(text: str, max_width: float, measure: Measure) -> int:
+    """Returns how many of a text's characters fit."""
     reach = 64  # doubled until it is too many, as a short text is quicker to measure
-    while (fits := measure(text[:reach]) <= room) and reach < len(text):
+    while (fits := measure(text[:reach]) <= max_width) and reach < len(text):
         reach *= 2
     if fits:
         return len(text)
     sizes = range(1, min(reach, len(text)))
-    size = bisect_right(sizes, room, key=lambda size: measure(text[:size]))
-    while clings(text, size):
+    size = bisect_right(sizes, max_width, key=lambda size: measure(text[:size]))
+    while continues_cluster(text, size):
         size -= 1
     return size

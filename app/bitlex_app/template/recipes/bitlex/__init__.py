@@ -34,14 +34,14 @@ os.environ["PIP_CONSTRAINT"] = " ".join(
 
 
 def packages() -> tuple[Path, Path]:
-    """The copies that `bitlex app --new` made, or else those in bitlex's own repository."""
+    """Returns the copies that `bitlex app --new` made, or else those in bitlex's repository."""
     if (HERE / "src").is_dir():
         return HERE / "src" / "bitlex", HERE / "src" / "bitlex_assets"
     return HERE.parents[4] / "device" / "bitlex", HERE.parents[4] / "assets" / "bitlex_assets"
 
 
 def chosen_assets(storage: Path) -> list[str]:
-    """The names in `bitlex.assets`.
+    """Returns the names in `bitlex.assets`.
 
     buildozer tells a recipe nothing of its spec. That is the one which names this recipe's folder,
     above the build's `storage` folder or above the recipe.

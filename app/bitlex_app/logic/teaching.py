@@ -1,7 +1,7 @@
 """The examples that the user has taught, and the classifier that they make.
 
-The texts are the record, so they serve any table, and one label can wait for a second. The
-classifier is stored only to save teaching it again, and is thrown away on any doubt.
+The texts are the source of truth, so they serve any table, and one label can wait for a second.
+The stored classifier is a cache, and is discarded unless it is known to match them.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 import bitlex
-from bitlex_app.logic.errors import PlainError
-from bitlex_app.logic.folder import CLASSIFIER, LESSONS, Folder, read_json, texts
+from bitlex_app.logic.errors import UserError
+from bitlex_app.logic.folder import CLASSIFIER, TRAINING_SET, Folder, read_json, texts
 from bitlex_app.logic.notes.note import digest
 
 Examples = dict[str, list[str]]  # by label
@@ -22,11 +22,11 @@ EXAMPLES = {
     "work": ["send the report to my manager", "move the team meeting", "finish the slides"],
 }
 
-_LONGEST_LABEL = 500  # characters, as for any classifier
+_MAX_LABEL_LENGTH = 500  # characters, as for any classifier
 
 
-def checked(value: Any) -> Examples:
-    """Examples as they come from a file."""
+def validated(value: Any) -> Examples:
+    """Validates examples that were read from a file."""
     if not isinstance(value, dict) or not all(
         label.strip() and texts(some) and all(map(str.strip, some)) for label, some in value.items()
     ):
@@ -36,28 +36,28 @@ def checked(value: Any) -> Examples:
 
 def _read(path: Path) -> tuple[Examples, list[str]]:
     saved = read_json(path)
-    return checked(saved.get("examples")), texts(saved.get("gone", []))
+    return validated(saved.get("examples")), texts(saved.get("gone", []))
 
 
-class Lessons:
+class TrainingSet:
     def __init__(
         self, folder: Folder, table: "bitlex.Table", fingerprint: Callable[[], str]
     ) -> None:
-        """`fingerprint` gives the table's."""
+        """`fingerprint` returns the table's fingerprint."""
         self._folder, self._table = folder, table
-        self._stored = folder.path / CLASSIFIER
-        self.examples, gone = folder.read(LESSONS, _read) or ({}, [])
-        self._gone = set(gone)  # digests of deleted texts, which an import asks before restoring
-        self._classifier, self._changed = self._restore(fingerprint), False
+        self._cache_path = folder.path / CLASSIFIER
+        self.examples, gone = folder.read(TRAINING_SET, _read) or ({}, [])
+        self._tombstones = set(gone)  # digests of deleted texts
+        self._classifier, self._changed = self._load_cached(fingerprint), False
 
     def classifier(self) -> "bitlex.Classifier | None":
-        """None until there are two labels."""
+        """Returns None until there are two labels."""
         if len(self.examples) < 2:
             return None
         if self._classifier is None or self._changed:
-            self._classifier, self._changed = self._learnt(), False
+            self._classifier, self._changed = self._train(), False
             with suppress(bitlex.BitlexError):  # a full disk costs only the time to teach again
-                self._classifier.save(self._stored, overwrite=True)
+                self._classifier.save(self._cache_path, overwrite=True)
         return self._classifier
 
     def label_of(self, text: str) -> str | None:
@@ -65,19 +65,19 @@ class Lessons:
         return next((label for label, some in self.examples.items() if text in some), None)
 
     def relabel(self, text: str, label: str | None) -> str | None:
-        """Teach a text, or with None forget it. Returns the label it had, which undoes that."""
+        """Labels a text, or with None deletes it. Returns its previous label, for undo."""
         before = self.label_of(text)
         self.replace([text], {} if label is None else {label: [text]})
         return before
 
     def rename(self, label: str, name: str) -> str:
-        """A name that another label has joins the two. Returns the label that its texts have."""
+        """Renames a label, or merges it into one of that name. Returns the resulting label."""
         some = self.examples[label]
         self.replace(some, {name: some})
         return self.label_of(some[0]) or name
 
     def delete(self, label: str) -> Examples:
-        """Returns what `merge` takes to undo that."""
+        """Deletes a label. Returns its examples, which `merge` takes for undo."""
         some = self.examples.get(label, [])
         self.replace(some, {})
         return {label: some}
@@ -86,18 +86,18 @@ class Lessons:
         self.replace([], new)
 
     def replace(self, old: Sequence[str], new: Mapping[str, Sequence[str]]) -> None:
-        self.keep(self.merged(new, without=old))
+        self.save(self.merged(new, without=old))
 
     def unseen(self, examples: Examples) -> Examples:
-        """Those whose texts have never been taught here, under any label."""
-        return _only(examples, _digests(examples) - self._gone - _digests(self.examples))
+        """Returns those of `examples` that have never been taught here, under any label."""
+        return _only(examples, _digests(examples) - self._tombstones - _digests(self.examples))
 
     def deleted(self, examples: Examples) -> Examples:
         """Returns those of `examples` that have been deleted here."""
-        return _only(examples, self._gone)
+        return _only(examples, self._tombstones)
 
     def merged(self, new: Mapping[str, Sequence[str]], without: Sequence[str] = ()) -> Examples:
-        """A text has one label, so teaching it again corrects it. "Work" and "work" are one."""
+        """Returns the examples with `new` added. A text has one label, and labels ignore case."""
         dropped = set(map(str.strip, without))
         pairs = ((text, label) for label, some in self.examples.items() for text in some)
         taught = {text: label for text, label in pairs if text.strip() not in dropped}
@@ -113,41 +113,47 @@ class Lessons:
             examples.setdefault(label, []).append(text)
         return {label: some for label, some in examples.items() if some}
 
-    def keep(self, examples: Examples) -> None:
+    def save(self, examples: Examples) -> None:
         if examples == self.examples:
             return
-        gone = (self._gone | _digests(self.examples)) - _digests(examples)
-        self._stored.unlink(missing_ok=True)  # first, so that no kill leaves a removed text in it
-        self._folder.write_json(LESSONS, {"examples": examples, "gone": sorted(gone)})
-        self.examples, self._gone, self._changed = examples, gone, True
+        gone = (self._tombstones | _digests(self.examples)) - _digests(examples)
+        self._cache_path.unlink(
+            missing_ok=True
+        )  # first, so that no kill leaves a removed text in it
+        self._folder.write_json(TRAINING_SET, {"examples": examples, "gone": sorted(gone)})
+        self.examples, self._tombstones, self._changed = examples, gone, True
 
     def _check(self, label: str, text: str) -> None:
-        if not 0 < len(label) <= _LONGEST_LABEL:
-            raise PlainError(f"A label needs 1 to {_LONGEST_LABEL} characters, so pick another.")
+        if not 0 < len(label) <= _MAX_LABEL_LENGTH:
+            raise UserError(f"A label needs 1 to {_MAX_LABEL_LENGTH} characters, so pick another.")
         if not self._table.explain(text):
-            raise PlainError("An example needs at least one word, so add one.")
+            raise UserError("An example needs at least one word, so add one.")
 
-    def _learnt(self) -> "bitlex.Classifier":
-        """Examples that only come on top of those that it knows are added, which is far quicker."""
+    def _train(self) -> "bitlex.Classifier":
+        """Trains incrementally where examples were only appended, and otherwise from scratch."""
         known = self._classifier.examples if self._classifier else {}
-        stay = (self.examples.get(label, [])[: len(some)] == some for label, some in known.items())
-        if not (self._classifier and all(stay)):
+        unchanged = (
+            self.examples.get(label, [])[: len(some)] == some for label, some in known.items()
+        )
+        if not (self._classifier and all(unchanged)):
             return bitlex.Classifier.teach(self._table, self.examples)
         for label, some in self.examples.items():
             if new := some[len(known.get(label, ())) :]:
                 self._classifier.add(label, new)
         return self._classifier
 
-    def _restore(self, fingerprint: Callable[[], str]) -> "bitlex.Classifier | None":
-        """The stored classifier, if it is sound and was taught these examples on this table."""
-        if not self._stored.exists():
+    def _load_cached(self, fingerprint: Callable[[], str]) -> "bitlex.Classifier | None":
+        """Returns the cached classifier, if it is intact and matches these examples and table."""
+        if not self._cache_path.exists():
             return None
         with suppress(bitlex.BitlexError):
-            if bitlex.info(self._stored).get("table") == fingerprint():  # it checks every section
-                classifier = bitlex.Classifier.load(self._stored, table=self._table)
+            if (
+                bitlex.info(self._cache_path).get("table") == fingerprint()
+            ):  # it checks every section
+                classifier = bitlex.Classifier.load(self._cache_path, table=self._table)
                 if self.examples and classifier.examples == self.examples:
                     return classifier
-        self._stored.unlink()
+        self._cache_path.unlink()
         return None
 
 
