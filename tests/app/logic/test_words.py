@@ -70,7 +70,7 @@ def test_no_offensive_word_comes_up_on_the_way_to_another(reader, typed):
 
 def test_an_offensive_word_is_defined_once_it_is_asked_for(reader):
     assert look_up(reader, "bitch").is_guess
-    entry = look_up(reader, "bitch", asked=True).entry
+    entry = look_up(reader, "bitch", submitted=True).entry
     assert (entry.word, entry.groups[0].heading) == ("bitch", "noun · offensive")
 
 
