@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any
 
 from bitlex.arguments import MAX_TEXT
+from bitlex.charset import guess_encoding
 from bitlex.errors import printable, warn
 
 _LOG_EVERY = 15  # seconds between progress lines, where there is no terminal to redraw
@@ -45,7 +46,7 @@ def typed_lines(encoding: str | None = None) -> Iterator[str]:
         return iter(())
     raw: Any = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)  # which waits for no more
     stream = io.BufferedReader(raw, decoding.LOOKAHEAD)
-    codec = encoding or decoding.guess_encoding(decoding.sample_of(stream.peek()))
+    codec = encoding or guess_encoding(stream.peek())
     name = "standard input"
     pieces = decoding.decoded(stream, name, codec, is_guess=not encoding, report=cache(warn))
     return decoding.split_lines(pieces, name, MAX_TEXT)

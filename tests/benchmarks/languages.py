@@ -67,7 +67,7 @@ def intents(code, model, peer, teach):
 
 
 def teacher():
-    model = Teacher(TEACHER, ROOT / "build" / "model", rough=True)
+    model = Teacher(TEACHER, ROOT / "build" / "model", bfloat16=True)
     return lambda texts: model.encode(texts).astype(np.float32)
 
 

@@ -1,6 +1,7 @@
 """What programs may rely on: Python names, commands, flags and JSON keys.
 
-A release may add lines to surface.txt. It never changes or removes one.
+A release may add lines to surface.txt. It changes or removes one only where users gain, and with the
+upgrade step in CHANGELOG.md.
 """
 
 import dataclasses
@@ -47,11 +48,12 @@ RUNS = [
     f"info {language_path('hi')}",  # as `language` prints it
     "prune --table table.blx --keep keep.txt -o t.blx",
     "plot --sizes table.blx -o p.png",
-    "export fitted.blx -o m.onnx",
-    "export fitted.blx -o text.tflite --input text",
-    "export table.blx -o text.onnx --input text",
+    "export fitted.blx -o m.onnx --input codes",
+    "export fitted.blx -o text.tflite",
+    "export table.blx -o text.onnx",
     "evaluate table.blx data sentences.tsv questions.txt",
     "evaluate fitted.blx wrong.tsv",
+    "evaluate text.tflite wrong.tsv",
     *(f"info {name}" for name in ("", "table.blx", "fitted.blx", "notes.blx")),
     "bench --runs 1 --graph text.tflite --graph text.onnx",
     "app --new project",
@@ -98,6 +100,8 @@ def python_surface():
             if member in ("__len__", "__iter__", "__contains__", "__getitem__") or (
                 isinstance(attribute, property) and member[0] != "_"
             ):
+                yield f"python {name}.{member}"
+            elif member[0] != "_" and isinstance(attribute, bool):
                 yield f"python {name}.{member}"
             elif member[0] != "_" and callable(getattr(value, member)):
                 yield from parameters(f"{name}.{member}", getattr(value, member))

@@ -158,7 +158,8 @@ static void read_text(const Reader *reader, const uint8_t *text, Token *tokens, 
         Token *token = token_at(tokens, reader->stride, i);
         const Language *language = reader->languages[token->language];
         int32_t row = token->row = is_mixed ? token->row : token->candidate;
-        token->is_unknown = row == UNKNOWN;
+        int32_t size = token->span.end - token->span.start;
+        token->needs_guess = row == UNKNOWN && size > width_at(text + token->span.start);
         if (row < 0) continue;
         token->weight = language->weights[row];
         token->lemma = language->translations ? language->translations[row] : 0;

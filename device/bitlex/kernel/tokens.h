@@ -11,7 +11,7 @@ typedef struct {
     Span span;
     int32_t row;
     uint32_t lemma; /* the CRC-32 of the word that it stands for, or 0 if that is itself */
-    uint8_t weight, language, is_unknown, is_first;
+    uint8_t weight, language, needs_guess, is_first;
     uint8_t script, cost, gap, unused; /* these and `candidate` serve the choice of language */
     int32_t candidate;
     uint8_t code[]; /* and after it, with several languages, an int16_t cost of each */

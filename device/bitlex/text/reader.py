@@ -108,7 +108,7 @@ class Reader:
             if count > capacity:
                 return self._read(typed, text, ends, count, guess)
             tokens = Tokens(typed, text, ends, buffer, count, self._dtype)
-        unknown = tokens.buffer[self._at["is_unknown"] :: self._stride]
+        unknown = tokens.buffer[self._at["needs_guess"] :: self._stride]
         if guess and 1 in unknown:
             self._guess(tokens, unknown)
         return tokens
@@ -126,7 +126,7 @@ class Reader:
                 self.identifier.choose(text, records[first:end])
         if not self.languages[1:]:
             tokens.rows[:] = self.languages[0].look_up(text, spans)
-        records["is_unknown"] = tokens.rows == UNKNOWN
+        records["needs_guess"] = tokens.rows == UNKNOWN  # C leaves out lone characters, to be quick
         for number, language in enumerate(self.languages):
             rows = tokens.rows[known := tokens.known_in(number)]
             tokens.codes[known], tokens.weights[known] = (

@@ -25,7 +25,7 @@ def record_type(width: int, languages: int) -> "np.dtype[Any]":
     """Returns `Token` of kernel/tokens.h, for codes of `width` bytes."""
     fields = [
         *(("span", "i4", 2), ("row", "i4"), ("lemma", "u4")),
-        *((name, "u1") for name in ("weight", "language", "is_unknown", "is_first")),
+        *((name, "u1") for name in ("weight", "language", "needs_guess", "is_first")),
         *(("scratch", "u4", 2), ("code", "u1", (width,))),
         ("costs", "i2", (languages if languages > 1 else 0,)),
     ]

@@ -9,8 +9,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
+from bitlex.charset import guess_encoding
 from bitlex.errors import BitlexError
-from bitlex_files.opening.decoding import decoded, guess_encoding, split_lines
+from bitlex_files.opening.decoding import decoded, split_lines
 
 MAX_WHOLE = 500_000_000  # bytes
 BLOCK = 1 << 20

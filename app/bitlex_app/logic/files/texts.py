@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from bitlex.charset import guess_encoding
 from bitlex_app.logic.errors import UserError, user_message
 from bitlex_app.logic.files.documents import TEXT_SUFFIXES, Document
 from bitlex_app.logic.notes.note import Note
@@ -13,7 +14,6 @@ from bitlex_app.logic.session import Session
 from bitlex_app.logic.wording import counted, quoted
 
 _MAX_CHARACTER_BYTES = 4  # in any encoding
-_NO_EVIDENCE = 0.1  # chardet's confidence when nothing matches
 
 
 def add_files(session: Session, documents: Sequence[Document]) -> str:
@@ -43,7 +43,9 @@ def _read(document: Document) -> str:
         raise UserError(f"{name} is not a text or Markdown file, so import it by itself.")
     with document.open() as file:
         data = file.read(_MAX_CHARACTER_BYTES * (MAX_CHARACTERS + 2))
-    text = io.TextIOWrapper(io.BytesIO(data), _encoding(data), "replace").read().lstrip("\ufeff")
+    text = (
+        io.TextIOWrapper(io.BytesIO(data), guess_encoding(data), "replace").read().lstrip("\ufeff")
+    )
     if text.count("\0") > 1 + len(text) // 100:
         raise UserError(f"{name} does not hold text, so pick another file.")
     if len(text) > MAX_CHARACTERS:
@@ -51,20 +53,6 @@ def _read(document: Document) -> str:
             f"{name} has over {MAX_CHARACTERS:,} characters, so split it and try again."
         )
     return text.replace("\0", "")
-
-
-def _encoding(data: bytes) -> str:
-    """Guesses as the command line does, whose readers are not in the APK."""
-    # chardet takes UTF-8 with one stray byte for a code page, which garbles the whole file.
-    text = data.decode("utf-8", "replace")
-    non_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    if 2 * text.count("\ufffd") <= non_ascii and 0 not in data:  # UTF-16 holds NULs
-        return "utf-8"
-    import chardet
-
-    era = chardet.EncodingEra.MODERN_WEB
-    found = chardet.detect(data, encoding_era=era, prefer_superset=True, max_bytes=len(data))
-    return (found["encoding"] or "utf-8") if found["confidence"] > _NO_EVIDENCE else "cp1252"
 
 
 def _titled(name: str, text: str) -> str:
