@@ -58,7 +58,7 @@ def add(
 
 
 def add_table(
-    parser: "argparse._ActionsContainer", default: str = "the newest bundled one"
+    parser: "argparse._ActionsContainer", default: str = "english-2"
 ) -> None:
     meaning = f"a .blx table, or a name such as english-1 (default: {default})"
     parser.add_argument("--table", metavar="FILE", help=meaning)

@@ -6,8 +6,8 @@ An asset's name is its `.blx` file's stem. An Android project ships those that i
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-# A released table is never replaced, because fitted classifiers need it. Its successor gets the
-# next number.
+# The default, for good: users store its codes. A released table or pack is never replaced. A better
+# one gets the next number, and callers must name it.
 TABLE = FOLDER / "english-2.blx"
 CLASSIFIER = FOLDER / "starter.blx"
 DICTIONARY = FOLDER / "dictionary.blx"
@@ -18,7 +18,7 @@ TABLE_NAMES = {
     "c93ae54292cb09c5f3b913d1d4a7f73a": "english-1",
     "2f4fdf46ec816fd0823122685e3f2e8f": "english-2",
 }
-# The newest pack of each language, and all of them by fingerprint.
+# The pack that each language's code stands for, and all of them by fingerprint.
 LANGUAGES = {code: f"{code}-1" for code in ("es", "fr", "de", "pt", "ru", "zh", "ja", "hi", "ar")}
 PACK_NAMES = {
     "d8f27b1564d23bc13a55d53f49e0973c": "es-1",

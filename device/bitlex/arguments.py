@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 def as_count(name: str, value: SupportsIndex) -> int:
-    """An argument that says how many results are wanted."""
+    """Checks an argument that says how many results are wanted."""
     with suppress(TypeError):
         if not isinstance(value, bool) and (count := operator.index(value)) >= 0:
             return count
@@ -31,7 +31,7 @@ def as_path(path: object) -> Path:
 
 
 def as_text(text: str) -> str:
-    """A plain `str`. Of a `str` enum that is its value, where `str()` would give its name."""
+    """Returns a plain `str`. For a `str` enum that is its value, where `str()` gives its name."""
     if not isinstance(text, str):
         raise BitlexError(f"expected text, found {type(text).__name__}")
     if len(text) > MAX_TEXT:
@@ -40,7 +40,7 @@ def as_text(text: str) -> str:
 
 
 def as_list(what: str, values: Iterable[T]) -> list[T]:
-    """The items of a flat collection.
+    """Returns the items of a flat collection.
 
     Iterating would give a string's letters, a mapping's keys and a DataFrame's column names.
     """
@@ -56,7 +56,7 @@ def as_list(what: str, values: Iterable[T]) -> list[T]:
 
 
 def as_ordered(what: str, values: Iterable[T]) -> list[T]:
-    """`as_list`, for items that are paired with others by their place."""
+    """Returns `as_list` of items that are paired with others by their place."""
     if isinstance(values, set | frozenset) and len(values) > 1:
         raise BitlexError(f"expected {what} in order, found a set, which has none; pass a list")
     return as_list(what, values)
@@ -67,7 +67,7 @@ def as_texts(texts: Iterable[str]) -> list[str]:
 
 
 def as_storable(texts: Iterable[str]) -> list[str]:
-    """Texts that a file will give back as they are."""
+    """Returns the texts, if a file would give them back as they are."""
     texts = as_texts(texts)
     for text in texts:
         try:

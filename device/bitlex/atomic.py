@@ -23,7 +23,7 @@ def replacing(
     beside: Mapping[Path, bytes] | None = None,
     check: Callable[[], None] | None = None,
 ) -> Iterator[BinaryIO]:
-    """A file to write, which takes the place of `path` once it is whole and on disk.
+    """Yields a file to write, which takes the place of `path` once it is whole and on disk.
 
     The files in `beside` belong with it, so none is replaced until all are on disk. `check` may
     raise to keep the old file. No other writer's file lands between that call and the rename.
@@ -38,7 +38,7 @@ def replacing(
 
 @contextmanager
 def writing(path: StrPath) -> Iterator[None]:
-    """Work towards `path`, in which the system's errors become ours."""
+    """Turns the system's errors into a BitlexError that names `path`."""
     try:
         yield
     except OSError as error:
@@ -81,7 +81,7 @@ def _draft(path: StrPath, check: Callable[[], None] | None = None) -> Iterator[B
 
 
 def _claim(draft: BinaryIO) -> bool:
-    """Whether no living writer has this draft. The claim ends with the file or the process."""
+    """Locks a draft, unless a living writer has it. The lock ends with the file or the process."""
     if sys.platform != "win32":  # there an open file cannot be removed, which does as well
         try:
             fcntl.flock(draft, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -61,7 +61,7 @@ class _Entry(NamedTuple):
 
 
 def serialise(content: "Array | dict[str, Any]") -> memoryview:
-    """The bytes that a section is stored as."""
+    """Returns the bytes that a section is stored as."""
     if isinstance(content, dict):
         return memoryview(json.dumps(content, sort_keys=True, allow_nan=False).encode())
     little = np.ascontiguousarray(content, content.dtype.newbyteorder("<"))
@@ -69,7 +69,7 @@ def serialise(content: "Array | dict[str, Any]") -> memoryview:
 
 
 def chunks(sections: Mapping[str, Section]) -> list[bytes | memoryview]:
-    """The bytes of a whole file. The first chunk is its header and directory."""
+    """Returns the bytes of a whole file. The first chunk is its header and directory."""
     entries = b""
     body: list[bytes | memoryview] = []
     end = _directory_size(len(sections))
@@ -129,11 +129,11 @@ class File:
 
     @classmethod
     def of(cls, sections: Mapping[str, Section]) -> "File":
-        """A file that exists in memory alone."""
+        """Returns a file that exists in memory alone."""
         return cls(b"".join(chunks(sections)))
 
     def inner(self, data: memoryview) -> "File":
-        """A whole file that lies in one of its sections."""
+        """Returns a whole file that lies in one of its sections."""
         try:
             file = File(data)
         except BitlexError as error:
@@ -164,7 +164,7 @@ class File:
         raise self.damaged("it holds no table, classifier, text index or dictionary")
 
     def part(self, name: str, known: Collection[str]) -> "Part":
-        """One part, for a reader that understands the arrays named in `known`."""
+        """Returns one part, for a reader that understands the arrays named in `known`."""
         if name not in self.entries:
             raise BitlexError(f"{self.name}: expected a {KINDS[name]}, found a {self.kind}")
         for section in self.entries:
@@ -174,7 +174,7 @@ class File:
         return Part(self, name, known)
 
     def content(self, name: str) -> "Array | dict[str, Any]":
-        """A section, checked against its CRC on first use. Arrays are read-only views."""
+        """Returns a section, checked against its CRC on first use. Arrays are read-only views."""
         data, entry = self._checked(name), self.entries[name]
         try:
             if entry.type == "json":
@@ -251,7 +251,7 @@ class File:
 
 
 def peek(path: Path, part: str) -> dict[str, Any]:
-    """A part's JSON fields without the rest of its file, or {} if they cannot be had."""
+    """Returns a part's JSON fields without the rest of its file, or {} if they cannot be had."""
     if not path.is_file():  # a pipe can be read only once
         return {}
     with suppress(BitlexError, ValueError, TypeError, RecursionError), _reading(path) as file:
@@ -265,7 +265,7 @@ def peek(path: Path, part: str) -> dict[str, Any]:
 
 
 def read_directory(file: BinaryIO) -> bytes:
-    """`File.directory`, unchecked. For any other kind of file it is just the first bytes."""
+    """Returns `File.directory`, unchecked, or the first bytes of any other kind of file."""
     header = file.read(_HEADER.size)
     if len(header) < _HEADER.size or not header.startswith(MAGIC):
         return header
@@ -323,7 +323,7 @@ class Part:
         return value
 
     def array(self, name: str, dtype: type[np.generic], *shape: int | None) -> Array:
-        """An array of this type and shape, where None stands for any length."""
+        """Returns an array of this type and shape, where None stands for any length."""
         name = f"{self.name}.{name}"
         array = self.file.content(name)
         if (
@@ -337,7 +337,7 @@ class Part:
         return array
 
     def sections(self) -> Sections:
-        """All that this reader knows of the part, ready to be written into another file."""
+        """Returns all that this reader knows of the part, to be written into another file."""
         return {
             name: Section(self.file.content(name), bool(entry.flags & _REQUIRED))
             for name, entry in self.file.entries.items()

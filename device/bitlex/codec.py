@@ -14,7 +14,7 @@ ARRAYS = ("encoder", "decoder")
 
 
 def signs(codes: Codes) -> Floats:
-    """float32[..., bits]: +1 for a set bit and -1 for a clear one."""
+    """Returns float32[..., bits]: +1 for a set bit and -1 for a clear one."""
     return np.unpackbits(codes, axis=-1).astype(np.float32) * 2 - 1
 
 
@@ -22,7 +22,7 @@ BYTE_SIGNS = signs(np.arange(256, dtype=np.uint8)[:, None])  # [256, 8]
 
 
 def sign_code(vectors: Array) -> Codes:
-    """The signs of [..., bits], packed: the code whose Hamming distances best track cosines.
+    """Returns the signs of [..., bits], packed: the code whose distances best track cosines.
 
     It is for codes that are compared only with each other. `binarize` makes those that users store.
     """
@@ -30,7 +30,7 @@ def sign_code(vectors: Array) -> Codes:
 
 
 def fine_code(vectors: Array) -> Codes:
-    """A second bit for each number, which mends most of what `sign_code` loses.
+    """Returns a second bit for each number: the sign of the residual that `sign_code` leaves.
 
     Twice the first bit as ±1, plus this one, is about twice the number over its root mean square.
     """
@@ -64,7 +64,7 @@ def binarize_numpy(sums: Ints) -> Codes:
 
 
 def unit(vectors: Array) -> Floats:
-    """The rows scaled to length one, however large or tiny they are. Zero rows stay zero."""
+    """Returns the rows at length one, however large or tiny they are. Zero rows stay zero."""
     largest = np.abs(vectors).max(axis=-1, keepdims=True, initial=0)
     vectors = (vectors / np.where(largest > 0, largest, 1)).astype(np.float32, copy=False)
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1)

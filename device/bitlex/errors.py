@@ -32,12 +32,12 @@ def warn(message: str) -> None:
 
 
 def printable(text: str) -> str:
-    """The text with its control characters spelt out, so that it cannot steer a terminal."""
+    """Returns the text with its control characters escaped, so that it cannot steer a terminal."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c in "\u200c\u200d" else ascii(c)[1:-1] for c in text)
 
 
 def quoted(text: str, longest: int = 60) -> str:
-    """A user's text as it stands in a message: in quotes, printable and short."""
+    """Returns a user's text as it stands in a message: in quotes, printable and short."""
     return f'"{printable(text[:longest])}{"…" if len(text) > longest else ""}"'

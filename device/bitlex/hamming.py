@@ -49,7 +49,7 @@ class HammingIndex:
 
 
 def distances(codes: Codes, code: Codes) -> Ints:
-    """The distance from one code to each row of `codes`, as int32[n]."""
+    """Returns the distance from one code to each row of `codes`, as int32[n]."""
     codes, code = _table(codes), _bytes(code, "the code")
     if code.shape != codes.shape[1:]:
         raise BitlexError(f"expected a code of shape {codes.shape[1:]}, found shape {code.shape}")

@@ -13,7 +13,7 @@ ENGLISH = "en"
 
 
 def bundled(path: Path) -> Path:
-    """The path of one of `bitlex_assets`' files, or a BitlexError if this build has left it out."""
+    """Returns the path of a file of `bitlex_assets`, or raises if this build has left it out."""
     if not path.exists():
         raise BitlexError(
             f'the bundled asset "{path.stem}" was left out of this build; add it to bitlex.assets '
@@ -23,23 +23,25 @@ def bundled(path: Path) -> Path:
 
 
 def bundled_table(fingerprint: str) -> Path | None:
-    """The bundled table or pack with this fingerprint. It raises if that was left out."""
+    """Returns the bundled table or pack with this fingerprint, or raises if it was left out."""
     name = (bitlex_assets.TABLE_NAMES | bitlex_assets.PACK_NAMES).get(fingerprint)
     return bundled(_asset(name)) if name else None
 
 
 def table_path(table: StrPath | None) -> Path:
-    """A path, or a bundled table's name. The default is the newest that this build has."""
-    names = bitlex_assets.TABLE_NAMES.values()
+    """Returns the file for a path or a bundled table's name.
+
+    The default never changes, so that `encode` does not. An app may ship only its base, though.
+    """
     if table is None:
-        present = filter(Path.exists, map(_asset, reversed(names)))
+        present = filter(Path.exists, (bitlex_assets.TABLE, _asset("english-1")))
         return next(present, None) or bundled(bitlex_assets.TABLE)
-    path = as_path(table)
+    path, names = as_path(table), bitlex_assets.TABLE_NAMES.values()
     return bundled(_asset(str(path))) if str(path) in names and not path.is_file() else path
 
 
 def language_path(language: str) -> Path | None:
-    """The bundled pack for a code such as "pt", or a locale such as "pt_BR". English needs none."""
+    """Returns the bundled pack for a code or locale, such as "pt_BR". English needs none."""
     code = language_code(language)
     if code != ENGLISH and code not in bitlex_assets.LANGUAGES:
         raise BitlexError(
@@ -54,7 +56,7 @@ def language_code(language: str) -> str:
 
 
 def find_file(near: Path | None, fingerprint: str, mmap: bool = False) -> blx.File | None:
-    """The table or pack with this fingerprint: bundled, or in a file beside `near`."""
+    """Returns the table or pack with this fingerprint: bundled, or in a file beside `near`."""
     name = (bitlex_assets.TABLE_NAMES | bitlex_assets.PACK_NAMES).get(fingerprint)
     if name and (path := _asset(name)).exists():
         return blx.File.open(path)

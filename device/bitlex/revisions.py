@@ -48,7 +48,7 @@ class Revisions:
 
 
 def _revision(path: Path) -> bytes:
-    """It is empty where there is nothing to lose."""
+    """Returns the file's revision, which is empty where there is nothing to lose."""
     try:
         with path.open("rb") as file:
             return blx.read_directory(file)

@@ -48,8 +48,8 @@ def load(
     """Open a table.
 
     Args:
-        path: Its file, or the name of a bundled one such as "english-1". The default is the newest
-            English table.
+        path: Its file, or the name of a bundled one such as "english-1". The default is
+            "english-2".
         packs: Files of further words to lay over it. Of two codes for one word, the later counts.
             A language's pack replaces no code.
         languages: Codes of bundled languages to add, such as "es" or "zh".
@@ -73,7 +73,7 @@ def load(
 
 
 def table_for(path: StrPath, table: StrPath | None, packs: Sequence[StrPath]) -> "Table | None":
-    """The `table=` for a saved index or classifier, given a command's --table and --pack.
+    """Returns the `table=` for a saved index or classifier, given a command's --table and --pack.
 
     The packs add to those that it was made with. It is None where neither flag was given.
     """
@@ -265,7 +265,7 @@ class Table:
     def encode(
         self, texts: str | Iterable[str], *, return_mask: bool = False
     ) -> "Codes | tuple[Codes, Any]":
-        """Give each text one code, in the same space as the words'.
+        """Give each text one code, in the same space as the words'. No release changes these bits.
 
         Args:
             texts: One text, or several.
@@ -369,14 +369,14 @@ class Table:
 
 
 def stack_of(table: Table) -> Stack:
-    """The inside of a table, for the rest of bitlex."""
+    """Returns the inside of a table, for the rest of bitlex."""
     if not isinstance(table, Table):
         raise BitlexError(f"expected a table from bitlex.load(), found {type(table).__name__}")
     return table._stack
 
 
 def _terms(terms: Any) -> "list[Term]":
-    """None, one word, one code, or several of either."""
+    """Returns a list, from None, one word, one code, or several of either."""
     if terms is None:
         return []
     if isinstance(terms, np.ndarray) and terms.ndim and terms.dtype.kind in "fiu":

@@ -90,7 +90,7 @@ LATEST = "en-1"
 
 
 def read_patterns(part: Part) -> Patterns:
-    """Those that a table or a pack brings for its language."""
+    """Returns the patterns that a table or a pack brings for its language."""
     patterns = part.field("negation", dict) if "negation" in part.fields else {}
     if not all(kind in KINDS and isinstance(some, list) for kind, some in patterns.items()):
         raise part.file.damaged(f"expected lists of negation patterns under {', '.join(KINDS)}")
@@ -122,7 +122,7 @@ class Cues:
 
     @lazy
     def phrases(self) -> dict[Phrase, str]:
-        """The kind of each. A later kind wins."""
+        """Each phrase that the patterns spell, with its kind. A later kind wins."""
         return {
             phrase: kind
             for kind in KINDS
@@ -132,7 +132,7 @@ class Cues:
         }
 
     def may_forbid(self, folded: bytes) -> bool:
-        """A quick test that most texts fail, and that each one with a cue passes."""
+        """Applies a quick test that most texts fail, and that each one with a cue passes."""
         if len(folded) > _MOST_BYTES:
             return False
         return not (folded.isascii() and self._hints.isdisjoint(_letter_runs(folded)))
@@ -157,7 +157,7 @@ class Cues:
         return None
 
     def _longest(self, tokens: list[bytes], at: int) -> tuple[int, str | None]:
-        """The end and the kind of the longest phrase that starts here."""
+        """Returns the end and the kind of the longest phrase that starts here."""
         for end in range(min(at + self._reaches.get(tokens[at], 0), len(tokens)), at, -1):
             if kind := self.phrases.get(tuple(tokens[at:end])):
                 return end, kind
@@ -178,7 +178,7 @@ class Cues:
         return [*map(phrase, part.split("|")), *[()] * part.endswith("?")]
 
     def _needed(self, pattern: str) -> list[list[Phrase]]:
-        """The tokens of each alternative, for the parts that cannot do without any."""
+        """Returns the tokens of each alternative, for the parts that cannot do without any."""
         parts = (self._alternatives(part) for part in pattern.split())
         tokens = ([phrase[phrase[:1] == (START,) :] for phrase in part] for part in parts)
         return list(filter(all, tokens))
@@ -203,7 +203,7 @@ def own_patterns(stack: Stack) -> list[Patterns]:
 
 
 def _triggers(patterns: list[list[list[Phrase]]]) -> set[bytes]:
-    """Tokens of which every match has one. Few and long ones are in the fewest texts."""
+    """Returns tokens of which every match has one. Few and long ones are in the fewest texts."""
     found: set[bytes] = set()
 
     def cost(word: bytes) -> float:
@@ -224,7 +224,7 @@ def _letter_runs(folded: bytes) -> list[bytes]:
 
 
 def _clause(folded: bytes, spans: Ints, breaks: list[bool], token: int) -> list[int]:
-    """The tokens in one clause with this one."""
+    """Returns the tokens in one clause with this one."""
     gaps = zip([0, *spans[:-1, 1].tolist()], spans[:, 0].tolist(), breaks, strict=True)
     clauses, number = [], 0
     for start, end, is_break in gaps:

@@ -48,7 +48,7 @@ def near_plain(keys: Keys, word: str, alphabet: str) -> set[int]:
 
 
 def edits(word: str, alphabet: str) -> set[str]:
-    """Every string one deletion, swap, replacement or insertion away."""
+    """Returns every string one deletion, swap, replacement or insertion away."""
     cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
     gaps = [(head, tail[1:]) for head, tail in cuts[:-1]]
     deletions = {head + tail for head, tail in gaps}

@@ -39,17 +39,17 @@ _forced: str | None = None
 
 
 def available() -> list[str]:
-    """The kernels that this CPU and this build can run, fastest first."""
+    """Returns the kernels that this CPU and this build can run, fastest first."""
     return [*_compiled(), "numpy"]
 
 
 def active() -> str:
-    """The kernel that searches use: the fastest, unless `forced` or BITLEX_KERNEL names another."""
+    """Returns the kernel in use: the fastest, unless `forced` or BITLEX_KERNEL names another."""
     return _forced or _default()
 
 
 def has_avx2() -> bool:
-    """Whether the other kernels may use AVX2, as the active Hamming kernel does."""
+    """Tells whether the other kernels may use AVX2, as the active Hamming kernel does."""
     return active() in ("avx2", "avx512")
 
 
@@ -65,7 +65,7 @@ def forced(name: str) -> Iterator[None]:
 
 
 def distances(rows: Rows, code: Codes) -> Ints:
-    """The distance from a code to each row, as int32[n]."""
+    """Returns the distance from a code to each row, as int32[n]."""
     compiled = _compiled().get(active())
     if not compiled:
         return _numpy_distances(rows.codes, code)
@@ -79,7 +79,7 @@ def distances(rows: Rows, code: Codes) -> Ints:
 
 
 def search(rows: Rows, queries: Codes, k: int) -> tuple[Ints, Ints]:
-    """Distances and ids of the k <= n nearest rows to each of uint8[q, bytes]."""
+    """Returns the distances and ids of the k <= n nearest rows to each of uint8[q, bytes]."""
     count, width = rows.codes.shape
     batch = len(queries)
     found, ids = np.empty((batch, k), np.int32), np.empty((batch, k), np.int64)
@@ -96,18 +96,8 @@ def search(rows: Rows, queries: Codes, k: int) -> tuple[Ints, Ints]:
             size = native.hamming_scratch(kernel, width, batch) if batch > 1 else 0
         scratch = pointer(np.empty(size // 8 + 1, np.uint64)) if size else None
         padded = queries.tobytes() + OVERREAD
-        run(
-            kernel,
-            rows.address,
-            count,
-            width,
-            padded,
-            batch,
-            k,
-            pointer(found),
-            pointer(ids),
-            scratch,
-        )
+        results = (pointer(found), pointer(ids))
+        run(kernel, rows.address, count, width, padded, batch, k, *results, scratch)
     return found, ids
 
 

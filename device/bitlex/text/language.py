@@ -20,7 +20,7 @@ ARRAYS = ("language", "translations", *respelling.ARRAYS)
 
 
 class Language:
-    """Its rows are its layers', end to end."""
+    """A vocabulary with its codes, weights and rules. Its rows are its layers', end to end."""
 
     def __init__(self, name: str, layers: list[Layer], part: Part, table: Part) -> None:
         """`part` holds its rules, and `table` the tokenizer of its whole stack."""
@@ -30,7 +30,7 @@ class Language:
 
     @lazy
     def codes(self) -> Codes:
-        """A copy, where there are several layers. Questions about single words do without it."""
+        """All the codes, copied if there are several layers. Single words do without this."""
         codes = joined([layer.codes for layer in self.layers])
         for layer in self.layers if self.layers[1:] else ():
             layer.part.file.release("table.codes")
@@ -38,7 +38,7 @@ class Language:
 
     @property
     def code_blocks(self) -> list[Codes]:
-        """`codes` once that is there, and until then each layer's."""
+        """The codes where they lie: in `codes` once that is made, and until then in each layer."""
         return [self.codes] if "codes" in vars(self) else [layer.codes for layer in self.layers]
 
     @lazy
@@ -61,7 +61,7 @@ class Language:
 
     @lazy
     def translations(self) -> "Array | None":
-        """uint32[count], of a pack: the CRC-32 of the English word that each row stands for."""
+        """uint32[count], for a pack: the CRC-32 of the English word that each row stands for."""
         if "language" not in self.part:
             return None
         return self.part.array("translations", np.uint32, self.count)
@@ -105,11 +105,11 @@ class Language:
         raise IndexError(row)
 
     def spelt(self, word: str) -> str:
-        """As its keys would spell it."""
+        """Returns the word as this language's keys would spell it."""
         return fold(word).translate(self.respelling) if self.respelling else word
 
     def row(self, word: str) -> int | None:
-        """The row of a word as someone typed it: exact, then folded, then without punctuation."""
+        """Returns the row of a word as typed: exact, then folded, then without punctuation."""
         row = self.vocabulary.row(word := self.spelt(word))
         if row is not None or (word.isascii() and word.isalnum()):
             return row
@@ -136,7 +136,7 @@ class Language:
 
 
 def name_of(pack: Part) -> str | None:
-    """The code of a pack's language. A glossary's pack has none."""
+    """Returns the code of a pack's language. A glossary's pack has none."""
     if "language" not in pack:
         return None
     name = Part(pack.file, "table.language", ()).field("code", str)

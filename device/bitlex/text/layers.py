@@ -36,7 +36,7 @@ class Spellings(NamedTuple):
 
 
 class Layer:
-    """Each array is mapped, and checked when it is first used."""
+    """The rows of one file. Each array is a view of it, and is checked when first used."""
 
     def __init__(self, part: Part) -> None:
         self.part = part
@@ -90,7 +90,7 @@ class Layer:
 
 
 def stacked(layers: Sequence[Layer], pack: Layer) -> list[Layer]:
-    """The layers, with the pack's code and weight for each word that it has too; then its others.
+    """Returns the layers with the pack's entry for each word that both have, and then its others.
 
     So no key is in two layers, and a word keeps its row whatever is laid over it.
     """

@@ -15,6 +15,8 @@ _SUGGESTIONS = 3
 
 
 class Listing:
+    """The words and codes that a `Table` shows as its own."""
+
     def __init__(self, languages: Sequence[Language]) -> None:
         self._languages, self._first = languages, languages[0]
 
@@ -39,7 +41,7 @@ class Listing:
         return None
 
     def completions(self, prefix: str, most: int, offensive: bool) -> list[str]:
-        """As `Table.complete` describes."""
+        """Returns what `Table.complete` describes."""
 
         def ranked(language: Language) -> Iterator[tuple[int, str]]:
             rows = language.vocabulary.starting_with(language.spelt(prefix))
@@ -55,7 +57,7 @@ class Listing:
         return list(found)
 
     def suggestions(self, token: str) -> list[str]:
-        """The inoffensive words that it may stand for, likeliest first."""
+        """Returns the inoffensive words that a token may stand for, likeliest first."""
 
         def ranked(language: Language) -> Iterator[tuple[float, str]]:
             for cost, word in language.guesser.suggestions(language.spelt(token)):

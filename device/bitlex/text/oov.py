@@ -1,4 +1,4 @@
-"""Codes for words that the table lacks: inflections, typos, compounds and character n-grams.
+"""Codes for out-of-vocabulary words: inflections, typos, compounds and character n-grams.
 
 The alphabet, the endings and the n-grams are learnt from the table's own words when it is built,
 so no language gets another's rules.
@@ -40,7 +40,7 @@ class Line(NamedTuple):
     intercept: float
 
 
-# The cheapest reading of a token wins. Its cost is a line in its words' rarity, plus its edits.
+# The cheapest analysis of a token wins. Its cost is linear in its words' log rank, plus its edits.
 INFLECTION_COST = Line(0.7, 0.5)
 ADDED_LETTER_COST = 0.5
 COMPOUND_COST = Line(0.5, 4.5)
@@ -70,12 +70,12 @@ class NGrams(NamedTuple):
         return NGrams(*(array[kept] for array in self))
 
 
-# A way to read a token: its cost, its method, and the rows of the words that it rests on.
-_Reading = tuple[float, str, tuple[int, ...]]
+# A way to explain a token: its cost, its method, and the rows of the words that it rests on.
+_Analysis = tuple[float, str, tuple[int, ...]]
 
 
 def ngrams(word: str) -> Iterator[tuple[int, str]]:
-    """The character n-grams of `<word>`, each with its position."""
+    """Yields the character n-grams of `<word>`, each with its position."""
     marked = f"<{word}>"
     for size in NGRAM_SIZES:
         for at in range(len(marked) - size + 1):
@@ -87,7 +87,7 @@ def ngram_id(ngram: str) -> int:
 
 
 def read_endings(part: Part) -> list[list[str]]:
-    """Pairs of an inflected ending and its base, commonest first."""
+    """Returns pairs of an inflected ending and its base, commonest first."""
     endings = part.field("endings", list)
     if not all(type(rule) is list and [*map(type, rule)] == [str, str] for rule in endings):
         raise part.file.damaged("expected pairs of texts as its endings")
@@ -95,7 +95,7 @@ def read_endings(part: Part) -> list[list[str]]:
 
 
 def read_prefixes(part: Part) -> list[list[str]]:
-    """A language pack's further rules: a prefix, and then an ending and its base."""
+    """Returns a language pack's further rules: a prefix, and then an ending and its base."""
     rules = part.field("prefixes", list) if "prefixes" in part.fields else []
     if not all(type(rule) is list and [*map(type, rule)] == [str] * 3 for rule in rules):
         raise part.file.damaged("expected three texts in each of its prefixes")
@@ -103,7 +103,7 @@ def read_prefixes(part: Part) -> list[list[str]]:
 
 
 class Guesser:
-    """Call it with a folded token. It returns None for numbers and gibberish."""
+    """Called with a folded token, it returns a `Guess`, or None for a number or gibberish."""
 
     def __init__(
         self,
@@ -143,17 +143,17 @@ class Guesser:
         return NGrams(ids, codes, self._part.array("ngrams.weights", np.uint8, len(ids)))
 
     def suggestions(self, token: str) -> list[tuple[float, str]]:
-        """Words of the table that the token may stand for, each after its cost, likeliest first."""
+        """Returns the words that the token may stand for, each after its cost, likeliest first."""
         if not 2 <= len(token) <= LONGEST:
             return []
-        readings = sorted([*self._inflections(token), *self._spellings(token)])
-        return [(cost, self._words[rows[0]]) for cost, _, rows in readings]
+        analyses = sorted([*self._inflections(token), *self._spellings(token)])
+        return [(cost, self._words[rows[0]]) for cost, _, rows in analyses]
 
     def _guess(self, token: str) -> Guess | None:
-        if sum(map(str.isdigit, token)) > (len(token) > 4):  # one digit may be a slip of the finger
+        if sum(map(str.isdigit, token)) > (len(token) > 4):  # one digit may be a typo
             return None
-        readings = [*self._inflections(token), *self._spellings(token), *self._compounds(token)]
-        cost, method, rows = min(readings, default=(math.inf, "", ()))
+        analyses = [*self._inflections(token), *self._spellings(token), *self._compounds(token)]
+        cost, method, rows = min(analyses, default=(math.inf, "", ()))
         if cost > HIGHEST_COST.slope * len(token) + HIGHEST_COST.intercept:
             return self._from_ngrams(token)
         weight = max(1, round(STRENGTH[method] * max(map(self._weights.item, rows))))
@@ -165,7 +165,7 @@ class Guesser:
         code = _blend(self._codes.take(rows, axis=0), self._weights.take(rows))
         return Guess(method, sources, code, weight, cost, rows)
 
-    def _inflections(self, token: str) -> Iterator[_Reading]:
+    def _inflections(self, token: str) -> Iterator[_Analysis]:
         bases = []
         for prefix in filter(token.startswith, self._bases):
             rest, endings = token[len(prefix) :], self._bases[prefix]
@@ -175,32 +175,32 @@ class Guesser:
             bases.append(max(token.split("'"), key=len))
         for base in bases:
             if (row := self._speller.row(base)) >= 0:
-                cost = INFLECTION_COST.slope * self._rarity(row) + INFLECTION_COST.intercept
+                cost = INFLECTION_COST.slope * self._log_rank(row) + INFLECTION_COST.intercept
                 added = len(token) - len(base)
                 yield cost + ADDED_LETTER_COST * added, "inflection", (row,)
 
-    def _spellings(self, token: str) -> Iterator[_Reading]:
+    def _spellings(self, token: str) -> Iterator[_Analysis]:
         for row in self._speller.near(token):
             meant = self._keys.raw(row).decode(errors="replace")
-            yield self._rarity(row) + edit_cost(token, meant), "spelling", (row,)
+            yield self._log_rank(row) + edit_cost(token, meant), "spelling", (row,)
 
-    def _compounds(self, token: str) -> Iterator[_Reading]:
+    def _compounds(self, token: str) -> Iterator[_Analysis]:
         for at in range(SHORTEST_PART, len(token) - SHORTEST_PART + 1):
             if (left := self._half(token[:at])) < 0:
                 continue
             for link in range(1 + (token[at] in self.links and at < len(token) - SHORTEST_PART)):
                 if (right := self._half(token[at + link :])) >= 0:
-                    rarity = self._rarity(left) + self._rarity(right)
-                    cost = COMPOUND_COST.slope * rarity + COMPOUND_COST.intercept
+                    log_rank = self._log_rank(left) + self._log_rank(right)
+                    cost = COMPOUND_COST.slope * log_rank + COMPOUND_COST.intercept
                     yield cost + LINK_COST * link, "compound", (left, right)
 
     def _half(self, word: str) -> int:
-        """The row of a word that is common enough to be half of a compound, or -1."""
+        """Returns the row of a word that is common enough to be half of a compound, or -1."""
         row = self._speller.row(word)
-        return row if row >= 0 and self._rarity(row) < HALF_RARITY_PER_LETTER * len(word) else -1
+        return row if row >= 0 and self._log_rank(row) < HALF_RARITY_PER_LETTER * len(word) else -1
 
-    def _rarity(self, row: int) -> float:
-        """By Zipf's law, a negative log probability."""
+    def _log_rank(self, row: int) -> float:
+        """Returns what Zipf's law makes a negative log probability, up to a constant."""
         return math.log(self._ranks[row] + RANK_OFFSET)
 
     def _from_ngrams(self, token: str) -> Guess | None:

@@ -13,7 +13,7 @@ LONGEST = 2  # characters in the place of one
 
 
 class Respelling(dict[int, str]):
-    """By code point, as `str.translate` takes it."""
+    """A map from code points to their replacements, as `str.translate` takes it."""
 
     @classmethod
     def read(cls, part: Part) -> "Respelling":
@@ -27,12 +27,12 @@ class Respelling(dict[int, str]):
         return rules.sections("table.letters") if self else dict[str, Section]()
 
     def leading_to(self, words: Iterable[str]) -> "Respelling":
-        """Without the rules that give a letter which none of these words has."""
+        """Returns the rules whose letters all occur in these words."""
         letters = set("".join(words)) if self else set()
         return Respelling({point: to for point, to in self.items() if letters.issuperset(to)})
 
     def applied(self, text: bytes, spans: Ints) -> tuple[bytes, Ints]:
-        """The text respelt, and the same tokens' spans in that."""
+        """Returns the text respelt, and the same tokens' spans in that."""
         if not self or (respelt := (typed := text.decode()).translate(self)) == typed:
             return text, spans
         sizes = {c: len(c.translate(self).encode()) for c in set(typed)}

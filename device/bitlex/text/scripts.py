@@ -34,7 +34,7 @@ _ENOUGH_WORDS, _ENOUGH_SHARE = 500, 0.005
 
 
 def covered(layers: Sequence[Layer]) -> frozenset[str]:
-    """The scripts in which one of the layers has more than stray words."""
+    """Returns the scripts in which one of the layers has more than stray words."""
     return frozenset(
         script
         for layer in layers
@@ -45,14 +45,14 @@ def covered(layers: Sequence[Layer]) -> frozenset[str]:
 
 
 def runs_of(text: bytes, starts: Ints) -> Ints:
-    """The place in `RUNS` of the character at each of some bytes."""
+    """Returns the place in `RUNS` of the character at each of some bytes."""
     data = np.frombuffer(text + b"\0\0", np.uint8)
     first, second, third = (data[starts + at].astype(np.int32) for at in range(3))
     return _PREFIXES.searchsorted(first << 16 | second << 8 | third, "right") - 1
 
 
 def by_run(scripts: Collection[str]) -> Array:
-    """bool[runs]: those of these scripts."""
+    """Returns bool[runs]: which runs are of these scripts."""
     return np.array([script in scripts for script in RUNS.values()])
 
 

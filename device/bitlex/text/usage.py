@@ -17,7 +17,7 @@ _INFLECTIONS = 10
 
 
 class Usage(NamedTuple):
-    """Of folded English words. `bitlex_export.bundled.usage` makes it."""
+    """Labels of folded English words, as `bitlex_export.bundled.usage` gathers them."""
 
     offensive: frozenset[str]
     # Those that no ending explains, each with a tab and a lemma: "mice\tmouse". They are sorted,
@@ -36,7 +36,7 @@ def english() -> Usage:
 
 
 def inoffensive(language: Language, row: int) -> bool:
-    """Another language's word is judged by its translation too."""
+    """Tells whether a row may come unasked. A pack's word is judged by its translation too."""
     if language.translations is not None and language.translations.item(row) in _offensive_hashes():
         return False
     return not is_offensive(language.vocabulary.words[row])
@@ -56,7 +56,7 @@ def is_symbol(word: str) -> bool:
 
 
 def stems(key: str, endings: Sequence[Sequence[str]]) -> set[str]:
-    """The word, and what it would be with each inflection undone."""
+    """Returns the word, and what it would be with each inflection undone."""
     return {key} | {
         key.removesuffix(ending) + base
         for ending, base in endings[:_INFLECTIONS]
@@ -65,7 +65,7 @@ def stems(key: str, endings: Sequence[Sequence[str]]) -> set[str]:
 
 
 def no_mere_form(asked: Iterable[str], endings: Sequence[Sequence[str]]) -> Callable[[str], bool]:
-    """A filter that passes no form of the words asked about, nor of a word that it has passed."""
+    """Returns a filter that passes no form of a word that was asked, or that it has passed."""
 
     def family(word: str) -> set[str]:
         key = fold(word)

@@ -1,4 +1,4 @@
-"""Words to rows, by binary search in the mapped files, so that opening builds nothing."""
+"""Words to rows, by binary search in the files as they lie, so that opening builds nothing."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ class Vocabulary:
             self.keys = layer.keys(self.keys)
 
     def row(self, word: str) -> int | None:
-        """The row of exactly this word, or else the first that folds to the same key."""
+        """Returns the row of exactly this word, or else the first that folds to the same key."""
         key = folded_bytes(word)
         if (first := self.keys.row(key)) < 0:
             return None
@@ -29,11 +29,11 @@ class Vocabulary:
         return next((row for row in rows if self.words[row] == word), first)
 
     def rows(self, keys: Sequence[str]) -> Ints:
-        """The first row of each folded word, or -1."""
+        """Returns the first row of each folded word, or -1."""
         packed = Strings.pack(keys)
         return self.keys.rows(packed.data.tobytes(), packed.offsets)
 
     def starting_with(self, prefix: str) -> Ints:
-        """The rows whose key starts with the folded prefix."""
+        """Returns the rows whose key starts with the folded prefix."""
         key = folded_bytes(prefix)
         return self.keys.between(key, key + b"\xff")
