@@ -100,6 +100,7 @@ class Engine:
         return normalised(logits, multi_label=self.model.multi_label)
 
     def explain(self, text: str, label: int | None) -> list[Influence]:
+        """Attributes a label's margin over its rivals to the words, by gradient times input."""
         network, tokens = self.model.network, self._reader.read(as_text(text))
         if (best := self.classify(tokens)[1]) == NO_ANSWER:
             return []
@@ -111,11 +112,13 @@ class Engine:
         by_bit, by_feature = network.gradients(tokens.vectors(self.encoder)[0], ids, margin)
         totals = self.encoder.contributions(tokens.words, by_bit)
 
-        # A feature's part is shared among the tokens that have it, and a bigram's between its two.
-        parts = np.zeros(len(network.features) + 1)  # the last is for -1, which is no feature
-        parts[ids] = by_feature / counts
-        totals = totals + sum(parts[column] for column in places.T)
-        halves = parts[places[1:, -1]] / 2
+        # A feature's attribution is shared among the tokens that have it, and a bigram's between its two.
+        attributions = np.zeros(
+            len(network.features) + 1
+        )  # the last is for -1, which is no feature
+        attributions[ids] = by_feature / counts
+        totals = totals + sum(attributions[column] for column in places.T)
+        halves = attributions[places[1:, -1]] / 2
         totals[1:] -= halves
         totals[:-1] += halves
 
@@ -137,9 +140,9 @@ class Engine:
             workspace = self._idle.pop()
         except IndexError:
             workspace = Workspace(*self.model.network, self.model.multi_label)
-        scratch = encoder.acquire()
+        scratch, records = encoder.acquire(), (tokens.address, tokens.dtype.itemsize, tokens.count)
         best = self._native.bitlex_classify(
-            workspace.address, scratch.address, tokens.text, *tokens.for_kernel()
+            workspace.address, scratch.address, tokens.text, *records
         )
         found = workspace.probabilities.copy()
         encoder.release(scratch)

@@ -1,9 +1,9 @@
-"""The words of a passage: the table's tokens, those that it cuts up or drops, and its phrases."""
+"""The index's analyser: a passage's tokens, the words that tokenising breaks up, and phrases."""
 
 import math
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -37,19 +37,19 @@ _SHORT_PART = 3  # letters. A word is also written closed when a part is this sh
 _MOST_PARTS = 4  # of a code. With more it is a hash or a key, whose parts mean nothing
 
 
-class Passage(NamedTuple):
-    """A passage's words, folded, with the characters of the folded text at which they start."""
+class PassageWords(NamedTuple):
+    """It holds folded words, each with the character of the folded text at which it starts."""
 
-    tokens: list[str]
+    simple: list[str]  # one for each token
     starts: list[int]
-    further: list[tuple[str, int]]  # what the tokenizer cuts up, and then phrases
+    extra: list[tuple[str, int]]  # what the tokenizer breaks up or drops, and then phrases
 
     @property
-    def words(self) -> list[str]:
-        return [*self.tokens, *(word for word, _ in self.further)] if self.further else self.tokens
+    def all(self) -> list[str]:
+        return [*self.simple, *(word for word, _ in self.extra)] if self.extra else self.simple
 
 
-def split(stack: Stack, tokens: Tokens, phrases_up_to: float = math.inf) -> Iterator[Passage]:
+def split(stack: Stack, tokens: Tokens, phrases_up_to: float = math.inf) -> Iterator[PassageWords]:
     """Yields the words of each text. A phrase's own words stay too, so "cream" finds ice cream.
 
     A text with more tokens than `phrases_up_to` keeps only the phrases of language packs, which in
@@ -57,40 +57,38 @@ def split(stack: Stack, tokens: Tokens, phrases_up_to: float = math.inf) -> Iter
     """
     folded = tokens.text.decode()
     starts, ends = tokens.in_characters(tokens.spans).T.tolist()
-    words = [*map(folded.__getitem__, map(slice, starts, ends))]
-    codes = ["", *(other.name for other in stack.others)]
-    languages = [*map(codes.__getitem__, tokens.languages.data)]
+    words, languages = [*map(folded.__getitem__, map(slice, starts, ends))], [""] * tokens.count
     if stack.others:
+        codes = ["", *(other.name for other in stack.others)]
+        languages = [*map(codes.__getitem__, tokens.languages.data)]
         words = [*map(spelling.tagged, words, languages)]
-    joined, limits = dict(phrases(tokens.rows)), np.frombuffer(tokens.ends, np.int32)
-    start = 0
-    for (first, end), limit in zip(
-        pairwise(tokens.bounds.tolist()), tokens.in_characters(limits).tolist(), strict=True
-    ):
-        passage = Passage(words[first:end], starts[first:end], [])
+    joined = dict(phrases(tokens.rows)) if stack.others or stack.language.has_phrases else {}
+    start = end = 0
+    for limit in tokens.in_characters(np.frombuffer(tokens.ends, np.int32)).tolist():
+        first, end = end, bisect_left(starts, limit, end)
+        passage = PassageWords(words[first:end], starts[first:end], [])
         if _MAY_HAVE_MORE.search(folded, start, limit):
-            passage = _with_cut_up(passage, folded[start:limit], start)
+            passage = _with_extra_words(passage, folded[start:limit], start)
         for at in filter(joined.__contains__, range(first, end) if joined else ()):
-            if languages[at] or len(passage.tokens) <= phrases_up_to:
+            if languages[at] or len(passage.simple) <= phrases_up_to:
                 phrase = spelling.tagged(folded[starts[at] : ends[joined[at] - 1]], languages[at])
-                if (phrase, starts[at]) not in passage.further:
-                    passage.further.append((phrase, starts[at]))
+                if (phrase, starts[at]) not in passage.extra:
+                    passage.extra.append((phrase, starts[at]))
         yield passage
         start = limit + 1
 
 
-def _with_cut_up(passage: Passage, folded: str, offset: int) -> Passage:
-    """Adds what the tokenizer cuts up. The c of c++ goes, since it names another thing."""
+def _with_extra_words(passage: PassageWords, folded: str, offset: int) -> PassageWords:
+    """Adds what the tokenizer breaks up. The c of c++ goes, since it names another thing."""
     lone = {offset + match.start() for match in _LONE_LETTER.finditer(folded)}
     kept = [at for at, start in enumerate(passage.starts) if start not in lone]
-    further = [(folded[start:end], offset + start) for start, end in _cut_up(folded)]
-    return Passage(
-        [passage.tokens[at] for at in kept], [passage.starts[at] for at in kept], further
-    )
+    extra = [(folded[start:end], offset + start) for start, end in _extra_spans(folded)]
+    simple = [passage.simple[at] for at in kept]
+    return PassageWords(simple, [passage.starts[at] for at in kept], extra)
 
 
-def _cut_up(folded: str) -> Iterator[tuple[int, int]]:
-    """Numbers in groups, names with symbols, short words with hyphens, and the parts of codes."""
+def _extra_spans(folded: str) -> Iterator[tuple[int, int]]:
+    """Finds numbers in groups, names with symbols, short hyphenated words, and parts of codes."""
     yield from (match.span() for match in _AS_WRITTEN.finditer(folded))
     for word in _LINKED.finditer(folded):
         if word[0].isalpha():

@@ -35,7 +35,7 @@ static int append(Key *key, int32_t most, const Keys *respelling, const uint8_t 
     while (start < end) {
         const uint8_t *letter = text + start;
         int32_t size = *letter ? width_at(letter) : 1;
-        intptr_t place = 0;
+        intptr_t place;
         start += size;
         if (respelling && seek(respelling, letter, size, &place) != NO_MATCH) {
             const uint32_t *bounds = respelling->offsets + respelling->order[place];
@@ -68,7 +68,7 @@ static int32_t longest_match(const Language *language, const uint8_t *text, Toke
 
     intptr_t first = 0;
     for (const Keys *keys = language->keys; keys; first += keys->count, keys = keys->next) {
-        intptr_t place = 0;
+        intptr_t place;
         enum Match match = seek(keys, word, size, &place);
         key.size = size;
         for (int32_t length = 1, end = span.end; match != NO_MATCH; length++) {
@@ -78,7 +78,7 @@ static int32_t longest_match(const Language *language, const uint8_t *text, Toke
             int32_t start = end;
             end = token_at(tokens, stride, length)->span.end;
             if (!append(&key, LONGEST_PHRASE, language->respelling, text, start, end)) break;
-            match = seek(keys, key.bytes, key.size, &place);
+            match = seek_on(keys, key.bytes, key.size, &place);
         }
     }
     return longest ? longest : 1;

@@ -54,24 +54,42 @@ static inline int compare(const Keys *keys, intptr_t place, const uint8_t *key, 
     return stored_size < size ? BELOW : stored_size > size ? PREFIX : EXACT;
 }
 
-enum Match seek(const Keys *keys, const uint8_t *key, int32_t size, intptr_t *place) {
-    intptr_t low = *place, high = keys->count;
-    for (intptr_t step = 1; low && low + step < high; step *= 2) {
-        if (compare(keys, low + step, key, size) == BELOW) low += step;
-        else high = low + step;
-    }
-    while (low < high) {
-        intptr_t middle = (low + high) >> 1;
-        if (compare(keys, middle, key, size) == BELOW) low = middle + 1;
+static enum Match bisect(const Keys *keys, const uint8_t *key, int32_t size, intptr_t *low,
+                         intptr_t high) {
+    while (*low < high) {
+        intptr_t middle = (*low + high) >> 1;
+        if (compare(keys, middle, key, size) == BELOW) *low = middle + 1;
         else high = middle;
     }
-    *place = low;
-    return low < keys->count ? (enum Match)compare(keys, low, key, size) : NO_MATCH;
+    return *low < keys->count ? (enum Match)compare(keys, *low, key, size) : NO_MATCH;
+}
+
+/* Most words of a text are common ones, so the hint is usually right, and two comparisons show it.
+   As it is always checked, threads may write the hints without a lock. */
+enum Match seek(const Keys *keys, const uint8_t *key, int32_t size, intptr_t *place) {
+    uint32_t hash = 0;
+    for (int32_t i = 0; i < size; i++) hash = (hash + key[i]) * 0x9E3779B1u;
+    volatile uint32_t *slot = keys->hints + (hash >> 20) % HINTS;
+    intptr_t hint = *slot, high = keys->count;
+    *place = hint && compare(keys, hint - 1, key, size) == BELOW ? hint : 0;
+    if (*place && hint < high && compare(keys, hint, key, size) != BELOW) high = hint;
+    enum Match match = bisect(keys, key, size, place, high);
+    *slot = (uint32_t)*place;
+    return match;
+}
+
+enum Match seek_on(const Keys *keys, const uint8_t *key, int32_t size, intptr_t *place) {
+    intptr_t high = keys->count;
+    for (intptr_t step = 1; *place + step < high; step *= 2) {
+        if (compare(keys, *place + step, key, size) == BELOW) *place += step;
+        else high = *place + step;
+    }
+    return bisect(keys, key, size, place, high);
 }
 
 int32_t find_row(const Keys *keys, const uint8_t *key, int32_t size) {
     for (intptr_t first = 0; keys; first += keys->count, keys = keys->next) {
-        intptr_t place = 0;
+        intptr_t place;
         if (seek(keys, key, size, &place) == EXACT) return (int32_t)(first + keys->order[place]);
     }
     return -1;

@@ -15,11 +15,14 @@ typedef struct {
     intptr_t count;
 } Ranges;
 
+enum { HINTS = 4096 }; /* as in text.py */
+
 typedef struct Keys {
     const uint8_t *data;     /* the folded words, end to end */
     const uint32_t *offsets; /* [count + 1] into data */
     const uint32_t *order;   /* [count] rows, sorted by key and then by row */
     intptr_t count;
+    volatile uint32_t *hints; /* [HINTS]: where in the order a key of that hash was last sought */
     const struct Keys *next; /* a pack's, whose rows follow these; or NULL */
 } Keys;
 
@@ -41,9 +44,11 @@ int next_token(const Ranges *classes, const uint8_t *text, int32_t size, int32_t
 
 enum Match { NO_MATCH, PREFIX, EXACT };
 
-/* Moves *place in the order to the first key that is not below this one, and says how that one
-   matches. From a place above zero it gallops, so a key that grows is cheap to follow. */
+/* Sets *place in the order to the first key that is not below this one, and says how that matches. */
 enum Match seek(const Keys *keys, const uint8_t *key, int32_t size, intptr_t *place);
+
+/* The same for a key that has grown since *place was found, by galloping on from there. */
+enum Match seek_on(const Keys *keys, const uint8_t *key, int32_t size, intptr_t *place);
 
 /* The first row whose key is this one, or -1. */
 int32_t find_row(const Keys *keys, const uint8_t *key, int32_t size);

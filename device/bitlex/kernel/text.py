@@ -11,6 +11,7 @@ from bitlex.arrays import Array, Ints
 from bitlex.kernel.binding import Struct, library, pointer
 
 SEPARATOR, LETTER, SINGLE = range(3)  # character classes; a single is a token by itself
+_HINTS = 4096  # places that the C library remembers, to spare most binary searches
 
 
 class Ranges(Struct):
@@ -33,7 +34,7 @@ class Keys(Struct):
     def __init__(
         self, data: Array, offsets: Array, order: Array, pack: "Keys | None" = None
     ) -> None:
-        super().__init__(data, offsets, order, len(order), pack)
+        super().__init__(data, offsets, order, len(order), np.zeros(_HINTS, np.uint32), pack)
         self._data, self._offsets, self._pack = data.data, offsets.data, pack  # quicker to index
         self._order, self._count = order, len(order)  # uint32[n]: rows, by key and then by row
         self._native = library()

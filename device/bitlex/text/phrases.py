@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-import numpy as np
-
 from bitlex.arrays import Ints
 from bitlex.kernel.text import Keys
 from bitlex.text.tokens import JOINED, Tokens
@@ -41,7 +39,7 @@ def join(keys: Keys, text: bytes, spans: Ints, rows: Ints) -> None:
 def phrases(rows: Ints) -> Iterator[tuple[int, int]]:
     """Yields each phrase's first token, and the one after its last."""
     first = end = 0
-    for at in np.flatnonzero(rows == JOINED).data:
+    for at in (rows == JOINED).nonzero()[0].data:
         if at != end:
             yield from [(first, end)] if end else []
             first = at - 1

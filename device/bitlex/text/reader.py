@@ -1,13 +1,12 @@
 """The one reading of a text: its tokens, their languages, rows and phrases, and guesses."""
 
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from struct import Struct as Layout
 from struct import pack
 
-import numpy as np
-
-from bitlex.kernel.binding import Struct, library, pointer
+from bitlex.kernel.binding import Struct, library
 from bitlex.sharing import lazy
 from bitlex.text import scripts
 from bitlex.text.language import Language
@@ -27,6 +26,7 @@ class Reader:
         self.languages, self.tokenizer = languages, languages[0].tokenizer
         self._dtype = dtype = record_type(languages[0].layers[0].bits // 8, len(languages))
         self._stride, self._native = dtype.itemsize, library()
+        self._costs = Layout(f"{len(languages)}h") if languages[1:] else None
         self._at = {name: field[1] for name, field in (dtype.fields or {}).items()}
 
     @lazy
@@ -92,7 +92,7 @@ class Reader:
         return None
 
     def _read_folded(self, typed: Sequence[str], folded: list[bytes], guess: bool) -> Tokens:
-        ends = np.fromiter(accumulate(len(text) + 1 for text in folded), np.int32) - 1
+        ends = array("i", accumulate((len(text) + 1 for text in folded), initial=-1))[1:]
         text = b"\n".join(folded)
         capacity = min(len(text), _BATCH_BYTES) // 4 + _USUAL_TOKENS
         return self._read(typed, text, ends.tobytes(), capacity, guess)
@@ -103,11 +103,15 @@ class Reader:
         if not self._native:
             tokens = self._read_numpy(typed, text, ends)
         else:
-            buffer, read = bytearray(capacity * self._stride), self._native.bitlex_read
-            count = read(self._struct, text, ends, len(typed), pointer(buffer), capacity)
-            if count > capacity:
-                return self._read(typed, text, ends, count, guess)
-            tokens = Tokens(typed, text, ends, buffer, count, self._dtype)
+            tokens, read = (
+                Tokens(typed, text, ends, capacity, self._dtype),
+                self._native.bitlex_read,
+            )
+            tokens.count = read(
+                self._struct.address, text, ends, len(typed), tokens.address, capacity
+            )
+            if tokens.count > capacity:
+                return self._read(typed, text, ends, tokens.count, guess)
         unknown = tokens.buffer[self._at["needs_guess"] :: self._stride]
         if guess and 1 in unknown:
             self._guess(tokens, unknown)
@@ -116,8 +120,7 @@ class Reader:
     def _read_numpy(self, typed: Sequence[str], text: bytes, ends: bytes) -> Tokens:
         """The twin of reader.c."""
         spans = self.tokenizer.spans(text)
-        buffer = bytearray(max(len(spans), 1) * self._stride)
-        tokens = Tokens(typed, text, ends, buffer, len(spans), self._dtype)
+        tokens = Tokens(typed, text, ends, len(spans), self._dtype)
         records, tokens.spans[:] = tokens.records, spans
         runs = [(first, end) for first, end in pairwise(tokens.bounds.tolist()) if first < end]
         for first, end in runs:
@@ -139,25 +142,21 @@ class Reader:
 
     def _guess(self, tokens: Tokens, unknown: bytearray) -> None:
         """Writes a guess into each unknown token's record. Views would cost more than the rest."""
-        buffer, fields, own, at = tokens.buffer, self._at, self.languages[0], -1
-        costs = Layout(f"{len(self.languages)}h") if self.languages[1:] else None
+        buffer, fields, at = tokens.buffer, self._at, -1
         while (at := unknown.find(1, at + 1)) >= 0:
             start, end = _SPAN.unpack_from(buffer, record := at * self._stride)
             token = tokens.text[start:end].decode()
-            if costs:
-                found = self.identifier.guess(
-                    token, costs.unpack_from(buffer, record + fields["costs"])
-                )
-                number, guess = found or (0, None)
+            if self._costs:
+                costs = self._costs.unpack_from(buffer, record + fields["costs"])
+                number, guess = self.identifier.guess(token, costs) or (0, None)
             else:
-                number, guess = 0, own.guesser(token)
+                number, guess = 0, self.languages[0].guesser(token)
             if guess:
+                code, first = guess.code.tobytes(), record + fields["code"]
+                buffer[first : first + len(code)], tokens.guesses[at] = code, guess
                 _GUESS.pack_into(
                     buffer, record + fields["lemma"], guess.lemma, guess.weight, number
                 )
-                code = record + fields["code"]
-                buffer[code : code + len(guess.code)] = guess.code.tobytes()
-                tokens.guesses[at] = guess
 
     @lazy
     def _struct(self) -> Struct:

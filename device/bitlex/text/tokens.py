@@ -51,17 +51,13 @@ class Tokens:
     lemmas = _column("lemma")  # uint32: the CRC-32 of its translation or its correction, or 0
 
     def __init__(
-        self,
-        typed: Sequence[str],
-        text: bytes,
-        ends: bytes,
-        buffer: bytearray,
-        count: int,
-        dtype: "np.dtype[Any]",
+        self, typed: Sequence[str], text: bytes, ends: bytes, capacity: int, dtype: "np.dtype[Any]"
     ) -> None:
+        """Makes room for `capacity` records of zeros, which the reader fills and counts."""
         self.typed, self.text = typed, text  # the second is folded, with a line feed between texts
         self.ends = ends  # int32[texts]: where each ends in `text`
-        self.buffer, self.count, self.dtype = buffer, count, dtype
+        self.buffer, self.count = bytearray((capacity or 1) * dtype.itemsize), capacity
+        self.address, self.dtype = pointer(self.buffer), dtype
         self.guesses: dict[int, Guess] = {}  # by token
 
     @lazy
@@ -71,7 +67,9 @@ class Tokens:
     @lazy
     def bounds(self) -> Ints:
         """int64[texts + 1]"""
-        bounds = np.zeros(len(self.ends) // 4 + 1, np.int64)
+        if len(self.typed) == 1:
+            return np.array([0, self.count], np.int64)
+        bounds = np.zeros(len(self.typed) + 1, np.int64)
         bounds[1:] = self.spans[:, 0].searchsorted(np.frombuffer(self.ends, np.int32))
         return bounds
 
@@ -108,9 +106,8 @@ class Tokens:
 
     def select(self, kept: list[int]) -> "Tokens":
         """Returns some tokens of one text, in order. Each run of them starts afresh."""
-        size = self.dtype.itemsize
-        buffer = bytearray().join(self.buffer[at * size : (at + 1) * size] for at in kept)
-        chosen = Tokens(self.typed, self.text, self.ends, buffer, len(kept), self.dtype)
+        chosen = Tokens(self.typed, self.text, self.ends, len(kept), self.dtype)
+        self.records.take(kept, out=chosen.records)
         chosen.records["is_first"] = [a + 1 != b for a, b in pairwise([-2, *kept])]
         return chosen
 
@@ -119,14 +116,11 @@ class Tokens:
         if not (native := library()) or not self.typed:
             return encoder.vectors(self.words)
         vectors, workspace = np.empty((len(self.typed), encoder.bits), np.int32), encoder.acquire()
+        records = (self.address, self.dtype.itemsize, self.count)
         texts = (self.ends, *vectors.shape, pointer(vectors))
-        native.bitlex_encode_tokens(workspace.address, *self.for_kernel(), *texts)
+        native.bitlex_encode_tokens(workspace.address, *records, *texts)
         encoder.release(workspace)
         return vectors
-
-    def for_kernel(self) -> tuple[object, int, int]:
-        """Returns the records as C takes them: their address, their stride and their number."""
-        return pointer(self.buffer), self.dtype.itemsize, self.count
 
 
 def as_typed(text: str, spans: Ints) -> Ints:
