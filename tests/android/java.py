@@ -27,14 +27,14 @@ def check_litert(jnius):
         run = litert_java.start(java, bytes(range(256)))
         codes, weights = np.array([[1, 200], [255, 0]], np.uint8), np.array([255, 51], np.uint8)
         found = [run(feed(codes, weights, np.array(ids, np.int32))) for ids in ([7, 70_000], [])]
-        run = start_text_graph("tflite", bytes(range(256)))  # which has room for four bytes
-        found += [run(text)["sums"].view(np.float32) for text in (b"\xff\1", b"\0\0\0\2\7")]
+        run = start_text_graph("tflite", bytes(range(256)))  # three bytes, and a truncation flag
+        found += [run(text)["sums"].view(np.float32) for text in (b"\xff\1", b"\0\0\2\7\7")]
         jnius.detach()
         return found
 
     with ThreadPoolExecutor(1) as thread:
         found = thread.submit(answers).result()
-    assert np.allclose(found, [[456, 1.2, 70_007], [456, 1.2, 0], [256, 0, 0], [2, 0, 0]]), found
+    assert np.allclose(found, [[456, 1.2, 70_007], [456, 1.2, 0], [256, 0, 0], [3, 0, 0]]), found
     print("pyjnius", jnius.__version__, "carried every input and output of both kinds of graph")
 
 
