@@ -23,7 +23,7 @@ lint: $(VENV)/.dev
 # Needs the data folder, and Debian's wordnet-base and unicode-cldr-core. See MODEL_CARD.md.
 model: $(VENV)/.pytorch $(VENV)/.model
 	$(BIN)/python -m bitlex_export.bundled.english_2 build/model $(WORDNET) $(CLDR)
-	cp build/model/english-2.blx build/model/usage.json build/model/starter.* assets/bitlex_assets/
+	cp $(addprefix build/model/,english-2.blx offensive.txt forms.tsv starter.*) assets/bitlex_assets/
 	$(BIN)/python -m bitlex_export.bundled.languages build/model
 	cp build/model/??-1.blx assets/bitlex_assets/
 	$(BIN)/python -m bitlex_export.bundled.dictionary assets/bitlex_assets/dictionary.blx $(WORDNET)

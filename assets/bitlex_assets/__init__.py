@@ -11,7 +11,7 @@ FOLDER = Path(__file__).parent
 TABLE = FOLDER / "english-2.blx"
 CLASSIFIER = FOLDER / "starter.blx"
 DICTIONARY = FOLDER / "dictionary.blx"
-USAGE = FOLDER / "usage.json"
+OFFENSIVE, FORMS = FOLDER / "offensive.txt", FOLDER / "forms.tsv"
 DEMO_TEXTS = FOLDER / "demo.tsv"
 # By fingerprint, so that a table can be named even where a build has left it out. Oldest first.
 TABLE_NAMES = {

@@ -19,7 +19,7 @@ from bitlex_app.logic.settings import TAUGHT
 from bitlex_app.template import write_project
 from tests.needs import ROOT
 
-ALWAYS = {"__init__.py", "MODEL_CARD.md", "demo.tsv", "usage.json"}
+ALWAYS = {"__init__.py", "MODEL_CARD.md", "demo.tsv", "forms.tsv", "offensive.txt"}
 RELEASED = {"english-1.blx", "english-2.blx", "starter.blx", "starter.tflite"}
 ADVICE = "was left out of this build; add it to bitlex.assets in buildozer.spec"
 

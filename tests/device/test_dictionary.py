@@ -11,7 +11,7 @@ from bitlex import BitlexError, Sense, blx
 from bitlex.dictionary import spelling
 from bitlex.dictionary.meanings import Meaning, Meanings, key
 from bitlex.kernel import inverted
-from bitlex.text.usage import english
+from bitlex.text.usage import offensive_words
 from bitlex_export.dictionary import sections
 from tests.device import small_tables
 
@@ -142,7 +142,7 @@ def test_offensive_senses_come_last_or_not_at_all_and_no_search_gives_them(words
     ]
     assert (
         not {*map(key, found), *words.suggest("shitt"), *words.suggest("niggre")}
-        & english().offensive
+        & offensive_words()
     )
 
 

@@ -20,7 +20,11 @@ def test_it_keeps_english_1s_words_and_codes_within_ten_megabytes():
     assert TABLE.space == FIRST.space == "english-1"
     np.testing.assert_array_equal(TABLE.codes[: len(FIRST)], FIRST.codes)
     assert len(set(TABLE)) == len(TABLE) > len(FIRST)
-    files = [*bitlex_assets.FOLDER.glob("english-*.blx"), bitlex_assets.USAGE]
+    files = [
+        *bitlex_assets.FOLDER.glob("english-*.blx"),
+        bitlex_assets.OFFENSIVE,
+        bitlex_assets.FORMS,
+    ]
     assert sum(path.stat().st_size for path in files) <= 10_000_000
 
 

@@ -1,10 +1,8 @@
 """What dictionaries say of words beyond their meaning: which give offence, and which are forms."""
 
-import json
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
 from zlib import crc32
 
 import bitlex_assets
@@ -16,23 +14,22 @@ from bitlex.text.oov import SHORTEST_PART
 _INFLECTIONS = 10
 
 
-class Usage(NamedTuple):
-    """Labels of folded English words, as `bitlex_export.bundled.usage` gathers them."""
+@cache
+def offensive_words() -> frozenset[str]:
+    """Returns folded English slurs and obscenities, which `bitlex_export.bundled.usage` gathers."""
+    return frozenset(bitlex_assets.OFFENSIVE.read_text("utf-8").splitlines())
 
-    offensive: frozenset[str]
-    # Those that no ending explains, each with a tab and a lemma: "mice\tmouse". They are sorted,
-    # and take a third of the memory that a dict would.
-    forms: list[str]
 
-    def lemmas(self, form: str) -> list[str]:
-        first, end = (bisect_left(self.forms, form + after) for after in "\t\n")
-        return [pair.partition("\t")[2] for pair in self.forms[first:end]]
+def lemmas(form: str) -> list[str]:
+    """Returns the English words of which this is an irregular form: "mouse" for "mice"."""
+    first, end = (bisect_left(_forms(), form + after) for after in "\t\n")
+    return [line.partition("\t")[2] for line in _forms()[first:end]]
 
 
 @cache
-def english() -> Usage:
-    stored = json.loads(bitlex_assets.USAGE.read_bytes())
-    return Usage(frozenset(stored["offensive"]), stored["forms"])
+def _forms() -> list[str]:
+    """Returns sorted lines of a form and its lemma, which take a third of a dict's memory."""
+    return bitlex_assets.FORMS.read_text("utf-8").splitlines()
 
 
 def inoffensive(language: Language, row: int) -> bool:
@@ -43,12 +40,12 @@ def inoffensive(language: Language, row: int) -> bool:
 
 
 def is_offensive(word: str) -> bool:
-    return fold(word) in english().offensive
+    return fold(word) in offensive_words()
 
 
 @cache
 def _offensive_hashes() -> frozenset[int]:
-    return frozenset(crc32(word.encode()) for word in english().offensive)
+    return frozenset(crc32(word.encode()) for word in offensive_words())
 
 
 def is_symbol(word: str) -> bool:
@@ -69,7 +66,7 @@ def no_mere_form(asked: Iterable[str], endings: Sequence[Sequence[str]]) -> Call
 
     def family(word: str) -> set[str]:
         key = fold(word)
-        return stems(key, endings).union(english().lemmas(key))
+        return stems(key, endings).union(lemmas(key))
 
     seen = set[str]().union(*map(family, asked))
 

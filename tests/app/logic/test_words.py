@@ -1,7 +1,7 @@
 import pytest
 
 import bitlex_assets
-from bitlex.text.usage import english
+from bitlex.text.usage import offensive_words
 from bitlex_app.logic import words
 from bitlex_app.logic.session import Session
 from bitlex_app.logic.words import look_up
@@ -64,7 +64,7 @@ def test_related_words_are_headwords_and_no_mere_forms(reader):
 def test_no_offensive_word_comes_up_on_the_way_to_another(reader, typed):
     for end in range(1, len(typed) + 1):
         listed, definitions = shown(look_up(reader, typed[:end]))
-        assert not listed & english().offensive, typed[:end]
+        assert not listed & offensive_words(), typed[:end]
         assert not any("offensive" in text or "slur" in text.split() for text in definitions)
 
 
