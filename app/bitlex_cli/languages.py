@@ -44,7 +44,7 @@ def _show(result: Result) -> Iterator[str]:
 
 
 def show_report(report: Result) -> Iterator[str]:
-    kind = "made-up runs of words" if report["made_up"] else "held-out sentences"
+    kind = "synthetic runs of words" if report["made_up"] else "held-out sentences"
     yield (
         f"Among {report['held_out']:,} {kind} it finds {report['recall']:.0%} of the teacher's ten "
         f"nearest, where English alone found {report['recall_before']:.0%}."

@@ -104,7 +104,7 @@ def test_a_secret_of_one_example_leaves_no_trace(tmp_path, secrets):
     ],
 )
 def test_neither_descent_nor_a_pruned_table_keeps_a_secret(tmp_path, monkeypatch, options):
-    monkeypatch.setattr(fitting, "_MAX_ROUNDS", 1)
+    monkeypatch.setattr(fitting, "_MAX_EPOCHS", 1)
     secrets = ("1984 to Kowalczyk", "4821 to Xqzzvbnmk")
     first, second = (fit_with_secret(tmp_path, secret, **options) for secret in secrets)
     assert first == second

@@ -97,7 +97,7 @@ def test_a_stopped_run_resumes_to_the_same_bytes(corpus, glossary, tmp_path):
 def test_a_killed_run_leaves_the_old_vectors_and_a_checkpoint(corpus, tmp_path):
     output = tmp_path / "v.bin"
     output.write_bytes(b"old")
-    command = [sys.executable, "-m", "bitlex_app", "train", corpus, "-o", output, "--dim=16"]
+    command = [sys.executable, "-m", "bitlex_cli", "train", corpus, "-o", output, "--dim=16"]
     with subprocess.Popen([*command, "--epochs=1000000"]) as process:
         while process.poll() is None and not (tmp_path / "v.bin.checkpoint").exists():
             time.sleep(0.05)

@@ -8,7 +8,7 @@ import bitlex
 from bitlex import Prediction
 from bitlex.classifier.engine import Engine
 from bitlex.classifier.model import Model
-from bitlex.table import lexicon_of
+from bitlex.table import stack_of
 from bitlex_train.classifier import fitting
 from bitlex_train.classifier.rows import featurize
 from bitlex_train.evaluation.labels import calibration_error, scores
@@ -18,12 +18,12 @@ ROWS = [(text, label) for label, texts in TRAIN.items() for text in texts]
 
 
 def fit(examples, none_label=None, seed=1, threads=1):
-    lexicon = lexicon_of(bitlex.load())
+    stack = stack_of(bitlex.load())
     names = tuple(sorted({label for _, label in examples} - {none_label}))
     numbered = [(text, [names.index(label)] if label in names else []) for text, label in examples]
-    rows = featurize(lexicon, numbered, names, seed)
-    fitted = fitting.fit(rows, fitting.Fitting(100_000, seed, threads))
-    return Engine(Model(names, fitted.threshold, fitted.network, "", {}, fitted.training), lexicon)
+    rows = featurize(stack, numbered, names, seed)
+    fitted = fitting.fit(rows, fitting.FitSettings(100_000, seed, threads))
+    return Engine(Model(names, fitted.threshold, fitted.network, "", {}, fitted.training), stack)
 
 
 def top(engine, text, threshold=0):

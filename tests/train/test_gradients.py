@@ -6,9 +6,9 @@ import pytest
 import bitlex
 from bitlex.classifier.network import softmax
 from bitlex.codec import unit
-from bitlex.table import lexicon_of
+from bitlex.table import stack_of
 from bitlex_train.classifier import kernels
-from bitlex_train.classifier.descent import Descent, Learner, Shape
+from bitlex_train.classifier.descent import Learner, SgdSettings, Shape
 from bitlex_train.classifier.layers import Layers
 from bitlex_train.classifier.rows import featurize
 from bitlex_train.codes import nlb_paper
@@ -121,10 +121,10 @@ def test_backpropagation_with_dropout_and_class_weights():
     def loss():
         return cross_entropy(layers, inputs, targets, class_weights, mask)
 
-    def slopes(logits):
+    def logit_gradients(logits):
         return (softmax(logits) - np.eye(3)[targets]) * class_weights[targets, None]
 
-    by_input = layers.backpropagate(inputs, mask, slopes, 4, gradients)
+    by_input = layers.backpropagate(inputs, mask, logit_gradients, 4, gradients)
     for found, array in (*zip(gradients, layers, strict=True), (by_input, inputs[:, 4:])):
         assert_gradient(found, loss, array, 1e-6)
 
@@ -132,20 +132,20 @@ def test_backpropagation_with_dropout_and_class_weights():
 def test_a_classifiers_step_descends_the_loss_of_the_encoders_vectors(tmp_path):
     texts = ["dog cat", "cat cat bird", "rain snow dog", "snow"]
     small_tables.table(tmp_path, sorted(set(" ".join(texts).split())))
-    lexicon = lexicon_of(bitlex.load(tmp_path / "small.blx"))
+    stack = stack_of(bitlex.load(tmp_path / "small.blx"))
     examples = list(zip(texts, [[0], [0], [1], [1]], strict=True))
-    rows, batch = featurize(lexicon, examples, "ab", seed=1), np.arange(4)
+    rows, batch = featurize(stack, examples, "ab", seed=1), np.arange(4)
     # No dropout, one rate for all features, and an Adagrad too far along to change it: 1 / 100.
-    settings = Descent(
-        word_dropout=0, feature_dropout=0, unit_dropout=0, without_features=0, weight_decay=0,
-        code_gain=0, divergence_power=0, feature_rate=4**-0.25, initial_accumulator=100**2,
+    settings = SgdSettings(
+        word_dropout=0, feature_dropout=0, unit_dropout=0, all_features_dropout=0, weight_decay=0,
+        code_gain=0, divergence_power=0, feature_learning_rate=4**-0.25, initial_accumulator=100**2,
     )  # fmt: skip
     learner = Learner(rows, batch, batch[:0], Shape(100, rank=3, units=4), settings, seed=1)
     learner.embeddings[:] = np.random.default_rng(0).normal(0, 0.5, learner.embeddings.shape)
     embeddings, *layers = (a.astype(float) for a in (learner.embeddings, *learner.layers))
     learner.step(batch)
 
-    vectors = 2 * unit(lexicon.encoder.vectors(rows.words)[batch])  # at the least gain
+    vectors = 2 * unit(stack.encoder.vectors(rows.words)[batch])  # at the least gain
     features = np.split(learner.features.ids, learner.features.bounds[1:])[:4]
 
     def loss():
@@ -156,7 +156,7 @@ def test_a_classifiers_step_descends_the_loss_of_the_encoders_vectors(tmp_path):
     for before, after, gradient in zip(layers, learner.layers, learner.gradients, strict=True):
         assert_gradient(gradient, loss, before, 1e-4)
         clear = np.abs(gradient) > 1e-3  # Adam's first step is of one size, against the gradient
-        expected = -0.1 * settings.rate * np.sign(gradient[clear])
+        expected = -0.1 * settings.learning_rate * np.sign(gradient[clear])
         np.testing.assert_allclose((after - before)[clear], expected, rtol=0.01)
 
 

@@ -68,7 +68,7 @@ class Training:
     seed: int = _setting(1, "seed of every random choice", 0, 2**63)
 
     def for_corpus(self, tokens: int) -> "Training":
-        """These settings, with less subsampling if so few `tokens` would leave little to learn."""
+        """Subsample less if so few `tokens` would leave little to learn."""
         return replace(self, sample=min(max(self.sample, _NEVER_SUBSAMPLED / tokens), 1))
 
 
@@ -96,5 +96,5 @@ class Binarizing:
     seed: int = 1
 
     def bits_for(self, dim: int) -> int:
-        """The length of the codes for vectors of `dim` numbers."""
+        """Return the length of the codes for vectors of `dim` numbers."""
         return self.bits or (dim + -dim % 8 if self.method == "sign" else _DEFAULT_BITS)

@@ -22,10 +22,10 @@ import bitlex
 import bitlex_assets
 from bitlex import blx
 from bitlex.dictionary.meanings import Meaning, key
-from bitlex.lexicon import Lexicon
-from bitlex.table import lexicon_of
-from bitlex.words import usage
-from bitlex.words.guess import read_endings
+from bitlex.stack import Stack
+from bitlex.table import stack_of
+from bitlex.text import usage
+from bitlex.text.oov import read_endings
 from bitlex_export import dictionary
 from bitlex_export.bundled.sense_order import PARTS, Frequencies, overlap
 from bitlex_export.bundled.sources import LICENCE, Sources
@@ -41,21 +41,23 @@ FOLDS = 50  # of Wiktionary's senses. None of the first two is taken: one tests,
 
 _NAME_RANKS, _WELL_KNOWN = 25_000, 45_000  # ranks in the table
 # On the Zipf scale: the most that a word gets, and the loss of a new phrase or a late sense.
-_EVERYDAY, _PHRASE, _LATE = 3.5, 2, 0.5
-_SAID = 0.5  # the share of their words from which two definitions say the same
+_MAX_ZIPF, _PHRASE_PENALTY, _LATE_SENSE_PENALTY = 3.5, 2, 0.5
+_DUPLICATE_OVERLAP = 0.5  # the Jaccard index from which two definitions say the same
 _WIKTIONARY_SENSES, _WIKTIONARY_LENGTH = 2, 200  # for each part of speech; characters
 _OUT_OF_USE = re.compile(
     r"\([^)]*\b(?:obsolete|archaic|dated|outdated|rare|dialect\w*|nonstandard)\b"
 )
 _DEROGATORY = re.compile(r"\([^)]*\b(?:derogatory|pejorative|disparaging)\b")
-_CALLS_NAMES = re.compile(
+_SLUR_LABEL = re.compile(
     r"\b(?:ethnic slur|(?:offensive|disparaging|derogatory|obscene|vulgar|pejorative)\)?"
     r" (?:\w+ ){0,2}(?:slang|terms?|names?|words?|reference)"
     r"|term of (?:disparagement|abuse)|considered offensive)\b"
     r"|^\((?:\w+ )?(?:offensive|derogatory|disparaging)"
 )
 # In WordNet's definitions these have their harmless sense.
-_PLAIN = "ass asses booty chink cock cocks homo nigra prick pricks retard retards shag sod spastic"
+_HARMLESS = (
+    "ass asses booty chink cock cocks homo nigra prick pricks retard retards shag sod spastic"
+)
 _PLACE = re.compile(r"an? (?:\w+ )?(?:country|monarchy|nation|planet|republic|state)\b")
 _LATIN = re.compile(r"(?:(?:sub|super)?(?:genus|family|order|class|phylum|division) [A-Z].*)"
     r"|[A-Z][a-z]+(?: [a-z-]+)* [a-z-]+(?:a|ae|us|um|is|i|ens|ans|es|or|ex|os|ale)")  # fmt: skip
@@ -66,7 +68,7 @@ def fold_of(word: str, definition: str) -> int:
 
 
 def wiktionary_senses(path: Path) -> Iterator[Meaning]:
-    """Those that are in use, in Wiktionary's order."""
+    """Yield the senses that are in use, in Wiktionary's order."""
     for record in map(json.loads, read_lines(path)):
         parts = (part for each in record["etymologies"] for part in each.get("partsOfSpeech") or ())
         for part in parts:
@@ -79,15 +81,15 @@ def wiktionary_senses(path: Path) -> Iterator[Meaning]:
 
 
 def make(path: Path, sources: Sources) -> None:
-    lexicon = lexicon_of(bitlex.load())
+    stack = stack_of(bitlex.load())
     open_wordnet, wiktionary, princeton = sources.dictionaries
-    meanings = [*_general(_synsets(read_dictionary(open_wordnet)), lexicon)]
+    meanings = [*_general(_synsets(read_dictionary(open_wordnet)), stack)]
     defined = {meaning.definition for meaning in meanings}
     old = [m for m in _synsets(read_dictionary(princeton)) if m.definition not in defined]
-    meanings += _names(old, _keys(meanings), lexicon)
+    meanings += _names(old, _keys(meanings), stack)
     meanings += _forms(sources.wordnet, _keys(meanings))
     in_wordnets = len(meanings)
-    meanings += [*_further(wiktionary_senses(wiktionary), meanings, lexicon)]
+    meanings += [*_from_wiktionary(wiktionary_senses(wiktionary), meanings, stack)]
     meanings += [*_glossaries(_keys(meanings))]
     senses = defaultdict(list)
     for number, meaning in enumerate(meanings):
@@ -99,18 +101,20 @@ def make(path: Path, sources: Sources) -> None:
             key=lambda number: frequencies.rank(word, meanings[number], number >= in_wordnets)
         )
     about = {"licence": LICENCE, "credit": CREDIT}
-    familiarity = _familiarity(senses, len(meanings), lexicon)
+    familiarity = _familiarity(senses, len(meanings), stack)
     blx.write(path, dictionary.sections(meanings, senses, familiarity, about))
 
 
-def _familiarity(senses: Mapping[str, list[int]], count: int, lexicon: Lexicon) -> list[int]:
-    """That of a meaning's best-known word, less for a late sense of it."""
+def _familiarity(senses: Mapping[str, list[int]], count: int, stack: Stack) -> list[int]:
+    """A sense is as familiar as its most frequent word, less for a late sense of that word."""
     found = [0] * count
     for word, numbers in senses.items():
-        unknown_phrase = " " in word and lexicon.row(word) is None
-        zipf = min(zipf_frequency(word, "en"), _EVERYDAY) - _PHRASE * unknown_phrase
-        for place, number in enumerate(numbers):
-            found[number] = max(found[number], round(10 * (zipf - _LATE * log1p(place))))
+        unknown_phrase = " " in word and stack.language.row(word) is None
+        zipf = min(zipf_frequency(word, "en"), _MAX_ZIPF) - _PHRASE_PENALTY * unknown_phrase
+        for position, number in enumerate(numbers):
+            found[number] = max(
+                found[number], round(10 * (zipf - _LATE_SENSE_PENALTY * log1p(position)))
+            )
     return found
 
 
@@ -120,18 +124,18 @@ def _synsets(entries: Iterable[Entry]) -> list[Meaning]:
     for entry in (entry for entry in entries if entry.definition):
         words = (entry.word, *entry.synonyms)
         offensive = entry.offensive or bool(
-            _CALLS_NAMES.search(entry.definition)
-            or _swears(entry.definition).difference(_PLAIN.split())
+            _SLUR_LABEL.search(entry.definition)
+            or _profanity(entry.definition).difference(_HARMLESS.split())
         )
         meaning = Meaning(words, entry.part_of_speech, entry.definition, offensive)
         found.setdefault((frozenset(words), entry.definition), meaning)
     return [*found.values()]
 
 
-def _general(synsets: Iterable[Meaning], lexicon: Lexicon) -> Iterator[Meaning]:
-    """Without Latin names, and without the species that only specialists know."""
+def _general(synsets: Iterable[Meaning], stack: Stack) -> Iterator[Meaning]:
+    """Drop Latin names, and the species that only specialists know."""
     for meaning in synsets:
-        known = [lexicon.row(word) is not None for word in meaning.words]
+        known = [stack.language.row(word) is not None for word in meaning.words]
         latin = [bool(_LATIN.fullmatch(word)) for word in meaning.words]
         if any(known) or not any(latin):
             words = (
@@ -140,11 +144,15 @@ def _general(synsets: Iterable[Meaning], lexicon: Lexicon) -> Iterator[Meaning]:
             yield meaning._replace(words=tuple(words))
 
 
-def _names(synsets: Iterable[Meaning], held: set[str], lexicon: Lexicon) -> Iterator[Meaning]:
+def _names(synsets: Iterable[Meaning], covered: set[str], stack: Stack) -> Iterator[Meaning]:
     for meaning in synsets:
-        is_place = _PLACE.match(meaning.definition)  # and so wanted beside a word: Turkey, Chad
-        rows = (lexicon.row(word) for word in meaning.words if is_place or key(word) not in held)
-        known = any(row is not None and lexicon.ranks[row] < _NAME_RANKS for row in rows)
+        is_place = _PLACE.match(meaning.definition)  # and so needed beside a word: Turkey, Chad
+        rows = (
+            stack.language.row(word)
+            for word in meaning.words
+            if is_place or key(word) not in covered
+        )
+        known = any(row is not None and stack.language.ranks[row] < _NAME_RANKS for row in rows)
         if (
             known
             and meaning.words[0][0].isupper()
@@ -154,66 +162,71 @@ def _names(synsets: Iterable[Meaning], held: set[str], lexicon: Lexicon) -> Iter
             yield meaning._replace(words=meaning.words[:3], definition=brief)
 
 
-def _forms(wordnet: Path, held: set[str]) -> Iterator[Meaning]:
-    """Those that are words of their own too, such as "saw" and "left", which no rule finds."""
+def _forms(wordnet: Path, covered: set[str]) -> Iterator[Meaning]:
+    """Yield the irregular forms that are headwords too, such as "saw" and "left"."""
     for file, part in PARTS.items():
         for form, lemma, *_ in map(str.split, read_lines(wordnet / f"{file}.exc")):
-            if form in held and lemma in held and not form.startswith(lemma):
+            if form in covered and lemma in covered and not form.startswith(lemma):
                 yield Meaning((form,), part, f"a form of “{lemma}”")
 
 
-def _further(senses: Iterable[Meaning], held: list[Meaning], lexicon: Lexicon) -> Iterator[Meaning]:
-    """Of the table's words: those with no sense yet, and the first sense of a well-known one.
+def _from_wiktionary(
+    senses: Iterable[Meaning], covered: list[Meaning], stack: Stack
+) -> Iterator[Meaning]:
+    """Yield senses for the table's words that have none, and a well-known word's first.
 
     That second wording finds a tenth more of everyday descriptions.
     """
     definitions, taken = defaultdict(list), Counter[object]()
-    for meaning in held:
+    for meaning in covered:
         for word in meaning.words:
             definitions[word].append(meaning.definition)
-    parts = {(word, meaning.part_of_speech) for meaning in held for word in meaning.words}
-    endings = read_endings(lexicon.part)
+    parts = {(word, meaning.part_of_speech) for meaning in covered for word in meaning.words}
+    endings = read_endings(stack.part)
     for meaning in senses:
         (word,), part, definition = meaning.words, meaning.part_of_speech, meaning.definition
         if (
-            (row := lexicon.row(word)) is None
+            (row := stack.language.row(word)) is None
             or fold_of(word, definition) <= 1
-            or _swears(definition)
+            or _profanity(definition)
         ):
             continue
-        if part not in PARTS.values():  # WordNet has no class for the small words
-            room = _WIKTIONARY_SENSES
+        if part not in PARTS.values():  # WordNet has no class for the function words
+            quota = _WIKTIONARY_SENSES
         elif word in definitions:
-            room = lexicon.ranks[row] < _WELL_KNOWN and (word, part) in parts
+            quota = stack.language.ranks[row] < _WELL_KNOWN and (word, part) in parts
         else:  # a mere form gets the senses of its word
-            lemmas = usage.stems(word, endings).union(usage.english().lemmas(word))
-            room = _WIKTIONARY_SENSES * definitions.keys().isdisjoint(lemmas)
-        if taken[word, part] < room and len(definition) <= _WIKTIONARY_LENGTH:
+            lemmas = usage.stems(word, endings).union(usage.lemmas(word))
+            quota = _WIKTIONARY_SENSES * definitions.keys().isdisjoint(lemmas)
+        if taken[word, part] < quota and len(definition) <= _WIKTIONARY_LENGTH:
             taken[word, part] += 1
-            if all(overlap(definition, other) < _SAID for other in definitions.get(word, ())):
+            if all(
+                overlap(definition, other) < _DUPLICATE_OVERLAP
+                for other in definitions.get(word, ())
+            ):
                 yield meaning._replace(definition=_like_wordnet(definition, definitions))
 
 
-def _glossaries(held: set[str]) -> Iterator[Meaning]:
-    """Our own definitions of today's words, whose wording shows their part of speech."""
+def _glossaries(covered: set[str]) -> Iterator[Meaning]:
+    """Yield our own definitions of today's words, whose wording shows their part of speech."""
     for path in sorted(bitlex_assets.FOLDER.glob("glossary*.tsv")):
         for entry in read_dictionary(path):
             parts = {"to": "verb", "a": "noun", "an": "noun", "the": "noun"}
-            if key(entry.word) not in held:
-                held.add(key(entry.word))
+            if key(entry.word) not in covered:
+                covered.add(key(entry.word))
                 part = parts.get(entry.definition.split()[0], "expression")
                 yield Meaning((entry.word,), part, entry.definition)
 
 
 def _like_wordnet(definition: str, lower_case: Container[str]) -> str:
-    """With no full stop, and no capital unless it starts with a name."""
+    """Drop the full stop, and the capital unless the definition starts with a name."""
     first = definition.partition(" ")[0].strip(",;.")
     plain = first.istitle() and (first.lower() in lower_case or len(first) < 6)
     return (definition[0].lower() + definition[1:] if plain else definition).rstrip(".:;")
 
 
-def _swears(definition: str) -> set[str]:
-    return set(re.findall(r"[a-z]+", definition.lower())) & usage.english().offensive
+def _profanity(definition: str) -> set[str]:
+    return set(re.findall(r"[a-z]+", definition.lower())) & usage.offensive_words()
 
 
 def _keys(meanings: Iterable[Meaning]) -> set[str]:

@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 
 import bitlex
-from bitlex.lexicon import Lexicon
-from bitlex.table import lexicon_of
+from bitlex.stack import Stack
+from bitlex.table import stack_of
 from bitlex_export import pipeline
 from bitlex_export.bundled.sources import GLOSSARY, LICENCE, Sources, announcer, text_file
 from bitlex_export.pipeline.codes import save_table
@@ -67,14 +67,14 @@ def make(work: Path, sources: Sources, progress: Progress) -> None:
             distilled, corpus=texts, vectors=chosen, cache=work, progress=progress, **about
         )
 
-    content = TableContent.of(lexicon_of(bitlex.load(distilled)))
+    content = TableContent.of(stack_of(bitlex.load(distilled)))
     content = _with_missing_words(content, _missing_words(entries, listings))
     content = replace(content, about=content.about | {"method": "dict2vec, distill, nlb"})
     save_table(content.within(SIZE), work / "english-1.blx")
 
 
 def _choose_words(source: Path, target: Path, listings: Counter[str]) -> None:
-    """A dictionary word is worth more room than a name that is as frequent."""
+    """A dictionary word is worth a row more than a name that is as frequent."""
     vectors = read_vectors(source)
     if not (known := sidecar.read(source, vectors.words)):
         raise bitlex.BitlexError(f"{source}: its word counts are missing; delete it and run again")
@@ -86,7 +86,7 @@ def _choose_words(source: Path, target: Path, listings: Counter[str]) -> None:
 
 
 def _missing_words(entries: list[list[Entry]], listings: Counter[str]) -> list[Entry]:
-    """Senses of the words that several dictionaries agree on. Mere forms can be guessed."""
+    """Return the senses of words that several dictionaries agree on. Mere forms can be guessed."""
     single = (entry for senses in entries for entry in senses if entry.word.isalpha())
     common = [
         entry for entry in single if listings[entry.word] >= _MIN_LISTINGS and not entry.lemma
@@ -95,10 +95,10 @@ def _missing_words(entries: list[list[Entry]], listings: Counter[str]) -> list[E
 
 
 def _with_missing_words(content: TableContent, entries: list[Entry]) -> TableContent:
-    """Add them, but for those that would crowd out the neighbours of an everyday word."""
+    """Add the words, except those that would crowd out the neighbours of an everyday word."""
     content = content.select(np.flatnonzero([word not in _REDEFINED for word in content.words]))
-    lexicon = Lexicon(content.open())
-    longer = extended(lexicon, missing_from(lexicon, entries)).content
+    stack = Stack(content.open())
+    longer = extended(stack, missing_from(stack, entries)).content
     everyday = longer.codes[:EVERYDAY_WORDS]
     near = np.unique(bitlex.HammingIndex(longer.codes).search(everyday, NEIGHBOURS + 1)[1])
     crowding = near[near >= len(content.words) + len(_REDEFINED)]

@@ -5,7 +5,6 @@
 All three are folders. Results stay in WORK, and a stage whose result is there is not redone.
 """
 
-import json
 import os
 import sys
 from dataclasses import replace
@@ -18,8 +17,8 @@ import bitlex
 import bitlex_assets
 from bitlex import blx
 from bitlex.arrays import Array, Codes
-from bitlex.lexicon import Lexicon
-from bitlex.table import lexicon_of
+from bitlex.stack import Stack
+from bitlex.table import stack_of
 from bitlex_export import pipeline
 from bitlex_export.bundled import english_1, word_codes, word_list
 from bitlex_export.bundled.sources import LICENCE, Sources, announcer, symbols, text_file
@@ -45,38 +44,39 @@ _GLOSSARY = bitlex_assets.FOLDER / "glossary-2.tsv"
 
 
 def make_words(work: Path, sources: Sources, cldr: Path, progress: Progress) -> None:
-    """words.blx, which is english-2 without its context layer, and usage.json."""
-    base = lexicon_of(bitlex.load("english-1"))
+    """Write words.blx, which is english-2 without its context layer, and the word lists."""
+    base = stack_of(bitlex.load("english-1"))
     newer, wiktionary, older = (list(read_dictionary(p, slurs=True)) for p in sources.dictionaries)
-    times = {sources.data / "sentences" / "en": _EVERYDAY_COUNT, sources.corpus: 1}
+    corpus_weights = {sources.data / "sentences" / "en": _EVERYDAY_COUNT, sources.corpus: 1}
     candidates = word_list.candidates(
         base,
         chain(older, newer, wiktionary),  # the first has the commonest senses first
         list(read_dictionary(_GLOSSARY)),
         symbols(cldr),
         (
-            (s, times[path])
-            for path in times
+            (s, corpus_weights[path])
+            for path in corpus_weights
             for s in split_sentences(read_corpus([path], progress))
         ),
     )
     teacher = Teacher(TEACHER, work, os.cpu_count() or 1)
-    chosen, codes, weights = word_codes.coded(
+    chosen, codes, weights = word_codes.encoded(
         base, candidates, lambda texts: teacher.encode(texts, progress)
     )
     content = _content(base, [candidate.word for candidate in chosen], codes, weights)
     content = replace(content, ranks=np.array([candidate.rank for candidate in chosen]))
     sections = content.sections_over(base)
-    table = Lexicon(blx.File.of(sections))
-    ranks = dict(zip(table.vocabulary.words, table.ranks.tolist(), strict=True))
+    table = Stack(blx.File.of(sections))
+    ranks = dict(zip(table.language.vocabulary.words, table.language.ranks.tolist(), strict=True))
     forms = [candidate.senses[0] for candidate in chosen if candidate.lemma]
     labels = usage([*wiktionary, *forms], [*newer, *older], ranks, content.endings)
-    text_file(work / bitlex_assets.USAGE.name, [json.dumps(labels, separators=(",", ":"))])
+    for asset, lines in zip((bitlex_assets.OFFENSIVE, bitlex_assets.FORMS), labels, strict=True):
+        text_file(work / asset.name, lines)
     blx.write(work / "words.blx", sections)
 
 
 def make_sentences(work: Path, sources: Sources, progress: Progress) -> None:
-    """sentences.txt: an equal share from each source, or the whole of a smaller one."""
+    """Write sentences.txt: an equal share from each source, or the whole of a smaller one."""
     entries = chain.from_iterable(map(read_dictionary, sources.dictionaries[:2]))
     files = [*sorted((sources.data / "sentences" / "en").iterdir()), sources.corpus]
     texts = [read_corpus([path], progress) for path in files]
@@ -85,7 +85,7 @@ def make_sentences(work: Path, sources: Sources, progress: Progress) -> None:
 
 
 def make_layer(work: Path, progress: Progress) -> None:
-    """layer.blx: the words in one table, with a context layer."""
+    """Write layer.blx: the words in one table, with a context layer."""
     pipeline.distill(
         work / "layer.blx",
         teacher=TEACHER,
@@ -101,15 +101,15 @@ def make_layer(work: Path, progress: Progress) -> None:
 
 
 def make_table(work: Path) -> None:
-    """english-2.blx: the new words and the layer, laid over english-1."""
-    table = lexicon_of(bitlex.load(work / "words.blx"))
-    base, own = lexicon_of(bitlex.load("english-1")), table.layers[-1]
+    """Write english-2.blx: the new words and the layer, laid over english-1."""
+    table = stack_of(bitlex.load(work / "words.blx"))
+    base, own = stack_of(bitlex.load("english-1")), table.language.layers[-1]
     about = {"licence": LICENCE, "credit": CREDIT, "method": f"{base.about['method']}, context"}
     content = replace(
         _content(base, list(own.spellings.words), own.codes, own.weights),
         ranks=own.ranks,
         about=base.about | about,
-        context=lexicon_of(bitlex.load(work / "layer.blx")).context,
+        context=stack_of(bitlex.load(work / "layer.blx")).encoder.context,
     )
     blx.write(work / "english-2.blx", content.sections_over(base))
 
@@ -140,14 +140,15 @@ def make(work: Path, sources: Sources, cldr: Path, progress: Progress) -> None:
     make_starter(work, sources, progress)
 
 
-def _content(base: Lexicon, words: list[str], codes: Codes, weights: Array) -> TableContent:
+def _content(base: Stack, words: list[str], codes: Codes, weights: Array) -> TableContent:
     return TableContent(
         words,
         codes,
         weights,
         base.tokenizer,
-        alphabet=base.guesser.alphabet + " ",  # so that "icecream" is a slip for "ice cream"
-        endings=base.guesser.endings,
+        alphabet=base.language.guesser.alphabet
+        + " ",  # so that "icecream" is a typo for "ice cream"
+        endings=base.language.guesser.endings,
         has_phrases=True,
         space=base.space,
     )

@@ -10,9 +10,9 @@ from bitlex_files.opening import read_lines
 PARTS = {"noun": "noun", "verb": "verb", "adj": "adjective", "adv": "adverb"}  # by its file's name
 
 _BY_NUMBER = dict(zip("12345", [*PARTS.values(), "adjective"], strict=True))
-_ORDER = {part: place for place, part in enumerate(PARTS.values())}
-_SMALL_WORDS = ("article", "conjunction", "determiner", "preposition", "pronoun")
-_SAME = 0.3  # the share of their words that two editions' definitions of one sense have in common
+_ORDER = {part: position for position, part in enumerate(PARTS.values())}
+_CLOSED_CLASSES = ("article", "conjunction", "determiner", "preposition", "pronoun")
+_MIN_OVERLAP = 0.3  # between two editions' definitions of one sense
 
 
 class Frequencies:
@@ -26,24 +26,24 @@ class Frequencies:
             for word, _, count, *rest in map(str.split, _lines(wordnet, f"index.{file}")):
                 self._senses[key(word), part] = [glosses[offset] for offset in rest[-int(count) :]]
         self._counts = Counter[tuple[str, str, int]]()  # in a corpus whose senses were tagged
-        for sense, place, count in map(str.split, _lines(wordnet, "cntlist.rev")):
+        for sense, position, count in map(str.split, _lines(wordnet, "cntlist.rev")):
             word, _, kind = sense.partition("%")
-            self._counts[key(word), _BY_NUMBER[kind[0]], int(place) - 1] += int(count)
+            self._counts[key(word), _BY_NUMBER[kind[0]], int(position) - 1] += int(count)
 
     def rank(self, word: str, meaning: Meaning, from_wiktionary: bool) -> tuple[int, ...]:
-        """Lower for a commoner sense. "In" is a preposition before it is an inch.
+        """A more frequent sense ranks lower. "In" is a preposition before it is an inch.
 
         Among senses that were never counted, Wiktionary's first is the likeliest.
         """
         part = meaning.part_of_speech
         if from_wiktionary:
-            return (0,) if part in _SMALL_WORDS else (1, 0, _ORDER.get(part, len(_ORDER)), -1)
-        shares = [overlap(meaning.definition, old) for old in self._senses.get((word, part), ())]
-        if max(shares, default=0) < _SAME:
+            return (0,) if part in _CLOSED_CLASSES else (1, 0, _ORDER.get(part, len(_ORDER)), -1)
+        overlaps = [overlap(meaning.definition, old) for old in self._senses.get((word, part), ())]
+        if max(overlaps, default=0) < _MIN_OVERLAP:
             return (2,)
-        place = shares.index(max(shares))
-        count = max(self._counts[word, part, later] for later in range(place, len(shares)))
-        return 1, -count, _ORDER[part], place
+        position = overlaps.index(max(overlaps))
+        count = max(self._counts[word, part, later] for later in range(position, len(overlaps)))
+        return 1, -count, _ORDER[part], position
 
 
 def _lines(wordnet: Path, name: str) -> list[str]:
@@ -51,6 +51,6 @@ def _lines(wordnet: Path, name: str) -> list[str]:
 
 
 def overlap(a: str, b: str) -> float:
-    """The share of their words that two texts have in common."""
+    """Return the Jaccard index of two texts' words."""
     first, second = (set(re.findall(r"\w+", text.lower())) for text in (a, b))
     return len(first & second) / (len(first | second) or 1)

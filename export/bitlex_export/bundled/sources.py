@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import bitlex_assets
 from bitlex.errors import BitlexError
-from bitlex.words.tokenizer import fold
+from bitlex.text.normalise import fold
 from bitlex_export.pipeline.sources import data_folder
 from bitlex_files.opening import read_lines
 from bitlex_train.progress import Progress
@@ -33,18 +33,18 @@ class Sources(NamedTuple):
 
     @property
     def dictionaries(self) -> list[Path]:
-        """Open English Wordnet, Wiktionary, and Princeton's WordNet."""
+        """These are the Open English Wordnet, Wiktionary, and Princeton's WordNet."""
         return [*sorted((self.data / "dictionaries").iterdir()), self.wordnet]
 
     def examples(self) -> Iterator[str]:
-        """WordNet's example sentences, which are closer to speech than Wikipedia is."""
+        """Yield WordNet's example sentences, which are closer to speech than Wikipedia is."""
         for path in sorted(self.wordnet.glob("data.*")):
             for line in read_lines(path):
                 yield from re.findall(r'"([^"]+)"', line.partition("|")[2])
 
 
 def symbols(cldr: Path) -> dict[str, list[str]]:
-    """Each emoji or other symbol, folded, with its English name and then its keywords."""
+    """Map each emoji or other symbol, folded, to its English name and then its keywords."""
     found: dict[str, list[str]] = {}
     for folder in ("annotations", "annotationsDerived"):
         notes = ElementTree.parse(cldr / "common" / folder / "en.xml").iter("annotation")
@@ -59,7 +59,7 @@ def text_file(path: Path, lines: Iterable[str]) -> Path:
 
 
 def announcer() -> Progress:
-    """Prints each fifth of each stage."""
+    """Return a `Progress` that prints each fifth of each stage."""
     started: set[str] = set()
 
     def announce(stage: str, done: float) -> None:

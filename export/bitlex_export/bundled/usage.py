@@ -1,22 +1,21 @@
-"""Gathers what `bitlex.words.usage` knows from the dictionaries' labels."""
+"""Gathers what `bitlex.text.usage` knows from the dictionaries' labels."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from bitlex.words.tokenizer import fold
-from bitlex.words.usage import stems
+from bitlex.text.normalise import fold
+from bitlex.text.usage import stems
 from bitlex_files.dictionaries.reader import Entry
 
 # Most everyday words have some vulgar sense. So the rarer a word, the less evidence it takes.
 # These were chosen by reading the lists that they give.
-_SHARE = 0.38  # of all its senses
+_MIN_LABELLED_SHARE = 0.38  # of all its senses
 _BOTH_FROM = 10_000  # the rank from which a label in both Wiktionary and WordNet is enough
 _COMMON_LABELS = 4  # that a commoner word needs, since it may be a name that they lack
 _SEVERAL_FROM, _SEVERAL_SHARE = 20_000, 0.2  # two labels in Wiktionary, on this share of its senses
 _WORDNET_FROM = 30_000  # a label in WordNet, which has few
-# A word of so many letters, labels and share of labels taints the words that are made from it.
+# A word of so many letters, labels and share of labels makes its derivatives offensive.
 _ROOT_LETTERS, _ROOT_LABELS, _ROOT_SHARE = 4, 6, 0.75
 # What the labels get wrong, as a language model read their list: everyday words, and slurs.
 _EVERYDAY = """
@@ -38,16 +37,16 @@ def usage(
     wordnets: Sequence[Entry],
     ranks: Mapping[str, int],
     endings: Sequence[Sequence[str]],
-) -> dict[str, Any]:
-    """The content of usage.json. `ranks` are those of the table's words."""
+) -> tuple[list[str], list[str]]:
+    """Return the lines of offensive.txt and forms.tsv. `ranks` are the table's."""
     lemmas = defaultdict(set)
     for entry in (*wiktionary, *wordnets):
         if entry.lemma and fold(entry.lemma) != fold(entry.word):
             lemmas[fold(entry.word)].add(fold(entry.lemma))
     offensive, defined = _labelled(wiktionary, wordnets, ranks)
     for word in [*ranks, *lemmas]:  # a form goes with its lemma, unless it has senses of its own
-        meant = lemmas.get(word) or stems(word, endings)
-        if word not in defined and not offensive.isdisjoint(meant):
+        bases = lemmas.get(word) or stems(word, endings)
+        if word not in defined and not offensive.isdisjoint(bases):
             offensive.add(word)
     known = {fold(entry.word) for entry in (*wiktionary, *wordnets)}.union(ranks)
     offensive = offensive.difference(_EVERYDAY.split()) | known.intersection(_UNLABELLED.split())
@@ -56,24 +55,29 @@ def usage(
         for word in ranks.keys() & lemmas.keys()
         for lemma in (lemmas[word] - stems(word, endings)) & ranks.keys()
     )
-    return {"offensive": sorted(offensive), "forms": sorted(irregular)}
+    return sorted(offensive), sorted(irregular)
 
 
 def _labelled(
     wiktionary: Sequence[Entry], wordnets: Sequence[Entry], ranks: Mapping[str, int]
 ) -> tuple[set[str], set[str]]:
-    """The words that their labels make offensive, and all that have a harmless sense."""
+    """Return the words that their labels make offensive, and all that have a harmless sense."""
     (senses, labels), (wordnet_senses, wordnet_labels) = map(_counts, (wiktionary, wordnets))
 
-    def offends(word: str) -> bool:
-        rank, here, there = ranks.get(word, len(ranks)), labels[word], wordnet_labels[word]
-        if rank < _BOTH_FROM and here + there < _COMMON_LABELS:
+    def is_offensive(word: str) -> bool:
+        rank, in_wiktionary, in_wordnet = (
+            ranks.get(word, len(ranks)),
+            labels[word],
+            wordnet_labels[word],
+        )
+        if rank < _BOTH_FROM and in_wiktionary + in_wordnet < _COMMON_LABELS:
             return False
         return (
-            here + there >= _SHARE * (senses[word] + wordnet_senses[word])
-            or (rank >= _BOTH_FROM and here > 0 and there > 0)
-            or (rank >= _SEVERAL_FROM and here >= max(2, _SEVERAL_SHARE * senses[word]))
-            or (rank >= _WORDNET_FROM and there > 0)
+            in_wiktionary + in_wordnet
+            >= _MIN_LABELLED_SHARE * (senses[word] + wordnet_senses[word])
+            or (rank >= _BOTH_FROM and in_wiktionary > 0 and in_wordnet > 0)
+            or (rank >= _SEVERAL_FROM and in_wiktionary >= max(2, _SEVERAL_SHARE * senses[word]))
+            or (rank >= _WORDNET_FROM and in_wordnet > 0)
         )
 
     roots = "|".join(
@@ -81,14 +85,14 @@ def _labelled(
         for word, count in labels.items()
         if len(word) >= _ROOT_LETTERS and count >= max(_ROOT_LABELS, _ROOT_SHARE * senses[word])
     )
-    tainted = filter(
+    derived = filter(
         re.compile(rf"^(?:{roots})|\w{{3}}(?:{roots})$").search, ranks if roots else ()
     )
     harmless = _counts([e for e in (*wiktionary, *wordnets) if not e.lemma and not e.offensive])[0]
-    return {*filter(offends, labels + wordnet_labels), *tainted}, set(harmless)
+    return {*filter(is_offensive, labels + wordnet_labels), *derived}, set(harmless)
 
 
 def _counts(entries: Sequence[Entry]) -> tuple[Counter[str], Counter[str]]:
-    """Each word's senses, and those of them that are labelled."""
+    """Count each word's senses, and those of them that are labelled."""
     senses = Counter(fold(entry.word) for entry in entries)
     return senses, Counter(fold(entry.word) for entry in entries if entry.offensive)

@@ -13,10 +13,10 @@ import numpy as np
 from bitlex.arrays import Array, Codes, Floats
 from bitlex.codec import sign_code, signs, unit
 from bitlex.hamming import HammingIndex
-from bitlex.lexicon import Lexicon
 from bitlex.network import weighted_sum
-from bitlex.words.tokenizer import fold
-from bitlex.words.usage import stems
+from bitlex.stack import Stack
+from bitlex.text.normalise import fold
+from bitlex.text.usage import stems
 from bitlex_export.bundled.english_1 import EVERYDAY_WORDS, NEIGHBOURS
 from bitlex_export.bundled.word_list import Candidate
 from bitlex_train.numerics import ridge
@@ -35,16 +35,18 @@ _COMPOSITIONAL = 0.68
 _MAX_PHRASES = 3_000
 _SYMBOL_WEIGHT = 0.6  # of a word's: an emoji is more often a text's mood than its subject
 _PEERS = 500  # on each side of a word's rank, whose median weight it takes
-_SHORTEST_SLIP = 5  # letters. A shorter word is more likely an abbreviation
-_DRAWN_OUT = re.compile(r"(.)\1{2,}")
+_MIN_TYPO_LENGTH = 5  # letters. A shorter word is more likely an abbreviation
+_ELONGATED = re.compile(r"(.)\1{2,}")
 
 
-def coded(
-    base: Lexicon, candidates: Sequence[Candidate], teacher: Encode
+def encoded(
+    base: Stack, candidates: Sequence[Candidate], teacher: Encode
 ) -> tuple[list[Candidate], Codes, Array]:
-    """The candidates that are worth a row, in their order, with their codes and weights."""
-    shares = np.array(list(map(_shares, candidates))).T[:, :, None]
-    vectors = (shares * _evidence(base, candidates, _in_code_space(base, teacher))).sum(axis=0)
+    """Return the candidates that are worth a row, in order, with their codes and weights."""
+    source_weights = np.array(list(map(_source_weights, candidates))).T[:, :, None]
+    vectors = (
+        source_weights * _source_vectors(base, candidates, _in_code_space(base, teacher))
+    ).sum(axis=0)
     rows = {
         candidate.word: (sign_code(vector), _weight(base, candidate))
         for candidate, vector in zip(candidates, vectors, strict=True)
@@ -54,45 +56,47 @@ def coded(
     unexplained = {c.word for c in chosen if not (c.senses or c.keywords or c.examples[1:])}
     for candidate in chosen:  # a mere form shares its lemma's code
         for lemma in _lemmas(base, candidate):
-            if (row := base.vocabulary.row(lemma)) is not None:
-                rows[candidate.word] = base.codes[row], base.weights.item(row)
+            if (row := base.language.vocabulary.row(lemma)) is not None:
+                rows[candidate.word] = base.language.codes[row], base.language.weights.item(row)
                 unexplained.discard(candidate.word)
                 break
             if lemma in rows and lemma != candidate.word:
                 rows[candidate.word] = rows[lemma]
                 break
-    crowding = _crowding(base, {word: rows[word][0] for word in sorted(unexplained)})
-    left_out = crowding | {word for word in unexplained if _is_slip(base, word)}
+    false_neighbours = _false_neighbours(
+        base, {word: rows[word][0] for word in sorted(unexplained)}
+    )
+    left_out = false_neighbours | {word for word in unexplained if _is_typo(base, word)}
     chosen = [candidate for candidate in chosen if candidate.word not in left_out]
     codes, weights = zip(*(rows[candidate.word] for candidate in chosen), strict=True)
     return chosen, np.array(codes), np.array(weights, np.uint8)
 
 
-def _in_code_space(base: Lexicon, teacher: Encode) -> Encode:
-    """The teacher, through the linear map that best takes its words to the base's codes."""
-    outputs = teacher(base.vocabulary.words[:_MAP_WORDS]).astype(np.float32)
-    mapping = ridge.affine(outputs, signs(base.codes[:_MAP_WORDS]), _MAP_PENALTY)
+def _in_code_space(base: Stack, teacher: Encode) -> Encode:
+    """Compose the teacher with the linear map that best takes its words to the base's codes."""
+    outputs = teacher(base.language.vocabulary.words[:_MAP_WORDS]).astype(np.float32)
+    mapping = ridge.affine(outputs, signs(base.language.codes[:_MAP_WORDS]), _MAP_PENALTY)
     return lambda texts: unit(teacher(texts) @ mapping[:-1] + mapping[-1])
 
 
-def _evidence(base: Lexicon, candidates: Sequence[Candidate], teacher: Encode) -> Floats:
-    """[4, candidates, bits]: unit vectors or zeros, in the order of `_shares`."""
+def _source_vectors(base: Stack, candidates: Sequence[Candidate], teacher: Encode) -> Floats:
+    """Return unit vectors or zeros, [4, candidates, bits], in the order of `_source_weights`."""
 
     def sums(texts: Sequence[str]) -> Floats:
-        batches = (weighted_sum(bags.words) for bags in base.read_batches(texts))
+        batches = (weighted_sum(tokens.words) for tokens in base.reader.read_batches(texts))
         return unit(np.concatenate(list(batches)))
 
     def both(texts: Sequence[str]) -> Floats:
         return teacher(texts) + sums(texts)
 
     def part(encode: Encode, texts: Callable[[Candidate], list[str]], decay: int = 0) -> Floats:
-        """What is particular to each candidate's texts. With `decay`, its first count most."""
+        """Sum each candidate's centred vectors. With `decay`, its first texts count most."""
         lists = list(map(texts, candidates))
         vectors = encode(list(chain(*lists)))
-        places = np.concatenate([np.arange(1.0, len(some) + 1) for some in lists])[:, None]
+        positions = np.concatenate([np.arange(1.0, len(group) + 1) for group in lists])[:, None]
         totals = np.zeros((len(lists), base.bits))
         owners = np.arange(len(lists)).repeat(list(map(len, lists)))
-        np.add.at(totals, owners, (vectors - vectors.mean(axis=0)) / places**decay)
+        np.add.at(totals, owners, (vectors - vectors.mean(axis=0)) / positions**decay)
         return unit(totals)
 
     parts = [
@@ -104,7 +108,7 @@ def _evidence(base: Lexicon, candidates: Sequence[Candidate], teacher: Encode) -
     return np.stack(parts)
 
 
-def _shares(candidate: Candidate) -> tuple[float, ...]:
+def _source_weights(candidate: Candidate) -> tuple[float, ...]:
     examples = len(candidate.examples)
     return (
         _PHRASE_SPELLING if " " in candidate.word else _SPELLING,
@@ -119,47 +123,50 @@ def _definitions(candidate: Candidate) -> list[str]:
     return list(dict.fromkeys(texts))[:_SENSES]
 
 
-def _idioms(base: Lexicon, candidates: Sequence[Candidate], vectors: Floats) -> set[str]:
-    """The commonest phrases whose meaning is not their words', and all those of the glossary."""
-    places = [at for at, c in enumerate(candidates) if " " in c.word and not c.lemma]
-    phrases = [candidates[at] for at in places]
-    literal = unit(weighted_sum(base.read([c.word for c in phrases]).words))
-    cosines = (literal * vectors[places]).sum(axis=1)
+def _idioms(base: Stack, candidates: Sequence[Candidate], vectors: Floats) -> set[str]:
+    """Return the most frequent non-compositional phrases, and all those of the glossary."""
+    positions = [at for at, c in enumerate(candidates) if " " in c.word and not c.lemma]
+    phrases = [candidates[at] for at in positions]
+    literal = unit(weighted_sum(base.reader.read([c.word for c in phrases]).words))
+    cosines = (literal * vectors[positions]).sum(axis=1)
     idioms = [c.word for c, cosine in zip(phrases, cosines, strict=True) if cosine < _COMPOSITIONAL]
     return {*idioms[:_MAX_PHRASES], *(c.word for c in phrases if c.in_glossary)}
 
 
-def _is_slip(base: Lexicon, word: str) -> bool:
-    """Such as "peice", which is better guessed at than listed among a word's neighbours."""
-    guess = base.guesser(word)
-    return guess is not None and guess.method == "spelling" and len(word) >= _SHORTEST_SLIP
+def _is_typo(base: Stack, word: str) -> bool:
+    """A typo such as "peice" is better corrected than listed among a word's neighbours."""
+    guess = base.language.guesser(word)
+    return guess is not None and guess.method == "spelling" and len(word) >= _MIN_TYPO_LENGTH
 
 
-def _crowding(base: Lexicon, codes: dict[str, Codes]) -> set[str]:
-    """Those that would be among an everyday word's nearest, by the teacher's word pieces."""
-    index = HammingIndex(np.vstack([base.codes, *codes.values()]))
-    nearest = np.unique(index.search(base.codes[:EVERYDAY_WORDS], NEIGHBOURS + 1)[1]) - base.count
+def _false_neighbours(base: Stack, codes: dict[str, Codes]) -> set[str]:
+    """Return the words that the teacher's word pieces put among an everyday word's nearest."""
+    index = HammingIndex(np.vstack([base.language.codes, *codes.values()]))
+    nearest = (
+        np.unique(index.search(base.language.codes[:EVERYDAY_WORDS], NEIGHBOURS + 1)[1])
+        - base.language.count
+    )
     return set(np.array(list(codes))[nearest[nearest >= 0]].tolist())
 
 
-def _lemmas(base: Lexicon, candidate: Candidate) -> Iterable[str]:
-    """What it may be a mere form of, likeliest first."""
+def _lemmas(base: Stack, candidate: Candidate) -> Iterable[str]:
+    """Yield what the candidate may be a mere form of, likeliest first."""
     word = candidate.word
     if candidate.lemma:
         yield fold(candidate.lemma)
     elif not candidate.in_glossary and not candidate.keywords and " " not in word:
-        guess = base.guesser(word)
+        guess = base.language.guesser(word)
         meant = guess.sources[0] if guess and len(guess.sources) == 1 else ""
         if "'" in meant and meant.replace("'", "") == word:  # didnt
             yield meant
         if not candidate.senses and len(candidate.examples) < _FEW_EXAMPLES:  # so it is no name
-            if _DRAWN_OUT.search(word):  # sooo
-                yield from (_DRAWN_OUT.sub(letters, word) for letters in (r"\1", r"\1\1"))
-            yield from sorted(stems(word, base.guesser.endings) - {word}, reverse=True)
+            if _ELONGATED.search(word):  # sooo
+                yield from (_ELONGATED.sub(letters, word) for letters in (r"\1", r"\1\1"))
+            yield from sorted(stems(word, base.language.guesser.endings) - {word}, reverse=True)
 
 
-def _weight(base: Lexicon, candidate: Candidate) -> int:
-    peers = base.weights[max(candidate.rank - _PEERS, 0) : candidate.rank + _PEERS]
+def _weight(base: Stack, candidate: Candidate) -> int:
+    peers = base.language.weights[max(candidate.rank - _PEERS, 0) : candidate.rank + _PEERS]
     weight = np.median(peers) * (_SYMBOL_WEIGHT if candidate.keywords else 1)
-    parts = base.read([candidate.word]).weights.tolist() if " " in candidate.word else []
+    parts = base.reader.read([candidate.word]).weights.tolist() if " " in candidate.word else []
     return int(max([weight, *parts]))

@@ -10,10 +10,10 @@ import wordfreq
 
 from bitlex import blx
 from bitlex.arrays import Ints
-from bitlex.kernel.text import phrase_key
-from bitlex.lexicon import Lexicon
-from bitlex.words.tokenizer import fold
-from bitlex.words.usage import stems
+from bitlex.stack import Stack
+from bitlex.text.normalise import fold
+from bitlex.text.phrases import phrase_key
+from bitlex.text.usage import stems
 from bitlex_export.tables.content import TableContent
 from bitlex_files.dictionaries.reader import Entry
 from bitlex_train.corpus import stop_words
@@ -21,7 +21,7 @@ from bitlex_train.corpus import stop_words
 # Chosen for the file's size, and by reading what they let in.
 _EVERY_WORD, _LISTED_WORDS = 50_000, 100_000  # of wordfreq's: all, and those in a dictionary
 _MIN_PHRASE_COUNT = 8
-_LONGEST_PHRASE = 4  # tokens
+_MAX_PHRASE_TOKENS = 4  # tokens
 _EXAMPLES = 12  # sentences that are kept for a word
 _SYMBOL_RANK, _GLOSSARY_RANK = 100_000, 30_000
 _PARTICLES = frozenset(["up", "down", "out", "off", "away", "back"])
@@ -48,13 +48,13 @@ class Candidate:
 
 
 def candidates(
-    base: Lexicon,
+    base: Stack,
     dictionaries: Iterable[Entry],
     glossary: Sequence[Entry],
     symbols: Mapping[str, list[str]],
     sentences: Iterable[tuple[str, int]],
 ) -> list[Candidate]:
-    """Most frequent first. A glossary's entry takes the place of a dictionary's.
+    """List them, most frequent first. A glossary's entry takes the place of a dictionary's.
 
     Each sentence comes with the number of times that it counts.
     """
@@ -72,7 +72,7 @@ def candidates(
     found = {
         word: Candidate(word, ranks.get(word, _GLOSSARY_RANK), senses.get(word, []))
         for word in (*words, *phrases, *chosen)
-        if base.vocabulary.row(word) is None
+        if base.language.vocabulary.row(word) is None
     }
     counts, rank_of = _count(base, list(found.values()), sentences)
     for word in dict.fromkeys(phrases):
@@ -90,7 +90,7 @@ def candidates(
             keywords = [keywords[0].removeprefix("flag: ")]
         elif base.tokenizer(symbol) != [symbol] or symbol.isalnum():
             continue
-        if base.vocabulary.row(symbol) is None:
+        if base.language.vocabulary.row(symbol) is None:
             found[symbol] = Candidate(symbol, ranks.get(symbol, _SYMBOL_RANK), keywords=keywords)
     return sorted(found.values(), key=lambda candidate: candidate.rank)
 
@@ -108,21 +108,21 @@ def _is_number(word: str) -> bool:
 
 
 def _may_be_phrase(tokens: list[str]) -> bool:
-    """Those such as "take in", "a lot" and "two years" would be found where they are not meant."""
-    if not 2 <= len(tokens) <= _LONGEST_PHRASE or not all(map(_WORD.fullmatch, tokens)):
+    """Phrases such as "take in", "a lot" and "two years" would match where they are not meant."""
+    if not 2 <= len(tokens) <= _MAX_PHRASE_TOKENS or not all(map(_WORD.fullmatch, tokens)):
         return False
-    small = {tokens[0], tokens[-1]} & (stop_words.ENGLISH | _NUMBERS)
-    return small <= {tokens[-1]} & _PARTICLES and not tokens[-1].endswith("'s")
+    function_words = {tokens[0], tokens[-1]} & (stop_words.ENGLISH | _NUMBERS)
+    return function_words <= {tokens[-1]} & _PARTICLES and not tokens[-1].endswith("'s")
 
 
 def _inflected(
-    base: Lexicon, phrases: list[str], senses: Mapping[str, list[Entry]]
+    base: Stack, phrases: list[str], senses: Mapping[str, list[Entry]]
 ) -> dict[str, str]:
-    """Forms such as "gave up" and "hot dogs", each with its phrase."""
+    """Map forms such as "gave up" and "hot dogs" to their phrases."""
     forms = defaultdict(set)
-    for word in base.vocabulary.words:
+    for word in base.language.vocabulary.words:
         lemmas = {entry.lemma for entry in senses.get(word, ()) if entry.lemma}
-        for lemma in lemmas or stems(word, base.guesser.endings) - {word}:
+        for lemma in lemmas or stems(word, base.language.guesser.endings) - {word}:
             forms[lemma].add(word)
     found: dict[str, str] = {}
     for phrase in phrases:
@@ -136,20 +136,21 @@ def _inflected(
 
 
 def _count(
-    base: Lexicon, found: list[Candidate], sentences: Iterable[tuple[str, int]]
+    base: Stack, found: list[Candidate], sentences: Iterable[tuple[str, int]]
 ) -> tuple[Counter[str], Ints]:
-    """Collects their examples. Returns their counts, and the base's words', negated and sorted."""
+    """Collect the candidates' examples. Return their counts, and the base's, negated and sorted."""
     blank = np.zeros((len(found), base.bits // 8), np.uint8)
     words, weights = [candidate.word for candidate in found], np.ones(len(found), np.uint8)
     pack = TableContent(words, blank, weights, base.tokenizer, has_phrases=True, space=base.space)
-    stack = Lexicon(base.part.file, [blx.File.of(pack.sections_as_pack())])
-    counts = np.zeros(stack.count, np.int64)
-    for sentence, times in sentences:
-        folded = fold(sentence).encode(errors="replace")
-        rows = stack.rows(folded, stack.tokenizer.spans(folded))
-        np.add.at(counts, rows[rows >= 0], times)
-        for row in rows[rows >= base.count].tolist():
-            if len(examples := found[row - base.count].examples) < _EXAMPLES:
+    stack = Stack(base.part.file, [blx.File.of(pack.sections_as_pack())])
+    counts = np.zeros(stack.language.count, np.int64)
+    for sentence, weight in sentences:
+        rows = stack.reader.read(sentence, guess=False).rows
+        np.add.at(counts, rows[rows >= 0], weight)
+        for row in rows[rows >= base.language.count].tolist():
+            if len(examples := found[row - base.language.count].examples) < _EXAMPLES:
                 examples.append(sentence)
-    theirs = Counter(dict(zip(words, counts[base.count :].tolist(), strict=True)))
-    return theirs, np.sort(-counts[: base.count])
+    candidate_counts = Counter(
+        dict(zip(words, counts[base.language.count :].tolist(), strict=True))
+    )
+    return candidate_counts, np.sort(-counts[: base.language.count])

@@ -1,4 +1,4 @@
-"""The English words behind Japanese's katakana, by their sound.
+"""Back-transliteration: the English words behind Japanese's katakana loans.
 
 The teacher knows only the commonest of these loans, and takes the others for names. Of those that
 it is unsure of, it has one in six right by Tatoeba's translations, and these rules three in four.
@@ -9,8 +9,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-_SHORTEST = 4  # characters. Shorter words sound like too many others
-_KATAKANA = re.compile(f"[ァ-ヴー]{{{_SHORTEST},}}")
+_MIN_LENGTH = 4  # characters. Shorter words sound like too many others
+_KATAKANA = re.compile(f"[ァ-ヴー]{{{_MIN_LENGTH},}}")
 # From Unicode's names for the syllables to how they sound. A small one changes the one before it.
 _SOUNDS = (
     *(
@@ -44,54 +44,55 @@ _CONSONANTS = {
     "d": "d", "z": "z|j", "[bv]": "b|v", "[lr]": "r", "f": "f", "h": "h", "m(?=[bp])": "n",
     "m": "m", "n": "n", "p": "p", ".": "w|u",
 }  # fmt: skip
-_ADDED = {"t": "o", "d": "o", "ch": "i", "j": "i", "n": ""}  # where no vowel follows; else it is u
+# The vowel that follows a consonant where English has none. After the others it is u.
+_EPENTHETIC = {"t": "o", "d": "o", "ch": "i", "j": "i", "n": ""}
 _SPELLINGS = re.compile("|".join(f"({spelling})" for spelling in _VOWELS | _CONSONANTS))
-_SAID = [said.split("|") for said in (_VOWELS | _CONSONANTS).values()]
-_RANK_COST = 0.15  # for each unit of a rank's logarithm. The nth way to say a part costs log n
-_HIGHEST_COST = 3.5
+_PRONUNCIATIONS = [options.split("|") for options in (_VOWELS | _CONSONANTS).values()]
+_RANK_COST = 0.15  # for each unit of a rank's logarithm. The nth pronunciation costs log n
+_MAX_COST = 3.5
 
 
 def sources(words: Iterable[str], english: Iterable[str]) -> dict[str, str]:
-    """For words in katakana, the likeliest English one that Japanese would say so, if any.
+    """Return the likeliest English source of each word in katakana that has one.
 
-    `english` is commonest first.
+    `english` is most frequent first.
     """
     by_sound: dict[str, list[str]] = {}
     for word in filter(_KATAKANA.fullmatch, words):
-        by_sound.setdefault(_sound(word), []).append(word)
+        by_sound.setdefault(_romanised(word), []).append(word)
     starts = {sound[:size] for sound in by_sound for size in range(len(sound) + 1)}
     found = []
     for rank, source in enumerate(english if by_sound else (), 1):
         sounds = {"": _RANK_COST * math.log(rank)}
-        for ways in _ways(source):
+        for options in _pronunciations(source):
             longer = (
-                (cost + math.log(n), s + way)
+                (cost + math.log(n), s + option)
                 for s, cost in sounds.items()
-                for n, way in enumerate(ways, 1)
+                for n, option in enumerate(options, 1)
             )
             sounds = {
                 sound: cost for cost, sound in sorted(longer, reverse=True) if sound in starts
             }
-        found += [(cost, sound, source) for sound, cost in sounds.items() if cost < _HIGHEST_COST]
+        found += [(cost, sound, source) for sound, cost in sounds.items() if cost < _MAX_COST]
     best = {sound: source for _, sound, source in sorted(found, reverse=True)}
     return {word: best[sound] for sound in by_sound if sound in best for word in by_sound[sound]}
 
 
-def _ways(word: str) -> Iterator[list[str]]:
-    """To say each part of an English word."""
+def _pronunciations(word: str) -> Iterator[list[str]]:
+    """Yield the Japanese pronunciations of each part of an English word."""
     word = re.sub(r"([^aeor])\1", r"\1", word).replace("rr", "l")
     for part in _SPELLINGS.finditer(word):
-        ways = _SAID[(number := part.lastindex or 0) - 1]
+        options = _PRONUNCIATIONS[(number := part.lastindex or 0) - 1]
         is_bare = number > len(_VOWELS) and not re.match(
             f"(?!{_FINAL_E}){_VOWEL}", word[part.end() :]
         )
-        yield [*(way + _ADDED.get(way, "u") for way in ways), *ways] if is_bare else ways
+        yield [*(o + _EPENTHETIC.get(o, "u") for o in options), *options] if is_bare else options
 
 
-def _sound(word: str) -> str:
+def _romanised(word: str) -> str:
     """アラカルト is arakaruto, and シャワー is shawa-."""
     names = ("-" if c == "ー" else unicodedata.name(c)[len("KATAKANA LETTER ") :] for c in word)
     sound = " ".join(names).lower().replace(" small ", "~")
-    for spelt, said in _SOUNDS:
-        sound = re.sub(spelt, said, sound)
+    for spelt, romaji in _SOUNDS:
+        sound = re.sub(spelt, romaji, sound)
     return sound.replace(" ", "")

@@ -1,4 +1,4 @@
-"""From a language's words, a teacher and perhaps translations, to its pack."""
+"""Builds a language's pack from its words, a teacher and perhaps translations."""
 
 import math
 from bisect import bisect_right
@@ -13,123 +13,137 @@ from bitlex import blx
 from bitlex.arrays import Array, Codes, Floats, Ints
 from bitlex.codec import sign_code
 from bitlex.hamming import HammingIndex, distances
-from bitlex.lexicon import Lexicon
-from bitlex.words.guess import SHORTEST_PART
+from bitlex.stack import Stack
+from bitlex.text.oov import SHORTEST_PART
 from bitlex_export.languages import loans
 from bitlex_export.languages.words import common_english
 from bitlex_export.tables.content import TableContent
 from bitlex_train.codes import morphology
 from bitlex_train.language import alignment, tuning
-from bitlex_train.language.lexical import English, Meanings, Translator, with_kin
+from bitlex_train.language.lexical import Anchors, Embeddings, Translator, smoothed_over_inflections
 from bitlex_train.language.texts import Texts
 from bitlex_train.progress import Progress
 
 # Chosen on held-out translations and the STS development files.
 _ENGLISH_WORDS = 16_000
-_IN_COMPANY = 5_000  # the first words, which the teacher also sees after the language's "and"
-_SMALL_WORDS = 50  # among which that is
+_CONTEXT_WORDS = 5_000  # the first words, which the teacher also sees after the language's "and"
+_FUNCTION_WORDS = 50  # among which that is
 _FIRST_BYTES = 80  # of the file, for each of the first words, which show the language's rules
 _ALWAYS_KEPT = 0.35  # of those
-_SURE_ENDINGS, _SURE_PREFIXES = 60, 12  # the commonest rules, which seldom join strangers
+_RELIABLE_ENDINGS, _RELIABLE_PREFIXES = 60, 12  # these rules seldom join unrelated words
 _BLOCK = 2_048  # further words at a time
 # The share of its bits that a guess may miss, for a word to need no row. The teacher knows a rare
-# form less well than its lemma. A word that reads as a slip for another is its own.
-_WELL_GUESSED = {"inflection": 0.35, "compound": 0.2}
+# form less well than its lemma. A word that reads as a typo always gets one.
+_MAX_GUESS_DISTANCE = {"inflection": 0.35, "compound": 0.2}
 
 
-class Maker:
-    """`blank` is the pack with no words yet."""
+class PackBuilder:
+    """`empty` is the pack with no words yet."""
 
     def __init__(
         self,
-        table: Lexicon,
-        blank: TableContent,
-        teach: Callable[[Sequence[str]], Floats],
+        table: Stack,
+        empty: TableContent,
+        teacher: Callable[[Sequence[str]], Floats],
         progress: Progress,
     ) -> None:
-        self._table, self._blank, self._teach, self._progress = table, blank, teach, progress
+        self._table, self._empty, self._teacher, self._progress = table, empty, teacher, progress
         self._english_words = common_english(table, _ENGLISH_WORDS)
-        rows = table.vocabulary.rows(words := list(self._english_words))
-        self._english = English(teach(words), table.codes[rows], table.weights[rows])
+        rows = table.language.vocabulary.rows(words := list(self._english_words))
+        self._english = Anchors(
+            teacher(words), table.language.codes[rows], table.language.weights[rows]
+        )
 
-    def from_words(self, frequencies: dict[str, float], size: int) -> tuple[TableContent, Meanings]:
-        """A pack of at most `size` bytes, and its words' meanings before they were cut to bits.
+    def from_words(
+        self, frequencies: dict[str, float], size: int
+    ) -> tuple[TableContent, Embeddings]:
+        """Return a pack of at most `size` bytes, and its words' embeddings.
 
         Words are taken by frequency, but for the forms and compounds that those before them let a
         guess get right. So Russian's 33,000 rows stand for its first 65,000 words.
         """
-        words, shares, sources = self._with_loans(frequencies)
+        words, freqs, sources = self._with_loans(frequencies)
         translator = self._translator(first := words[: size // _FIRST_BYTES])
-        known = translator.meanings(translator.first, shares[: len(first)], sources[: len(first)])
+        known = translator.embeddings(
+            translator.initial, freqs[: len(first)], sources[: len(first)]
+        )
         always = np.arange(int(_ALWAYS_KEPT * len(first)) + 1)
-        pack, meanings = self._with_rules(first, known).select(always), known.select(always)
+        pack, embeddings = self._with_rules(first, known).select(always), known.select(always)
         for start in range(len(always), len(words), _BLOCK):
             if (taken := _size_of(pack)) > size:
                 break
             self._progress("choosing words", taken / size)
             block = np.arange(start, min(start + _BLOCK, len(words)))
             if new := words[len(known.weights) : block[-1] + 1]:
-                directions = translator.directions(self._teach(new))
+                directions = translator.directions(self._teacher(new))
                 last = block[-len(new) :]
-                known = known.plus(translator.meanings(directions, shares[last], sources[last]))
+                known = known.plus(translator.embeddings(directions, freqs[last], sources[last]))
             needed = block[~self._guessed(pack, [words[row] for row in block], known.select(block))]
-            meanings = meanings.plus(known.select(needed))
+            embeddings = embeddings.plus(known.select(needed))
             longer = [*pack.words, *(words[row] for row in needed)]
-            pack = self._coded(replace(pack, words=longer), meanings)
-        pack = replace(pack, respelling=self._blank.respelling)
+            pack = self._binarized(replace(pack, words=longer), embeddings)
+        pack = replace(pack, respelling=self._empty.respelling)
         counts = range(1, len(pack.words) + 1)
         count = bisect_right(counts, size, key=lambda n: _size_of(pack.select(np.arange(n))))
-        return pack.select(np.arange(count)), meanings.select(np.arange(count))
+        return pack.select(np.arange(count)), embeddings.select(np.arange(count))
 
     def from_translations(
-        self, pack: TableContent, meanings: Meanings, pairs: Sequence[tuple[str, str]], seed: int
+        self,
+        pack: TableContent,
+        embeddings: Embeddings,
+        pairs: Sequence[tuple[str, str]],
+        seed: int,
     ) -> TableContent:
-        """The same words, so that each sentence reads as its English one does."""
+        """Fine-tune the pack, so that each sentence reads as its English one does."""
         self._progress("aligning", 0)
         english = Texts.read(self._table, (text for text, _ in pairs))
         texts = Texts.read(self.stack(pack), (text for _, text in pairs))
         usable = np.flatnonzero((english.sizes > 0) & (texts.sizes > 0))
-        if not len(usable) or not (layer := self._table.context):
+        if not len(usable) or not (layer := self._table.encoder.context):
             return pack
         texts, english = texts.select(usable), english.select(usable)
-        meanings = with_kin(alignment.aligned(meanings, texts, english), _forms(pack))
+        embeddings = smoothed_over_inflections(
+            alignment.aligned(embeddings, texts, english), _inflection_pairs(pack)
+        )
         report = partial(self._progress, "tuning")
-        return self._coded(pack, tuning.tuned(meanings, texts, english, layer, seed, report))
+        return self._binarized(pack, tuning.tuned(embeddings, texts, english, layer, seed, report))
 
-    def stack(self, pack: TableContent) -> Lexicon:
-        return Lexicon(self._table.part.file, [blx.File.of(pack.sections_as_pack())])
+    def stack(self, pack: TableContent) -> Stack:
+        return Stack(self._table.part.file, [blx.File.of(pack.sections_as_pack())])
 
-    def _coded(self, pack: TableContent, meanings: Meanings) -> TableContent:
-        codes, weights = sign_code(meanings.vectors), np.rint(meanings.weights).astype(np.uint8)
+    def _binarized(self, pack: TableContent, embeddings: Embeddings) -> TableContent:
+        codes, weights = sign_code(embeddings.vectors), np.rint(embeddings.weights).astype(np.uint8)
         nearest = HammingIndex(self._english.codes).search(codes, 1)[1][:, 0]
         hashes: Array = np.array([crc32(word.encode()) for word in self._english_words], np.uint32)
         return replace(pack, codes=codes, weights=weights, translations=hashes[nearest])
 
     def _with_loans(self, frequencies: dict[str, float]) -> tuple[list[str], Floats, Ints]:
-        """The words in order, their frequencies, and the English word that each comes from, or -1.
+        """Return the words in order, their frequencies, and each one's English source, or -1.
 
         A loan's frequency is drawn up towards its source's: apps borrow words before lists do.
         """
         sources = loans.sources(frequencies, self._english_words)
         rows = {word: row for row, word in enumerate(self._english_words)}
-        shares = frequencies | {
+        freqs = frequencies | {
             word: max(own := frequencies[word], math.sqrt(own * self._english_words[source]))
             for word, source in sources.items()
         }
-        words = sorted(shares, key=shares.__getitem__, reverse=True)
+        words = sorted(freqs, key=freqs.__getitem__, reverse=True)
         loaned = [rows[sources[word]] if word in sources else -1 for word in words]
-        return words, np.array([shares[word] for word in words], np.float32), np.array(loaned)
+        return (words, np.array([freqs[word] for word in words], np.float32), np.array(loaned))
 
     def _translator(self, words: list[str]) -> Translator:
-        alone = self._teach(words)
-        likeness = alone[:_SMALL_WORDS].astype(np.float32) @ self._teach(["and"])[0]
-        in_company = self._teach([f"{words[likeness.argmax()]} {w}" for w in words[:_IN_COMPANY]])
+        alone = self._teacher(words)
+        cosines = alone[:_FUNCTION_WORDS].astype(np.float32) @ self._teacher(["and"])[0]
+        in_context = self._teacher(
+            [f"{words[cosines.argmax()]} {w}" for w in words[:_CONTEXT_WORDS]]
+        )
         self._progress("choosing words", 0)
-        return Translator(alone, in_company, self._english)
+        return Translator(alone, in_context, self._english)
 
-    def _with_rules(self, words: list[str], meanings: Meanings) -> TableContent:
+    def _with_rules(self, words: list[str], embeddings: Embeddings) -> TableContent:
         """Where a word is several tokens, each is one character, which is never guessed at."""
-        pack = self._coded(replace(self._blank, words=words), meanings)
+        pack = self._binarized(replace(self._empty, words=words), embeddings)
         if any(len(self._table.tokenizer(word)) > 1 for word in words):
             return replace(pack, has_phrases=True)
         return replace(
@@ -140,23 +154,23 @@ class Maker:
             links=morphology.links(words),
         )
 
-    def _guessed(self, pack: TableContent, words: list[str], meanings: Meanings) -> Array:
+    def _guessed(self, pack: TableContent, words: list[str], embeddings: Embeddings) -> Array:
         guesser = self.stack(pack).others[0].guesser
 
         def is_guessed(word: str, code: Codes) -> bool:
             if pack.has_phrases or not (guess := guesser(word)):
                 return False
-            missed = distances(guess.code[None], code).item() / self._table.bits
-            return missed < _WELL_GUESSED.get(guess.method, 0)
+            distance = distances(guess.code[None], code).item() / self._table.bits
+            return distance < _MAX_GUESS_DISTANCE.get(guess.method, 0)
 
-        return np.fromiter(map(is_guessed, words, sign_code(meanings.vectors)), bool)
+        return np.fromiter(map(is_guessed, words, sign_code(embeddings.vectors)), bool)
 
 
-def _forms(pack: TableContent) -> Ints:
-    """[pairs, 2]: the rows of words that are forms of each other."""
+def _inflection_pairs(pack: TableContent) -> Ints:
+    """Return [pairs, 2]: the rows of words that are forms of each other."""
     rules = [
-        *(["", *rule] for rule in pack.endings[:_SURE_ENDINGS]),
-        *pack.prefixes[:_SURE_PREFIXES],
+        *(["", *rule] for rule in pack.endings[:_RELIABLE_ENDINGS]),
+        *pack.prefixes[:_RELIABLE_PREFIXES],
     ]
     rows = {word: row for row, word in enumerate(pack.words)}
     stems = (

@@ -12,7 +12,7 @@ from bitlex.errors import printable
 
 
 def stripes(table: Table, word: str, count: int = 50) -> Figure:
-    """The codes of a word's nearest and furthest words. Bits that carry its meaning are stripes."""
+    """Draw the codes of a word's nearest and furthest words. Its meaning shows as stripes."""
     count = min(count, len(table) // 2)
     groups = {
         "nearest": [word, *(other for other, _ in table.most_similar(word, topn=count))],
@@ -30,7 +30,7 @@ def stripes(table: Table, word: str, count: int = 50) -> Figure:
 
 
 def quality_against_size(tables: Sequence[dict[str, Any]]) -> Figure:
-    """From each table's `bitlex.info`. One line for each method."""
+    """Draw one line for each method, from each table's `bitlex.info`."""
     measures: dict[str, Callable[[Any], float]] = {"Recall@10": lambda report: report["recall"]}
     if all("w11" in table["report"] for table in tables):
         measures["W11 word similarity"] = lambda report: report["w11"]["bits"]

@@ -19,7 +19,7 @@ _KINDS = {bool: "True or False", int: "a whole number", float: "a number", str: 
 
 
 def flag(name: str) -> str:
-    """A keyword as the command line spells it."""
+    """Spell a keyword as the command line does."""
     return "--" + name.replace("_", "-")
 
 
@@ -38,7 +38,7 @@ def checked(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def plain(name: str, value: Any, annotation: Any) -> Any:
-    """The value as the annotation's built-in type, if that keeps it equal. `Paths` become a list.
+    """Convert a value to its annotation's type, if that keeps it equal. `Paths` become a list.
 
     So `numpy.int64(5)` and `5.0` are the whole number 5, but "5" is not, nor is "no" a bool.
     """

@@ -11,8 +11,9 @@ from bitlex import blx
 from bitlex.arrays import Array
 from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError, warn
-from bitlex.lexicon import Lexicon
-from bitlex.words.tokenizer import Tokenizer, fold
+from bitlex.stack import Stack
+from bitlex.text.normalise import fold
+from bitlex.text.tokenise import Tokenizer
 from bitlex_export.pipeline.arguments import checked
 from bitlex_export.pipeline.dictionaries import read_definitions
 from bitlex_export.pipeline.options import binarizing_settings
@@ -31,7 +32,7 @@ from bitlex_train.corpus.spool import count_words
 from bitlex_train.progress import Progress, silent
 from bitlex_train.settings import Binarizing
 
-_REPORT_BYTES = 400  # room that a size limit leaves for the report
+_REPORT_BYTES = 400  # of a size limit, reserved for the report
 _COLUMNS = 16  # that are reordered at a time
 
 
@@ -71,14 +72,14 @@ def binarize(
         BitlexError: A file cannot be read or written, a setting is out of range, the corpus
             shares no word with the vectors, or the glossaries' terms do not fit.
     """
-    chosen = binarizing_settings(settings)
+    binarizing = binarizing_settings(settings)
     path = check_output(output, [vectors, words, *listed(corpus), *listed(dictionaries)], ".blx")
     entries = read_definitions(listed(dictionaries), encoding)
-    source = load_vectors(vectors, encoding, progress, None if entries else chosen.limit, words)
+    source = load_vectors(vectors, encoding, progress, None if entries else binarizing.limit, words)
     glossary = [entry for some in entries if is_glossary(some, source.words) for entry in some]
     del entries
     if not glossary:  # definitions are read with all the words, and the limit comes after that
-        source = Vectors(source.words[: chosen.limit], source.matrix[: chosen.limit])
+        source = Vectors(source.words[: binarizing.limit], source.matrix[: binarizing.limit])
     counts: Array
     counts, tokenizer = sidecar.read(vectors, source.words) or (np.empty(0), Tokenizer.default())
     if corpus:
@@ -90,7 +91,7 @@ def binarize(
         counts = frequency.zipf_counts(len(source.words))
     with using_threads(threads) as threads:
         weights = frequency.word_weights(counts)
-        table = make_table(source, weights, tokenizer, chosen, threads, progress, glossary)
+        table = make_table(source, weights, tokenizer, binarizing, threads, progress, glossary)
     return save_table(table, path)
 
 
@@ -112,15 +113,15 @@ def make_table(
         raise BitlexError(f"--method sign gives a bit for each of {dim} dimensions, not {bits}")
     if settings.method == "sign" and bits < dim:
         warn(f"--method sign keeps the first {bits} of {dim} dimensions")
-    made = methods.binarize(source.matrix, settings, threads, progress, whiten=whiten)
+    binarized = methods.binarize(source.matrix, settings, threads, progress, whiten=whiten)
     about = {"method": settings.method, "licence": settings.licence, "credit": settings.credit}
     table = TableContent(
-        source.words, made.codes, weights, tokenizer, about, made.codec, made.extra
+        source.words, binarized.codes, weights, tokenizer, about, binarized.codec, binarized.extra
     )
     trained = table = table.with_guessing()
     terms: list[int] = []
     if glossary:
-        table, terms = with_every_term(Lexicon(trained.open()), glossary)
+        table, terms = with_every_term(Stack(trained.open()), glossary)
         table = replace(table, about=about, space=None)
     rows = prioritised(terms, len(table.words))[: settings.limit]
     if settings.max_size:
@@ -143,7 +144,7 @@ def save_table(
     path: Path,
     sections: Callable[[TableContent], blx.Sections] = TableContent.sections,
 ) -> dict[str, Any]:
-    """Write it, and return what each command that makes a table does."""
+    """Write the table, and return the result of each command that makes one."""
     blx.write(path, sections(table))
     return {
         "path": str(path),
@@ -155,7 +156,7 @@ def save_table(
 
 
 def _by_count(source: Vectors, counts: Array) -> tuple[Vectors, Array]:
-    """Most frequent first. The matrix is reordered in place, since it may fill the memory."""
+    """Sort the words, most frequent first. The matrix is huge, so it is sorted in place."""
     if not counts.any():
         raise BitlexError("--corpus shares no word with the vectors")
     order = np.argsort(-counts, kind="stable")

@@ -15,28 +15,28 @@ import torch
 from bitlex.arrays import Floats
 from bitlex.atomic import StrPath, replacing
 from bitlex.errors import BitlexError, warn
-from bitlex.lexicon import Lexicon
 from bitlex.network import ContextLayer, Encoder, Words
+from bitlex.stack import Stack
 from bitlex_export.pipeline.codes import save_table
 from bitlex_export.tables.content import TableContent
 from bitlex_export.teacher.model import Teacher
 from bitlex_train.distill import network
 from bitlex_train.distill.context import Descent, Distiller, recall, select
-from bitlex_train.distill.sentences import sample_sentences, variants
+from bitlex_train.distill.sentences import augmented, sample_sentences
 from bitlex_train.progress import Progress
 from bitlex_train.settings import Binarizing
 
 LENGTHS = range(2, 41)  # words of a sentence
 # Chosen, with no tuning on record.
-_FEWEST = 100  # sentences
-_HELD_OUT_SHARE, _MOST_HELD_OUT = 0.1, 2_000
-_VARIANT_SHARE, _ENOUGH, _MOST_VARIANTS = 1 / 3, 20_000, 10  # a small corpus gets more of them
-_FURTHER_RATE = 0.2  # of the usual rate, for a table that has a layer already
+_MIN_SENTENCES = 100  # sentences
+_HELD_OUT_SHARE, _MAX_HELD_OUT = 0.1, 2_000
+_AUGMENTED_SHARE, _TARGET_SENTENCES, _MAX_AUGMENTATION = 1 / 3, 20_000, 10  # for a small corpus
+_FINE_TUNING_RATE = 0.2  # of the usual rate, for a table that has a layer already
 _SAVE_EVERY = 30  # seconds
 
 
 class Job(NamedTuple):
-    """What `distill` was asked for."""
+    """A job holds what `distill` was asked for."""
 
     teacher: StrPath
     cache: Path
@@ -48,7 +48,7 @@ class Job(NamedTuple):
 
 
 def add_context(
-    lexicon: Lexicon, sources: Sequence[Iterable[str]], path: Path, job: Job, progress: Progress
+    stack: Stack, sources: Sequence[Iterable[str]], path: Path, job: Job, progress: Progress
 ) -> dict[str, Any]:
     """Write the table with a new layer. It starts from the one that the table has, if any."""
     descent = Descent(seed=job.settings.seed)
@@ -57,39 +57,42 @@ def add_context(
             raise BitlexError(f"--epochs must be 1 or more, found {job.epochs}")
         descent = replace(descent, epochs=job.epochs)
     teacher = Teacher(job.teacher, job.cache, job.threads)
-    sentences = _usable(lexicon, sample_sentences(sources, job.sentences, LENGTHS))
-    if len(sentences) < _FEWEST:
+    sentences = _usable(stack, sample_sentences(sources, job.sentences, LENGTHS))
+    if len(sentences) < _MIN_SENTENCES:
         raise BitlexError(
-            f"--corpus: expected {_FEWEST} sentences of {LENGTHS[0]} to {LENGTHS[-1]} words with "
-            f"two that the table knows, found {len(sentences)}"
+            f"--corpus: expected {_MIN_SENTENCES} sentences of {LENGTHS[0]} to {LENGTHS[-1]} words "
+            f"with two that the table knows, found {len(sentences)}"
         )
-    content = TableContent.in_rows_of(lexicon)
-    by_frequency = [content.words[row] for row in lexicon.by_frequency.tolist()]
+    content = TableContent.in_rows_of(stack)
+    by_frequency = [content.words[row] for row in stack.language.by_frequency.tolist()]
     np.random.default_rng(descent.seed).shuffle(sentences)  # type: ignore[arg-type, unused-ignore]
-    apart = min(int(_HELD_OUT_SHARE * len(sentences)), _MOST_HELD_OUT)
-    real = sentences[apart:]
-    lacking = min(_ENOUGH - len(real), _MOST_VARIANTS * len(real))
-    more = max(int(_VARIANT_SHARE * len(real)), lacking)
-    texts = sentences + _usable(lexicon, variants(real, by_frequency, more, descent.seed))
-    outputs, words = teacher.encode(texts, progress), _read(lexicon, texts)
+    held_out_count = min(int(_HELD_OUT_SHARE * len(sentences)), _MAX_HELD_OUT)
+    real = sentences[held_out_count:]
+    lacking = min(_TARGET_SENTENCES - len(real), _MAX_AUGMENTATION * len(real))
+    extra = max(int(_AUGMENTED_SHARE * len(real)), lacking)
+    texts = sentences + _usable(stack, augmented(real, by_frequency, extra, descent.seed))
+    outputs, words = teacher.encode(texts, progress), _read(stack, texts)
 
-    start = network.untrained(lexicon.bits, network.Shape(), descent.seed)
-    if lexicon.context:
-        start = lexicon.context.matrices
-        descent = replace(descent, rate=_FURTHER_RATE * descent.rate)
+    start = network.untrained(stack.bits, network.Shape(), descent.seed)
+    if stack.encoder.context:
+        start = stack.encoder.context.matrices
+        descent = replace(descent, rate=_FINE_TUNING_RATE * descent.rate)
     torch.set_num_threads(job.threads)
-    learnt, held_out = select(words, np.arange(apart, len(texts))), select(words, np.arange(apart))
-    stored = _read(lexicon.base, texts[apart:]) if lexicon.base else learnt
-    distiller = Distiller(start, learnt, stored, outputs[apart:], descent)
+    training, held_out = (
+        select(words, np.arange(held_out_count, len(texts))),
+        select(words, np.arange(held_out_count)),
+    )
+    stored = _read(stack.base, texts[held_out_count:]) if stack.base else training
+    distiller = Distiller(start, training, stored, outputs[held_out_count:], descent)
     checkpoint = path.with_name(path.name + ".checkpoint")
-    run = f"{lexicon.fingerprint} {descent} {zlib.crc32(outputs.data)}"
+    run = f"{stack.fingerprint} {descent} {zlib.crc32(outputs.data)}"
     if job.resume:
         _restore(distiller, checkpoint, run)
     _train(distiller, checkpoint, run, progress)
 
     layer = ContextLayer(distiller.network.matrices())
     report = {"sentences": len(real)} | _report(
-        lexicon.encoder, Encoder(lexicon.bits, layer), held_out, outputs[:apart]
+        stack.encoder, Encoder(stack.bits, layer), held_out, outputs[:held_out_count]
     )
     credits = {"licence": job.settings.licence, "credit": job.settings.credit}
     about = content.about | {
@@ -112,15 +115,15 @@ def _train(distiller: Distiller, checkpoint: Path, run: str, progress: Progress)
         progress("context layer", done)
 
 
-def _usable(lexicon: Lexicon, texts: list[str]) -> list[str]:
+def _usable(stack: Stack, texts: list[str]) -> list[str]:
     """A single word has no context."""
-    words = _read(lexicon, texts)
+    words = _read(stack, texts)
     counts = np.diff(np.flatnonzero(words.weights).searchsorted(words.bounds))
     return [texts[at] for at in np.flatnonzero(counts > 1).tolist()]
 
 
-def _read(lexicon: Lexicon, texts: list[str]) -> Words:
-    batches = [(b.codes, b.weights, np.diff(b.bounds)) for b in lexicon.read_batches(texts)]
+def _read(stack: Stack, texts: list[str]) -> Words:
+    batches = [(b.codes, b.weights, np.diff(b.bounds)) for b in stack.reader.read_batches(texts)]
     codes, weights, sizes = map(np.concatenate, zip(*batches, strict=True))
     return Words(codes, weights, np.append(0, sizes.cumsum()))
 

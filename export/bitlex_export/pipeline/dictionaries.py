@@ -9,7 +9,7 @@ import numpy as np
 from bitlex.arrays import Array
 from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError, warn
-from bitlex.words.tokenizer import fold
+from bitlex.text.normalise import fold
 from bitlex_files.dictionaries.pairs import PairFile, pair_files, read_pairs
 from bitlex_files.dictionaries.reader import Entry, read_dictionary
 from bitlex_files.opening import read_lines
@@ -20,7 +20,7 @@ from bitlex_train.progress import Progress
 
 
 class Dictionaries:
-    """Definitions, ready-made pairs, or both."""
+    """These files hold definitions, ready-made pairs, or both."""
 
     def __init__(
         self,
@@ -90,7 +90,7 @@ def read_definitions(paths: list[StrPath], encoding: str | None) -> list[list[En
 
 
 def with_neighbours(pairs: Pairs, vectors: Vectors, neighbours: int) -> Pairs:
-    """The pairs, with the strong ones extended to each word's nearest `neighbours`."""
+    """Extend the strong pairs to each word's nearest `neighbours`."""
     if len(set(map(fold, vectors.words)).intersection(pairs.words)) < 2:
         raise BitlexError("--vectors shares no words with the dictionary")
     return pairs.extended(vectors.words, vectors.matrix, neighbours)

@@ -10,8 +10,8 @@ from bitlex.arguments import as_count
 from bitlex.arrays import Array
 from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError, warn
-from bitlex.table import lexicon_of, load
-from bitlex.words.tokenizer import Tokenizer
+from bitlex.table import load, stack_of
+from bitlex.text.tokenise import Tokenizer
 from bitlex_export.pipeline.arguments import checked, flag
 from bitlex_export.pipeline.codes import make_table, save_table
 from bitlex_export.pipeline.options import binarizing_settings
@@ -80,15 +80,15 @@ def distill(
         BitlexError: The teacher cannot be fetched or run, a file cannot be read or written, a
             setting is out of range, or the corpus has no usable sentence.
     """
-    chosen, corpus = binarizing_settings(settings), listed(corpus)
+    binarizing, corpus = binarizing_settings(settings), listed(corpus)
     if as_count("--sentences", sentences or 0) and not corpus:
         raise BitlexError("--sentences needs --corpus")
     if context and not corpus:
         raise BitlexError("--context needs --corpus")
     for_layers = {"table": table, "pack": packs, "epochs": epochs is not None, "resume": resume}
     for_words = {"vectors": vectors} | {n: True for n in settings if n not in _LAYER_SETTINGS}
-    idle, relation = (for_words, "does not go with") if context else (for_layers, "needs")
-    if name := next(filter(idle.get, idle), None):
+    unused, relation = (for_words, "does not go with") if context else (for_layers, "needs")
+    if name := next(filter(unused.get, unused), None):
         raise BitlexError(f"{flag(name)} {relation} --context")
     if context and not find_spec("torch"):
         raise BitlexError('--context needs PyTorch; install it with: pip install "bitlex[torch]"')
@@ -99,19 +99,19 @@ def distill(
         if context:
             from bitlex_export.pipeline.context import Job, add_context
 
-            job = Job(teacher, cache, sentences or _SENTENCES, epochs, resume, threads, chosen)
-            return add_context(lexicon_of(load(table, packs=packs)), texts, path, job, progress)
+            job = Job(teacher, cache, sentences or _SENTENCES, epochs, resume, threads, binarizing)
+            return add_context(stack_of(load(table, packs=packs)), texts, path, job, progress)
         model = Teacher(teacher, cache, threads)
         tokenizer = Tokenizer.default()
         base = None
         if vectors:
-            source = load_vectors(vectors, encoding, progress, chosen.limit)
+            source = load_vectors(vectors, encoding, progress, binarizing.limit)
             words, base = source.words, source.matrix
             zipf = frequency.zipf_counts(len(words))
             counts, tokenizer = sidecar.read(vectors, words) or (zipf, tokenizer)
         else:
             chunks = read_corpus(corpus, progress, encoding=encoding) if corpus else ()
-            words, counts = _vocabulary(model, chunks, chosen.limit or _MAX_WORDS)
+            words, counts = _vocabulary(model, chunks, binarizing.limit or _MAX_WORDS)
         if not corpus:
             warn("without --corpus the teacher sees each word alone, which is worse for sentences")
         sample = sample_sentences(texts, sentences or _SENTENCES)
@@ -124,7 +124,7 @@ def distill(
         )
         # The fit has already given each direction the strength that sentences need.
         made = make_table(
-            Vectors(words, matrix), weights, tokenizer, chosen, threads, progress, whiten=False
+            Vectors(words, matrix), weights, tokenizer, binarizing, threads, progress, whiten=False
         )
     return save_table(made, path)
 

@@ -13,8 +13,8 @@ from bitlex.classifier.classifier import as_threshold
 from bitlex.classifier.model import Model, describe
 from bitlex.classifier.opposites import Labelled, negation_size, with_negation
 from bitlex.errors import BitlexError, quoted, warn
-from bitlex.lexicon import Lexicon, find_table
-from bitlex.table import lexicon_of
+from bitlex.stack import Stack, find_stack
+from bitlex.table import stack_of
 from bitlex_export.pipeline.arguments import checked
 from bitlex_export.pipeline.preflight import Paths, check_output, listed, using_threads
 from bitlex_export.tables.standalone import task_table, without_context
@@ -88,42 +88,42 @@ def fit(
     """
     path = check_output(output, [labelled, table, *listed(packs)], ".blx")
     threshold = None if threshold is None else as_threshold(threshold)
-    lexicon = lexicon_of(bitlex.load(table, packs=packs))
+    stack = stack_of(bitlex.load(table, packs=packs))
     columns = (text_column, label_column)
     examples = read_labelled(labelled, *columns, encoding=encoding, multi_label=multi_label)
     data = {key: value for key, value in {"licence": licence, "credit": credit}.items() if value}
     try:
-        redacted = redact(lexicon, examples.texts)
+        redacted = redact(stack, examples.texts)
         labels, numbered = _numbered(redacted.texts, examples, none_label)
         coverage = _coverage(redacted)
-        _check_words_remain(lexicon, labels, numbered)
+        _check_words_remain(stack, labels, numbered)
     except BitlexError as error:
         raise BitlexError(f"{labelled}: {error}") from error
     about = {
-        "table": lexicon.credit,
+        "table": stack.credit,
         "data": data,
         "text_bytes": _percentiles([len(x.encode(errors="replace")) for x in examples.texts]),
         "text_tokens": _percentiles(redacted.token_counts),
     }
 
-    size, had_layer = _MODEL_SIZE if max_size is None else max_size, bool(lexicon.context)
+    size, had_layer = _MODEL_SIZE if max_size is None else max_size, bool(stack.encoder.context)
     if standalone:
         size = _MODEL_SIZE if max_size is None else min(int(_MODEL_SHARE * size), _MODEL_SIZE)
         try:
-            lexicon = task_table(lexicon, redacted.texts, max_size and max_size - size)
+            stack = task_table(stack, redacted.texts, max_size and max_size - size)
         except BitlexError as error:
             raise BitlexError(f"--max-size is too small: {error}") from error
-    if context and not lexicon.context:
+    if context and not stack.encoder.context:
         cause = "--max-size leaves no room for it" if had_layer else "the table has none"
         raise BitlexError(f"--context needs a context layer, and {cause}")
-    budget = size - _OVERHEAD - len(json.dumps([about, labels])) - negation_size(lexicon, numbered)
-    if (short := fitting.min_budget(lexicon.bits, len(labels)) - budget) > 0:
+    budget = size - _OVERHEAD - len(json.dumps([about, labels])) - negation_size(stack, numbered)
+    if (short := fitting.min_budget(stack.bits, len(labels)) - budget) > 0:
         raise BitlexError(
             f"{labelled}: {len(labels):,} labels need {short:,} more bytes; raise --max-size"
         )
     several = examples.multi_label
     rows = featurize(
-        lexicon,
+        stack,
         numbered,
         labels,
         seed,
@@ -133,22 +133,22 @@ def fit(
     )
     # The threads run trials side by side. The products are too small for BLAS to share.
     with using_threads(threads) as workers, using_threads(1):
-        settings = fitting.Fitting(budget, seed, workers, context)
-        if few.are_few(rows):
-            fitted = few.fit(lexicon, rows, labels, settings)
+        settings = fitting.FitSettings(budget, seed, workers, context)
+        if few.applies_to(rows):
+            fitted = few.fit(stack, rows, labels, settings)
         else:
             fitted = fitting.fit(rows, settings, progress)
 
     threshold = fitted.threshold if threshold is None else threshold
-    if standalone and lexicon.context and not fitted.context:
-        lexicon = without_context(lexicon)
+    if standalone and stack.encoder.context and not fitted.context:
+        stack = without_context(stack)
     training = {"examples": rows.real, "known_words": coverage} | fitted.training
-    model = Model(labels, threshold, fitted.network, lexicon.fingerprint, about, training)
+    model = Model(labels, threshold, fitted.network, stack.fingerprint, about, training)
     model = replace(model, context=fitted.context, multi_label=several)
-    model = with_negation(model, lexicon, sorted(numbered))
-    blx.write(path, model.sections(lexicon if standalone else None))
+    model = with_negation(model, stack, sorted(numbered))
+    blx.write(path, model.sections(stack if standalone else None))
     file = blx.File.open(path)
-    if not find_table(file, model.table):
+    if not find_stack(file, model.table):
         needed = " and ".join(map(str, filter(None, [table, *listed(packs)])))
         flags = " and ".join(["--table"] * bool(table) + ["--pack"] * bool(packs))
         warn(f"{path} needs its table: put {needed} in the same folder, or pass {flags} each time")
@@ -158,7 +158,7 @@ def fit(
 def _numbered(
     texts: list[str], examples: Examples, none_label: str | None
 ) -> tuple[tuple[str, ...], Labelled]:
-    """The labels that can be an answer, sorted; and each text with the numbers of those it has."""
+    """Return the labels that can be an answer, sorted, and each text with its labels' numbers."""
     labels = {label for some in examples.label_sets for label in some}
     names = tuple(sorted(labels - {none_label}))
     found = ", ".join(map(quoted, names[:_NAMED_LABELS])) + ", …" * (len(names) > _NAMED_LABELS)
@@ -173,12 +173,12 @@ def _numbered(
 
 
 def _percentiles(lengths: list[int]) -> list[int]:
-    """From 0 to 100. `export` chooses a graph's maximum length by them."""
+    """Return percentiles 0 to 100, by which `export` chooses a graph's maximum length."""
     return [int(length) for length in np.percentile(lengths, range(101), method="higher")]
 
 
 def _coverage(redacted: Redacted) -> float:
-    """The share of the tokens that the table has. A low one gets a warning."""
+    """Return the share of the tokens that the table has. A low one gets a warning."""
     if not (tokens := sum(redacted.token_counts)):
         raise BitlexError("expected words in the labelled texts, found none")
     if (coverage := redacted.known_tokens / tokens) < _LOW_COVERAGE:
@@ -189,11 +189,11 @@ def _coverage(redacted: Redacted) -> float:
     return coverage
 
 
-def _check_words_remain(lexicon: Lexicon, labels: tuple[str, ...], examples: Labelled) -> None:
+def _check_words_remain(stack: Stack, labels: tuple[str, ...], examples: Labelled) -> None:
     """A label whose examples have no word, once redacted, could never be the answer."""
     wordless = set(range(len(labels)))
     for text, numbers in examples:
-        if not wordless.isdisjoint(numbers) and lexicon.tokenizer(text):
+        if not wordless.isdisjoint(numbers) and stack.tokenizer(text):
             wordless.difference_update(numbers)
     if wordless:
         message = (

@@ -12,9 +12,9 @@ from typing import Any
 from bitlex import blx, info
 from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError, quoted
-from bitlex.lexicon import Lexicon
 from bitlex.locate import language_code
-from bitlex.table import lexicon_of, load
+from bitlex.stack import Stack
+from bitlex.table import load, stack_of
 from bitlex_export.languages.negation import NEGATION
 from bitlex_export.pipeline.arguments import checked
 from bitlex_export.pipeline.preflight import Paths, check_output, listed, using_threads
@@ -37,9 +37,9 @@ LANGUAGES = (
 
 _LIST_LICENCE, _LIST_CREDIT = "CC BY-SA 4.0", "wordfreq by Robyn Speer, and its sources"
 _SIZE, _SIZES = 2_000_000, range(100_000, 8_000_001)  # bytes
-_MOST_PAIRS, _LONGEST = 100_000, 300  # characters. With these a run stays within minutes
+_MAX_PAIRS, _MAX_LENGTH = 100_000, 300  # characters. With these a run stays within minutes
 _REPORT_BYTES = 320
-_FEWEST_WORDS = 100
+_MIN_WORDS = 100
 _HELD_OUT_SHARE, _HELD_OUT = 0.05, range(20, 1_001)
 _SAMPLE = 500  # rows that show which column is English
 _ENGLISH_RANK, _ENGLISH_SHARE = 3_000, 0.5  # so much of an English text is among so many words
@@ -99,50 +99,56 @@ def language(
     path = check_output(output, [*listed(parallel), *listed(corpus)], ".blx")
     if not (parallel or corpus or words.has_list(name)):
         raise BitlexError(f"wordfreq has no list for {quoted(name)}; add --corpus or --parallel")
-    table = lexicon_of(load())
+    table = stack_of(load())
     pairs, held_out = _split(_read_pairs(table, listed(parallel), encoding))
 
     def sentences() -> Iterator[str]:
         texts = read_corpus(listed(corpus), progress, encoding=encoding) if corpus else ()
         return filter(str.strip, split_sentences(texts))
 
-    tried = [text for _, text in held_out] or _held_out(sentences())
-    apart, letters = set(tried), words.respelling_of(name)
+    test_texts = [text for _, text in held_out] or _held_out(sentences())
+    excluded, letters = set(test_texts), words.respelling_of(name)
     own = chain((text for _, text in pairs), sentences())
-    tokens = count_words(f"{text}\n" for text in own if text not in apart)
+    tokens = count_words(f"{text}\n" for text in own if text not in excluded)
     frequencies = words.frequencies(name, tokens, letters, table)
-    if len(frequencies) < _FEWEST_WORDS:
-        raise BitlexError(f"expected {_FEWEST_WORDS} distinct words, found {len(frequencies)}")
+    if len(frequencies) < _MIN_WORDS:
+        raise BitlexError(f"expected {_MIN_WORDS} distinct words, found {len(frequencies)}")
 
     about: dict[str, Any] = {
         "licence": _listed(_LIST_LICENCE, licence),
         "credit": _listed(_LIST_CREDIT, credit),
     }
-    blank = TableContent([], table.codes[:0], table.weights[:0], table.tokenizer, about)
-    blank = replace(blank, space=table.space, language=name, respelling=letters)
-    blank = replace(blank, negation=NEGATION.get(name, {}))
+    empty = TableContent(
+        [], table.language.codes[:0], table.language.weights[:0], table.tokenizer, about
+    )
+    empty = replace(empty, space=table.space, language=name, respelling=letters)
+    empty = replace(empty, negation=NEGATION.get(name, {}))
     with using_threads(threads) as threads:
         torch.set_num_threads(threads)
-        model = Teacher(teacher, cache_folder(cache), threads, rough=True)
-        teach = partial(model.encode, progress=progress)
-        maker = making.Maker(table, blank, teach, progress)
-        pack, meanings = maker.from_words(frequencies, max_size - _REPORT_BYTES)
+        model = Teacher(teacher, cache_folder(cache), threads, bfloat16=True)
+        encode = partial(model.encode, progress=progress)
+        builder = making.PackBuilder(table, empty, encode, progress)
+        pack, embeddings = builder.from_words(frequencies, max_size - _REPORT_BYTES)
         if pairs:
-            pack = maker.from_translations(pack, meanings, pairs, seed)
-        texts = tried or quality.made_up_sentences(frequencies, seed)
+            pack = builder.from_translations(pack, embeddings, pairs, seed)
+        texts = test_texts or quality.synthetic_sentences(frequencies, seed)
         english = [text for text, _ in held_out]
-        report = quality.report(maker.stack(pack), teach, texts, english, made_up=not tried)
+        report = quality.report(
+            builder.stack(pack), encode, texts, english, synthetic=not test_texts
+        )
     about |= {"report": {"translations": len(pairs)} | report}
     blx.write(path, replace(pack, about=about).sections_as_pack())
     return info(path)
 
 
-def _read_pairs(table: Lexicon, paths: Sequence[StrPath], encoding: str | None) -> list[Pair]:
-    """Distinct and English first. Of too many, those with the lowest hashes."""
+def _read_pairs(table: Stack, paths: Sequence[StrPath], encoding: str | None) -> list[Pair]:
+    """Return distinct pairs, English first. Of too many, those with the lowest hashes stay."""
 
     def english_share(texts: Iterable[str]) -> float:
-        rows = table.read(text[:_LONGEST] for text in texts).rows
-        return float((table.ranks[rows[rows >= 0]] < _ENGLISH_RANK).sum() / max(len(rows), 1))
+        rows = table.reader.read(text[:_MAX_LENGTH] for text in texts).rows
+        return float(
+            (table.language.ranks[rows[rows >= 0]] < _ENGLISH_RANK).sum() / max(len(rows), 1)
+        )
 
     found: set[Pair] = set()
     for path in paths:
@@ -152,15 +158,15 @@ def _read_pairs(table: Lexicon, paths: Sequence[StrPath], encoding: str | None) 
             )
             if max(first, second) < _ENGLISH_SHARE:
                 raise BitlexError(f"{path}: expected English in one of its first two columns")
-            turned = pairs if first >= second else [(b, a) for a, b in pairs]
-            found.update(pair for pair in turned if max(map(len, pair)) <= _LONGEST)
+            ordered = pairs if first >= second else [(b, a) for a, b in pairs]
+            found.update(pair for pair in ordered if max(map(len, pair)) <= _MAX_LENGTH)
     if paths and not found:
-        raise BitlexError(f"--parallel: expected sentences of at most {_LONGEST} characters")
-    return heapq.nsmallest(_MOST_PAIRS, found, key=lambda pair: (_hash(pair[0]), pair))
+        raise BitlexError(f"--parallel: expected sentences of at most {_MAX_LENGTH} characters")
+    return heapq.nsmallest(_MAX_PAIRS, found, key=lambda pair: (_hash(pair[0]), pair))
 
 
 def _split(pairs: list[Pair]) -> tuple[list[Pair], list[Pair]]:
-    """Those to learn from, and those that are held out. No sentence is in both, or held twice."""
+    """Split into training and held-out pairs. No sentence is in both, or held out twice."""
     english = dict(pairs[: min(int(_HELD_OUT_SHARE * len(pairs)), _HELD_OUT[-1])])
     held_out = {text: original for original, text in english.items()}
     if len(held_out) not in _HELD_OUT:
@@ -170,8 +176,8 @@ def _split(pairs: list[Pair]) -> tuple[list[Pair], list[Pair]]:
 
 
 def _held_out(sentences: Iterable[str]) -> list[str]:
-    """Those whose hashes are in the lowest twentieth, unless they are too few to judge by."""
-    low = (s for s in sentences if len(s) <= _LONGEST and _hash(s) < _HELD_OUT_SHARE * 2**32)
+    """Hold out the lowest twentieth by hash, unless that is too few to judge by."""
+    low = (s for s in sentences if len(s) <= _MAX_LENGTH and _hash(s) < _HELD_OUT_SHARE * 2**32)
     chosen = list(dict.fromkeys(heapq.nsmallest(_HELD_OUT[-1], low, key=_hash)))
     return chosen if len(chosen) in _HELD_OUT else []
 

@@ -16,7 +16,7 @@ _PAIR_SETTINGS = (
 
 
 def training_settings(options: dict[str, Any], preset: str | None, dictionary: bool) -> Training:
-    """The defaults, then the preset, then the options. `dictionary` is whether there is one."""
+    """Apply the preset and then the options. `dictionary` is whether there is one."""
     if preset is not None:
         _check_choice("preset", preset, PRESETS)
     options = _plain_options(Training, options)
@@ -53,7 +53,7 @@ def training_settings(options: dict[str, Any], preset: str | None, dictionary: b
 
 
 def binarizing_settings(options: dict[str, Any]) -> Binarizing:
-    """The defaults, then the options."""
+    """Apply the options to the defaults."""
     settings = Binarizing(**_plain_options(Binarizing, options))
     _check_choice("method", settings.method, METHODS)
     for name, bits in (("--bits", settings.bits), ("--extra-bits", settings.extra_bits or None)):

@@ -21,7 +21,7 @@ _TEXT = (".txt", ".vec")  # outputs that a reader of a whole folder would take i
 
 
 def listed(paths: Paths | None) -> list[StrPath]:
-    """One path or several, as a list. A set is sorted, because the order decides the result."""
+    """Return one path or several as a list. A set is sorted, since order decides the result."""
     if paths is None:
         return []
     found = [paths] if isinstance(paths, str | os.PathLike) else as_list("paths", paths)
@@ -31,7 +31,7 @@ def listed(paths: Paths | None) -> list[StrPath]:
 
 
 def check_output(output: StrPath, inputs: Iterable[StrPath | None], *suffixes: str) -> Path:
-    """The inputs exist, and the output can be written, has one of the suffixes and is no input."""
+    """Check that the inputs exist, and that the output is writable, well named and no input."""
     path = as_path(output)
     if suffixes and path.suffix.lower() not in suffixes:
         raise BitlexError(f"{output}: expected a name that ends in {' or '.join(suffixes)}")
@@ -52,7 +52,7 @@ def check_output(output: StrPath, inputs: Iterable[StrPath | None], *suffixes: s
 
 @contextmanager
 def using_threads(threads: int | None) -> Iterator[int]:
-    """The number of threads, by default one for each core, to which BLAS is held too."""
+    """Yield the number of threads, by default one for each core, and hold BLAS to it."""
     if threads is None:
         affinity = getattr(os, "sched_getaffinity", None)
         threads = len(affinity(0)) if affinity else os.cpu_count() or 1
@@ -64,7 +64,7 @@ def using_threads(threads: int | None) -> Iterator[int]:
 
 @contextmanager
 def staged(folder: Path) -> Iterator[Path]:
-    """A folder whose files move into `folder` on success. Otherwise they wait for `--resume`."""
+    """Yield a folder whose files move into `folder` on success, or else wait for `--resume`."""
     stage = folder / "unfinished"
     try:
         yield stage

@@ -10,7 +10,7 @@ from bitlex.arrays import Floats
 from bitlex.atomic import StrPath
 from bitlex.codec import signs
 from bitlex.errors import BitlexError, warn
-from bitlex.table import lexicon_of
+from bitlex.table import stack_of
 from bitlex_export.pipeline.sources import load_vectors
 from bitlex_files.judgements import is_analogy_file, read_analogies, read_similarity
 from bitlex_train.evaluation import words as evaluation
@@ -41,13 +41,13 @@ def evaluate_vectors(
 def evaluate_table(
     table: bitlex.Table, data: list[StrPath], guess: bool, encoding: str | None, progress: Progress
 ) -> Summary:
-    lexicon = lexicon_of(table)
+    stack = stack_of(table)
 
     def vector(word: str) -> "Floats | None":
-        if lexicon.others and (found := lexicon.word(word)):
+        if stack.others and (found := stack.reader.word(word)):
             return signs(found[0].code(found[1]))
-        if (row := lexicon.vocabulary.rows([word])[0]) >= 0:
-            return signs(lexicon.codes[row])
+        if (row := stack.language.vocabulary.rows([word])[0]) >= 0:
+            return signs(stack.language.codes[row])
         try:
             return signs(table.guess(word)) if guess else None
         except bitlex.UnknownWordError:
@@ -55,7 +55,7 @@ def evaluate_table(
 
     def analogies(questions: Questions) -> Summary:
         common = slice(evaluation.ANSWERS)
-        words, codes = lexicon.vocabulary.words[common], signs(lexicon.codes[common])
+        words, codes = stack.language.vocabulary.words[common], signs(stack.language.codes[common])
         ask = partial(evaluation.analogies, questions, words, codes)
         bitwise = evaluation.mean(list(ask(evaluation.by_bitwise_rule).values()))
         return _by_section(ask()) | {"bitwise_rule": bitwise.value}
@@ -65,7 +65,7 @@ def evaluate_table(
         return table.similarity(*codes) if usable.all() else None
 
     def sentences(judgements: Judgements) -> Summary:
-        """By the vectors of the table's encoder, and by the codes that are cut from them."""
+        """Score the vectors of the table's encoder, and the codes that binarize them."""
         bits = {"stored_bits": correlation(judgements, stored).value}
         return correlation(judgements, table.text_similarity).summary() | bits
 

@@ -18,24 +18,24 @@ def load_vectors(
     limit: int | None = None,
     words: StrPath | None = None,
 ) -> Vectors:
-    """Those that `train` wrote are in UTF-8, whatever the `encoding` of the user's other files."""
+    """Vectors that `train` wrote are in UTF-8, whatever the `encoding` of the other files."""
     trained = Path(f"{path}.json").is_file()
     return read_vectors(path, limit, words, progress, encoding=None if trained else encoding)
 
 
 def cache_folder(asked: StrPath | None) -> Path:
-    """For teachers' outputs."""
+    """Return the folder for teachers' outputs."""
     return Path(asked or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "bitlex"))
 
 
 def data_folder() -> Path | None:
-    """The folder that BITLEX_DATA names, of evaluation sets and the bundled table's sources."""
+    """Return the folder that BITLEX_DATA names, of evaluation sets and training data."""
     name = os.environ.get("BITLEX_DATA")
     return Path(name) if name else None
 
 
 def w11_sets() -> list[Judgements]:
-    """The eleven word-similarity sets, or none unless the data folder holds them all."""
+    """Read the eleven word-similarity sets, or none unless the data folder holds them all."""
     folder = data_folder()
     paths = [folder / "eval" / "wordsim" / f"{name}.txt" for name in sorted(W11)] if folder else []
     return [read_similarity(path) for path in paths] if all(map(Path.is_file, paths)) else []

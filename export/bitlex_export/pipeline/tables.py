@@ -9,10 +9,10 @@ import numpy as np
 import bitlex
 from bitlex.atomic import StrPath, replacing
 from bitlex.errors import BitlexError, quoted, warn
-from bitlex.table import lexicon_of
-from bitlex.words.language import Language
-from bitlex.words.listing import Listing
-from bitlex.words.tokenizer import fold
+from bitlex.table import stack_of
+from bitlex.text.language import Language
+from bitlex.text.listing import Listing
+from bitlex.text.normalise import fold
 from bitlex_export.pipeline.arguments import checked
 from bitlex_export.pipeline.codes import save_table
 from bitlex_export.pipeline.preflight import Paths, check_output, listed
@@ -50,20 +50,20 @@ def extend(
         BitlexError: A file cannot be read or written, or a pack would have no word.
     """
     path = check_output(output, [*listed(glossaries), table, *listed(packs)], ".blx")
-    lexicon = lexicon_of(bitlex.load(table, packs=packs))
+    stack = stack_of(bitlex.load(table, packs=packs))
     entries = []
     for file in listed(glossaries):
         senses = list(read_dictionary(file, encoding=encoding))
-        by_frequency = (lexicon.vocabulary.words[row] for row in lexicon.by_frequency)
+        by_frequency = (stack.language.vocabulary.words[row] for row in stack.language.by_frequency)
         redefines = as_pack or is_glossary(senses, by_frequency)
-        entries += senses if redefines else missing_from(lexicon, senses)
-    content, replaced, skipped = (glossary_pack if as_pack else extended)(lexicon, entries)
+        entries += senses if redefines else missing_from(stack, senses)
+    content, replaced, skipped = (glossary_pack if as_pack else extended)(stack, entries)
     if skipped:
         warn(f"left out {len(skipped)} word(s) with no known word in their definitions, "
              f"the first {quoted(skipped[0])}")  # fmt: skip
     if not content.words:
         raise BitlexError(f"{path}: not written, because the table knows no word of any definition")
-    added = sum(lexicon.vocabulary.rows([fold(word) for word in content.words]) < 0)
+    added = sum(stack.language.vocabulary.rows([fold(word) for word in content.words]) < 0)
     counts = {"added": int(added), "replaced": len(replaced), "skipped": len(skipped)}
     sections = TableContent.sections_as_pack if as_pack else TableContent.sections
     return save_table(content, path, sections) | counts
@@ -100,19 +100,19 @@ def prune(
     if not (keep or corpus or max_size):
         raise BitlexError("prune needs --keep, --corpus or --max-size")
     path = check_output(output, [table, *listed(packs), keep, *listed(corpus)], ".blx")
-    lexicon = lexicon_of(bitlex.load(table, packs=packs))
+    stack = stack_of(bitlex.load(table, packs=packs))
     lines = read_lines(keep, encoding=encoding) if keep else ()
     words = list(filter(None, map(str.strip, lines)))
-    if lacking := [word for word in words if not Listing(lexicon.languages).find(word)]:
+    if lacking := [word for word in words if not Listing(stack.languages).find(word)]:
         warn(f"{keep}: {len(lacking)} word(s) are not in the table, the first {quoted(lacking[0])}")
     tokens = count_words(read_corpus(listed(corpus), encoding=encoding)) if corpus else {}
-    own, *others = (_ranks_to_keep(language, words, tokens) for language in lexicon.languages)
+    own, *others = (_ranks_to_keep(language, words, tokens) for language in stack.languages)
     if (keep or corpus) and not any([own, *others]):
         raise BitlexError("the table has none of the words to keep")
     # The report was measured among words that may go.
-    content = replace(TableContent.of(lexicon), about=lexicon.about | {"report": None})
+    content = replace(TableContent.of(stack), about=stack.about | {"report": None})
     if max_size:
-        priority = prioritised(own, lexicon.count)
+        priority = prioritised(own, stack.language.count)
         return save_table(content.favouring(others).within(max_size, priority), path)
     pairs = zip(content.languages, others, strict=True)
     languages = tuple(other.select(np.array(ranks)) for other, ranks in pairs if ranks)
@@ -120,7 +120,7 @@ def prune(
 
 
 def _ranks_to_keep(language: Language, words: list[str], tokens: Iterable[str]) -> list[int]:
-    """Those of the words, of the tokens, and of the phrases that are made of those."""
+    """Return the ranks of the words, of the tokens, and of the phrases made of those tokens."""
     keys = dict.fromkeys(map(language.spelt, tokens))
     rows = [*map(language.row, words), *language.vocabulary.rows(list(keys)).tolist()]
     for row, word in enumerate(language.vocabulary.words if keys and language.has_phrases else ()):

@@ -7,7 +7,7 @@ from typing import Any
 from bitlex.arguments import as_count
 from bitlex.atomic import StrPath, replacing, writing
 from bitlex.errors import BitlexError, warn
-from bitlex.words.tokenizer import Tokenizer
+from bitlex.text.tokenise import Tokenizer
 from bitlex_export.pipeline.arguments import checked
 from bitlex_export.pipeline.dictionaries import Dictionaries, with_neighbours
 from bitlex_export.pipeline.options import training_settings
@@ -109,58 +109,60 @@ def train(
             effect, the corpus is too small, the checkpoint is another run's, or training diverges.
     """
     corpus, dictionaries = listed(corpus), listed(dictionaries)
-    chosen = training_settings(settings, preset, bool(dictionaries))
-    if vectors and not chosen.neighbours:
+    training = training_settings(settings, preset, bool(dictionaries))
+    if vectors and not training.neighbours:
         raise BitlexError("--vectors needs --neighbours")
-    if stop_words and chosen.model != "dict2vec":
+    if stop_words and training.model != "dict2vec":
         raise BitlexError("--stop-words needs --model dict2vec")
-    if dictionaries and chosen.model != "dict2vec" and not chosen.add_definitions:
-        raise BitlexError(f"--model {chosen.model} uses --dictionary only for --add-definitions")
+    if dictionaries and training.model != "dict2vec" and not training.add_definitions:
+        raise BitlexError(f"--model {training.model} uses --dictionary only for --add-definitions")
     path = check_output(output, [*corpus, *dictionaries, stop_words, vectors], *SUFFIXES)
 
     sources = Dictionaries(dictionaries, stop_words, encoding, progress)
-    guide = load_vectors(vectors, encoding, progress) if vectors else None
+    neighbour_vectors = load_vectors(vectors, encoding, progress) if vectors else None
     chunks = read_corpus(corpus, progress, encoding=encoding)
-    definitions = sources.definitions.text() if chosen.add_definitions else ()
+    definitions = sources.definitions.text() if training.add_definitions else ()
     with (
         writing(output),
         using_threads(threads) as threads,
-        tokenised(chunks, chosen.min_count, path.parent, threads, definitions) as text,
+        tokenised(chunks, training.min_count, path.parent, threads, definitions) as text,
     ):
         if text.in_corpus.sum() < 2:
             raise BitlexError(
-                f"fewer than two words of the corpus occur {chosen.min_count} times; "
+                f"fewer than two words of the corpus occur {training.min_count} times; "
                 "lower --min-count or add text"
             )
         if "sample" not in settings:
-            chosen = chosen.for_corpus(int(text.counts.sum()))
+            training = training.for_corpus(int(text.counts.sum()))
         found = None
-        if chosen.model == "dict2vec":
+        if training.model == "dict2vec":
             found = sources.pairs_among(text.words, text.in_corpus)
-        checkpoint = Checkpoint(path, chosen, text, found)
+        checkpoint = Checkpoint(path, training, text, found)
         del sources, definitions  # to make room for the weights
-        if found and chosen.neighbours:
-            guide = guide or _first_pass(text, chosen, found, threads, progress)
-            found = with_neighbours(found, guide, chosen.neighbours)
-        trainer = Trainer(text, chosen, found)
+        if found and training.neighbours:
+            neighbour_vectors = neighbour_vectors or _first_pass(
+                text, training, found, threads, progress
+            )
+            found = with_neighbours(found, neighbour_vectors, training.neighbours)
+        trainer = Trainer(text, training, found)
         if resume:
             _resume(trainer, checkpoint)
-        while trainer.epoch < chosen.epochs:
-            _run_epoch(trainer, chosen, threads, progress)
-            if trainer.epoch < chosen.epochs:
+        while trainer.epoch < training.epochs:
+            _run_epoch(trainer, training, threads, progress)
+            if trainer.epoch < training.epochs:
                 checkpoint.save(trainer)
     sidecar.write(path, Vectors(text.words, trainer.vectors()), text.counts, Tokenizer.default())
     checkpoint.discard()
     strong, weak = found.counts() if found else (0, 0)
     return {
         "path": str(path),
-        "model": chosen.model,
+        "model": training.model,
         "words": len(text.words),
-        "dim": chosen.dim,
+        "dim": training.dim,
         "tokens": int(text.counts.sum()),
         "strong_pairs": strong,
         "weak_pairs": weak,
-        "settings": asdict(chosen),
+        "settings": asdict(training),
     }
 
 
@@ -214,7 +216,7 @@ def retrofit(
 def _first_pass(
     text: Corpus, settings: Training, found: Pairs, threads: int, progress: Progress
 ) -> Vectors:
-    """Quick vectors, just good enough to find each word's neighbours."""
+    """Train quick vectors, just good enough to find each word's neighbours."""
     quick = replace(settings, dim=min(settings.dim, _FIRST_PASS_DIM), epochs=1, subwords=False)
     trainer = Trainer(text, quick, found)
     _run_epoch(trainer, quick, threads, lambda _, done: progress("first pass", done))

@@ -12,16 +12,17 @@ from bitlex import blx
 from bitlex.arrays import Array, Codes, Ints
 from bitlex.codec import Codec
 from bitlex.errors import BitlexError
-from bitlex.lexicon import Lexicon
+from bitlex.intents.cues import Patterns, merged, own_patterns, read_patterns
 from bitlex.network import ContextLayer
-from bitlex.words.cues import Patterns, merged, read_patterns
-from bitlex.words.guess import NGrams
-from bitlex.words.language import Language
-from bitlex.words.layers import Spellings
-from bitlex.words.respelling import Respelling
-from bitlex.words.tokenizer import PHRASES, WORDS, Tokenizer, fold
+from bitlex.stack import Stack
+from bitlex.text.language import Language
+from bitlex.text.layers import Spellings
+from bitlex.text.normalise import fold
+from bitlex.text.oov import NGrams
+from bitlex.text.respelling import Respelling
+from bitlex.text.tokenise import PHRASES, WORDS, Tokenizer
 
-# How a file's room is shared. Chosen, with no tuning on record.
+# How a file's size is shared. Chosen, with no tuning on record.
 _MAX_NGRAM_BYTES = 750_000
 _WORDS_PER_NGRAM = 6  # at the least
 _MAX_CODEC_SHARE = 0.1
@@ -29,13 +30,13 @@ _MAX_CONTEXT_SHARE = 1 / 3
 
 
 def context_fits(layer: ContextLayer | None, size: int) -> bool:
-    """Whether a file of this size has room for it beside enough words."""
+    """Tell whether a file of this size can hold the layer beside enough words."""
     return not layer or layer.size <= _MAX_CONTEXT_SHARE * size
 
 
 @dataclass(frozen=True)
 class TableContent:
-    """A table taken apart. Rows are most frequent first."""
+    """This is a table taken apart. Rows are most frequent first."""
 
     words: Sequence[str]
     codes: Codes
@@ -62,25 +63,29 @@ class TableContent:
     first_rows: Sequence[int] = ()  # those that stay before the most frequent, when it is cut
 
     @classmethod
-    def of(cls, lexicon: Lexicon) -> "TableContent":
-        """All its layers as one table, which reads every text as they do. Rows become `ranks`."""
-        words, rows, guesser = list(lexicon.vocabulary.words), lexicon.by_frequency, lexicon.guesser
+    def of(cls, stack: Stack) -> "TableContent":
+        """Merge its layers into one table, which reads every text as they do, in order of rank."""
+        words, rows, guesser = (
+            list(stack.language.vocabulary.words),
+            stack.language.by_frequency,
+            stack.language.guesser,
+        )
         return cls(
             [words[row] for row in rows.tolist()],
-            lexicon.codes[rows],
-            lexicon.weights[rows],
-            lexicon.tokenizer,
-            lexicon.about,
-            lexicon.codec if lexicon.has_codec else None,
-            lexicon.extra,
+            stack.language.codes[rows],
+            stack.language.weights[rows],
+            stack.tokenizer,
+            stack.about,
+            stack.codec if stack.has_codec else None,
+            stack.extra,
             guesser.alphabet,
             guesser.endings,
             guesser.ngrams,
-            lexicon.has_phrases,
-            lexicon.context,
-            space=lexicon.space,
-            negation=merged(lexicon.negation),
-            languages=tuple(cls._of_language(other, lexicon.space) for other in lexicon.others),
+            stack.language.has_phrases,
+            stack.encoder.context,
+            space=stack.space,
+            negation=merged(own_patterns(stack)),
+            languages=tuple(cls._of_language(other, stack.space) for other in stack.others),
         )
 
     @classmethod
@@ -105,21 +110,23 @@ class TableContent:
         )
 
     @classmethod
-    def in_rows_of(cls, lexicon: Lexicon) -> "TableContent":
-        """The same, with each word in the row that it has. It is not for cutting down."""
-        content, ranks = cls.of(lexicon), lexicon.ranks
+    def in_rows_of(cls, stack: Stack) -> "TableContent":
+        """Merge its layers, with each word in its own row. The result is not for pruning."""
+        content, ranks = cls.of(stack), stack.language.ranks
         if (np.diff(ranks) > 0).all():
             return content
-        words, codes = list(lexicon.vocabulary.words), lexicon.codes
-        return replace(content, words=words, codes=codes, weights=lexicon.weights, ranks=ranks)
+        words, codes = list(stack.language.vocabulary.words), stack.language.codes
+        return replace(
+            content, words=words, codes=codes, weights=stack.language.weights, ranks=ranks
+        )
 
     def with_guessing(self) -> "TableContent":
         """Learn what `Table.guess` needs."""
         from bitlex_train.codes import morphology
 
         keys = [fold(word) for word in self.words]
-        each = self.codes.shape[1] + 5  # bytes: a code, a uint32 id and a weight
-        max_ngrams = min(_MAX_NGRAM_BYTES // each, len(keys) // _WORDS_PER_NGRAM)
+        ngram_bytes = self.codes.shape[1] + 5  # bytes: a code, a uint32 id and a weight
+        max_ngrams = min(_MAX_NGRAM_BYTES // ngram_bytes, len(keys) // _WORDS_PER_NGRAM)
         return replace(
             self,
             alphabet=morphology.alphabet(keys),
@@ -128,7 +135,7 @@ class TableContent:
         )
 
     def select(self, rows: Ints) -> "TableContent":
-        """Only these rows, in order; n-grams in proportion; and as many rows of each language."""
+        """Keep these rows, in order; n-grams in proportion; and as many rows of each language."""
         rows = np.unique(rows)
         words = [self.words[row] for row in rows.tolist()]
         return replace(
@@ -144,7 +151,7 @@ class TableContent:
         )
 
     def favouring(self, rows: "Sequence[Sequence[int]]") -> "TableContent":
-        """With the `first_rows` of each further language."""
+        """Set the `first_rows` of each further language."""
         pairs = zip(self.languages, rows, strict=True)
         return replace(self, languages=tuple(replace(a, first_rows=b) for a, b in pairs))
 
@@ -152,14 +159,14 @@ class TableContent:
         return self.select(prioritised(self.first_rows, len(self.words))[:count])
 
     def within(self, size: int, priority: "Ints | None" = None) -> "TableContent":
-        """The most rows that fit a file of `size` bytes, taken in the order of `priority`.
+        """Keep the most rows that fit a file of `size` bytes, in the order of `priority`.
 
         The encoder and decoder go if they would take more than a tenth of that, and the context
         layer if it would take more than a third.
         """
         content, rows = self, np.arange(len(self.words)) if priority is None else priority
-        numbers = self.codec.encoder.size + self.codec.decoder.size if self.codec else 0
-        if 2 * numbers > _MAX_CODEC_SHARE * size:  # as float16
+        codec_weights = self.codec.encoder.size + self.codec.decoder.size if self.codec else 0
+        if 2 * codec_weights > _MAX_CODEC_SHARE * size:  # as float16
             content = replace(self, codec=None)
         if not context_fits(self.context, size):
             content = replace(content, context=None)
@@ -173,13 +180,13 @@ class TableContent:
     def sections(self) -> blx.Sections:
         return self._sections({"table.ranges": blx.Section(self.tokenizer.ranges)}, {})
 
-    def sections_over(self, base: Lexicon) -> blx.Sections:
-        """Of a table laid over a bundled one that lacks all its words. Ranks are in that one."""
+    def sections_over(self, base: Stack) -> blx.Sections:
+        """Serialise a table over a bundled one that lacks all its words. Ranks are in that one."""
         below = {"table.base": blx.Section({"fingerprint": base.fingerprint})}
         return self._sections({"table.ranges": blx.Section(self.tokenizer.ranges)}, below)
 
     def sections_as_pack(self) -> blx.Sections:
-        """Its ranks are in the table that it will be laid over."""
+        """Serialise a pack. Its ranks are in the table that it will be laid over."""
         role = {"table.pack": blx.Section({})}
         if self.language:
             role |= {"table.language": blx.Section({"code": self.language})}
@@ -197,8 +204,8 @@ class TableContent:
             "alphabet": self.alphabet,
             "endings": self.endings,
         }
-        later = {"negation": self.negation, "prefixes": self.prefixes, "links": self.links}
-        fields |= {key: value for key, value in later.items() if value}
+        optional = {"negation": self.negation, "prefixes": self.prefixes, "links": self.links}
+        fields |= {key: value for key, value in optional.items() if value}
         arrays = Spellings.of(self.words).sections() | {
             "table.codes": blx.Section(self.codes),
             "table.weights": blx.Section(self.weights),
@@ -206,7 +213,7 @@ class TableContent:
             **({} if self.ranks is None else {"table.ranks": blx.Section(self.ranks.astype("u4"))}),
             **role,
             **(self.context.sections() if self.context else {}),
-            **_inside([blx.File.of(other.sections_as_pack()) for other in self.languages]),
+            **_embedded_packs([blx.File.of(other.sections_as_pack()) for other in self.languages]),
         }
         if self.ngrams and len(self.ngrams.ids):
             names = ("table.ngrams", "table.ngrams.codes", "table.ngrams.weights")
@@ -226,16 +233,16 @@ class TableContent:
         return {"table": blx.Section(fields)} | arrays
 
     def open(self) -> blx.File:
-        """The file that this would be, in memory."""
+        """Return the file that this would be, in memory."""
         return blx.File.of(self.sections())
 
 
 def prioritised(first: "Sequence[int] | Ints", count: int) -> Ints:
-    """These distinct rows, and then the others in order."""
+    """Return these distinct rows, and then the others in order."""
     return np.concatenate([np.array(first, int), np.setdiff1d(np.arange(count), first)])
 
 
-def _inside(packs: Sequence[blx.File]) -> blx.Sections:
+def _embedded_packs(packs: Sequence[blx.File]) -> blx.Sections:
     data, ends = bytearray(), []
     for pack in packs:
         data += bytes(-len(data) % blx.ALIGNMENT) + pack.data

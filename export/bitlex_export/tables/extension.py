@@ -12,11 +12,10 @@ import numpy as np
 from bitlex.arrays import Array, Codes
 from bitlex.codec import sign_code, signs, unit
 from bitlex.hamming import HammingIndex
-from bitlex.kernel.text import phrase_key
-from bitlex.lexicon import Lexicon
 from bitlex.network import weighted_sum
-from bitlex.words.bags import phrases
-from bitlex.words.tokenizer import fold, folded_bytes
+from bitlex.stack import Stack
+from bitlex.text.normalise import fold, folded_bytes
+from bitlex.text.phrases import phrase_key, phrases
 from bitlex_export.tables.content import TableContent
 from bitlex_files.dictionaries.reader import Entry
 from bitlex_train.corpus import stop_words
@@ -42,81 +41,82 @@ def is_glossary(entries: Iterable[Entry], by_frequency: Iterable[str]) -> bool:
     return len(headwords) <= _MAX_TERMS and len(frequent) <= _MAX_FREQUENT_TERMS
 
 
-def missing_from(lexicon: Lexicon, entries: Iterable[Entry]) -> list[Entry]:
+def missing_from(stack: Stack, entries: Iterable[Entry]) -> list[Entry]:
     """Return the entries whose headwords the table lacks."""
-    return [entry for entry in entries if lexicon.vocabulary.row(_key(lexicon, entry)) is None]
+    return [entry for entry in entries if stack.language.vocabulary.row(_key(stack, entry)) is None]
 
 
-def extended(lexicon: Lexicon, entries: Iterable[Entry]) -> Extension:
+def extended(stack: Stack, entries: Iterable[Entry]) -> Extension:
     """Return the table with each headword added, or given its new meaning."""
-    senses = _senses(lexicon, entries)
-    codes = _codes(lexicon, senses)
-    return _extension(_with_codes(lexicon, codes), lexicon, senses, codes)
+    senses = _senses(stack, entries)
+    codes = _codes(stack, senses)
+    return _extension(_with_codes(stack, codes), stack, senses, codes)
 
 
-def glossary_pack(lexicon: Lexicon, entries: Iterable[Entry]) -> Extension:
+def glossary_pack(stack: Stack, entries: Iterable[Entry]) -> Extension:
     """Return a pack that does to the table what `extended` does."""
-    senses = _senses(lexicon, entries)
-    codes = _codes(lexicon, senses)
-    rows = _with_plurals(lexicon, codes)
+    senses = _senses(stack, entries)
+    codes = _codes(stack, senses)
+    rows = _with_plurals(stack, codes)
     content = TableContent(
         list(rows),
-        _stacked(lexicon, rows),
-        _weights(lexicon, len(rows)),
-        lexicon.tokenizer,
-        lexicon.credit,
-        has_phrases=_has_phrases(lexicon, rows),
+        _stacked(stack, rows),
+        _weights(stack, len(rows)),
+        stack.tokenizer,
+        stack.credit,
+        has_phrases=_has_phrases(stack, rows),
         ranks=np.full(len(rows), _GLOSSARY_RANK),
-        space=lexicon.space,
+        space=stack.space,
     )
-    return _extension(content, lexicon, senses, codes)
+    return _extension(content, stack, senses, codes)
 
 
-def with_every_term(lexicon: Lexicon, entries: Iterable[Entry]) -> tuple[TableContent, list[int]]:
+def with_every_term(stack: Stack, entries: Iterable[Entry]) -> tuple[TableContent, list[int]]:
     """Return a newly trained table with every headword in it, and their rows.
 
     A trained code stays if it agrees with its definition, since it says more. A defining word that
     the corpus lacks gets a random code, as in random indexing, so that it still finds its terms.
     """
-    senses = _senses(lexicon, entries)
-    tokens = (token for texts in senses.values() for token in lexicon.tokenizer("\n".join(texts)))
-    missing = [token for token in dict.fromkeys(tokens) if _needs_code(lexicon, token)]
-    trained_words = lexicon.count
-    lexicon = Lexicon(_with_codes(lexicon, {w: _random_code(lexicon, w) for w in missing}).open())
-    codes = _codes(lexicon, senses)
+    senses = _senses(stack, entries)
+    tokens = (token for texts in senses.values() for token in stack.tokenizer("\n".join(texts)))
+    missing = [token for token in dict.fromkeys(tokens) if _needs_code(stack, token)]
+    trained_words = stack.language.count
+    stack = Stack(_with_codes(stack, {w: _random_code(stack, w) for w in missing}).open())
+    codes = _codes(stack, senses)
     for word in senses:
-        row = lexicon.vocabulary.row(word)
+        row = stack.language.vocabulary.row(word)
         if row is None or row >= trained_words:
-            codes.setdefault(word, _random_code(lexicon, word))
+            codes.setdefault(word, _random_code(stack, word))
         elif (
-            word in codes and np.unpackbits(codes[word] ^ lexicon.code(row)).mean() <= _MAX_DISTANCE
+            word in codes
+            and np.unpackbits(codes[word] ^ stack.language.code(row)).mean() <= _MAX_DISTANCE
         ):
             del codes[word]
-    content, keys = _with_codes(lexicon, codes), set(map(fold, senses))
+    content, keys = _with_codes(stack, codes), set(map(fold, senses))
     return content, [row for row, word in enumerate(content.words) if fold(word) in keys]
 
 
 def _extension(
-    content: TableContent, lexicon: Lexicon, headwords: Iterable[str], codes: Mapping[str, Codes]
+    content: TableContent, stack: Stack, headwords: Iterable[str], codes: Mapping[str, Codes]
 ) -> Extension:
-    replaced = [word for word in codes if lexicon.vocabulary.row(word) is not None]
+    replaced = [word for word in codes if stack.language.vocabulary.row(word) is not None]
     return Extension(content, replaced, [word for word in headwords if word not in codes])
 
 
-def _with_codes(lexicon: Lexicon, codes: Mapping[str, Codes]) -> TableContent:
+def _with_codes(stack: Stack, codes: Mapping[str, Codes]) -> TableContent:
     """Write the codes over those of the words that the table has, and append the others."""
-    content, codes = TableContent.in_rows_of(lexicon), _with_plurals(lexicon, codes)
-    added = [word for word in codes if lexicon.vocabulary.row(word) is None]
-    last = lexicon.count + np.arange(len(added))
-    all_codes = np.vstack([content.codes, _stacked(lexicon, {word: codes[word] for word in added})])
+    content, codes = TableContent.in_rows_of(stack), _with_plurals(stack, codes)
+    added = [word for word in codes if stack.language.vocabulary.row(word) is None]
+    last = stack.language.count + np.arange(len(added))
+    all_codes = np.vstack([content.codes, _stacked(stack, {word: codes[word] for word in added})])
     changed = last.tolist()
     for word, code in codes.items():
         key = folded_bytes(word)
-        rows = lexicon.vocabulary.keys.between(key, key + b"\0")  # in each of its cases
+        rows = stack.language.vocabulary.keys.between(key, key + b"\0")  # in each of its cases
         all_codes[rows] = code
         changed += rows.tolist()
     weights = np.pad(content.weights, (0, len(added)))
-    weights[changed] = _weights(lexicon, len(changed))
+    weights[changed] = _weights(stack, len(changed))
     extra = content.extra
     if extra is not None:  # a word borrows the extra bits of the word nearest to its new code
         nearest = HammingIndex(content.codes).search(all_codes[changed], 1)[1][:, 0]
@@ -129,76 +129,80 @@ def _with_codes(lexicon: Lexicon, codes: Mapping[str, Codes]) -> TableContent:
         words=[*content.words, *added],
         codes=all_codes,
         weights=weights,
-        has_phrases=content.has_phrases or _has_phrases(lexicon, codes),
+        has_phrases=content.has_phrases or _has_phrases(stack, codes),
         ranks=None if content.ranks is None else np.concatenate([content.ranks, last]),
         extra=extra,
         about=content.about | {"report": report},
     )
 
 
-def _with_plurals(lexicon: Lexicon, codes: Mapping[str, Codes]) -> dict[str, Codes]:
+def _with_plurals(stack: Stack, codes: Mapping[str, Codes]) -> dict[str, Codes]:
     """A redefined word's plural changes with it."""
-    result, row = dict(codes), lexicon.vocabulary.row
-    for ending, base in lexicon.guesser.endings[:1]:  # the most frequent: English -s
+    result, row = dict(codes), stack.language.vocabulary.row
+    for ending, base in stack.language.guesser.endings[:1]:  # the most frequent: English -s
         for word, code in codes.items():
             if row(word) is not None and row(form := word.removesuffix(base) + ending) is not None:
                 result.setdefault(form, code)
     return result
 
 
-def _key(lexicon: Lexicon, entry: Entry) -> str:
-    if len(lexicon.tokenizer(entry.word)) > 1:
+def _key(stack: Stack, entry: Entry) -> str:
+    if len(stack.tokenizer(entry.word)) > 1:
         return phrase_key(folded_bytes(entry.word)).decode().strip()
     # One capital letter would cost a table in lower case a second copy of all its words.
-    return entry.word if "keys" in lexicon.layers[0].part else fold(entry.word)
+    return entry.word if "keys" in stack.language.layers[0].part else fold(entry.word)
 
 
-def _senses(lexicon: Lexicon, entries: Iterable[Entry]) -> dict[str, list[str]]:
+def _senses(stack: Stack, entries: Iterable[Entry]) -> dict[str, list[str]]:
     """Return the texts that define each headword, under the spelling that the table will have."""
     senses: dict[str, list[str]] = defaultdict(list)
     spelling: dict[str, str] = {}
     for entry in entries:
-        word = spelling.setdefault(fold(key := _key(lexicon, entry)), key)
+        word = spelling.setdefault(fold(key := _key(stack, entry)), key)
         senses[word].append(entry.lemma or " ".join([*entry.synonyms, entry.definition]))
     return senses
 
 
-def _codes(lexicon: Lexicon, senses: Mapping[str, list[str]]) -> dict[str, Codes]:
+def _codes(stack: Stack, senses: Mapping[str, list[str]]) -> dict[str, Codes]:
     """A code is the sign of the definitions' sums, without stop words or the word's old meaning."""
     codes = {}
     for word, definitions in senses.items():
-        bags, old = lexicon.read(definitions), lexicon.vocabulary.row(word)
-        weights = np.where(bags.known_in(0) & (bags.rows == old), 0, bags.weights)
-        tokens = bags.tokens()
-        meaningful = np.array([token not in stop_words.ENGLISH for token in tokens], np.bool_)
-        meaningful[[first for first, _ in phrases(bags.rows)]] = True
-        weights = np.where(meaningful, weights, 0) if meaningful.any() else weights
-        meanings = unit(weighted_sum(bags.words._replace(weights=weights)))
-        meaning = (1 / np.arange(1, len(definitions) + 1)) @ meanings  # the first senses count most
-        if meaning.any():
+        batch, old = stack.reader.read(definitions), stack.language.vocabulary.row(word)
+        weights = np.where(batch.known_in(0) & (batch.rows == old), 0, batch.weights)
+        tokens = list(batch.strings())
+        is_content = np.array([token not in stop_words.ENGLISH for token in tokens], np.bool_)
+        is_content[[first for first, _ in phrases(batch.rows)]] = True
+        weights = np.where(is_content, weights, 0) if is_content.any() else weights
+        vectors = unit(weighted_sum(batch.words._replace(weights=weights)))
+        vector = (1 / np.arange(1, len(definitions) + 1)) @ vectors  # the first senses count most
+        if vector.any():
             # The first word breaks ties, which would otherwise all come out as 0.
-            codes[word] = sign_code(meaning + _TIE_BREAK * signs(bags.codes[weights > 0][0]))
+            codes[word] = sign_code(vector + _TIE_BREAK * signs(batch.codes[weights > 0][0]))
     return codes
 
 
-def _weights(lexicon: Lexicon, count: int) -> Array:
-    return np.full(count, np.median(lexicon.weights[lexicon.by_frequency[-_RARE_WORDS:]]), np.uint8)
+def _weights(stack: Stack, count: int) -> Array:
+    return np.full(
+        count,
+        np.median(stack.language.weights[stack.language.by_frequency[-_RARE_WORDS:]]),
+        np.uint8,
+    )
 
 
-def _needs_code(lexicon: Lexicon, token: str) -> bool:
+def _needs_code(stack: Stack, token: str) -> bool:
     """A small table's other guesses are mostly wrong: it takes "air" for a typo of "sir"."""
-    if token in stop_words.ENGLISH or lexicon.vocabulary.row(token) is not None:
+    if token in stop_words.ENGLISH or stack.language.vocabulary.row(token) is not None:
         return False
-    return not (guess := lexicon.guesser(token)) or guess.method != "inflection"
+    return not (guess := stack.language.guesser(token)) or guess.method != "inflection"
 
 
-def _random_code(lexicon: Lexicon, word: str) -> Codes:
-    return np.frombuffer(shake_128(word.encode()).digest(lexicon.bits // 8), np.uint8)
+def _random_code(stack: Stack, word: str) -> Codes:
+    return np.frombuffer(shake_128(word.encode()).digest(stack.bits // 8), np.uint8)
 
 
-def _stacked(lexicon: Lexicon, codes: Mapping[str, Codes]) -> Codes:
-    return np.array(list(codes.values()), np.uint8).reshape(len(codes), lexicon.bits // 8)
+def _stacked(stack: Stack, codes: Mapping[str, Codes]) -> Codes:
+    return np.array(list(codes.values()), np.uint8).reshape(len(codes), stack.bits // 8)
 
 
-def _has_phrases(lexicon: Lexicon, words: Iterable[str]) -> bool:
-    return any(len(lexicon.tokenizer(word)) > 1 for word in words)
+def _has_phrases(stack: Stack, words: Iterable[str]) -> bool:
+    return any(len(stack.tokenizer(word)) > 1 for word in words)

@@ -10,61 +10,61 @@ from bitlex.arrays import Array
 from bitlex.atomic import replacing
 from bitlex.codec import signs
 from bitlex.errors import BitlexError
-from bitlex.lexicon import Lexicon
+from bitlex.stack import Stack
 from bitlex_files.vectors.writer import SUFFIXES, Vectors, write_vectors
 
 _CHUNK = 16_384  # rows
 
 
-def _word2vec(lexicon: Lexicon, path: Path) -> None:
-    """Reconstructed floats, or the bits as ±1 for a table without a decoder."""
-    decode = lexicon.codec.decode if lexicon.has_codec else signs
-    blocks = np.array_split(lexicon.codes, lexicon.count // _CHUNK + 1)
+def _word2vec(stack: Stack, path: Path) -> None:
+    """Write reconstructed floats, or the bits as ±1 for a table without a decoder."""
+    decode = stack.codec.decode if stack.has_codec else signs
+    blocks = np.array_split(stack.language.codes, stack.language.count // _CHUNK + 1)
     write_vectors(
-        path, Vectors(list(lexicon.vocabulary.words), np.concatenate([*map(decode, blocks)]))
+        path, Vectors(list(stack.language.vocabulary.words), np.concatenate([*map(decode, blocks)]))
     )
 
 
-def _nlb_text(lexicon: Lexicon, path: Path) -> None:
-    """`count bits`, then each word with its bits as 64-bit decimals, first bit highest."""
-    if lexicon.bits % 64:
-        raise BitlexError(f"{path}: this format needs a multiple of 64 bits, found {lexicon.bits}")
+def _nlb_text(stack: Stack, path: Path) -> None:
+    """Write `count bits`, then each word with its bits as 64-bit decimals, first bit highest."""
+    if stack.bits % 64:
+        raise BitlexError(f"{path}: this format needs a multiple of 64 bits, found {stack.bits}")
     with replacing(path) as file:
-        file.write(f"{lexicon.count} {lexicon.bits}\n".encode())
-        for word, numbers in zip(_spaceless(lexicon), lexicon.codes.view(">u8"), strict=True):
+        file.write(f"{stack.language.count} {stack.bits}\n".encode())
+        for word, numbers in zip(_spaceless(stack), stack.language.codes.view(">u8"), strict=True):
             file.write(f"{word} {' '.join(map(str, numbers.tolist()))}\n".encode())
 
 
-def _npy(lexicon: Lexicon, path: Path) -> None:
-    with replacing(path, _word_list(lexicon, path)) as file:
+def _npy(stack: Stack, path: Path) -> None:
+    with replacing(path, _word_list(stack, path)) as file:
         # np.save writes through C's buffer, and loses the error if its last part does not fit.
         np.lib.format.write_array_header_1_0(
-            file, np.lib.format.header_data_from_array_1_0(lexicon.codes)
+            file, np.lib.format.header_data_from_array_1_0(stack.language.codes)
         )
-        file.write(lexicon.codes.data)
+        file.write(stack.language.codes.data)
 
 
-def _faiss(lexicon: Lexicon, path: Path) -> None:
-    """An IndexBinaryFlat. The bytes are the table's, so any of its codes works as a query."""
-    codes: Array = lexicon.codes
+def _faiss(stack: Stack, path: Path) -> None:
+    """Write an IndexBinaryFlat. The bytes are the table's, so any of its codes is a query."""
+    codes: Array = stack.language.codes
     trained, metric = True, 1  # faiss stores METRIC_L2 for Hamming distance
-    header = (lexicon.bits, codes.shape[1], lexicon.count, trained, metric, codes.size)
-    with replacing(path, _word_list(lexicon, path)) as file:
+    header = (stack.bits, codes.shape[1], stack.language.count, trained, metric, codes.size)
+    with replacing(path, _word_list(stack, path)) as file:
         file.write(b"IBxF" + struct.pack("<iiq?iQ", *header))
         file.write(codes.data)
 
 
-def _word_list(lexicon: Lexicon, path: Path) -> dict[Path, bytes]:
-    lines = "".join(f"{word}\n" for word in lexicon.vocabulary.words)
+def _word_list(stack: Stack, path: Path) -> dict[Path, bytes]:
+    lines = "".join(f"{word}\n" for word in stack.language.vocabulary.words)
     return {path.with_suffix(".words.txt"): lines.encode()}
 
 
-def _spaceless(lexicon: Lexicon) -> list[str]:
+def _spaceless(stack: Stack) -> list[str]:
     """Other tools end a word at a space, and join phrases with underscores."""
-    return [word.replace(" ", "_") for word in lexicon.vocabulary.words]
+    return [word.replace(" ", "_") for word in stack.language.vocabulary.words]
 
 
-WRITERS: dict[str, Callable[[Lexicon, Path], None]] = {
+WRITERS: dict[str, Callable[[Stack, Path], None]] = {
     **dict.fromkeys(SUFFIXES, _word2vec),
     ".nlb": _nlb_text,
     ".npy": _npy,

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from bitlex.arrays import Ints
-from bitlex.lexicon import Lexicon
-from bitlex.words.language import Language
+from bitlex.stack import Stack
+from bitlex.text.language import Language
 from bitlex_export.tables.content import TableContent
 from bitlex_train.corpus.frequency import zipf_counts
 
@@ -16,25 +16,25 @@ from bitlex_train.corpus.frequency import zipf_counts
 _GENERAL_WEIGHT = 0.5
 
 
-def task_table(lexicon: Lexicon, texts: Iterable[str], size: int | None) -> Lexicon:
-    """The words that texts like these are likeliest to hold, in at most `size` bytes."""
-    content = replace(TableContent.of(lexicon), codec=None, extra=None)
+def task_table(stack: Stack, texts: Iterable[str], size: int | None) -> Stack:
+    """Keep the words that texts like these are likeliest to hold, in at most `size` bytes."""
+    content = replace(TableContent.of(stack), codec=None, extra=None)
     if size is not None:
-        numbers = range(len(lexicon.languages))
-        used = [[b.rows[b.known_in(n)] for n in numbers] for b in lexicon.read_batches(texts)]
+        numbers = range(len(stack.languages))
+        used = [[b.rows[b.known_in(n)] for n in numbers] for b in stack.reader.read_batches(texts)]
         rows = map(np.concatenate, zip(*used, strict=True))
-        own, *others = map(_by_likelihood, lexicon.languages, rows)
+        own, *others = map(_by_likelihood, stack.languages, rows)
         content = content.favouring([order.tolist() for order in others]).within(size, own)
-    return Lexicon(content.open())
+    return Stack(content.open())
 
 
 def _by_likelihood(language: Language, used: Ints) -> Ints:
-    """Its ranks, from the rows of the task's tokens."""
+    """Sort its ranks by a mixture of the task's unigram distribution and the language's."""
     counts = np.bincount(language.ranks[used], minlength=language.count)
     general = zipf_counts(language.count)
     likelihood = counts / max(counts.sum(), 1) + _GENERAL_WEIGHT * general / general.sum()
     return np.argsort(-likelihood, kind="stable")
 
 
-def without_context(lexicon: Lexicon) -> Lexicon:
-    return Lexicon(replace(TableContent.of(lexicon), context=None).open())
+def without_context(stack: Stack) -> Stack:
+    return Stack(replace(TableContent.of(stack), context=None).open())

@@ -17,7 +17,7 @@ def weight_files(model: Path) -> list[Path]:
 
 
 def download(name: str, cache: Path) -> Path:
-    """The folder of ID or ID@REVISION. Once it has been fetched, this works offline."""
+    """Return the folder of ID or ID@REVISION. Once it has been fetched, this works offline."""
     from huggingface_hub import errors
 
     try:
@@ -37,7 +37,7 @@ def download(name: str, cache: Path) -> Path:
 
 
 def _snapshot(name: str, cache: Path, *, offline: bool) -> Path:
-    """A folder with the first of the models that the repository holds."""
+    """Fetch the first of the models that the repository holds."""
     import huggingface_hub
 
     repository, _, revision = name.partition("@")

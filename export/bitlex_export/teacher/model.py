@@ -24,30 +24,32 @@ class _Encoder(Protocol):
 class Teacher:
     """A sentence encoder in a folder, or on the Hugging Face hub as ID or ID@REVISION."""
 
-    def __init__(self, name: StrPath, cache: Path, threads: int = 1, rough: bool = False) -> None:
-        self._encoder = _start(name, cache, threads, rough)
+    def __init__(
+        self, name: StrPath, cache: Path, threads: int = 1, bfloat16: bool = False
+    ) -> None:
+        self._encoder = _start(name, cache, threads, bfloat16)
         self._cache = cache / "outputs" / f"{self._encoder.digest[:16]}.sqlite"
 
     def vocabulary(self) -> list[str]:
-        """The whole words among its tokens, by id."""
+        """Return the whole words among its tokens, by id."""
         words = (token.lstrip("▁Ġ") for token in self._encoder.tokens())  # marks of a word's start
         return [word for word in words if word.isalnum()]
 
     def encode(self, texts: Sequence[str], progress: Progress = silent) -> Floats:
-        """float16[texts, dim], of length one."""
+        """Return unit vectors, float16[texts, dim]."""
         return cached_outputs(self._cache, texts, self._encoder, progress)
 
 
-def _start(name: StrPath, cache: Path, threads: int, rough: bool) -> _Encoder:
-    """On onnxruntime, unless it has no ONNX file or has steps that the file leaves out."""
+def _start(name: StrPath, cache: Path, threads: int, bfloat16: bool) -> _Encoder:
+    """Load it on onnxruntime, unless it has no ONNX file or has modules that the file lacks."""
     local = Path(name).is_dir()
     folder = Path(name) if local else hub.download(str(name), cache)
     model = next((folder / path for path in hub.MODELS if (folder / path).is_file()), None)
     cause = "expected tokenizer.json, and model.onnx here or in onnx/"
     if model and (folder / hub.TOKENIZER).is_file():
-        if not (encoder := OnnxEncoder(name, folder, model, threads)).lacks:
+        if not (encoder := OnnxEncoder(name, folder, model, threads)).unsupported:
             return encoder
-        cause = f"it needs {' and '.join(encoder.lacks)}, which its ONNX file does not have"
+        cause = f"it needs {' and '.join(encoder.unsupported)}, which its ONNX file does not have"
     if not find_spec("sentence_transformers"):
         advice = 'sentence-transformers may run it: pip install "bitlex[torch]"'
         raise BitlexError(f"{name}: {cause}; {advice}")
@@ -55,7 +57,7 @@ def _start(name: StrPath, cache: Path, threads: int, rough: bool) -> _Encoder:
 
     repository, _, revision = (str(name), "", "") if local else str(name).partition("@")
     try:
-        return TorchEncoder(repository, revision or None, threads, rough)
+        return TorchEncoder(repository, revision or None, threads, bfloat16)
     except Exception as error:  # its errors have no base class in common
-        said = str(error).strip().partition("\n")[0]
-        raise BitlexError(f"{name}: {cause}; sentence-transformers said: {said}") from error
+        message = str(error).strip().partition("\n")[0]
+        raise BitlexError(f"{name}: {cause}; sentence-transformers said: {message}") from error

@@ -46,8 +46,8 @@ class OnnxEncoder:
             rules = json.loads((folder / hub.TOKENIZER).read_bytes())
             self._vocab = rules["model"]["vocab"]  # ids by token, or [token, score] by id
             self.steps = steps = Steps.read(folder)
-            cut = {"direction": "Right", "strategy": "LongestFirst", "stride": 0}
-            rules |= {"padding": None, "truncation": cut | {"max_length": steps.max_tokens}}
+            truncation = {"direction": "Right", "strategy": "LongestFirst", "stride": 0}
+            rules |= {"padding": None, "truncation": truncation | {"max_length": steps.max_tokens}}
             tokenizer = tokenizers.Tokenizer.from_str(json.dumps(rules))
             # From version 1, a tokenizer has to be compiled before it encodes.
             self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
@@ -62,9 +62,9 @@ class OnnxEncoder:
         # BERT's `pooler_output` is no sentence embedding, so that one does not count.
         outputs = [node.name for node in self._session.get_outputs()]
         self._output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
-        self.lacks = steps.further if self._output != "sentence_embedding" else []
+        self.unsupported = steps.other_modules if self._output != "sentence_embedding" else []
         if steps.pooling not in _POOLS:
-            self.lacks = [f"the pooling {quoted(steps.pooling)}"]
+            self.unsupported = [f"the pooling {quoted(steps.pooling)}"]
         digest = hashlib.sha256(json.dumps(steps).encode())
         for path in (model, *hub.weight_files(model), folder / hub.TOKENIZER):
             with path.open("rb") as file:
@@ -73,16 +73,16 @@ class OnnxEncoder:
         self._name, self._threads = name, threads
 
     def tokens(self) -> list[str]:
-        """By id."""
+        """Return its tokens, by id."""
         vocab = self._vocab
         return sorted(vocab, key=vocab.__getitem__) if isinstance(vocab, dict) else [*dict(vocab)]
 
     def __call__(self, texts: list[str]) -> Floats:
-        """Texts of one length go together, so nothing is padded."""
+        """Texts are bucketed by length, so nothing is padded."""
         ids = [list(self._tokenizer.encode(self.steps.prepare(text)).ids) for text in texts]
         lengths = np.array(list(map(len, ids)))
-        alike = (np.flatnonzero(lengths == length) for length in np.unique(lengths))
-        batches = [rows[at : at + _BATCH] for rows in alike for at in range(0, len(rows), _BATCH)]
+        buckets = (np.flatnonzero(lengths == length) for length in np.unique(lengths))
+        batches = [rows[at : at + _BATCH] for rows in buckets for at in range(0, len(rows), _BATCH)]
         with ThreadPoolExecutor(self._threads) as pool:
             pooled = list(pool.map(lambda rows: self._pool([ids[row] for row in rows]), batches))
         return np.concatenate(pooled)[np.argsort(np.concatenate(batches))]

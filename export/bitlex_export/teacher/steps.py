@@ -15,7 +15,7 @@ class Steps(NamedTuple):
     prompt: str  # the default one, which goes before each text
     lower_case: bool
     max_tokens: int
-    further: list[str]  # in words: what else it does, such as a dense layer
+    other_modules: list[str]  # in words: what else it does, such as a dense layer
 
     @classmethod
     def read(cls, folder: Path) -> "Steps":
@@ -30,11 +30,17 @@ class Steps(NamedTuple):
         default = prompts.get("default_prompt_name")
         prompt = prompts["prompts"][default] if default else ""
         plain = ("Transformer", "Pooling", "Normalize")
-        further = [f"a {kind} module" for kind in modules if kind not in plain]
+        other_modules = [f"a {kind} module" for kind in modules if kind not in plain]
         if prompt and not pooling.get("include_prompt", True):
-            further.append("pooling that leaves out the prompt")
-        most = min(transformer.get("max_seq_length") or MAX_TOKENS, MAX_TOKENS)
-        return cls(_mode(pooling), prompt, bool(transformer.get("do_lower_case")), most, further)
+            other_modules.append("pooling that leaves out the prompt")
+        max_tokens = min(transformer.get("max_seq_length") or MAX_TOKENS, MAX_TOKENS)
+        return cls(
+            _mode(pooling),
+            prompt,
+            bool(transformer.get("do_lower_case")),
+            max_tokens,
+            other_modules,
+        )
 
     def prepare(self, text: str) -> str:
         return (self.prompt + text).lower() if self.lower_case else self.prompt + text

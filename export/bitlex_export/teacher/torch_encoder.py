@@ -15,15 +15,17 @@ _BATCH = {"cpu": 48, "cuda": 1024}
 
 
 class TorchEncoder:
-    def __init__(self, model: str, revision: str | None, threads: int, rough: bool) -> None:
+    def __init__(self, model: str, revision: str | None, threads: int, bfloat16: bool) -> None:
         """`model` is a folder or a hub id. No code that comes with it is run.
 
-        `rough` is bfloat16, where the CPU has it: twice as fast, with a cosine of 0.9999.
+        `bfloat16` holds where the CPU has it, and is twice as fast, with a cosine of 0.9999.
         """
         logging.disable_progress_bar()
         torch.set_num_threads(threads)
         self._model = loaded = SentenceTransformer(model, revision=revision)
-        if rough and getattr(torch.cpu, "get_capabilities", dict[str, bool])().get("avx512_bf16"):
+        if bfloat16 and getattr(torch.cpu, "get_capabilities", dict[str, bool])().get(
+            "avx512_bf16"
+        ):
             loaded.to(torch.bfloat16)
         loaded.max_seq_length = min(loaded.max_seq_length or MAX_TOKENS, MAX_TOKENS)
         prompt = loaded.prompts.get(loaded.default_prompt_name or "")
@@ -33,7 +35,7 @@ class TorchEncoder:
         self.digest = digest.hexdigest()
 
     def tokens(self) -> list[str]:
-        """By id."""
+        """Return its tokens, by id."""
         ids = self._model.tokenizer.get_vocab()
         return sorted(ids, key=ids.__getitem__)
 
@@ -42,7 +44,7 @@ class TorchEncoder:
         # `encode` would make batches by characters, and a third of each would be padding.
         order = np.argsort(list(map(len, self._model.tokenizer(texts, verbose=False)["input_ids"])))
         outputs = [
-            self._model.encode([texts[i] for i in some], batch_size=batch, show_progress_bar=False)
-            for some in np.array_split(order, -(-len(texts) // batch))
+            self._model.encode([texts[i] for i in rows], batch_size=batch, show_progress_bar=False)
+            for rows in np.array_split(order, -(-len(texts) // batch))
         ]
         return unit(np.concatenate(outputs)[order.argsort()])

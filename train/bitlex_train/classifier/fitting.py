@@ -1,4 +1,4 @@
-"""Trials on held-out rows choose a network's size and stopping point; then all rows are learnt."""
+"""Cross-validation chooses a network's shape and number of epochs; then all rows are learnt."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -10,20 +10,20 @@ import numpy as np
 
 from bitlex.arrays import Floats, Ints
 from bitlex.classifier.network import Network
-from bitlex_train.classifier.descent import Descent, Learner, Shape
+from bitlex_train.classifier.descent import Learner, SgdSettings, Shape
 from bitlex_train.classifier.objectives import objective_of, validation_loss
 from bitlex_train.classifier.rows import Rows
 from bitlex_train.progress import Progress, silent
 
-# Chosen along with `Descent`, with no separate tuning on record.
+# Chosen along with `SgdSettings`, with no separate tuning on record.
 MAX_RANK = 32  # of the features' embeddings
 _HIDDEN_UNITS = (0, 128)  # the layers to try
-_MIN_ROUNDS, _MAX_ROUNDS = 3, 12
-_PATIENCE = 2  # rounds
+_MIN_EPOCHS, _MAX_EPOCHS = 3, 12
+_PATIENCE = 2  # epochs
 _MIN_IMPROVEMENT = 0.995  # the share of the loss that a longer run has to get below
 _LINEAR_MARGIN = 0.98  # and a linear model, since a hidden layer seldom does harm
 _HELD_OUT, _MAX_HELD_OUT = 1_000, 4_000  # rows, in as few folds as give them
-_MIN_PARTS, _USUAL_PARTS = 5, 8  # a fold is one part of the rows
+_MIN_FOLDS, _DEFAULT_FOLDS = 5, 8
 _SYNTHETIC_HELD_OUT = 400
 
 # What `Network` stores beside its int8 weights.
@@ -32,61 +32,61 @@ _HASH_BYTES = 4
 
 
 @dataclass(frozen=True)
-class Fitting:
+class FitSettings:
     budget: int  # bytes for the network's arrays, from `min_budget` up
     seed: int = 1
     threads: int = 1  # for the trials; the result does not depend on them
     context: bool | None = None  # whether to use the table's context layer; None to try both
-    descent: Descent = field(default_factory=Descent)
+    sgd: SgdSettings = field(default_factory=SgdSettings)
 
 
 class Fitted(NamedTuple):
     network: Network
     threshold: float
     context: bool
-    training: dict[str, Any]  # the figures that the model's file keeps
+    training: dict[str, Any]  # the metrics that the model's file keeps
 
 
 class _Trial(NamedTuple):
     loss: float
     shape: Shape
-    rounds: int
+    epochs: int
     logits: Floats  # of each fold's held-out rows in turn, the synthetic ones among them
 
 
-def fit(rows: Rows, settings: Fitting, progress: Progress = silent) -> Fitted:
-    """A calibrated network for rows of two labels or more, within the settings' budget."""
+def fit(rows: Rows, settings: FitSettings, progress: Progress = silent) -> Fitted:
+    """Return a calibrated network for rows of two labels or more, within the settings' budget."""
     real, synthetic = np.split(np.arange(len(rows.targets)), [rows.real + rows.names])
     folds = _folds(rows, np.random.default_rng(settings.seed))
-    background = np.array_split(synthetic[:_SYNTHETIC_HELD_OUT], len(folds))
-    folds = [np.concatenate(pair) for pair in zip(folds, background, strict=True)]
+    negatives = np.array_split(synthetic[:_SYNTHETIC_HELD_OUT], len(folds))
+    folds = [np.concatenate(pair) for pair in zip(folds, negatives, strict=True)]
     held_out, objective = np.concatenate(folds), objective_of(rows)
 
-    def learner(shape: Shape, without: Ints) -> Learner:
-        kept = np.setdiff1d(real, without), np.setdiff1d(synthetic, without)
-        return Learner(rows, *kept, shape, settings.descent, settings.seed)
+    def learner(shape: Shape, excluded: Ints) -> Learner:
+        kept = np.setdiff1d(real, excluded), np.setdiff1d(synthetic, excluded)
+        return Learner(rows, *kept, shape, settings.sgd, settings.seed)
 
     encoders = [False, True] if settings.context is None else [settings.context]
     sizes = shapes(8 * rows.words.codes.shape[1], rows.labels, settings.budget)
     candidates = [
         shape._replace(context=context)
-        for context in (encoders if len(rows.in_context) else [False])
+        for context in (encoders if len(rows.context_vectors) else [False])
         for shape in sizes
     ]
-    loss = partial(validation_loss, objective, some=held_out)
+    loss = partial(validation_loss, objective, batch=held_out)
     trial = _best_trial(candidates, folds, loss, learner, settings.threads, progress)
     calibration = objective.calibrate(trial.logits, held_out, trial.shape.context)
 
     final = learner(trial.shape, real[:0])
-    for done in range(trial.rounds):
-        progress("learning from all rows", done / trial.rounds)
-        final.run_round()
-    figures = {"rounds": trial.rounds} | objective.figures(trial.logits, held_out, calibration)
-    return Fitted(final.network(calibration), calibration.threshold, trial.shape.context, figures)
+    for done in range(trial.epochs):
+        progress("learning from all rows", done / trial.epochs)
+        final.run_epoch()
+    metrics = {"rounds": trial.epochs} | objective.metrics(trial.logits, held_out, calibration)
+    return Fitted(final.network(calibration), calibration.threshold, trial.shape.context, metrics)
 
 
 def min_budget(bits: int, labels: int) -> int:
-    """The bytes of the smallest network: no hidden layer, and one feature."""
+    """Return the bytes of the smallest network: no hidden layer, and one feature."""
     return _layer_bytes(bits, labels, units=0) + _rank(labels) + _HASH_BYTES
 
 
@@ -100,7 +100,7 @@ def _layer_bytes(bits: int, labels: int, units: int) -> int:
 
 
 def shapes(bits: int, labels: int, budget: int) -> list[Shape]:
-    """The networks to try, smallest first. A hidden layer must leave half the room to features."""
+    """List the networks to try, smallest first. Features get at least half of the budget."""
     rank = _rank(labels)
     sizes = {units: _layer_bytes(bits, labels, units) for units in _HIDDEN_UNITS}
     return [
@@ -110,19 +110,19 @@ def shapes(bits: int, labels: int, budget: int) -> list[Shape]:
     ]
 
 
-def _folds(rows: Rows, random: np.random.Generator) -> list[Ints]:
-    """Stratified folds of real rows, which never hold out the only row of a label.
+def _folds(rows: Rows, rng: np.random.Generator) -> list[Ints]:
+    """Return stratified folds of real rows, which never hold out the only row of a label.
 
     Copies of a row go together, or a model would be judged on rows that it has learnt.
     """
-    targets = rows.targets[np.flatnonzero(rows.first_copy)]
+    targets = rows.targets[np.flatnonzero(rows.is_distinct)]
     count = len(targets)
-    parts = max(_MIN_PARTS, min(count // _HELD_OUT, _USUAL_PARTS), count // _MAX_HELD_OUT)
-    part = np.empty(count, int)
-    part[np.lexsort((random.random(count), targets))] = np.arange(count) % parts
-    part[np.bincount(targets)[targets] == 1] = -1
-    folds = min(parts, -(-_HELD_OUT * parts // count))
-    return [np.flatnonzero(part[rows.first_copy.cumsum() - 1] == fold) for fold in range(folds)]
+    splits = max(_MIN_FOLDS, min(count // _HELD_OUT, _DEFAULT_FOLDS), count // _MAX_HELD_OUT)
+    split = np.empty(count, int)
+    split[np.lexsort((rng.random(count), targets))] = np.arange(count) % splits
+    split[np.bincount(targets)[targets] == 1] = -1
+    folds = min(splits, -(-_HELD_OUT * splits // count))
+    return [np.flatnonzero(split[rows.is_distinct.cumsum() - 1] == fold) for fold in range(folds)]
 
 
 def _best_trial(
@@ -133,31 +133,31 @@ def _best_trial(
     threads: int,
     progress: Progress,
 ) -> _Trial:
-    """Run each shape on each fold, a round at a time, until its held-out loss stops falling."""
+    """Run each shape on each fold, an epoch at a time, until its held-out loss stops falling."""
     running = {shape: [learner(shape, fold) for fold in folds] for shape in candidates}
     best = {shape: _Trial(np.inf, shape, 0, np.empty(0)) for shape in candidates}
 
     def advance(run: Learner, fold: Ints) -> Floats:
-        run.run_round()
+        run.run_epoch()
         return run.logits(fold)
 
     with ThreadPoolExecutor(threads) as pool:
-        for rounds in range(1, _MAX_ROUNDS + 1):
-            progress("validating", (rounds - 1) / _MAX_ROUNDS)
+        for epochs in range(1, _MAX_EPOCHS + 1):
+            progress("validating", (epochs - 1) / _MAX_EPOCHS)
             started = {shape: pool.map(advance, runs, folds) for shape, runs in running.items()}
             for shape, results in started.items():
                 logits = np.concatenate(list(results))
                 loss = loss_of(logits)
-                if rounds <= _MIN_ROUNDS or loss < _MIN_IMPROVEMENT * best[shape].loss:
-                    best[shape] = _Trial(loss, shape, rounds, logits)
-                elif rounds - best[shape].rounds >= _PATIENCE:
+                if epochs <= _MIN_EPOCHS or loss < _MIN_IMPROVEMENT * best[shape].loss:
+                    best[shape] = _Trial(loss, shape, epochs, logits)
+                elif epochs - best[shape].epochs >= _PATIENCE:
                     del running[shape]
-            if rounds == _MIN_ROUNDS:  # only the better encoder goes on
-                context = min(best.values(), key=_cost).shape.context
+            if epochs == _MIN_EPOCHS:  # only the better encoder goes on
+                context = min(best.values(), key=_adjusted_loss).shape.context
                 best = {shape: best[shape] for shape in best if shape.context == context}
                 running = {shape: running[shape] for shape in best}
-    return min(best.values(), key=_cost)
+    return min(best.values(), key=_adjusted_loss)
 
 
-def _cost(trial: _Trial) -> float:
+def _adjusted_loss(trial: _Trial) -> float:
     return trial.loss * (_LINEAR_MARGIN if trial.shape.units else 1)

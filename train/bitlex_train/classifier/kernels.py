@@ -18,16 +18,16 @@ def pool_words(
     bounds: Ints,
     batch: Ints,
     dropout: float,
-    random: np.random.Generator,
+    rng: np.random.Generator,
     out: Floats,
 ) -> None:
-    """`weighted_sum` with word dropout, added to the first columns of `out`, at length one."""
+    """Add the weighted sum, with word dropout, to the first columns of `out`, and normalise."""
     width = codes.shape[1]
     total = np.empty(8 * width, np.float32)
     for row, text in enumerate(batch):
         total[:] = out[row, : 8 * width]
         for token in range(bounds[text], bounds[text + 1]):
-            if random.random() < dropout:
+            if rng.random() < dropout:
                 continue
             weight = np.float32(weights[token])
             for byte in range(width):
@@ -43,13 +43,9 @@ def pool_words(
 
 @compiled
 def pool_features(
-    features: Features,
-    embeddings: Floats,
-    batch: Ints,
-    dropouts: Floats,
-    random: np.random.Generator,
+    features: Features, embeddings: Floats, batch: Ints, dropouts: Floats, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
-    """Each text's summed embeddings, and the factor of each feature in turn: zero if dropped."""
+    """Return each text's summed embeddings, and each feature's factor: zero if dropped."""
     sums = np.zeros((len(batch), embeddings.shape[1]), np.float32)
     factors = np.zeros((features.bounds[batch + 1] - features.bounds[batch]).sum(), np.float32)
     at = 0
@@ -57,7 +53,7 @@ def pool_features(
         first, last = features.bounds[text], features.bounds[text + 1]
         factor = np.float32(1 / (np.sqrt(last - first + 1) * (1 - dropouts[row])))
         for feature in features.ids[first:last]:
-            if random.random() >= dropouts[row]:
+            if rng.random() >= dropouts[row]:
                 factors[at] = factor
                 for i in range(embeddings.shape[1]):
                     sums[row, i] += factor * embeddings[feature, i]
@@ -95,7 +91,7 @@ def adagrad(
 def adam(
     weights: Floats, gradients: Floats, moments: Floats, step: int, rate: float, decay: float
 ) -> None:
-    """Adam with decoupled weight decay, on flat arrays. The mean has no bias correction."""
+    """Take an AdamW step on flat arrays. The first moment has no bias correction."""
     means, squares = moments[0], moments[1]
     bias_correction, step_size = np.float32(1 / (1 - _BETA2**step)), np.float32(rate)
     keep, tiny = np.float32(1 - rate * decay), np.float32(1e-12)
@@ -108,6 +104,6 @@ def adam(
 
 
 @compiled
-def update_average(average: Floats, latest: Floats, share: float) -> None:
+def update_average(average: Floats, latest: Floats, alpha: float) -> None:
     for i in range(len(average)):
-        average[i] += np.float32(share) * (latest[i] - average[i])
+        average[i] += np.float32(alpha) * (latest[i] - average[i])

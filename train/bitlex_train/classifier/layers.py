@@ -9,7 +9,7 @@ from bitlex.arrays import Floats
 
 
 class Layers(NamedTuple):
-    """Each is [inputs, outputs]. The output layer reads the inputs and then the hidden units."""
+    """A matrix is [inputs, outputs]. The output layer reads the inputs, then the hidden units."""
 
     hidden: Floats
     hidden_biases: Floats
@@ -18,7 +18,7 @@ class Layers(NamedTuple):
 
     @classmethod
     def zeros(cls, inputs: int, units: int, outputs: int) -> tuple["Layers", Floats]:
-        """Layers that are views of one flat array, and that array."""
+        """Return layers that are views of one flat array, and that array."""
         shapes = [(inputs, units), (1, units), (inputs + units, outputs), (1, outputs)]
         ends = np.cumsum([rows * columns for rows, columns in shapes])
         flat = np.zeros(ends[-1], np.float32)
@@ -32,11 +32,11 @@ class Layers(NamedTuple):
         self,
         inputs: Floats,
         dropout_mask: Floats,
-        loss_slopes: Callable[[Floats], Floats],
+        logit_gradients: Callable[[Floats], Floats],
         frozen_inputs: int,
         gradients: "Layers",
     ) -> Floats:
-        """Write the `gradients` of a batch's loss, given those by the logits as `loss_slopes`.
+        """Write the `gradients` of a batch's loss, given the loss's by the logits.
 
         `dropout_mask` multiplies the hidden units. Returns the gradients of all but the first
         `frozen_inputs` columns of `inputs`.
@@ -45,7 +45,7 @@ class Layers(NamedTuple):
         gates = (units > 0) * dropout_mask
         activations = np.hstack([inputs, units * gates])
 
-        d_logits = loss_slopes(activations @ self.output + self.output_biases)
+        d_logits = logit_gradients(activations @ self.output + self.output_biases)
         d_activations = d_logits @ self.output[frozen_inputs:].T
         d_inputs, d_units = np.hsplit(d_activations, [inputs.shape[1] - frozen_inputs])
         d_units = d_units * gates

@@ -1,6 +1,6 @@
-"""What a classifier is asked for, one label or several: its loss, calibration and figures.
+"""The multiclass and multi-label objectives: each one's loss, calibration and metrics.
 
-Each method takes the logits, [n, labels + 1], of some rows, and the numbers of those rows.
+Each method takes the logits, [n, labels + 1], of a batch, and the numbers of its rows.
 """
 
 from typing import Any
@@ -18,7 +18,7 @@ _LIKELIHOOD_FLOOR = 0.05
 _LOG2_SCALE_RANGE = 2  # the validation loss is taken at the best scale from 1/4 to 4
 
 
-class OneLabel:
+class Multiclass:
     def __init__(self, rows: Rows) -> None:
         self._rows, targets = rows, rows.targets[: rows.real]
         # Higher for rare labels. The mean over on-topic rows is 1, as is the background's weight.
@@ -27,83 +27,83 @@ class OneLabel:
         weights[rows.labels] = 1
         self.weights = weights.astype(np.float32)
 
-    def slopes(self, logits: Floats, some: Ints) -> Floats:
-        """The gradient of the summed, weighted cross-entropy."""
-        targets = self._rows.targets[some]
-        shares = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), _MIN_LOGIT))
-        shares /= shares.sum(axis=1, keepdims=True)
-        shares[np.arange(len(some)), targets] -= 1
-        return shares * self.weights[targets, None]
+    def logit_gradients(self, logits: Floats, batch: Ints) -> Floats:
+        """Return the gradient of the summed, class-weighted cross-entropy."""
+        targets = self._rows.targets[batch]
+        probs = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), _MIN_LOGIT))
+        probs /= probs.sum(axis=1, keepdims=True)
+        probs[np.arange(len(batch)), targets] -= 1
+        return probs * self.weights[targets, None]
 
-    def likelihoods(self, logits: Floats, some: Ints) -> Floats:
-        """Of each on-topic row's label, among the labels."""
-        logits, targets = self._on_topic(logits, some)
+    def likelihoods(self, logits: Floats, batch: Ints) -> Floats:
+        """Return the probability of each in-scope row's label, among the labels."""
+        logits, targets = self._on_topic(logits, batch)
         return softmax(logits)[np.arange(len(targets)), targets]
 
-    def calibrate(self, logits: Floats, some: Ints, context: bool) -> Calibration:
-        return calibrate(logits, self._rows.targets[some], some < self._rows.real, 1, context)
+    def calibrate(self, logits: Floats, batch: Ints, context: bool) -> Calibration:
+        return calibrate(logits, self._rows.targets[batch], batch < self._rows.real, 1, context)
 
-    def figures(self, logits: Floats, some: Ints, _: Calibration) -> dict[str, Any]:
-        logits, targets = self._on_topic(logits, some)
+    def metrics(self, logits: Floats, batch: Ints, _: Calibration) -> dict[str, Any]:
+        logits, targets = self._on_topic(logits, batch)
         return accuracy(logits.argmax(axis=1) == targets)
 
-    def _on_topic(self, logits: Floats, some: Ints) -> tuple[Floats, Ints]:
-        kept = (targets := self._rows.targets[some]) < self._rows.labels
+    def _on_topic(self, logits: Floats, batch: Ints) -> tuple[Floats, Ints]:
+        kept = (targets := self._rows.targets[batch]) < self._rows.labels
         return logits[kept, :-1], targets[kept]
 
 
-class SeveralLabels:
+class Multilabel:
     """Each label competes with the background alone."""
 
     def __init__(self, rows: Rows) -> None:
         self._rows = rows
 
-    def slopes(self, logits: Floats, some: Ints) -> Floats:
-        shares = probabilities(logits.clip(_MIN_LOGIT), multi_label=True) - self._applies(some)
-        return np.pad(shares, [(0, 0), (0, 1)])  # so the background stays where it started
+    def logit_gradients(self, logits: Floats, batch: Ints) -> Floats:
+        probs = probabilities(logits.clip(_MIN_LOGIT), multi_label=True) - self._multi_hot(batch)
+        return np.pad(probs, [(0, 0), (0, 1)])  # so the background stays where it started
 
-    def likelihoods(self, logits: Floats, some: Ints) -> Floats:
-        """Of each label's being there, or not."""
-        return abs(probabilities(logits, multi_label=True) - ~self._applies(some))
+    def likelihoods(self, logits: Floats, batch: Ints) -> Floats:
+        """Return the probability of each label's true state, present or absent."""
+        return abs(probabilities(logits, multi_label=True) - ~self._multi_hot(batch))
 
-    def calibrate(self, logits: Floats, some: Ints, _: bool) -> Calibration:
-        return calibrate_several(logits, self._applies(some))
+    def calibrate(self, logits: Floats, batch: Ints, _: bool) -> Calibration:
+        return calibrate_several(logits, self._multi_hot(batch))
 
-    def figures(self, logits: Floats, some: Ints, calibration: Calibration) -> dict[str, Any]:
-        shares = probabilities(calibration.logits(logits), multi_label=True)
-        given, applies = shares >= calibration.threshold, self._applies(some)
-        both = int(given.sum() + applies.sum())
-        f1 = 2 * int((given & applies).sum()) / both if both else None
-        return {"held_back": len(some), "micro_f1": f1}
+    def metrics(self, logits: Floats, batch: Ints, calibration: Calibration) -> dict[str, Any]:
+        probs = probabilities(calibration.logits(logits), multi_label=True)
+        predicted, targets = probs >= calibration.threshold, self._multi_hot(batch)
+        positives = int(predicted.sum() + targets.sum())
+        f1 = 2 * int((predicted & targets).sum()) / positives if positives else None
+        return {"held_back": len(batch), "micro_f1": f1}
 
-    def _applies(self, some: Ints) -> Array:
-        """bool[n, labels]."""
-        applies = np.zeros((len(some), self._rows.labels), bool)
-        for place, row in enumerate(some.tolist()):
-            applies[place, self._rows.label_sets[row]] = True
-        return applies
+    def _multi_hot(self, batch: Ints) -> Array:
+        """Return the targets as bool[n, labels]."""
+        targets = np.zeros((len(batch), self._rows.labels), bool)
+        for i, row in enumerate(batch.tolist()):
+            targets[i, self._rows.label_sets[row]] = True
+        return targets
 
 
-Objective = OneLabel | SeveralLabels
+Objective = Multiclass | Multilabel
 
 
 def objective_of(rows: Rows) -> Objective:
-    return SeveralLabels(rows) if rows.multi_label else OneLabel(rows)
+    return Multilabel(rows) if rows.multi_label else Multiclass(rows)
 
 
-def accuracy(right: Array) -> dict[str, Any]:
-    """The figures that a model's file keeps, from whether each held-out row was right."""
-    return {"held_back": len(right), "accuracy": float(right.mean()) if len(right) else None}
+def accuracy(correct: Array) -> dict[str, Any]:
+    """Return the metrics that a model's file keeps, from the held-out rows' results."""
+    return {"held_back": len(correct), "accuracy": float(correct.mean()) if len(correct) else None}
 
 
-def validation_loss(objective: Objective, logits: Floats, some: Ints) -> float:
-    """Cross-entropy at its best scale. It is far less noisy than accuracy.
+def validation_loss(objective: Objective, logits: Floats, batch: Ints) -> float:
+    """Return the cross-entropy at the best temperature. It is far less noisy than accuracy.
 
     The high floor makes it follow accuracy, which goes on rising after the plain loss has turned.
     """
 
     def scaled(log_scale: float) -> float:
-        likelihoods = objective.likelihoods(logits * 2**log_scale, some)
+        likelihoods = objective.likelihoods(logits * 2**log_scale, batch)
         return -float(np.log(_LIKELIHOOD_FLOOR + (1 - _LIKELIHOOD_FLOOR) * likelihoods).sum())
 
     return scaled(minimum(scaled, _LOG2_SCALE_RANGE))

@@ -1,4 +1,4 @@
-"""Labelled texts as flat arrays, made once for all the trial runs."""
+"""Labelled texts as flat arrays, made once for all the training runs."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -15,27 +15,30 @@ from bitlex.classifier.lesson import worded_names
 from bitlex.classifier.openings import openings, openings_matter
 from bitlex.classifier.opposites import Labelled
 from bitlex.codec import unit
-from bitlex.lexicon import Lexicon
 from bitlex.network import Words, weighted_sum
+from bitlex.stack import Stack
 from bitlex_train.progress import Progress, silent
 
 # Chosen, with no tuning on record.
 _SYNTHETIC_ROWS = 4_000
-_OPENING_ROWS, _LONGEST = 1_000, 1_000  # texts that show whether openings matter; their characters
+_OPENING_ROWS, _MAX_CHARACTERS = (
+    1_000,
+    1_000,
+)  # texts that show whether openings matter; their characters
 _DIVERGENCE_PRIOR = 2  # added to a feature's count, so that a rare one's divergence is shrunk
 
 
 class Features(NamedTuple):
-    """Text i has the features `ids[bounds[i]:bounds[i + 1]]`, which are places in `hashes`."""
+    """Text i has the features `ids[bounds[i]:bounds[i + 1]]`, which are indices into `hashes`."""
 
     hashes: Array  # uint32, ascending
     ids: Ints  # int32
     bounds: Ints
 
     def most_frequent(self, texts: Ints, targets: Ints, limit: int) -> tuple["Features", Floats]:
-        """Only the features that occur in most of these texts, and the divergence of each.
+        """Keep the features with the highest document frequency, and return each one's divergence.
 
-        That is Kullback-Leibler's, of the feature's labels from those of all features. Choosing
+        That is the KL divergence of the feature's labels from those of all features. Choosing
         by it would favour the rare features that fit the texts by chance.
         """
         target_of = np.full(len(self.bounds) - 1, -1)
@@ -60,28 +63,28 @@ class Features(NamedTuple):
 
 
 class Rows(NamedTuple):
-    """The real rows, sorted; then labels' names; then synthetic ones for the background class."""
+    """The real rows come first, sorted; then the labels' names; then the synthetic negatives."""
 
     texts: Sequence[str]
     words: Words
-    in_context: Floats  # [rows, bits]: the context layer's vectors; or no rows
+    context_vectors: Floats  # [rows, bits]: the context layer's vectors; or no rows
     features: Features
     label_sets: Sequence[tuple[int, ...]]
     targets: Ints  # each row's rarest label, or `labels` where it has none
     labels: int
     multi_label: bool
-    first_copy: Array  # bool[real rows]: False where a row repeats the one before
+    is_distinct: Array  # bool[real rows]: False where a row repeats the one before
     names: int  # rows
     openings: Array  # uint32: the features that the real rows open with
-    by_opening: float  # from 0 to 1: how far the labels lie in those
+    opening_importance: float  # from 0 to 1: how far those predict the label
 
     @property
     def real(self) -> int:
-        return len(self.first_copy)
+        return len(self.is_distinct)
 
 
 def featurize(
-    lexicon: Lexicon,
+    stack: Stack,
     examples: Labelled,
     labels: Sequence[str],
     seed: int,
@@ -90,48 +93,50 @@ def featurize(
     placeholders: Collection[str] = (),
     progress: Progress = silent,
 ) -> Rows:
-    """Rows that do not depend on the order of the examples. One with no label is off-topic."""
-    real = sorted((tuple(sorted(some)), text) for text, some in examples)
-    names = [((label,), name) for label, name in worded_names(lexicon, labels).items()]
-    # Where a text has several labels, its small words carry some, and the background keeps those.
-    made_up = 0 if multi_label else _SYNTHETIC_ROWS
-    synthetic = background_texts(lexicon, [text for some, text in real if some], made_up, seed)
+    """The order of the examples does not matter. One with no label is out of scope."""
+    real = sorted((tuple(sorted(label_set)), text) for text, label_set in examples)
+    names = [((label,), name) for label, name in worded_names(stack, labels).items()]
+    # Where a text has several labels, its function words carry some, and negatives keep those.
+    negatives = 0 if multi_label else _SYNTHETIC_ROWS
+    synthetic = background_texts(
+        stack, [text for label_set, text in real if label_set], negatives, seed
+    )
     label_sets, texts = zip(*real, *names, *(((), text) for text in synthetic), strict=True)
     size = Counter(chain(*label_sets)).__getitem__
-    targets = np.array([min(some, key=size, default=len(labels)) for some in label_sets])
+    targets = np.array([min(label_set, key=size, default=len(labels)) for label_set in label_sets])
 
     batches, done, masked = [], 0, [crc32(token.encode()) for token in placeholders]
-    for bags in lexicon.read_batches(texts):
-        table = _only_stems_of(masked, features.hashes(bags), bags.bounds)
-        found, bounds = features.by_text(table, bags.bounds)
-        in_context = np.empty((0, lexicon.bits), np.float32)
-        if lexicon.context:
-            in_context = lexicon.encoder.vectors(bags.words).astype(np.float32)
-        by_token, ends = (bags.codes, bags.weights), (bags.bounds, bounds)
-        by_text = (in_context, openings(table, bags.bounds), *map(np.diff, ends))
+    for tokens in stack.reader.read_batches(texts):
+        token_hashes = _only_stems_of(masked, features.hashes(tokens), tokens.bounds)
+        found, bounds = features.by_text(token_hashes, tokens.bounds)
+        context_vectors = np.empty((0, stack.bits), np.float32)
+        if stack.encoder.context:
+            context_vectors = stack.encoder.vectors(tokens.words).astype(np.float32)
+        by_token, ends = (tokens.codes, tokens.weights), (tokens.bounds, bounds)
+        by_text = (context_vectors, openings(token_hashes, tokens.bounds), *map(np.diff, ends))
         batches.append((*by_token, found, *by_text))
         done += len(bounds) - 1
         progress("reading texts", done / len(texts))
     columns = map(np.concatenate, zip(*batches, strict=True))
-    codes, weights, found, in_context, pairs, *sizes = columns
+    codes, weights, found, context_vectors, pairs, *sizes = columns
     word_bounds, feature_bounds = (np.concatenate([[0], size.cumsum()]) for size in sizes)
     hashes, ids = np.unique(found, return_inverse=True)
 
     sample = np.arange(len(real))[:: len(real) // _OPENING_ROWS + 1]
-    sums = weighted_sum(lexicon.read([texts[row][:_LONGEST] for row in sample]).words)
+    sums = weighted_sum(stack.reader.read([texts[row][:_MAX_CHARACTERS] for row in sample]).words)
     return Rows(
         texts,
         Words(codes, weights, word_bounds),
-        in_context,
+        context_vectors,
         Features(hashes, ids.astype(np.int32), feature_bounds),
         label_sets,
         targets,
         len(labels),
         multi_label,
-        first_copy=np.array([True, *(a != b for a, b in pairwise(real))]),
+        is_distinct=np.array([True, *(a != b for a, b in pairwise(real))]),
         names=len(names),
         openings=np.unique(pairs[: len(real)]),
-        by_opening=openings_matter(pairs[sample], unit(sums), targets[sample]),
+        opening_importance=openings_matter(pairs[sample], unit(sums), targets[sample]),
     )
 
 

@@ -9,9 +9,9 @@ from bitlex_train.codes.projection import FITTED_WORDS, Binarized, encode, proje
 from bitlex_train.codes.whitening import whitening
 
 
-def lsh(vectors: Floats, bits: int, random: np.random.Generator) -> Binarized:
+def lsh(vectors: Floats, bits: int, rng: np.random.Generator) -> Binarized:
     """Each bit is the side of a random hyperplane (Charikar, 2002)."""
-    return _by_hyperplanes(vectors, random.standard_normal((vectors.shape[1], bits)))
+    return _by_hyperplanes(vectors, rng.standard_normal((vectors.shape[1], bits)))
 
 
 def sign(vectors: Floats, bits: int) -> Binarized:

@@ -1,4 +1,4 @@
-"""Flips each word's bits greedily until Hamming similarity follows the cosine.
+"""Coordinate descent: flips each word's bits until Hamming similarity follows the cosine.
 
 A table may hold any code for a word, not only what the encoder gives. Each word in turn lowers
 
@@ -22,7 +22,7 @@ from bitlex_train.progress import Progress
 
 # Chosen, with no tuning on record.
 _NEIGHBOURS = 24  # of each kind, true and false
-_MAX_EDGES = 256  # of a word that is a neighbour to very many
+_MAX_EDGES = 256  # of a word that is a hub
 _SWEEPS = 4
 _MAX_FLIPS = 16  # of one word in one sweep
 _COSINE_RATIO = 0.95  # of the codes' cosine to the vectors'
@@ -36,7 +36,7 @@ _CHUNK = 2048  # words
 def refine(
     originals: Floats, whitened: Floats, initial: list[Codes], threads: int, progress: Progress
 ) -> list[Codes]:
-    """Better codes for unit vectors. Later codes are fitted to serve together with earlier ones.
+    """Refine the codes of unit vectors. Later codes are fitted to serve with earlier ones.
 
     The true neighbours are those of the `originals`, and the cosines those of the `whitened`.
     """
@@ -55,7 +55,7 @@ def refine(
 
 
 def _edges(codes: Codes, by_cosine: Ints, pool: ThreadPoolExecutor) -> sparse.csr_array:
-    """Links each word with its neighbours by cosine and by code, in both directions."""
+    """Return the symmetric graph of each word's neighbours by cosine and by code."""
     search = partial(HammingIndex(codes).search, k=_NEIGHBOURS + 1)
     chunks = (codes[start : start + _CHUNK] for start in range(0, len(codes), _CHUNK))
     both = np.hstack([by_cosine, np.concatenate([ids for _, ids in pool.map(search, chunks)])])
@@ -108,18 +108,18 @@ def _flip(
                 _add(gradient, neighbours[count], target - dot(code, neighbours[count]))
                 count += 1
         for _ in range(_MAX_FLIPS):
-            best, best_gain = -1, 0.0
+            best_bit, best_gain = -1, 0.0
             for bit in range(frozen_bits, bits):
                 gain = -code[bit] * gradient[bit] - count - gram[bit, bit]
                 if gain > best_gain:
-                    best, best_gain = bit, gain
-            if best < 0:
+                    best_bit, best_gain = bit, gain
+            if best_bit < 0:
                 break
-            _add(gradient, gram[best], 2 * code[best])
+            _add(gradient, gram[best_bit], 2 * code[best_bit])
             for other in range(count):
-                _add(gradient, neighbours[other], 2 * code[best] * neighbours[other, best])
-            code[best] = -code[best]
-            codes[word, best >> 3] ^= 0x80 >> (best & 7)
+                _add(gradient, neighbours[other], 2 * code[best_bit] * neighbours[other, best_bit])
+            code[best_bit] = -code[best_bit]
+            codes[word, best_bit >> 3] ^= 0x80 >> (best_bit & 7)
 
 
 @compiled

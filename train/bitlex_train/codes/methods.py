@@ -17,17 +17,17 @@ def binarize(
     *,
     whiten: bool = True,
 ) -> Binarized:
-    """Codes and a codec for float32[words, dim], whose rows are most frequent first.
+    """Return codes and a codec for float32[words, dim], whose rows are most frequent first.
 
     Only the method "nlb" uses `threads`, and `whiten`, which `whitening` explains.
     """
-    bits, random = settings.bits_for(vectors.shape[1]), np.random.default_rng(settings.seed)
+    bits, rng = settings.bits_for(vectors.shape[1]), np.random.default_rng(settings.seed)
     match settings.method:
         case "nlb-paper":
-            return nlb_paper.binarize(vectors, bits, random, progress)
+            return nlb_paper.binarize(vectors, bits, rng, progress)
         case "lsh":
-            return baselines.lsh(vectors, bits, random)
+            return baselines.lsh(vectors, bits, rng)
         case "sign":
             return baselines.sign(vectors, bits)
     widths = [bits, settings.extra_bits] if settings.extra_bits else [bits]
-    return nlb.binarize(vectors, widths, random, threads, progress, whiten=whiten)
+    return nlb.binarize(vectors, widths, rng, threads, progress, whiten=whiten)

@@ -1,4 +1,4 @@
-"""Learns from a table's words how to guess at others: their letters, endings and n-grams."""
+"""Learns from a table's words how to read out-of-vocabulary ones: letters, affixes, n-grams."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from scipy import sparse
 from bitlex.arrays import Codes
 from bitlex.codec import signs
 from bitlex.hamming import HammingIndex
-from bitlex.words.guess import NGrams, ngram_id, ngrams
+from bitlex.text.oov import NGrams, ngram_id, ngrams
 from bitlex_train.numerics import ridge
 
 # All chosen, with no tuning on record. Each part is learnt from so many of the first words.
@@ -36,47 +36,51 @@ _PENALTY, _SOLVER_STEPS = 4.0, 10
 
 
 def alphabet(keys: Sequence[str]) -> str:
-    """The letters that a typo may have dropped or replaced."""
-    counts = Counter(filter(is_spelt, "".join(keys[:_ALPHABET_WORDS])))
+    """Return the letters that a typo may have dropped or replaced."""
+    counts = Counter(filter(is_alphabetic, "".join(keys[:_ALPHABET_WORDS])))
     floor = counts.total() / _RARE_LETTER
     return "".join(letter for letter, n in counts.most_common(_MAX_LETTERS) if n > floor) + "'"
 
 
-def is_spelt(word: str) -> bool:
-    """Whether it is all letters and their marks. To `str.isalpha`, Hindi's vowels are none."""
+def is_alphabetic(word: str) -> bool:
+    """Unlike `str.isalpha`, this counts combining marks, such as Hindi's vowels."""
     return word.isalpha() or (bool(word) and all(category(c)[0] in "LM" for c in word))
 
 
 def endings(keys: Sequence[str], codes: Codes) -> list[list[str]]:
-    """[inflected ending, base ending], from near neighbours that share a stem."""
+    """Learn suffix rules, [inflected ending, base ending], from neighbours that share a stem."""
     rules = Counter[tuple[str, ...]]()
     for word, base in _neighbours(keys, codes):
         if (rule := _ending(word, base)) and len(base) <= len(word):
-            rules[rule] += bool(rule[0]) and is_spelt(word)
-    return _commonest(rules, _MAX_RULES)
+            rules[rule] += bool(rule[0]) and is_alphabetic(word)
+    return _most_common(rules, _MAX_RULES)
 
 
 def paradigms(keys: Sequence[str], codes: Codes) -> list[list[str]]:
-    """More `endings`, which also lead to longer forms: a pack may keep any one form of a word."""
+    """Learn suffix rules that also lead to longer forms: a pack may keep any form of a word."""
     found = (
         _ending(word, base, _MAX_ENDING) for word, base in _neighbours(keys, codes) if word != base
     )
     rules = Counter[tuple[str, ...]](filter(None, found))
-    return _commonest(rules, _MAX_PARADIGM_RULES)
+    return _most_common(rules, _MAX_PARADIGM_RULES)
 
 
 def prefixes(keys: Sequence[str], codes: Codes) -> list[list[str]]:
-    """[prefix, inflected ending, base ending], such as Arabic's "and the" or German's ge-…-t."""
+    """Learn [prefix, inflected ending, base ending], such as German's ge-…-t."""
     rules = Counter[tuple[str, ...]]()
     for word, base in _neighbours(keys, codes):
         for size in range(1, _MAX_PREFIX + 1):
-            if (rule := _ending(word[size:], base)) and len(base) < len(word) and is_spelt(word):
+            if (
+                (rule := _ending(word[size:], base))
+                and len(base) < len(word)
+                and is_alphabetic(word)
+            ):
                 rules[word[:size], *rule] += 1
-    return _commonest(rules, _MAX_PREFIX_RULES)
+    return _most_common(rules, _MAX_PREFIX_RULES)
 
 
 def links(keys: Sequence[str]) -> str:
-    """The letters that often stand between the halves of a compound."""
+    """Learn the linking letters that often stand between the halves of a compound."""
     halves = {key for key in keys[:_COMPOUND_WORDS] if len(key) >= _MIN_HALF}
     between = Counter(
         key[at:start]
@@ -85,8 +89,8 @@ def links(keys: Sequence[str]) -> str:
         for start in (at, at + 1)
         if key[:at] in halves and key[start:] in halves
     )
-    least = max(between.pop("", 0) * _LINK_SHARE, _MIN_RULE_COUNT)
-    return "".join(letter for letter, count in between.most_common() if count >= least)
+    min_count = max(between.pop("", 0) * _LINK_SHARE, _MIN_RULE_COUNT)
+    return "".join(letter for letter, count in between.most_common() if count >= min_count)
 
 
 def _neighbours(keys: Sequence[str], codes: Codes) -> Iterator[tuple[str, str]]:
@@ -95,19 +99,19 @@ def _neighbours(keys: Sequence[str], codes: Codes) -> Iterator[tuple[str, str]]:
         yield from ((keys[row], keys[other]) for other in others)
 
 
-def _ending(word: str, base: str, longest: int = _MAX_BASE_ENDING) -> tuple[str, str] | None:
-    """What follows the stem that they share."""
-    stem = len(commonprefix([word, base]))  # noqa: RUF071 (by character is what is wanted)
-    short = len(base) - stem <= longest and len(word) - stem <= _MAX_ENDING
+def _ending(word: str, base: str, max_length: int = _MAX_BASE_ENDING) -> tuple[str, str] | None:
+    """Return what follows the stem that two words share."""
+    stem = len(commonprefix([word, base]))  # noqa: RUF071 (these are no paths)
+    short = len(base) - stem <= max_length and len(word) - stem <= _MAX_ENDING
     return (word[stem:], base[stem:]) if stem >= _MIN_STEM and short else None
 
 
-def _commonest(rules: Counter[tuple[str, ...]], most: int) -> list[list[str]]:
-    return [list(rule) for rule, count in rules.most_common(most) if count >= _MIN_RULE_COUNT]
+def _most_common(rules: Counter[tuple[str, ...]], limit: int) -> list[list[str]]:
+    return [list(rule) for rule, count in rules.most_common(limit) if count >= _MIN_RULE_COUNT]
 
 
 def ngram_codes(keys: Sequence[str], codes: Codes, max_ngrams: int) -> NGrams:
-    """Codes for the commonest n-grams, such that a word's n-grams add up to about its code."""
+    """Fit codes to frequent n-grams, so that a word's n-grams add up to about its code."""
     rows = [
         i for i, key in enumerate(keys[:_NGRAM_WORDS]) if key.isalpha() and len(key) < _LONG_WORD
     ]
@@ -118,7 +122,7 @@ def ngram_codes(keys: Sequence[str], codes: Codes, max_ngrams: int) -> NGrams:
     ones = np.ones(len(words), np.float32)
     occurrences = sparse.csr_array((ones, (words, columns)), (len(rows), len(ids)))
     targets = signs(codes[rows])
-    # An n-gram is worth its room if it is common and its words mean something alike.
+    # An n-gram is worth its bytes if it is common and its words mean something alike.
     common = np.flatnonzero(counts >= _MIN_NGRAM_COUNT)
     coherence = np.square(occurrences[:, common].T @ targets).mean(axis=1) / counts[common]
     kept = np.sort(common[np.argsort(-coherence, kind="stable")[:max_ngrams]])

@@ -6,7 +6,7 @@ which is in `nlb_paper`. The steps:
 1. `whitening` centres the vectors and shrinks their strongest directions.
 2. `itq` finds a rotation whose signs are the first codes.
 3. `bit_flips` moves each word's code until Hamming similarity follows the cosine.
-4. An encoder and a `decoder` are fitted by least squares to where the codes are now.
+4. An encoder and a `decoder` are fitted by least squares to the refined codes.
 """
 
 import numpy as np
@@ -25,13 +25,13 @@ from bitlex_train.progress import Progress
 _ITQ_WORDS = 40_000  # the most frequent, on which the rotation is fitted
 _ENCODER_PENALTY = 1e-3
 _RESET_PASSES = 3  # a code that goes back may come between another word and its code
-_TOLERATED_LOST = 0.002  # of the words
+_MAX_DRIFTED = 0.002  # of the words
 
 
 def binarize(
     vectors: Floats,
     widths: list[int],
-    random: np.random.Generator,
+    rng: np.random.Generator,
     threads: int,
     progress: Progress,
     *,
@@ -40,13 +40,13 @@ def binarize(
     """`widths` holds the bits of the codes, and then those of the extra codes, if any."""
     head, tail = unit(vectors[:FITTED_WORDS]), vectors[FITTED_WORDS:]
     transform, whitened = whitening(head, whiten=whiten)
-    rotations = [itq.rotation(whitened[:_ITQ_WORDS], bits, random, progress) for bits in widths]
+    rotations = [itq.rotation(whitened[:_ITQ_WORDS], bits, rng, progress) for bits in widths]
     codecs = [projection(transform @ rotation) for rotation in rotations]
     initial = [encode(codec, head) for codec in codecs]
     refined = bit_flips.refine(head, whitened, initial, threads, progress)
     if enough_rows(head):
         codecs = [projection(ridge.affine(head, signs(c), _ENCODER_PENALTY)) for c in refined]
-    _reset_lost_words(refined[0], encode(codecs[0], head))
+    _reset_drifted_codes(refined[0], encode(codecs[0], head))
     codes, *extra = (
         np.concatenate([head_codes, encode(codec, tail)])
         for head_codes, codec in zip(refined, codecs, strict=True)
@@ -54,10 +54,10 @@ def binarize(
     return Binarized(codes, codecs[0]._replace(decoder=fit_decoder(refined[0], whitened)), *extra)
 
 
-def _reset_lost_words(codes: Codes, encoded: Codes) -> None:
+def _reset_drifted_codes(codes: Codes, encoded: Codes) -> None:
     """Give a word the encoder's code if it has moved so far that its vector finds another word."""
     for _ in range(_RESET_PASSES):
-        lost = HammingIndex(codes).search(encoded, 1)[1][:, 0] != np.arange(len(codes))
-        codes[lost] = encoded[lost]
-        if lost.mean() < _TOLERATED_LOST:
+        drifted = HammingIndex(codes).search(encoded, 1)[1][:, 0] != np.arange(len(codes))
+        codes[drifted] = encoded[drifted]
+        if drifted.mean() < _MAX_DRIFTED:
             break

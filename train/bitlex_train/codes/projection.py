@@ -20,12 +20,12 @@ class Binarized(NamedTuple):
 
 
 def projection(encoder: Floats) -> Codec:
-    """A codec with [dim + 1, bits] rounded as a table stores it, and no decoder yet."""
+    """Return a codec with [dim + 1, bits] rounded as a table stores it, and no decoder yet."""
     encoder = (encoder / max(np.abs(encoder).max(), 1e-30)).astype(np.float16).astype(np.float32)
     return Codec(encoder, np.empty((0, len(encoder) - 1), np.float32))
 
 
 def encode(codec: Codec, vectors: Floats) -> Codes:
-    """`codec.encode` in bounded memory."""
+    """Run `codec.encode` in bounded memory."""
     starts = range(0, max(len(vectors), 1), _CHUNK)
     return np.concatenate([codec.encode(vectors[start : start + _CHUNK]) for start in starts])

@@ -13,12 +13,12 @@ _ROWS_PER_DIMENSION = 4
 
 
 def enough_rows(vectors: Floats) -> bool:
-    """Whether there are enough to estimate a covariance from."""
+    """Tell whether there are enough rows to estimate a covariance from."""
     return len(vectors) > _ROWS_PER_DIMENSION * vectors.shape[1]
 
 
 def whitening(vectors: Floats, *, whiten: bool) -> tuple[Floats, Floats]:
-    """An affine map that centres unit vectors, bias last, and its results at length one.
+    """Return an affine map that centres unit vectors, bias last, and its normalised results.
 
     With `whiten` it also caps the variance of their few strongest directions, which reflect a
     word's frequency and kind more than its meaning.

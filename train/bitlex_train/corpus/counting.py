@@ -10,11 +10,11 @@ _MAX_WORD_BYTES = 100  # anything longer is no word
 
 
 class WordCounter:
-    """Ids are given in order of first sight."""
+    """Ids are given in order of first occurrence."""
 
     def __init__(self) -> None:
         self._size = 0
-        self._letters = np.zeros(1, np.uint8)
+        self._data = np.zeros(1, np.uint8)
         self._offsets = np.zeros(1, np.int64)
         self._counts: Ints = np.zeros(1, np.int64)
         self._slots = np.full(2, -1, np.int32)
@@ -27,19 +27,19 @@ class WordCounter:
         return self._counts[: self._size]
 
     def word(self, index: int) -> bytes:
-        return self._letters[self._offsets[index] : self._offsets[index + 1]].tobytes()
+        return self._data[self._offsets[index] : self._offsets[index + 1]].tobytes()
 
     def add(self, text: bytes, spans: Ints) -> Array:
         """Count the tokens of a text. Returns their ids, with BREAK between lines."""
         capacity = self._size + len(spans) + 1
-        self._letters = _grown(self._letters, self._offsets[self._size] + len(text))
+        self._data = _grown(self._data, self._offsets[self._size] + len(text))
         self._offsets, self._counts = (
             _grown(self._offsets, capacity),
             _grown(self._counts, capacity),
         )
         if 2 * capacity > len(self._slots):
             self._index(1 << (2 * capacity).bit_length())
-        table = (self._slots, self._letters, self._offsets, self._counts, self._size)
+        table = (self._slots, self._data, self._offsets, self._counts, self._size)
         tokens, self._size = _count(np.frombuffer(text, np.uint8), spans, *table)
         return tokens
 
@@ -47,7 +47,7 @@ class WordCounter:
         """Forget the rarer half of the words. Returns a mask of the rest, which are renumbered."""
         kept = self.counts > np.median(self.counts)
         lengths = np.diff(self._offsets[: self._size + 1])
-        self._letters = self._letters[: self._offsets[self._size]][np.repeat(kept, lengths)]
+        self._data = self._data[: self._offsets[self._size]][np.repeat(kept, lengths)]
         self._offsets = np.concatenate([[0], np.cumsum(lengths[kept])])
         self._counts = self.counts[kept]
         self._size = len(self._counts)
@@ -56,7 +56,7 @@ class WordCounter:
 
     def _index(self, slots: int) -> None:
         self._slots = np.full(slots, -1, np.int32)
-        _fill_slots(self._slots, self._letters, self._offsets, self._size)
+        _fill_slots(self._slots, self._data, self._offsets, self._size)
 
 
 def _grown(array: Array, size: int) -> Array:
@@ -72,10 +72,10 @@ def _hash(data: Array, start: int, end: int) -> int:
 
 
 @compiled
-def _fill_slots(slots: Array, letters: Array, offsets: Array, size: int) -> None:
+def _fill_slots(slots: Array, data: Array, offsets: Array, size: int) -> None:
     mask = len(slots) - 1
     for word in range(size):
-        slot = _hash(letters, offsets[word], offsets[word + 1]) & mask
+        slot = _hash(data, offsets[word], offsets[word + 1]) & mask
         while slots[slot] >= 0:
             slot = (slot + 1) & mask
         slots[slot] = word
@@ -83,13 +83,7 @@ def _fill_slots(slots: Array, letters: Array, offsets: Array, size: int) -> None
 
 @compiled
 def _count(
-    text: Array,
-    spans: Array,
-    slots: Array,
-    letters: Array,
-    offsets: Array,
-    counts: Array,
-    size: int,
+    text: Array, spans: Array, slots: Array, data: Array, offsets: Array, counts: Array, size: int
 ) -> tuple[Array, int]:
     tokens, found, mask = np.empty(2 * len(spans) + 1, np.int32), 0, len(slots) - 1
     for i in range(len(spans)):
@@ -105,7 +99,7 @@ def _count(
         while slots[slot] >= 0:
             offset, matched = offsets[slots[slot]], 0
             if offsets[slots[slot] + 1] - offset == length:
-                while matched < length and letters[offset + matched] == text[start + matched]:
+                while matched < length and data[offset + matched] == text[start + matched]:
                     matched += 1
             if matched == length:
                 break
@@ -115,7 +109,7 @@ def _count(
             word = size
             slots[slot] = word
             for at in range(length):
-                letters[offsets[word] + at] = text[start + at]
+                data[offsets[word] + at] = text[start + at]
             offsets[word + 1], counts[word] = offsets[word] + length, 0
             size += 1
         counts[word] += 1

@@ -12,12 +12,12 @@ _MIN_SIF_RATIO = 10
 
 
 def zipf_counts(words: int) -> Floats:
-    """Counts for words in order of frequency, where the real ones are not known."""
+    """Estimate counts from ranks, by the Zipf-Mandelbrot law."""
     return 1 / (np.arange(words) + _ZIPF_OFFSET)
 
 
 def word_weights(counts: Array) -> Array:
-    """uint8, 1 to 255: the smooth inverse frequency of Arora, Liang and Ma (2017)."""
+    """Return the smooth inverse frequency of Arora, Liang and Ma (2017), as uint8 from 1."""
     frequencies = counts / max(counts.sum(), 1e-30)
     a = max(_SIF_COEFFICIENT, _MIN_SIF_RATIO / len(counts))
     return np.ceil(255 * a / (a + frequencies)).clip(1, 255).astype(np.uint8)

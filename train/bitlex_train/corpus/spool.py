@@ -13,7 +13,8 @@ from typing import TypeVar
 import numpy as np
 
 from bitlex.arrays import Array, Ints
-from bitlex.words.tokenizer import Tokenizer, fold
+from bitlex.text.normalise import fold
+from bitlex.text.tokenise import Tokenizer
 from bitlex_train.corpus.counting import WordCounter
 from bitlex_train.corpus.token_file import BREAK, TokenFile
 
@@ -42,36 +43,36 @@ def tokenised(
     added: Iterable[str] = (),
     max_words: int = MAX_WORDS,
 ) -> Iterator[Corpus]:
-    """A corpus whose tokens lie in a nameless file in `folder`, which even a kill removes.
+    """Yield a corpus whose tokens lie in a nameless file in `folder`, which even a kill removes.
 
     Its words occur `min_count` times in the `chunks` and the `added` text. There may be none.
     """
     with tempfile.TemporaryFile(dir=folder) as file:
-        with tempfile.TemporaryFile(dir=folder) as draft_file:
-            draft, counter, checksum = TokenFile(draft_file), WordCounter(), 0
-            prunings: dict[int, Array] = {}  # packed masks of the ids kept after a draft block
+        with tempfile.TemporaryFile(dir=folder) as raw_file:
+            raw, counter, checksum = TokenFile(raw_file), WordCounter(), 0
+            prunings: dict[int, Array] = {}  # packed masks of the ids kept after a raw block
             for texts in (chunks, added):
                 corpus_words = len(counter)  # ids are given in order, so these come first
                 for folded, spans in _prefetched(map(_split, texts), threads):
                     checksum = zlib.crc32(folded, checksum)
-                    draft.append(counter.add(folded, spans))
+                    raw.append(counter.add(folded, spans))
                     if len(counter) > max_words:
                         kept = counter.prune()
-                        prunings[len(draft) - 1] = np.packbits(kept)
+                        prunings[len(raw) - 1] = np.packbits(kept)
                         corpus_words = int(kept[:corpus_words].sum())
             order = np.argsort(-counter.counts, kind="stable")
             order = order[counter.counts[order] >= min_count]
             words = [counter.word(index).decode() for index in order.tolist()]
             rows = np.full(len(counter), _DROPPED, np.int32)
             rows[order] = np.arange(len(order))
-            blocks = _renumber(draft, rows, prunings, TokenFile(file))
+            blocks = _renumber(raw, rows, prunings, TokenFile(file))
             counts = counter.counts[order]
             del counter
         yield Corpus(words, counts, blocks, checksum, order < corpus_words)
 
 
 def count_words(chunks: Iterable[str]) -> dict[str, int]:
-    """Every word of a text and how often it occurs, most frequent first."""
+    """Return the count of every word of a text, most frequent first."""
     counter = WordCounter()
     for folded, spans in map(_split, chunks):
         counter.add(folded, spans)
@@ -82,16 +83,16 @@ def count_words(chunks: Iterable[str]) -> dict[str, int]:
 
 
 def _renumber(
-    draft: TokenFile, rows: Array, prunings: dict[int, Array], blocks: TokenFile
+    raw: TokenFile, rows: Array, prunings: dict[int, Array], blocks: TokenFile
 ) -> TokenFile:
     """Turn ids into rows. Going backwards undoes each pruning in turn."""
     rows = np.append(rows, np.int32(BREAK))  # so that rows[BREAK] is BREAK
-    for block in reversed(range(len(draft))):
+    for block in reversed(range(len(raw))):
         if block in prunings:
             kept = np.flatnonzero(np.unpackbits(prunings[block]))
             later, rows = rows, np.full(8 * len(prunings[block]) + 1, _DROPPED, np.int32)
             rows[kept], rows[BREAK] = later[: len(kept)], BREAK
-        tokens = rows.take(draft[block])
+        tokens = rows.take(raw[block])
         tokens = tokens[tokens != _DROPPED]
         for start in range(0, len(tokens), _BLOCK):
             blocks.append(tokens[start : start + _BLOCK])

@@ -21,7 +21,7 @@ class OtherRunError(BitlexError):
 
 
 class Checkpoint:
-    """Lies beside the output. Random choices follow from seed and step, so weights are enough."""
+    """It lies beside the output. Random choices follow from seed and step, so weights suffice."""
 
     def __init__(
         self, output: Path, settings: Training, corpus: Corpus, pairs: Pairs | None
@@ -39,7 +39,7 @@ class Checkpoint:
             np.savez(file, state=state, inputs=inputs, outputs=outputs)
 
     def restore(self, trainer: Trainer) -> bool:
-        """Whether there was one. Raises `OtherRunError`, or `BitlexError` if it is damaged."""
+        """Tell whether there was one. Raise `OtherRunError`, or `BitlexError` if it is damaged."""
         if not self.path.exists():
             return False
         try:

@@ -8,7 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from bitlex.arrays import Floats, Ints
-from bitlex.words.tokenizer import Tokenizer, fold
+from bitlex.text.normalise import fold
+from bitlex.text.tokenise import Tokenizer
 from bitlex_train.corpus import stop_words
 from bitlex_train.corpus.counting import WordCounter
 from bitlex_train.corpus.token_file import BREAK
@@ -43,7 +44,7 @@ class Definitions:
         """`stop` replaces the English stop words, and turns the English endings off."""
         self._stop = stop_words.ENGLISH if stop is None else {fold(word) for word in stop}
         self._endings = _ENGLISH_ENDINGS if stop is None else ()
-        self._heads: list[str] = []
+        self._headwords: list[str] = []
         self._senses: list[str] = []
         self._ranks: list[int] = []  # a dictionary lists the main senses first
         self._forms: dict[tuple[str, str], None] = {}
@@ -56,27 +57,27 @@ class Definitions:
                 self._forms[head, fold(entry.lemma)] = None
             else:
                 text = " ".join([*entry.synonyms, entry.definition, *entry.related])
-                self._heads.append(head)
+                self._headwords.append(head)
                 self._senses.append(" ".join(fold(text).split()))
                 self._ranks.append(rank)
 
     def text(self) -> Iterator[str]:
-        """The definitions as a corpus, a sense to a line."""
+        """Yield the definitions as a corpus, a sense to a line."""
         for start in range(0, len(self._senses), _CHUNK):
             senses = slice(start, start + _CHUNK)
-            yield "\n".join(map("{} {}".format, self._heads[senses], self._senses[senses]))
+            yield "\n".join(map("{} {}".format, self._headwords[senses], self._senses[senses]))
 
     @cached_property
     def words(self) -> dict[str, int]:
         words = dict(self._tokens[0])
-        for word in (*self._heads, *(word for form in self._forms for word in form)):
+        for word in (*self._headwords, *(word for form in self._forms for word in form)):
             words.setdefault(word, len(words))
         return words
 
     @cached_property
     def lemmas(self) -> sparse.csr_array:
-        """[words, words]: 1 where a word is an inflection or another spelling of a second."""
-        heads, forms = set(self._heads), dict(self._forms)
+        """This is [words, words]: 1 where a word is an inflection or a variant of another."""
+        heads, forms = set(self._headwords), dict(self._forms)
         listed = heads | {form for form, _ in forms}
         for word in (word for word in self._tokens[0] if word not in listed):
             bases = (word.removesuffix(end) + base for end, base in self._endings
@@ -88,20 +89,20 @@ class Definitions:
         return self._matrix(np.ones(len(links)), *np.array(links, np.int64).reshape(-1, 2).T)
 
     def mentions(self) -> sparse.csr_array:
-        """[words, words]: how prominent each word is in each headword's senses.
+        """Return [words, words]: how prominent each word is in each headword's senses.
 
         Stop words are left out, and an inflected form counts for its lemma.
         """
         _, senses, tokens = self._tokens
         content = np.array([word not in self._stop for word in self.words], bool)
-        heads = np.array([self.words[head] for head in self._heads], np.int64)
-        wanted = content[tokens] & content[heads[senses]]
-        senses, tokens = senses[wanted], tokens[wanted]
+        heads = np.array([self.words[head] for head in self._headwords], np.int64)
+        kept = content[tokens] & content[heads[senses]]
+        senses, tokens = senses[kept], tokens[kept]
         lengths = np.bincount(senses, minlength=len(heads))
-        places = np.arange(len(senses)) - (np.cumsum(lengths) - lengths)[senses]
+        positions = np.arange(len(senses)) - (np.cumsum(lengths) - lengths)[senses]
         ranks = np.array(self._ranks)[senses]
         # An early word of a short, early sense counts the most.
-        prominence = (lengths[senses] * (1.0 + ranks) * (1.0 + places)) ** -_PROMINENCE_POWER
+        prominence = (lengths[senses] * (1.0 + ranks) * (1.0 + positions)) ** -_PROMINENCE_POWER
         mentions = self._matrix(prominence, heads[senses], tokens)
         # A form that is also a headword, such as "saw", counts for itself as well.
         itself = (np.diff(self.lemmas.indptr) == 0) | np.isin(np.arange(len(content)), heads)
@@ -110,7 +111,7 @@ class Definitions:
 
     @cached_property
     def _tokens(self) -> tuple[dict[str, int], Ints, Ints]:
-        """The distinct tokens, then the sense and the number of each token that occurs."""
+        """These are the distinct tokens, then the sense and the id of each occurrence."""
         counter, senses, tokens = WordCounter(), [np.empty(0, int)], [np.empty(0, int)]
         for start in range(0, len(self._senses), _CHUNK):
             # A leading "0" gives every sense a token, and so a separate line.
@@ -118,9 +119,9 @@ class Definitions:
             text = "".join(lines).encode(errors="replace")
             ids = counter.add(text, Tokenizer.default().spans(text))
             breaks = ids == BREAK
-            wanted = ~breaks & ~np.roll(breaks, 1)
-            senses.append(start + np.cumsum(breaks)[wanted])
-            tokens.append(ids[wanted])
+            kept = ~breaks & ~np.roll(breaks, 1)
+            senses.append(start + np.cumsum(breaks)[kept])
+            tokens.append(ids[kept])
         words = {counter.word(index).decode(): index for index in range(len(counter))}
         return words, np.concatenate(senses), np.concatenate(tokens)
 

@@ -12,19 +12,19 @@ from scipy import sparse
 from scipy.sparse import csr_array as Matrix  # noqa: N812
 
 from bitlex.arrays import Floats, Ints
-from bitlex.words.tokenizer import fold
+from bitlex.text.normalise import fold
 from bitlex_train.dict2vec.definitions import Definitions
 from bitlex_train.numerics.nearest import nearest
 
 # Chosen, with no tuning on record.
-_FORM_ODDS = 4  # a word and its inflection: about a first sense's first word
+_INFLECTION_WEIGHT = 4  # a word and its inflection: about a first sense's first word
 _NEIGHBOUR_WORDS = 40_000  # the most frequent, whose vectors can be trusted
-_DIRECT_ODDS = 2  # of a word's strong partners, against those that neighbours add
+_DIRECT_WEIGHT = 2  # of a word's strong partners, against those that neighbours add
 
 
 @dataclass(frozen=True)
 class Pairs:
-    """Two [words, words] matrices. Row w holds w's partners, and the odds of drawing each."""
+    """Row w of each [words, words] matrix holds w's partners, with their sampling weights."""
 
     words: Sequence[str]
     strong: Matrix
@@ -40,10 +40,10 @@ class Pairs:
     def from_definitions(cls, definitions: Definitions) -> "Pairs":
         mentions, lemmas = definitions.mentions(), definitions.lemmas
         # A word that defines thousands of others is weak evidence about any of them.
-        defined = (mentions > 0).sum(axis=0)
-        idf = np.log((2 + defined.max(initial=0)) / (1 + defined))
+        doc_frequencies = (mentions > 0).sum(axis=0)
+        idf = np.log((2 + doc_frequencies.max(initial=0)) / (1 + doc_frequencies))
         mentions = Matrix(mentions @ sparse.diags_array(idf))
-        strong = mentions.multiply(mentions.T).power(0.5) + _FORM_ODDS * (lemmas + lemmas.T)
+        strong = mentions.multiply(mentions.T).power(0.5) + _INFLECTION_WEIGHT * (lemmas + lemmas.T)
         weak = normalised(mentions) + normalised(mentions.T)
         return cls.of(list(definitions.words), strong, weak)
 
@@ -56,32 +56,32 @@ class Pairs:
             np.fromiter((words.setdefault(fold(w), len(words)) for pair in kind for w in pair), int)
             for kind in (strong, weak)
         ]
-        links = (_links(ids[::2], ids[1::2], len(words), len(words)) for ids in numbered)
-        return cls.of(list(words), *(_both_ways(matrix) for matrix in links))
+        links = (_adjacency(ids[::2], ids[1::2], len(words), len(words)) for ids in numbered)
+        return cls.of(list(words), *(_symmetric(matrix) for matrix in links))
 
     @property
     def all(self) -> Matrix:
         return self.strong + self.weak
 
     def counts(self) -> tuple[int, int]:
-        strong, weak = self._once()
+        strong, weak = self._upper_triangles()
         return strong.nnz, weak.nnz
 
     def listed(self) -> Iterator[Iterator[tuple[str, str]]]:
-        """The strong pairs and then the weak ones, each pair once."""
+        """Yield the strong pairs and then the weak ones, each pair once."""
         word = self.words.__getitem__
-        for kind in map(Matrix.tocoo, self._once()):
+        for kind in map(Matrix.tocoo, self._upper_triangles()):
             yield zip(map(word, kind.row.tolist()), map(word, kind.col.tolist()), strict=True)
 
-    def _once(self) -> tuple[Matrix, Matrix]:
-        strong, weak = (Matrix(sparse.triu(_both_ways(kind))) for kind in (self.strong, self.weak))
+    def _upper_triangles(self) -> tuple[Matrix, Matrix]:
+        strong, weak = (Matrix(sparse.triu(_symmetric(kind))) for kind in (self.strong, self.weak))
         return strong.sorted_indices(), _without(weak, strong)
 
     def among(self, words: Sequence[str]) -> "Pairs":
-        """The pairs with both words in another vocabulary, numbered by that one."""
+        """Return the pairs with both words in another vocabulary, numbered by that one."""
         row_of = {word: row for row, word in enumerate(self.words)}
         rows = np.array([row_of.get(fold(word), -1) for word in words])
-        selection = _links(np.flatnonzero(rows >= 0), rows[rows >= 0], len(words), len(row_of))
+        selection = _adjacency(np.flatnonzero(rows >= 0), rows[rows >= 0], len(words), len(row_of))
         return Pairs.of(
             words, selection @ self.strong @ selection.T, selection @ self.weak @ selection.T
         )
@@ -106,21 +106,21 @@ class Pairs:
         matrix, rows = vectors[np.flatnonzero(rows >= 0)[:_NEIGHBOUR_WORDS]], rows[rows >= 0]
         near = rows[nearest(matrix, matrix, neighbours + 1)[:, 1:]]
         size = len(self.words)
-        links = _links(np.repeat(rows[: len(near)], near.shape[1]), near.ravel(), size, size)
+        links = _adjacency(np.repeat(rows[: len(near)], near.shape[1]), near.ravel(), size, size)
         added = normalised(self.strong @ links + links.T @ self.strong)
-        return Pairs.of(self.words, _DIRECT_ODDS * normalised(self.strong) + added, self.weak)
+        return Pairs.of(self.words, _DIRECT_WEIGHT * normalised(self.strong) + added, self.weak)
 
 
-def _links(rows: Ints, columns: Ints, *shape: int) -> Matrix:
+def _adjacency(rows: Ints, columns: Ints, *shape: int) -> Matrix:
     return Matrix((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
 
 
-def _both_ways(matrix: Matrix) -> Matrix:
+def _symmetric(matrix: Matrix) -> Matrix:
     return (matrix + matrix.T > 0).astype(np.float32)
 
 
 def normalised(matrix: Matrix) -> Matrix:
-    """Each row scaled to add up to one."""
+    """Scale each row to add up to one."""
     return Matrix(sparse.diags_array(1 / np.maximum(matrix.sum(axis=1), 1e-12)) @ matrix)
 
 

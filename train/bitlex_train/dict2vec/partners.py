@@ -34,29 +34,29 @@ class Partners(NamedTuple):
 def partner_mask(
     partners: Partners, words: Array, windows: Array, rows: Array, window: int
 ) -> Array:
-    """bool[n, 2 * window, places]: whether each context word is a partner of each negative.
+    """Return bool[n, 2 * window, targets]: which negatives are each context word's partners.
 
-    The first place of `rows` is the token itself, and is never masked.
+    The first column of `rows` is the token itself, and is never masked.
     """
     starts, cells = partners
     found = np.zeros((len(words), 2 * window, rows.shape[1]), np.bool_)
-    places, bits = np.empty(rows.shape[1], np.int64), np.empty(rows.shape[1], np.uint64)
+    positions, bits = np.empty(rows.shape[1], np.int64), np.empty(rows.shape[1], np.uint64)
     for t in range(len(words)):
         if t + window + 2 < len(words):  # a small filter is one cache line
             prefetch(cells.ctypes.data + 8 * starts[words[t + window + 2]])
         for j in range(1, rows.shape[1]):
-            places[j], bits[j] = _probe(rows[t, j])
+            positions[j], bits[j] = _probe(rows[t, j])
         for i in range(windows[t, 1] - windows[t, 0] - 1):
             word = words[windows[t, 0] + i + (windows[t, 0] + i >= t)]
             start, end = starts[word], starts[word + 1]
             for j in range(1, rows.shape[1]):
-                found[t, i, j] = cells[_cell(start, end, places[j])] & bits[j] == bits[j]
+                found[t, i, j] = cells[_cell(start, end, positions[j])] & bits[j] == bits[j]
     return found
 
 
 @compiled
 def _probe(word: int) -> tuple[int, np.uint64]:
-    """A word's place in any filter, out of 2²⁴, and its three bits in the cell there."""
+    """Hash a word to a position in any filter, out of 2²⁴, and three bits of the cell there."""
     hashed = np.uint64(word + 1) * np.uint64(0x9E3779B97F4A7C15)  # SplitMix64's multipliers
     hashed = (hashed ^ hashed >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
     bits = np.uint64(0)
@@ -66,13 +66,13 @@ def _probe(word: int) -> tuple[int, np.uint64]:
 
 
 @compiled
-def _cell(start: int, end: int, place: int) -> int:
-    return start + (place * (end - start) >> 24)
+def _cell(start: int, end: int, position: int) -> int:
+    return start + (position * (end - start) >> 24)
 
 
 @compiled
 def _fill(starts: Array, cells: Array, bounds: Array, others: Array) -> None:
     for word in range(len(starts) - 1):
         for other in others[bounds[word] : bounds[word + 1]]:
-            place, bits = _probe(other)
-            cells[_cell(starts[word], starts[word + 1], place)] |= bits
+            position, bits = _probe(other)
+            cells[_cell(starts[word], starts[word + 1], position)] |= bits

@@ -14,20 +14,18 @@ from bitlex_train.numerics.jit import compiled
 # A draw of negatives serves this many tokens, this far apart: just over the widest default window.
 # Chosen, with no tuning on record.
 _NEGATIVE_USES, _NEGATIVE_STRIDE = 8, 12
-_PREFETCH = 8  # rows between asking for a cell and reading it
+_PREFETCH = 8  # rows between prefetching a cell and reading it
 
 
 class AliasTables(NamedTuple):
-    """Weighted draws in constant time, by Walker's alias method, from several distributions."""
+    """Walker's alias method draws in constant time, from each of several distributions."""
 
     starts: Array  # int64[tables + 1], into `cells`
-    cells: (
-        Array  # int32[n, 3]: an item, the chance of keeping it out of 2³⁰, and the item otherwise
-    )
+    cells: Array  # int32[n, 3]: an item, its probability out of 2³⁰, and its alias
 
     @classmethod
     def of(cls, weights: sparse.csr_array) -> "AliasTables":
-        """One table for each row, to draw its columns from."""
+        """Build one table for each row, to draw its columns from."""
         starts = weights.indptr.astype(np.int64)
         items = weights.indices.astype(np.int32)
         return cls(starts, _alias_cells(starts, items, weights.data.astype(np.float64)))
@@ -60,7 +58,7 @@ def _alias_cells(starts: Array, items: Array, weights: Array) -> Array:
 
 @compiled
 def _random(counter: int) -> int:
-    """62 random bits for each value of a counter (SplitMix64)."""
+    """Return 62 random bits for each value of a counter (SplitMix64)."""
     z = np.uint64(counter) * np.uint64(0x9E3779B97F4A7C15)
     z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
@@ -71,21 +69,23 @@ def _random(counter: int) -> int:
 def draw(tables: AliasTables, which: Array, seed: int, out: Array) -> None:
     """Fill row i of `out` from table `which[i]`, with replacement. An empty one fills nothing."""
     starts, cells = tables
-    # Two passes, so that each cell can be asked for well before it is read.
-    places, coins = np.empty(out.shape, np.int32), np.empty(out.shape, np.int32)
+    # Two passes, so that each cell can be prefetched well before it is read.
+    indices, uniforms = np.empty(out.shape, np.int32), np.empty(out.shape, np.int32)
     for i in range(len(which)):
         first, size = starts[which[i]], starts[which[i] + 1] - starts[which[i]]
         for j in range(out.shape[1]):
             bits = _random(seed + i * out.shape[1] + j)
-            places[i, j] = first + ((bits >> 30) * size >> 32) if size else -1
-            coins[i, j] = bits & 0x3FFFFFFF
+            indices[i, j] = first + ((bits >> 30) * size >> 32) if size else -1
+            uniforms[i, j] = bits & 0x3FFFFFFF
     for i in range(len(which)):
         for j in range(out.shape[1]):
-            if places[i, j] >= 0:
+            if indices[i, j] >= 0:
                 if i + _PREFETCH < len(which):
-                    prefetch(cells.ctypes.data + 12 * places[i + _PREFETCH, j])
-                cell = cells[places[i, j]]
-                out[i, j] = cell[(cell[1] - 1 - coins[i, j]) >> 62 & 2]  # the sign picks the item
+                    prefetch(cells.ctypes.data + 12 * indices[i + _PREFETCH, j])
+                cell = cells[indices[i, j]]
+                out[i, j] = cell[
+                    (cell[1] - 1 - uniforms[i, j]) >> 62 & 2
+                ]  # the sign picks the item
 
 
 @compiled
@@ -128,7 +128,7 @@ def windows(tokens: Array, keep: Array, window: int, seed: int) -> tuple[Array, 
 
 
 def huffman_paths(counts: Ints) -> tuple[Array, Array]:
-    """For hierarchical softmax: the inner nodes from each word to the root, and the turns taken.
+    """Return each word's inner nodes up to the root, and its code, for hierarchical softmax.
 
     Both are [words, depth], and the nodes are padded with -1.
     """

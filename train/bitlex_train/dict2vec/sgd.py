@@ -27,26 +27,26 @@ from bitlex_train.dict2vec.simd import (
 from bitlex_train.numerics.jit import compiled
 
 GROUP = 6  # output rows at a time: they and their updates fill AVX2's sixteen registers
-_PREFETCH = 2  # tokens between asking for a row and needing it
+_PREFETCH = 2  # tokens between prefetching a row and needing it
 
 
 class Weights(NamedTuple):
-    """Rows are padded to whole vectors. A word's input is the mean of its pieces' rows."""
+    """Rows are padded to whole vectors. A word's input is the mean of its subwords' rows."""
 
     inputs: Array  # float32[words + n-gram buckets, padded]
     outputs: Array  # float32[words, padded]
-    piece_starts: Array  # int64[words + 1]
-    pieces: Array  # int32, rows of `inputs`
+    subword_starts: Array  # int64[words + 1]
+    subwords: Array  # int32, rows of `inputs`
 
 
 class Plan(NamedTuple):
-    """What to learn from n tokens. An output row of -1 is an empty place."""
+    """A plan says what to learn from n tokens. An output row of -1 is padding."""
 
     words: Array  # int32[n]
     windows: Array  # int32[n, 2]: each window's first token, and the one after its last
-    rows: Array  # int32[n, places]: what the window predicts
-    labels: Array  # float32[n, places]: 1 for yes, 0 for no
-    masked: Array  # bool[n, context words, places]: negatives that a word skips; or empty
+    rows: Array  # int32[n, targets]: what the window predicts
+    labels: Array  # float32[n, targets]: 1 for yes, 0 for no
+    masked: Array  # bool[n, context words, targets]: negatives that a word skips; or empty
     pair_rows: Array  # int32[n, draws]: what the token itself predicts, from the dictionary
     pair_weights: Array  # float32[draws]
 
@@ -55,7 +55,7 @@ class Plan(NamedTuple):
 def _learn_group(
     inputs: Array, count: int, outputs: Array, size: int, labels: Address, gains: Address
 ) -> None:
-    """One step of logistic regression for `count` input rows against six output rows.
+    """Take a step of logistic regression for `count` input rows against six output rows.
 
     `inputs` and `outputs` hold addresses, and `size` is a row's bytes. `labels` is one vector.
     `gains` is a vector of active rates for each input, which the gradients overwrite.
@@ -124,20 +124,20 @@ def _prefetch_rows(matrix: Address, rows: Array, size: int) -> None:
 
 
 @compiled
-def _enter(inputs: Address, pieces: Array, live: Address, before: Address, size: int) -> None:
-    """Make a word's input from its pieces, and keep a copy."""
-    _set(live, inputs + pieces[0] * size, 1 / len(pieces), size)
-    for piece in pieces[1:]:
-        _add(live, inputs + piece * size, 1 / len(pieces), size)
+def _enter(inputs: Address, subwords: Array, live: Address, before: Address, size: int) -> None:
+    """Make a word's input from its subwords, and keep a copy."""
+    _set(live, inputs + subwords[0] * size, 1 / len(subwords), size)
+    for subword in subwords[1:]:
+        _add(live, inputs + subword * size, 1 / len(subwords), size)
     _set(before, live, 1.0, size)
 
 
 @compiled
-def _leave(inputs: Address, pieces: Array, live: Address, before: Address, size: int) -> None:
-    """Give each piece what the word has learnt since it entered."""
+def _leave(inputs: Address, subwords: Array, live: Address, before: Address, size: int) -> None:
+    """Give each subword what the word has learnt since it entered."""
     _add(live, before, -1.0, size)
-    for piece in pieces:
-        _add(inputs + piece * size, live, 1.0, size)
+    for subword in subwords:
+        _add(inputs + subword * size, live, 1.0, size)
 
 
 @compiled
@@ -149,7 +149,7 @@ def learn(
     While a word is within a window, its input lives in a ring in `scratch` (see `new_scratch`).
     """
     inputs, outputs = np.int64(weights.inputs.ctypes.data), np.int64(weights.outputs.ctypes.data)
-    size, starts, pieces = weights.inputs.strides[0], weights.piece_starts, weights.pieces
+    size, starts, subwords = weights.inputs.strides[0], weights.subword_starts, weights.subwords
     words, windows, rows, targets, masked, pair_rows, pair_weights = plan
     ring = (len(scratch) - 3) // 2
     live = np.int64(scratch.ctypes.data)
@@ -165,18 +165,18 @@ def learn(
         if t > window:
             word, slot = words[t - window - 1], ((t - window - 1) & (ring - 1)) * size
             _leave(
-                inputs, pieces[starts[word] : starts[word + 1]], live + slot, before + slot, size
+                inputs, subwords[starts[word] : starts[word + 1]], live + slot, before + slot, size
             )
         if t + window < len(words):
             word, slot = words[t + window], ((t + window) & (ring - 1)) * size
             _enter(
-                inputs, pieces[starts[word] : starts[word + 1]], live + slot, before + slot, size
+                inputs, subwords[starts[word] : starts[word + 1]], live + slot, before + slot, size
             )
         if not 0 <= t < len(words):
             continue
         if t + window + _PREFETCH < len(words):
             word = words[t + window + _PREFETCH]
-            _prefetch_rows(inputs, pieces[starts[word] : starts[word + 1]], size)
+            _prefetch_rows(inputs, subwords[starts[word] : starts[word + 1]], size)
             _prefetch_rows(outputs, rows[t + _PREFETCH], size)
 
         # The context words, or for CBOW their mean, learn the window's plan.
@@ -226,7 +226,7 @@ def learn(
 
 
 def new_rows(count: int, dim: int) -> Array:
-    """Zeros for `count` rows, padded to whole vectors and starting on a cache line."""
+    """Allocate `count` rows of zeros, padded to whole vectors and aligned to a cache line."""
     padded = -(-dim // LANES) * LANES
     memory = np.zeros(count * padded + 16, np.float32)
     skip = -memory.ctypes.data % 64 // 4
@@ -234,5 +234,5 @@ def new_rows(count: int, dim: int) -> Array:
 
 
 def new_scratch(window: int, dim: int) -> Array:
-    """Room for `learn`: two rings that each hold a whole window, and three more rows."""
+    """Allocate for `learn` two ring buffers that each hold a window, and three more rows."""
     return new_rows(2 * (1 << (2 * window + 1).bit_length()) + 3, dim)

@@ -68,7 +68,7 @@ def load(builder: Any, address: Any) -> Any:
 
 @_instruction(_vector(_address))
 def load_one(builder: Any, address: Any) -> Any:
-    """One float, in every lane."""
+    """Broadcast one float to every lane."""
     return _splat(builder, builder.load(builder.inttoptr(address, ir.FloatType().as_pointer())))
 
 
@@ -88,7 +88,7 @@ def prefetch(builder: Any, address: Any) -> None:
 
 @_instruction(_vector(_vector, _vector))
 def add_pairs(builder: Any, a: Any, b: Any) -> Any:
-    """Within each half: a0+a1, a2+a3, b0+b1, b2+b3."""
+    """Add horizontally within each half: a0+a1, a2+a3, b0+b1, b2+b3."""
     even = [0, 2, 8, 10, 4, 6, 12, 14]
     odd = [lane + 1 for lane in even]
     return builder.fadd(_shuffle(builder, a, b, even), _shuffle(builder, a, b, odd))
@@ -96,7 +96,7 @@ def add_pairs(builder: Any, a: Any, b: Any) -> Any:
 
 @_instruction(_vector(_vector, _vector))
 def add_halves(builder: Any, a: Any, b: Any) -> Any:
-    """The sum of a's two halves, then the sum of b's."""
+    """Return the sum of a's two halves, then the sum of b's."""
     low = [0, 1, 2, 3, 8, 9, 10, 11]
     high = [lane + 4 for lane in low]
     return builder.fadd(_shuffle(builder, a, b, low), _shuffle(builder, a, b, high))
@@ -104,7 +104,7 @@ def add_halves(builder: Any, a: Any, b: Any) -> Any:
 
 @_instruction(_vector(_vector))
 def sigmoid(builder: Any, x: Any) -> Any:
-    """To within 0.001, and with no gradient left at saturation. NaN stays NaN."""
+    """It is right to within 0.001, and leaves no gradient at saturation. NaN stays NaN."""
 
     def constant(value: float) -> Any:
         return ir.Constant(_FLOATS, [value] * LANES)

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from bitlex.arrays import Array, Floats
-from bitlex.words.guess import ngrams
+from bitlex.text.oov import ngrams
 from bitlex_train.corpus.spool import Corpus
 from bitlex_train.dict2vec import sampling, sgd
 from bitlex_train.dict2vec.pairs import Pairs
@@ -20,7 +20,7 @@ from bitlex_train.progress import Progress, silent
 from bitlex_train.settings import Training
 
 _NOISE_POWER = 0.75  # negatives follow this power of the counts, as in word2vec
-_MIN_RATE = 1e-4  # of the starting rate, as in word2vec
+_MIN_RATE_FACTOR = 1e-4  # of the starting rate, as in word2vec
 _MAX_NGRAM = 6  # letters, as in fastText
 _MAX_WEIGHT = 1e3  # no healthy run comes near this
 
@@ -33,17 +33,23 @@ class Trainer:
         self.epoch = 0
         size, counts = len(corpus.words), corpus.counts
 
-        piece_starts, pieces = _pieces(corpus.words, settings.buckets if settings.subwords else 0)
-        inputs = sgd.new_rows(int(pieces.max()) + 1, settings.dim)
+        subword_starts, subwords = _subwords(
+            corpus.words, settings.buckets if settings.subwords else 0
+        )
+        inputs = sgd.new_rows(int(subwords.max()) + 1, settings.dim)
         np.random.default_rng(settings.seed).random(out=inputs, dtype=np.float32)
         inputs -= 0.5
         inputs /= settings.dim
         inputs[:, settings.dim :] = 0
-        self.weights = sgd.Weights(inputs, sgd.new_rows(size, settings.dim), piece_starts, pieces)
+        self.weights = sgd.Weights(
+            inputs, sgd.new_rows(size, settings.dim), subword_starts, subwords
+        )
 
-        # word2vec's subsampling: the chance that an occurrence of each word is kept.
+        # word2vec's subsampling: the probability that an occurrence of each word is kept.
         rarity = settings.sample * counts.sum() / counts
-        self._keep = (np.sqrt(rarity) + rarity if settings.sample else np.ones(size)).astype("f4")
+        self._keep_probabilities = (
+            np.sqrt(rarity) + rarity if settings.sample else np.ones(size)
+        ).astype("f4")
         self._noise = sampling.AliasTables.of(sparse.csr_array(counts[None] ** _NOISE_POWER))
         self._paths = sampling.huffman_paths(counts) if settings.hierarchical else None
 
@@ -55,9 +61,9 @@ class Trainer:
                 (pairs.strong, settings.strong_draws, settings.strong_weight),
                 (pairs.weak, settings.weak_draws, settings.weak_weight),
             ):
-                odds = partners > 0 if settings.uniform_draws else partners
-                places = slice(len(draw_weights), len(draw_weights) + draws)
-                self._draws.append((sampling.AliasTables.of(odds), places))
+                sampling_weights = partners > 0 if settings.uniform_draws else partners
+                columns = slice(len(draw_weights), len(draw_weights) + draws)
+                self._draws.append((sampling.AliasTables.of(sampling_weights), columns))
                 # The thesis draws again for every context word. One draw for the whole window,
                 # weighted by its mean size, has the same expected gradient.
                 draw_weights += [weight * (settings.window + 1)] * draws
@@ -72,7 +78,7 @@ class Trainer:
         def work(report: Progress) -> None:
             for step, block in steps:
                 done = step / (settings.epochs * blocks)
-                self._learn(block, step, settings.rate * max(1 - done, _MIN_RATE))
+                self._learn(block, step, settings.rate * max(1 - done, _MIN_RATE_FACTOR))
                 report("training", done)
 
         with ThreadPoolExecutor(threads) as pool:
@@ -88,15 +94,15 @@ class Trainer:
 
     @property
     def diverged(self) -> bool:
-        """Whether a weight is huge or NaN."""
+        """A run has diverged if a weight is huge or NaN."""
         matrices = (self.weights.inputs, self.weights.outputs)
         return not all(-_MAX_WEIGHT < m.min() <= m.max() < _MAX_WEIGHT for m in matrices)
 
     def vectors(self) -> Floats:
-        """float32[words, dim]."""
-        inputs, outputs, starts, pieces = self.weights
-        shares = np.repeat(1 / np.diff(starts), np.diff(starts)).astype(np.float32)
-        vectors = sparse.csr_array((shares, pieces, starts)) @ inputs
+        """Return float32[words, dim]."""
+        inputs, outputs, starts, subwords = self.weights
+        mean_weights = np.repeat(1 / np.diff(starts), np.diff(starts)).astype(np.float32)
+        vectors = sparse.csr_array((mean_weights, subwords, starts)) @ inputs
         if self._settings.add_outputs:
             vectors += outputs
             vectors -= vectors.mean(axis=0)  # outputs all lean one way, away from the negatives
@@ -107,11 +113,13 @@ class Trainer:
         seeds = np.random.SeedSequence([settings.seed, step]).generate_state(4, np.uint64) >> 2
         seed = iter(seeds.tolist())
         tokens = self._corpus.blocks[block]
-        words, windows = sampling.windows(tokens, self._keep, settings.window, next(seed))
+        words, windows = sampling.windows(
+            tokens, self._keep_probabilities, settings.window, next(seed)
+        )
         rows, labels = self._targets(words, next(seed))
         pair_rows = np.full((len(words), len(self._pair_weights)), -1, np.int32)
-        for tables, places in self._draws:
-            sampling.draw(tables, words, next(seed), pair_rows[:, places])
+        for tables, columns in self._draws:
+            sampling.draw(tables, words, next(seed), pair_rows[:, columns])
         masked = np.zeros((0, 0, 0), bool)
         if self._partners:
             masked = partner_mask(self._partners, words, windows, rows, settings.window)
@@ -121,27 +129,27 @@ class Trainer:
         sgd.learn(self.weights, plan, settings.window, cbow, rate, scratch)
 
     def _targets(self, words: Array, seed: int) -> tuple[Array, Array]:
-        """The output rows that each word's window predicts, and the label of each."""
-        places = self._paths[0].shape[1] if self._paths else 1 + self._settings.negative
-        rows = np.full((len(words), places + -places % sgd.GROUP), -1, np.int32)
+        """Return the output rows that each word's window predicts, and the label of each."""
+        columns = self._paths[0].shape[1] if self._paths else 1 + self._settings.negative
+        rows = np.full((len(words), columns + -columns % sgd.GROUP), -1, np.int32)
         labels = np.zeros(rows.shape, np.float32)
         if self._paths:
-            rows[:, :places], labels[:, :places] = (part[words] for part in self._paths)
+            rows[:, :columns], labels[:, :columns] = (part[words] for part in self._paths)
         else:
             sampling.negatives(self._noise, words, self._settings.negative, seed, rows)
             labels[:, 0] = 1
         return rows, labels
 
 
-def _pieces(words: list[str], buckets: int) -> tuple[Array, Array]:
-    """The input rows of each word: the word's, then those of its hashed n-grams as in fastText."""
+def _subwords(words: list[str], buckets: int) -> tuple[Array, Array]:
+    """Return each word's input rows: its own, then its hashed n-grams', as in fastText."""
     if not buckets:
         return np.arange(len(words) + 1), np.arange(len(words), dtype=np.int32)
-    starts, pieces = [0], []
+    starts, subwords = [0], []
     for row, word in enumerate(words):
-        pieces.append(row)
+        subwords.append(row)
         grams = (gram for _, gram in ngrams(word) if len(gram) <= _MAX_NGRAM)
-        pieces += [len(words) + zlib.crc32(gram.encode()) % buckets for gram in grams]
-        starts.append(len(pieces))
+        subwords += [len(words) + zlib.crc32(gram.encode()) % buckets for gram in grams]
+        starts.append(len(subwords))
     # Only the buckets in use get a row.
-    return np.array(starts), np.unique(pieces, return_inverse=True)[1].astype(np.int32)
+    return np.array(starts), np.unique(subwords, return_inverse=True)[1].astype(np.int32)

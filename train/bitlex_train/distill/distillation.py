@@ -13,7 +13,7 @@ from scipy import sparse
 
 from bitlex.arrays import Array, Floats
 from bitlex.codec import unit
-from bitlex.words.tokenizer import Tokenizer
+from bitlex.text.tokenise import Tokenizer
 from bitlex_train.numerics import ridge
 from bitlex_train.progress import Progress, silent
 
@@ -23,7 +23,7 @@ _BASE_SHARE = 0.45  # of a word's similarity that comes from the base vectors, a
 _WEIGHT_POWER = 1.2  # weights are lengths to this power
 _TOP_WEIGHT_QUANTILE = 0.98
 _MAP_PENALTY = 1e-2
-_CORRECTION_PENALTY, _CORRECTION_ROUNDS, _SOLVER_STEPS = 0.3, 2, 8
+_CORRECTION_PENALTY, _CORRECTION_ITERATIONS, _SOLVER_STEPS = 0.3, 2, 8
 # Chosen, with no tuning on record.
 _MIN_SENTENCES = 5000  # with fewer, the first step would learn them and forget the language
 _PCA_WORDS = 50_000
@@ -35,7 +35,7 @@ _CHUNK = 16_384  # sentences
 def count_occurrences(
     sentences: Sequence[str], rows: dict[str, int], words: int, tokenize: Tokenizer
 ) -> sparse.csr_array:
-    """[sentences, words]: how often each word occurs in each sentence."""
+    """Return the document-term matrix, [sentences, words]."""
     starts, columns = [0], list[int]()
     for sentence in sentences:
         columns += [rows[token] for token in tokenize(sentence) if token in rows]
@@ -52,7 +52,7 @@ def distil(
     base_vectors: "Floats | None",
     progress: Progress = silent,
 ) -> tuple[Floats, Array]:
-    """Unit vectors and uint8 weights for the words.
+    """Return unit vectors and uint8 weights for the words.
 
     The outputs are the teacher's, for each word by itself and for each row of `occurrences`.
     `base_vectors` are other vectors for the words, which the result blends in.
@@ -89,7 +89,7 @@ def _mapped(
     targets: Floats,
     progress: Progress,
 ) -> Floats:
-    """The weighted features, through the linear map that best takes their sums to the targets."""
+    """Apply to the weighted features the linear map that best takes their sums to the targets."""
     weighted = occurrences @ sparse.diags_array(weights)
     weighted = _rows_scaled(weighted, weighted.power(2).sum(axis=1) ** -0.5)
     gram = np.zeros((features.shape[1], features.shape[1]))
@@ -105,10 +105,10 @@ def _mapped(
 def _corrected(
     prior: Floats, occurrences: sparse.csr_array, targets: Floats, progress: Progress
 ) -> Floats:
-    """The vectors whose sums best match the targets, with a penalty for leaving the prior."""
+    """Fit vectors whose sums match the targets, with a ridge penalty for leaving the prior."""
     vectors = prior
-    for step in range(_CORRECTION_ROUNDS):
-        progress("distilling", _MAP_PROGRESS + (1 - _MAP_PROGRESS) * step / _CORRECTION_ROUNDS)
+    for step in range(_CORRECTION_ITERATIONS):
+        progress("distilling", _MAP_PROGRESS + (1 - _MAP_PROGRESS) * step / _CORRECTION_ITERATIONS)
         # Only a sum's direction counts, so each sentence is scaled to its target's length.
         sums = occurrences @ vectors
         lengths = np.linalg.norm(sums, axis=1) + 1e-9

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-_MOMENTUM, _DECAY = 0.95, 0.01
+_MOMENTUM, _WEIGHT_DECAY = 0.95, 0.01
 _QUINTIC, _ITERATIONS = (3.4445, -4.7750, 2.0315), 5  # its authors'
-_ADAM_SIZE = 0.2  # the root mean square of an update, as a share of the rate
+_UPDATE_RMS = 0.2  # the root mean square of an update, as a share of the rate
 
 
 class Muon:
@@ -19,16 +19,16 @@ class Muon:
         self._matrices, self.momenta = matrices, [torch.zeros_like(m) for m in matrices]
 
     def step(self, rate: float) -> None:
-        """Uses the gradients up."""
+        """Update the matrices, and clear their gradients."""
         for matrix, momentum in zip(self._matrices, self.momenta, strict=True):
             gradient, matrix.grad = matrix.grad, None
             update = _orthogonal(gradient.lerp_(momentum.lerp_(gradient, 1 - _MOMENTUM), _MOMENTUM))
-            size = _ADAM_SIZE * max(matrix.shape) ** 0.5
-            matrix.data.mul_(1 - rate * _DECAY).sub_(update, alpha=rate * size)
+            size = _UPDATE_RMS * max(matrix.shape) ** 0.5
+            matrix.data.mul_(1 - rate * _WEIGHT_DECAY).sub_(update, alpha=rate * size)
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
-    """Newton-Schulz iterations, which take every singular value near to one."""
+    """Take every singular value near to one, by Newton-Schulz iterations."""
     if len(matrix) > matrix.shape[1]:
         return _orthogonal(matrix.T).T
     (a, b, c), matrix = _QUINTIC, matrix / (matrix.norm() + 1e-12)

@@ -1,4 +1,4 @@
-"""Picks the sentences that a teacher is run on, and makes more of them."""
+"""Samples the sentences that a teacher is run on, and augments them."""
 
 import heapq
 import random
@@ -11,16 +11,16 @@ _ENDS = re.compile(r"\n|(?<=\w\w[.!?;])\s+")
 # Chosen, with no tuning on record.
 _WORDS = range(3, 21)  # a short sentence is better evidence of each of its words, for less work
 _UNPUNCTUATED = 168  # words; a longer sentence is text without punctuation, and is cut anywhere
-_PIECE = 12  # words
-_FRAME = 150  # the commonest words, which a variant keeps
-_STRANGERS, _STRANGER_POWER = (200, 60_000), 0.7  # ranks of new words; the power favours rare ones
+_SEGMENT = 12  # words
+_FUNCTION_WORDS = 150  # the most frequent, which are never substituted
+_SUBSTITUTE_RANKS, _SUBSTITUTE_POWER = (200, 60_000), 0.7  # the power favours rare words
 _SWAPS, _CROP = (1, 1, 2, 3), (2, 6)  # words
 
 
 def sample_sentences(
     sources: Sequence[Iterable[str]], limit: int, lengths: range = _WORDS
 ) -> list[str]:
-    """An equal share from each source, or the whole of a smaller one.
+    """Take an equal share from each source, or the whole of a smaller one.
 
     The lowest hashes win, so a larger sample holds a smaller one and reuses its cached outputs.
     """
@@ -33,26 +33,28 @@ def sample_sentences(
     return list(chosen)
 
 
-def variants(sentences: Sequence[str], words: Sequence[str], count: int, seed: int) -> list[str]:
-    """Sentences with other words of a table in them, and a third as short runs, like queries.
+def augmented(sentences: Sequence[str], words: Sequence[str], count: int, seed: int) -> list[str]:
+    """Substitute words of a table into sentences, and crop a third of them, like queries.
 
     A teacher has an answer for any text. These show it rare words, which real sentences seldom do.
     """
-    draw, frame = random.Random(seed), set(words[: min(_FRAME, len(words) // 4)])
-    last = min(_STRANGERS[1], len(words))
-    first = min(_STRANGERS[0], last / 4)
+    rng, function_words = random.Random(seed), set(words[: min(_FUNCTION_WORDS, len(words) // 4)])
+    last = min(_SUBSTITUTE_RANKS[1], len(words))
+    first = min(_SUBSTITUTE_RANKS[0], last / 4)
 
-    def variant(number: int) -> str:
-        parts = draw.choice(sentences).split()
+    def augment(number: int) -> str:
+        parts = rng.choice(sentences).split()
         if number % 3 == 0:
-            size = draw.randint(*_CROP)
-            return " ".join(parts[draw.randint(0, max(len(parts) - size, 0)) :][:size])
-        places = [at for at, part in enumerate(parts) if part.lower().strip(".,?!") not in frame]
-        for at in draw.sample(places, min(draw.choice(_SWAPS), len(places))):
-            parts[at] = words[int(first * (last / first) ** draw.random() ** _STRANGER_POWER)]
+            size = rng.randint(*_CROP)
+            return " ".join(parts[rng.randint(0, max(len(parts) - size, 0)) :][:size])
+        positions = [
+            at for at, part in enumerate(parts) if part.lower().strip(".,?!") not in function_words
+        ]
+        for at in rng.sample(positions, min(rng.choice(_SWAPS), len(positions))):
+            parts[at] = words[int(first * (last / first) ** rng.random() ** _SUBSTITUTE_POWER)]
         return " ".join(parts)
 
-    return list(map(variant, range(count)))
+    return list(map(augment, range(count)))
 
 
 def split_sentences(chunks: Iterable[str]) -> Iterator[str]:
@@ -62,8 +64,8 @@ def split_sentences(chunks: Iterable[str]) -> Iterator[str]:
 def _hashed(chunks: Iterable[str], lengths: range) -> Iterator[tuple[int, str]]:
     for words in map(str.split, split_sentences(chunks)):
         if len(words) > _UNPUNCTUATED:
-            pieces = (words[at : at + _PIECE] for at in range(0, len(words), _PIECE))
-            yield from map(_with_hash, pieces)
+            segments = (words[at : at + _SEGMENT] for at in range(0, len(words), _SEGMENT))
+            yield from map(_with_hash, segments)
         elif len(words) in lengths:
             yield _with_hash(words)
 

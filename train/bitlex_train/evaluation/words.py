@@ -8,8 +8,8 @@ from scipy.stats import spearmanr
 
 from bitlex.arrays import Floats, Ints
 from bitlex.codec import unit
-from bitlex.words.tokenizer import fold
-from bitlex.words.usage import is_symbol
+from bitlex.text.normalise import fold
+from bitlex.text.usage import is_symbol
 from bitlex_train.numerics.nearest import nearest
 
 Judgements = Sequence[tuple[str, str, float]]
@@ -36,7 +36,7 @@ class Score(NamedTuple):
 
 
 def first_rows(words: Sequence[str]) -> dict[str, int]:
-    """Each folded word's most frequent row."""
+    """Return each folded word's most frequent row."""
     rows: dict[str, int] = {}
     for row, word in enumerate(words):
         rows.setdefault(fold(word), row)
@@ -44,15 +44,19 @@ def first_rows(words: Sequence[str]) -> dict[str, int]:
 
 
 def correlation(judgements: Judgements, similarity: Callable[[str, str], float | None]) -> Score:
-    """Spearman's ρ over the pairs that `similarity` has a score for."""
-    both = [(ours, theirs) for a, b, theirs in judgements if (ours := similarity(a, b)) is not None]
+    """Return Spearman's ρ over the pairs that `similarity` has a score for."""
+    both = [
+        (predicted, gold)
+        for a, b, gold in judgements
+        if (predicted := similarity(a, b)) is not None
+    ]
     varied = both and all(len(set(side)) > 1 for side in zip(*both, strict=True))
     value = float(spearmanr(*zip(*both, strict=True))[0]) if varied else None
     return Score(value, len(both), len(judgements))
 
 
 def by_cosine(vector: Callable[[str], "Floats | None"]) -> Callable[[str, str], float | None]:
-    """A similarity for `correlation`, from a folded word's vector, or None if it is unknown."""
+    """Make a similarity for `correlation` from each folded word's vector, or None if unknown."""
 
     def similarity(a: str, b: str) -> float | None:
         x, y = vector(fold(a)), vector(fold(b))
@@ -65,7 +69,7 @@ def by_cosine(vector: Callable[[str], "Floats | None"]) -> Callable[[str, str], 
 
 
 def mean(scores: Sequence[Score]) -> Score:
-    """Weighted by how much of each set was scored."""
+    """Average the scores, weighted by how much of each set was scored."""
     known = [(score.value, score.scored) for score in scores if score.value is not None]
     scored = sum(count for _, count in known)
     value = sum(value * count for value, count in known) / scored if scored else None
@@ -73,17 +77,17 @@ def mean(scores: Sequence[Score]) -> Score:
 
 
 def w11(scores: Mapping[str, Score]) -> Score | None:
-    """The mean over the thesis's sets, or None if one is missing."""
+    """Return the mean over the thesis's sets, or None if one is missing."""
     return mean([scores[name] for name in sorted(W11)]) if scores.keys() >= W11 else None
 
 
 def by_sum(a: Floats, b: Floats, c: Floats) -> Floats:
-    """word2vec's rule, 3CosAdd."""
+    """Apply word2vec's rule, 3CosAdd."""
     return unit(b) - unit(a) + unit(c)
 
 
 def by_bitwise_rule(a: Floats, b: Floats, c: Floats) -> Floats:
-    """The thesis's (b AND NOT a) OR c, on bits as ±1."""
+    """Apply the thesis's (b AND NOT a) OR c, to bits as ±1."""
     return np.maximum(np.minimum(b, -a), c)
 
 
@@ -93,7 +97,7 @@ def analogies(
     vectors: Floats,
     rule: Callable[[Floats, Floats, Floats], Floats] = by_sum,
 ) -> dict[str, Score]:
-    """By section, the share of "a is to b as c is to ?" answered right. Case does not count.
+    """Return the accuracy on "a is to b as c is to ?", by section. Case does not count.
 
     As in `most_similar`, no answer is an emoji or has the very vector of a word in the question.
     """
@@ -101,22 +105,24 @@ def analogies(
     rows = first_rows(words)
     canonical = np.array([rows[fold(word)] for word in words])
     symbols, scores = np.array(list(map(is_symbol, words))), {}
-    for section, fours in questions.items():
-        asked = np.array([[rows.get(fold(word), -1) for word in four] for four in fours], int)
+    for section, quadruples in questions.items():
+        asked = np.array(
+            [[rows.get(fold(word), -1) for word in quadruple] for quadruple in quadruples], int
+        )
         asked = asked.reshape(-1, 4)
         asked = asked[(asked >= 0).all(axis=1)]
         found = nearest(rule(*vectors[asked[:, :3].T]), vectors, _CANDIDATES)
         new = ~symbols[found]
         for given in asked[:, :3].T[..., None]:
             new &= (canonical[found] != given) & (vectors[found] != vectors[given]).any(axis=2)
-        right = canonical[found[np.arange(len(found)), new.argmax(axis=1)]] == asked[:, 3]
-        accuracy = float(right.mean()) if len(right) else None
-        scores[section] = Score(accuracy, len(right), len(fours))
+        correct = canonical[found[np.arange(len(found)), new.argmax(axis=1)]] == asked[:, 3]
+        accuracy = float(correct.mean()) if len(correct) else None
+        scores[section] = Score(accuracy, len(correct), len(quadruples))
     return scores
 
 
 def recall(vectors: Floats, search: Callable[[int, int], Ints], k: int = 10) -> float:
-    """The share of a word's k nearest by cosine that `search(row, k + 1)` finds.
+    """Return recall@k: the share of a word's nearest by cosine that `search(row, k + 1)` finds.
 
     It is the mean over a fixed sample of the most frequent words.
     """
@@ -124,9 +130,9 @@ def recall(vectors: Floats, search: Callable[[int, int], Ints], k: int = 10) -> 
     rows = (
         np.random.default_rng(0).choice(common, min(common, _RECALL_SAMPLE), replace=False).tolist()
     )
-    hits = wanted = 0
+    hits = relevant = 0
     for row, true in zip(rows, nearest(vectors[rows], vectors, k + 1).tolist(), strict=True):
         sides = (true, search(row, k + 1).tolist())
         truth, found = ({*[other for other in side if other != row][:k]} for side in sides)
-        hits, wanted = hits + len(truth & found), wanted + len(truth)
-    return hits / wanted if wanted else 1.0
+        hits, relevant = hits + len(truth & found), relevant + len(truth)
+    return hits / relevant if relevant else 1.0

@@ -1,6 +1,6 @@
-"""Which English words each word stands for in translations: IBM Model 1 (Brown and others, 1993).
+"""Word alignment between translations, by IBM Model 1 (Brown and others, 1993).
 
-A word's first meaning is its prior, so that one which occurs once still finds its partner.
+A word's initial embedding is its prior, so that one which occurs once still finds its partner.
 """
 
 import numpy as np
@@ -9,23 +9,26 @@ from scipy import sparse
 from bitlex.arrays import Codes, Floats, Ints
 from bitlex.codec import sign_code, signs
 from bitlex.kernel import runs
-from bitlex_train.language.lexical import Meanings, scaled
+from bitlex_train.language.lexical import Embeddings, rms_normalised
 from bitlex_train.language.texts import Texts
 
 # Chosen on held-out translations and the STS development files. Each lies on a wide plateau.
-_ROUNDS = 6
-_PRIOR = 3.0  # occurrences
-_SHARPNESS, _SURE = 12.0, 0.8  # a pair of words at this cosine has the prior 1
-_ANY_WORD, _NO_WORD = 0.1, 0.2  # an English word's prior by its frequency alone
-_FIRST = 1.0  # occurrences that the first meaning counts as
+_EM_ITERATIONS = 6
+_PRIOR_COUNT = 3.0  # occurrences
+_INVERSE_TEMPERATURE, _CONFIDENT_COSINE = (
+    12.0,
+    0.8,
+)  # a pair of words at this cosine has the prior 1
+_UNIGRAM_PRIOR, _NULL_PRIOR = 0.1, 0.2  # times an English word's frequency
+_INITIAL_COUNT = 1.0  # occurrences that the initial embedding counts as
 
 
-def aligned(first: Meanings, texts: Texts, english: Texts) -> Meanings:
-    """Each word's mean share of its sentences' English words, drawn towards its first meaning."""
+def aligned(initial: Embeddings, texts: Texts, english: Texts) -> Embeddings:
+    """Embed each word as the mean of its aligned English words, smoothed by its initial one."""
     known = texts.rows >= 0
     fixed, others = _distinct(texts.words.codes[~known])
-    codes, sources = np.vstack([sign_code(first.vectors), fixed]), texts.rows.astype(np.int64)
-    sources[~known] = len(first.vectors) + others
+    codes, sources = np.vstack([sign_code(initial.vectors), fixed]), texts.rows.astype(np.int64)
+    sources[~known] = len(initial.vectors) + others
     english_codes, targets = _distinct(english.words.codes)
 
     # Every English token, with every token of its translation.
@@ -37,24 +40,29 @@ def aligned(first: Meanings, texts: Texts, english: Texts) -> Meanings:
 
     frequencies = np.bincount(targets) / len(targets)
     cosines = 1 - 2 * np.unpackbits(codes[source] ^ english_codes[target], axis=1).mean(axis=1)
-    prior = np.exp(_SHARPNESS * (cosines - _SURE)).clip(max=1) + _ANY_WORD * frequencies[target]
-    chances, occurrences = prior, np.bincount(sources, minlength=len(codes))
-    for _ in range(_ROUNDS):
-        shares = chances[pairs]
-        shares /= (np.bincount(tokens, shares) + _NO_WORD * frequencies[targets])[tokens]
-        counts = np.bincount(pairs, shares)
-        chances = (counts + _PRIOR * prior) / (occurrences[source] + _PRIOR)
+    prior = (
+        np.exp(_INVERSE_TEMPERATURE * (cosines - _CONFIDENT_COSINE)).clip(max=1)
+        + _UNIGRAM_PRIOR * frequencies[target]
+    )
+    probabilities, occurrences = prior, np.bincount(sources, minlength=len(codes))
+    for _ in range(_EM_ITERATIONS):
+        posteriors = probabilities[pairs]
+        posteriors /= (np.bincount(tokens, posteriors) + _NULL_PRIOR * frequencies[targets])[tokens]
+        counts = np.bincount(pairs, posteriors)
+        probabilities = (counts + _PRIOR_COUNT * prior) / (occurrences[source] + _PRIOR_COUNT)
 
     found = sparse.csr_array((counts, (source, target)), (len(codes), len(english_codes)))
     weights: Floats = np.bincount(targets, english.words.weights) / np.bincount(targets)
-    sums = (found @ (signs(english_codes) * weights[:, None]))[: len(first.vectors)]
-    sums += _FIRST * first.weights[:, None] * first.vectors
+    sums = (found @ (signs(english_codes) * weights[:, None]))[: len(initial.vectors)]
+    sums += _INITIAL_COUNT * initial.weights[:, None] * initial.vectors
     seen = occurrences[: len(sums)]
-    sizes = np.sqrt(np.square(sums).mean(axis=1)) / (seen + _FIRST)
-    return Meanings(scaled(sums), sizes.clip(1, 255), (first.trust + seen / 2).clip(max=2))
+    sizes = np.sqrt(np.square(sums).mean(axis=1)) / (seen + _INITIAL_COUNT)
+    return Embeddings(
+        rms_normalised(sums), sizes.clip(1, 255), (initial.confidence + seen / 2).clip(max=2)
+    )
 
 
 def _distinct(codes: Codes) -> tuple[Codes, Ints]:
-    """The distinct codes, and the place of each given one among them."""
-    _, firsts, places = np.unique(codes.view(f"V{codes.shape[1]}").ravel(), True, True)
-    return codes[firsts], places
+    """Return the distinct codes, and the index of each given one among them."""
+    _, firsts, inverse = np.unique(codes.view(f"V{codes.shape[1]}").ravel(), True, True)
+    return codes[firsts], inverse

@@ -15,7 +15,7 @@ _SKETCH_BITS, _CANDIDATES = 512, 128  # chosen; a test holds them to 98% of the 
 
 
 def nearest(queries: Floats, vectors: Floats, k: int) -> Ints:
-    """int32[queries, min(k, vectors)]: the rows of `vectors` nearest to each query, best first."""
+    """Return int32[queries, k]: the rows of `vectors` nearest to each query, best first."""
     queries, k = unit(queries), min(k, len(vectors))
     best = np.full((len(queries), k), -np.inf, np.float32)
     rows = np.zeros((len(queries), k), np.int32)
@@ -23,19 +23,19 @@ def nearest(queries: Floats, vectors: Floats, k: int) -> Ints:
         columns = unit(vectors[first : first + _ROWS]).T
         for start in range(0, len(queries), _QUERIES):
             block = slice(start, start + _QUERIES)
-            _keep_best(queries[block] @ columns, first, best[block], rows[block])
+            _update_top_k(queries[block] @ columns, first, best[block], rows[block])
     return rows
 
 
 def approximate_graph(
     vectors: Floats, k: int, pool: Executor, report: Callable[[float], None]
 ) -> Ints:
-    """Nearly `nearest(vectors, vectors, k)` for unit vectors, at a tenth of the work.
+    """Approximate `nearest(vectors, vectors, k)` for unit vectors, at a tenth of the work.
 
     Long LSH codes pick the candidates, and only those get a cosine.
     """
-    dim, random = vectors.shape[1], np.random.default_rng(0)
-    planes = np.linalg.qr(random.standard_normal((max(dim, _SKETCH_BITS),) * 2, np.float32))[0]
+    dim, rng = vectors.shape[1], np.random.default_rng(0)
+    planes = np.linalg.qr(rng.standard_normal((max(dim, _SKETCH_BITS),) * 2, np.float32))[0]
     planes = planes[:dim, :_SKETCH_BITS]
     sketches = np.packbits(vectors @ planes > vectors.mean(axis=0) @ planes, axis=1)
     index = HammingIndex(sketches)
@@ -70,16 +70,16 @@ def dot(a: Array, b: Array) -> float:
 
 
 @compiled
-def _keep_best(scores: Array, first: int, best: Array, rows: Array) -> None:
+def _update_top_k(scores: Array, first: int, best: Array, rows: Array) -> None:
     for query in range(len(scores)):
         worst = best[query, -1]
         for column in range(scores.shape[1]):
             score = scores[query, column]
             if score > worst:
-                place = best.shape[1] - 1
-                while place and best[query, place - 1] < score:
-                    best[query, place] = best[query, place - 1]
-                    rows[query, place] = rows[query, place - 1]
-                    place -= 1
-                best[query, place], rows[query, place] = score, first + column
+                position = best.shape[1] - 1
+                while position and best[query, position - 1] < score:
+                    best[query, position] = best[query, position - 1]
+                    rows[query, position] = rows[query, position - 1]
+                    position -= 1
+                best[query, position], rows[query, position] = score, first + column
                 worst = best[query, -1]

@@ -1,4 +1,4 @@
-"""Least squares with a penalty, dense and sparse."""
+"""Ridge regression, dense and sparse."""
 
 import numpy as np
 from scipy import sparse
@@ -7,7 +7,7 @@ from bitlex.arrays import Floats
 
 
 def affine(inputs: Floats, targets: Floats, penalty: float) -> Floats:
-    """The affine map that best predicts the targets, with its bias as the last row."""
+    """Fit the affine map that best predicts the targets, with its bias as the last row."""
     mean, target_mean = inputs.mean(axis=0), targets.mean(axis=0)
     inputs = inputs - mean
     coefficients = solve(inputs.T @ inputs, inputs.T @ targets, penalty)
@@ -15,13 +15,13 @@ def affine(inputs: Floats, targets: Floats, penalty: float) -> Floats:
 
 
 def solve(gram: Floats, products: Floats, penalty: float) -> Floats:
-    """From the normal equations. The penalty is relative to the mean of their diagonal."""
+    """Solve the normal equations. The penalty is relative to the mean of their diagonal."""
     ridge = np.eye(len(gram)) * (penalty * gram.diagonal().mean() + 1e-9)
     return np.linalg.solve(gram + ridge, products).astype(np.float32)
 
 
 def sparse_solve(a: sparse.csr_array, targets: Floats, penalty: float, steps: int) -> Floats:
-    """By preconditioned conjugate gradients, for all the targets' columns at once."""
+    """Solve by preconditioned conjugate gradients, for all the targets' columns at once."""
     transposed = sparse.csr_array(a.T)
     preconditioner = (1 / (transposed.power(2).sum(axis=1) + penalty))[:, None].astype(np.float32)
     residual = transposed @ targets
