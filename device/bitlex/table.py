@@ -317,7 +317,7 @@ class Table:
         def token(at: int, word: str) -> Token:
             weight = tokens.weights.item(at) / 255
             if guess := tokens.guesses.get(at):
-                unasked = guess.method == "spelling" and usage.is_offensive(guess.sources[0])
+                unasked = any(usage.is_offensive(s) and s not in word for s in guess.sources)
                 return Token(word, "guessed", weight, guess.method, guess.sources * (not unasked))
             return Token(word, "known" if weight else "ignored", weight)
 

@@ -167,7 +167,7 @@ def test_offensive_words_come_only_when_asked_for(ask):
     assert offensive(ask(offensive=True))
 
 
-@pytest.mark.parametrize("typo", ["fuckk", "shitt", "asshle", "bitchh"])
+@pytest.mark.parametrize("typo", ["fcuk", "bulshit", "asshle", "bitcg"])
 def test_neither_an_error_nor_a_guess_names_an_offensive_word(typo):
     with pytest.raises(bitlex.UnknownWordError) as error:
         TABLE[typo]

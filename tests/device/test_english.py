@@ -109,7 +109,7 @@ def test_slurs_and_obscenities_can_be_left_out(table):
     ):
         found = table.complete(start, 500, offensive=False)
         assert harmless in found
-        assert offensive <= set(table.complete(start, 500)) - set(found)
+        assert offensive <= set(table.complete(start, 500, offensive=True)) - set(found)
     every, left = (dict(table.most_similar("black", topn=60, offensive=o)) for o in (True, False))
     assert len(left) == 60
     assert "negro" in every.keys() - left.keys()

@@ -60,7 +60,8 @@ def of_index(path):
 
 def of_dictionary(path):
     words = bitlex.Dictionary.load(path, english())
-    senses = [*words.senses("banks", "fishing by the river"), *words.search("cold food", 2)]
+    banks = words.senses("banks", "fishing by the river", offensive=True)
+    senses = [*banks, *words.search("cold food", 2)]
     return {"senses": [*map(list, senses)], "suggested": words.suggest("bnak")}
 
 

@@ -83,18 +83,18 @@ def test_a_released_table_stays_bundled_byte_for_byte():
 
 @pytest.fixture
 def newer_bundle(tmp_path, monkeypatch):
-    """The assets of a later release, whose default table is another one."""
+    """The assets of a later release, which has another table too."""
     shutil.copy(bitlex_assets.FOLDER / "english-1.blx", tmp_path)
     small_tables.table(tmp_path, ["pizza", "soup", "flight", "train", "bank", "bill"])
     monkeypatch.setattr(bitlex_assets, "FOLDER", tmp_path)
     monkeypatch.setitem(bitlex_assets.TABLE_NAMES, "test", "small")
-    return bitlex.load()
+    return bitlex.load("small")
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("path", [*contents.RELEASES[0].glob("*english.blx")], ids=name_of)
 def test_a_new_bundled_table_changes_no_answer(path, newer_bundle):
-    assert len(newer_bundle) == 6
+    assert (len(newer_bundle), len(bitlex.load())) == (6, 137_979)  # the default stays
     held, found = recorded(path), contents.of(path)
     assert {key: found[key] for key in held} == held
 
