@@ -12,7 +12,7 @@ from tests import intents
 from tests.needs import ROOT
 from tests.train import topics
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted([*ROOT.glob("C*.md"), *ROOT.glob("docs/*.md")])]
 TESTED_ELSEWHERE = ("android", "app", "graphs")  # they need a screen, or other runtimes
 NEED_A_TEACHER = ("distill", "language")
 
@@ -48,7 +48,6 @@ def users_files(tmp_path, monkeypatch):
     Path("anybodys-vectors.vec").write_text(text, encoding="utf-8")
     Path("cc.de.300.vec.gz").write_bytes(gzip.compress(text.encode()))
     Path("anfragen.csv").write_text("text;label\nKarte weg;karte\nwo ist Paket;post\n")
-    Path("notizen.txt").write_text("Zahnarzt\nFahrrad\n")
 
 
 @pytest.mark.parametrize("page", GUIDES, ids=lambda page: page.name)

@@ -31,57 +31,20 @@ def ranked(peers):
     return "; ".join(f"{name}: {peers[name]}" for name in sorted(peers, key=score, reverse=True))
 
 
-def trained_words(figure):
-    def scores(label):
-        w11, others = (figure("training quality", label, name) for name in ("W11", "Other nine"))
-        return f"{w11} ({others})"
+def words(figure):
+    def score(column):
+        return figure("bundled similarity", "Its other nine sets", column)
 
-    ours = "dict2vec, defaults (256 dimensions, definitions added)"
-    peers = {
-        "The thesis's best floats, as published": figure("training quality", ours, "Thesis"),
-        "fastText, without dictionaries": scores("fastText"),
-    }
-    return (
-        "Word similarity (W11), from 50M tokens and two dictionaries",
-        f"{scores(ours)} in floats; {figure('training chain', '`build`', 'W11, bits')} in 256 bits",
-        ranked(peers),
-    )
+    peers = {name: score(name) for name in ("MiniLM", "WordLlama")}
+    return "Word similarity, on nine held-out sets", score("bitlex"), ranked(peers)
 
 
-def bundled_words(figure):
-    def scores(column):
-        w11, others = (
-            figure("bundled similarity", label, column) for label in ("W11", "Its other nine sets")
-        )
-        return f"{w11} ({others})"
+def notes(figure):
+    def score(column):
+        return figure("notes accuracy", "banking77", column) + "%"
 
-    peers = {name: scores(name) for name in ("MiniLM", "WordLlama")}
-    peers["spaCy's `en_core_web_lg`"] = figure("codes spacy", "spaCy", "W11", Codes="floats")
-    return (
-        "The same for the bundled table, which took 67M tokens and MiniLM as a teacher",
-        f"{scores('bitlex')} in 256 bits",
-        ranked(peers),
-    )
-
-
-def training_speed(figure):
-    return (
-        "Training skip-gram on 50M tokens",
-        f"{figure('training speed', 'bitlex skip-gram', 'Seconds')} s, with shared negatives",
-        f"gensim: {figure('training speed', 'gensim skip-gram', 'Seconds')} s, "
-        "with new ones for each pair",
-    )
-
-
-def neighbours(figure):
-    def recall(label):
-        return figure("codes sizes", label, "Recall@10", Bits="256")
-
-    peers = {
-        "faiss's product quantisation": recall("faiss PQ"),
-        "our own implementation of the thesis's NLB": recall("`nlb-paper`"),
-    }
-    return "Share of the floats' ten neighbours that 256 bits keep", recall("`nlb`"), ranked(peers)
+    peers = {name: score(name) for name in ("WordLlama", "FTS5, stemmed")}
+    return "Search in banking77: the first hit is right", score("bitlex"), ranked(peers)
 
 
 def search(figure):
@@ -89,21 +52,9 @@ def search(figure):
         return figure("search processes", "400,000 words", column)
 
     return (
-        f"Top ten of 400,000 codes, {cell('Kernel')} kernel, over five processes",
+        f"Top ten of 400,000 codes, {cell('Kernel')} kernel",
         f"{cell('One query, ms')} ms",
         f"faiss: {cell('Lead over faiss')} times as long",
-    )
-
-
-def search_on_avx512(figure):
-    def cell(column, kernel="`avx512`"):
-        return figure("search sizes", "400,000 words", column, Kernel=kernel)
-
-    return (
-        "The same with AVX-512, which phones lack, in one process",
-        f"{cell('One query, ms')} ms",
-        f"faiss: {cell('Lead over faiss')} times as long, or "
-        f"{cell('Lead over faiss', '`avx2`')} when bitlex keeps to AVX2",
     )
 
 
@@ -138,16 +89,7 @@ def sentences(figure):
     return "Sentence similarity (STS)", score("bitlex"), ranked(peers)
 
 
-def startup(figure):
-    label = "Open and first query"
-    ours, theirs = (figure("startup", label, column) for column in ("bitlex", "Compared with"))
-    return "Opening a table and a first query", ours, theirs
-
-
-ROWS = (
-    trained_words, bundled_words, training_speed, neighbours, search, search_on_avx512,
-    classification, few_examples, sentences, startup,
-)  # fmt: skip
+ROWS = (classification, few_examples, notes, sentences, words, search)
 
 
 def table(manual):

@@ -11,12 +11,13 @@ from tests.benchmarks import comparison, page
 from tests.needs import ROOT
 
 MANUAL, README = "docs/benchmarks.md", "README.md"
-SPEED = """
-| Whole command | Seconds |
-| --- | --- |
-| gensim skip-gram | 4321 |
-| bitlex skip-gram | 1234 |
-| dict2vec | 2345 |
+SENTENCES = """
+| Model | Size, MB | STS test, ρ |
+| --- | --- | --- |
+| bitlex | 1 | 0.123 |
+| bitlex, `english-1` | 2 | 0.234 |
+| WordLlama | 3 | 0.345 |
+| MiniLM | 4 | 0.456 |
 """
 
 
@@ -51,31 +52,32 @@ def test_each_table_has_a_benchmark_and_names_a_listed_machine():
 
 
 def test_a_part_rewrites_its_own_table_and_readme_row_alone(root):
-    assert bench.main(["training speed"], root, printing(SPEED)) == 0
+    assert bench.main(["sentences"], root, printing(SENTENCES)) == 0
     manual = read(MANUAL, root)
     before, after = page.blocks(read(MANUAL)), page.blocks(manual)
-    assert {name for name in after if after[name] != before[name]} == {"machines", "training speed"}
-    letter = page.machine_of(after["training speed"])
+    assert {name for name in after if after[name] != before[name]} == {"machines", "sentences"}
+    letter = page.machine_of(after["sentences"])
     assert page.machines(manual) == page.machines(read(MANUAL)) | {letter: "An abacus."}
     (changed,) = set(read(README, root).splitlines()) - set(read(README).splitlines())
-    assert all(text in changed for text in ("1234 s", "gensim: 4321 s", f"| {letter} |"))
+    assert all(text in changed for text in ("0.123, in 1 MB", "MiniLM: 0.456", f"| {letter} |"))
 
 
 def test_a_machine_leaves_the_list_with_its_last_table(root):
-    bench.main([], root, printing(SPEED))
+    bench.main([], root, printing(SENTENCES))
     assert list(page.machines(read(MANUAL, root)).values()) == ["An abacus."]
 
 
 def test_rows_that_were_not_measured_or_are_gone_are_listed(root, capsys):
-    table = SPEED.replace("4321", "not measured: no gensim").replace("| dict2vec | 2345 |\n", "")
-    bench.main(["training speed"], root, printing(table))
+    table = SENTENCES.replace("0.456", "not measured: no teacher")
+    table = table.replace("| bitlex, `english-1` | 2 | 0.234 |\n", "")
+    bench.main(["sentences"], root, printing(table))
     listed = capsys.readouterr().out.partition("Not measured:\n")[2].splitlines()
     assert listed[:2] == [
-        "- training speed: gensim skip-gram: not measured: no gensim",
-        "- training speed: dict2vec: this row is gone",
+        "- sentences: MiniLM: not measured: no teacher",
+        "- sentences: bitlex, `english-1`: this row is gone",
     ]
-    assert any(line.startswith("- README: Training skip-gram") for line in listed)
-    assert "gensim: (not measured)" in read(README, root)
+    assert any(line.startswith("- README: Sentence similarity") for line in listed)
+    assert "MiniLM: (not measured)" in read(README, root)
 
 
 def test_a_part_without_its_data_says_so_and_keeps_its_table(root, capsys, monkeypatch):

@@ -1,4 +1,4 @@
-"""What a classifier's file holds: the `model` part. docs/graphs.md specifies it."""
+"""What a classifier's file holds: the `model` part. docs/format.md specifies it."""
 
 import hashlib
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Search by meaning among an app's own texts. docs/notes.md explains the method."""
+"""Search by meaning among an app's own texts. docs/methods.md explains the method."""
 
 from bitlex.index.hit import Hit
 from bitlex.index.storage import describe

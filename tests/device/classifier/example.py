@@ -1,4 +1,4 @@
-"""The small classifier of docs/graphs.md, and a reading of that page in plain Python."""
+"""The small classifier of files/example.json, and a reading of docs/format.md in plain Python."""
 
 import json
 import math
@@ -12,11 +12,10 @@ from bitlex import blx
 from bitlex.classifier.model import Model
 from bitlex.classifier.network import Layer, Network
 from tests.device import small_tables
-from tests.needs import ROOT
 
 FILES = Path(__file__).parent / "files"  # as the first version of the format wrote them
-_PAGE = (ROOT / "docs" / "graphs.md").read_text(encoding="utf-8")
-SPEC, VECTORS = map(json.loads, re.findall(r"```json\n(.*?)```", _PAGE, re.DOTALL))
+_EXAMPLE = json.loads((FILES / "example.json").read_text(encoding="utf-8"))
+SPEC, VECTORS = _EXAMPLE["model"], _EXAMPLE["vectors"]
 
 
 def sections(**changes):

@@ -1,4 +1,4 @@
-"""The arithmetic, on every back end, against docs/graphs.md."""
+"""The arithmetic, on every back end, against docs/format.md."""
 
 import shutil
 from concurrent.futures import ThreadPoolExecutor
