@@ -16,9 +16,9 @@ def test_a_product_of_any_shape_is_numpys(kernel, sizes, shaped):
 
 
 @pytest.mark.parametrize("size", [1, 32, 33, 150])
-def test_the_inverse_factor_gives_the_inverse(size):
+def test_the_inverse_cholesky_factor_gives_the_inverse(size):
     points = np.random.default_rng(size).normal(size=(size, 20))
     matrix = points @ points.T + np.eye(size)
-    factor = algebra.inverse_factor(matrix)
+    factor = algebra.inverse_cholesky(matrix)
     assert not np.triu(factor, 1).any()
     np.testing.assert_allclose(factor.T @ factor, np.linalg.inv(matrix), atol=1e-10)

@@ -13,7 +13,7 @@ from bitlex.arrays import Array, Floats, Ints
 from bitlex.classifier.calibration import Calibration, calibrate
 from bitlex.classifier.network import Network
 from bitlex.classifier.ridge import PENALTY, Design, Postings, Ridge
-from bitlex.kernel.algebra import inverse_factor, multiply
+from bitlex.kernel.algebra import inverse_cholesky, multiply
 
 # Chosen, not fitted. docs/benchmarks.md has what they give from few examples.
 _JITTER = 0.01  # on the scatter's diagonal, so that it has an inverse
@@ -70,7 +70,7 @@ def _scores(ridge: Ridge) -> tuple[Floats, Floats]:
     cells = wanted.argmax(axis=1)[:, None] * len(sizes) + np.arange(len(sizes))
     sums = np.bincount(cells.ravel(), (fitted * wanted.max(axis=1, keepdims=True)).ravel())
     means = sums.reshape(len(sizes), -1) / sizes[:, None]
-    factor = inverse_factor(multiply((wanted - fitted).T, fitted) + _JITTER * np.eye(len(sizes)))
+    factor = inverse_cholesky(multiply((wanted - fitted).T, fitted) + _JITTER * np.eye(len(sizes)))
     weights = multiply(factor.T, multiply(factor, means.T))
     biases = -np.einsum("ij,ji->i", means, weights) / 2
     weights -= weights.mean(

@@ -112,10 +112,8 @@ class Engine:
         by_bit, by_feature = network.gradients(tokens.vectors(self.encoder)[0], ids, margin)
         totals = self.encoder.contributions(tokens.words, by_bit)
 
-        # A feature's attribution is shared among the tokens that have it, and a bigram's between its two.
-        attributions = np.zeros(
-            len(network.features) + 1
-        )  # the last is for -1, which is no feature
+        # The tokens that have a feature split its attribution, as a bigram's two tokens do.
+        attributions = np.zeros(len(network.features) + 1)  # the last is for -1: no feature
         attributions[ids] = by_feature / counts
         totals = totals + sum(attributions[column] for column in places.T)
         halves = attributions[places[1:, -1]] / 2

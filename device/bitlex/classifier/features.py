@@ -1,4 +1,4 @@
-"""The features that a classifier learns for its task: hashes of words, stems and pairs."""
+"""The features that a classifier learns for its task: hashed unigrams, stems and bigrams."""
 
 from itertools import repeat
 from zlib import crc32
@@ -12,7 +12,7 @@ from bitlex.text.tokens import JOINED, Tokens
 STEM = 5  # bytes of a token, with its digits made zeros, that stand for its family
 STEM_SEED = 1  # so that a short word's stem is another feature than the word
 TEXT_START = 1  # stands for the word before the first
-MIXER = 0x9E3779B1  # 2^32 over the golden ratio, which spreads a pair's hashes
+MIXER = 0x9E3779B1  # 2^32 over the golden ratio, which spreads a bigram's hashes
 
 _ZEROED = bytes.maketrans(b"123456789", b"000000000")
 
@@ -43,15 +43,15 @@ def is_usable(tokens: Tokens, ids: Ints) -> bool:
     return bool(len(ids) or 2 * known > tokens.count)
 
 
-def look_up(known: Array, wanted: Array) -> Ints:
-    """The place of each wanted hash among the ascending `known`, or -1."""
-    places = known.searchsorted(wanted)
-    places[known.take(places, mode="clip") != wanted] = -1
+def look_up(known: Array, queries: Array) -> Ints:
+    """Returns the place of each hash among the ascending `known`, or -1."""
+    places = known.searchsorted(queries)
+    places[known.take(places, mode="clip") != queries] = -1
     return places
 
 
 def by_text(values: Array, bounds: Ints) -> tuple[Array, Ints]:
-    """Each text's distinct hashes or ids from [tokens, 4], ascending, and the bounds of those."""
+    """Returns each text's distinct hashes or ids from [tokens, 4], ascending, and their bounds."""
     texts = np.arange(len(bounds), dtype=np.int64)
     keys = (texts[:-1].repeat(np.diff(bounds))[:, None] << 32 | values).ravel()
     keys.sort()  # in place: a long text has 20 million. An id of -1 stays -1

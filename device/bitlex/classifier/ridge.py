@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bitlex.arrays import Array, Floats, Ints
-from bitlex.kernel.algebra import inverse_factor, multiply
+from bitlex.kernel.algebra import inverse_cholesky, multiply
 from bitlex.kernel.runs import places
 
 PENALTY = 1.2  # the best on validation rows with ten examples a label; 0.6 to 4 do nearly as well
@@ -90,7 +90,7 @@ class Ridge(NamedTuple):
         # The Cholesky factor's next band follows from what the old rows leave unexplained.
         across = kernel[:, :old].T
         explained = self._solve(across)
-        corner = inverse_factor(kernel[:, old:] - multiply(across.T, explained))
+        corner = inverse_cholesky(kernel[:, old:] - multiply(across.T, explained))
         band = np.hstack([-multiply(corner, explained.T), corner])
         wanted = np.vstack([_grown(self.wanted, old, outputs), wanted])
         surprise = multiply(band, wanted)

@@ -1,4 +1,4 @@
-"""How alike two words of a table are when they have nothing to do with each other."""
+"""The null distribution of a table's cosines: how alike its unrelated words are."""
 
 import math
 from typing import NamedTuple
@@ -10,38 +10,34 @@ from bitlex.kernel import hamming
 from bitlex.stack import Stack
 
 _SAMPLE, _COMMONEST = 96, 20_000  # words
-# In spreads above the mean: a line near the expected best of n draws, for n up to a million.
+# As a z-score: a line near the expected best of n draws, for n up to a million.
 _BEST_OF_ONE, _BEST_GROWTH = 2.3, 0.3
 
 
 class Chance(NamedTuple):
-    """Of the cosine."""
-
     mean: float
-    spread: float
+    std: float
 
-    def above(self, spreads: float) -> float:
-        return self.mean + self.spread * spreads
+    def at(self, z_score: float) -> float:
+        return self.mean + self.std * z_score
 
-    def beaten_by(self, tries: int) -> float:
-        """A cosine that the best of so many unrelated pairs seldom reaches."""
-        return self.above(_BEST_OF_ONE + _BEST_GROWTH * math.log(tries))
+    def best_of(self, tries: int) -> float:
+        """Returns a cosine that the best of so many unrelated pairs seldom reaches."""
+        return self.at(_BEST_OF_ONE + _BEST_GROWTH * math.log(tries))
 
 
 _measured: "WeakKeyDictionary[Stack, Chance]" = WeakKeyDictionary()
 
 
 def of(stack: Stack) -> Chance:
-    if stack not in _measured:
-        _measured[stack] = _measure(stack)
-    return _measured[stack]
+    return _measured.get(stack) or _measured.setdefault(stack, _measure(stack))
 
 
 def _measure(stack: Stack) -> Chance:
     rows = np.linspace(0, min(stack.language.count, _COMMONEST) - 1, _SAMPLE).astype(np.int64)
     sample = stack.language.codes[rows]
-    apart, _ = hamming.search(hamming.Rows(sample), sample, _SAMPLE)
-    cosines = np.sort(1 - 2 * apart[:, 1:] / stack.bits, axis=None)  # the nearest is itself
+    distances, _ = hamming.search(hamming.Rows(sample), sample, _SAMPLE)
+    cosines = np.sort(1 - 2 * distances[:, 1:] / stack.bits, axis=None)  # the nearest is itself
     # A tiny table may be all of one subject, and says little about chance. So both figures stay
     # near those of random bits.
     random = stack.bits**-0.5

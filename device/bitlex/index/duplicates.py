@@ -13,12 +13,15 @@ from itertools import pairwise
 from sys import intern
 from typing import NamedTuple
 
+import numpy as np
+
 from bitlex.arrays import Floats
 from bitlex.codec import unit
-from bitlex.index import meanings
+from bitlex.index import encoding, passages
 from bitlex.locate import ENGLISH
 from bitlex.stack import Stack
 from bitlex.text.normalise import fold
+from bitlex.text.tokens import UNKNOWN
 
 _EVERYDAY = 10_000  # ranks. Other languages' negators are rarer in English, or listed below
 _ROUNDING = 1e-5  # of a float32 cosine
@@ -45,12 +48,9 @@ class _Text(NamedTuple):
 
 
 def groups(stack: Stack, texts: Sequence[str], threshold: float) -> list[list[int]]:
-    """The places of the texts in each group, in order, with the groups by their first members.
+    """Returns the places of each group's texts, in order, by leader clustering.
 
-    Args:
-        stack: Reads the texts.
-        texts: Any number.
-        threshold: On the scale of `Table.text_similarity`.
+    `threshold` is on the scale of `Table.text_similarity`.
     """
     places = defaultdict(list)
     for at, text in enumerate(texts):
@@ -59,9 +59,16 @@ def groups(stack: Stack, texts: Sequence[str], threshold: float) -> list[list[in
 
     @lru_cache(maxsize=1 << 14)
     def vector(text: str) -> Floats:
-        return unit(meanings.of_texts(stack, [text]))[0]
+        """Sums its passages' vectors, with a hashed code for each word that the table ignores."""
+        total = np.zeros((1, stack.bits), np.int64)
+        for tokens in stack.reader.read_batches(text[a:b] for a, b in passages.split(text)):
+            for at in np.flatnonzero((tokens.rows == UNKNOWN) & (tokens.weights == 0)).tolist():
+                word = tokens.text[slice(*tokens.spans[at])].decode()
+                tokens.codes[at], tokens.weights[at], _ = encoding.hashed(stack, word)
+            total += tokens.vectors(stack.encoder).sum(axis=0, dtype=np.int64)
+        return unit(total)[0]
 
-    least = 2 * threshold - 1 - _ROUNDING
+    min_cosine = 2 * threshold - 1 - _ROUNDING
     leaders: list[str] = []  # the longest text of each group
     postings: dict[Hashable, set[int]] = defaultdict(set)  # the leaders that have each key
     for text in sorted(read, key=lambda text: -len(read[text].words)):
@@ -69,12 +76,15 @@ def groups(stack: Stack, texts: Sequence[str], threshold: float) -> list[list[in
         lists = [postings[key] for key in (decisive, *words)]
         for number in sorted(set.intersection(*sorted(lists, key=len)), reverse=True):
             leader = leaders[number]
-            if _within(words, read[leader].words) and vector(text) @ vector(leader) >= least:
+            if (
+                _is_subsequence(words, read[leader].words)
+                and vector(text) @ vector(leader) >= min_cosine
+            ):
                 places[leader] += places.pop(text)
                 break
         else:
-            for having in lists:
-                having.add(len(leaders))
+            for posting in lists:
+                posting.add(len(leaders))
             leaders.append(text)
     return sorted(sorted(group) for group in places.values() if group[1:])
 
@@ -84,7 +94,7 @@ def _read(stack: Stack, texts: list[str]) -> Iterator[_Text]:
 
     @cache
     def canonical(word: str) -> tuple[str, bool]:
-        """The word as it is compared, and whether a copy may lack it."""
+        """Returns the word as it is compared, and whether a copy may lack it."""
         row = stack.language.vocabulary.row(word) if english and word.isascii() else None
         optional = row is not None and stack.language.ranks[row] < _EVERYDAY and word not in listed
         plain = word.isalpha() and (len(word) > 1 or word in "ai")
@@ -104,8 +114,8 @@ def _read(stack: Stack, texts: list[str]) -> Iterator[_Text]:
             yield _Text(tuple(word for word, _ in words), (*decisive, *_FIGURES.findall(text)))
 
 
-def _within(words: tuple[str, ...], longer: tuple[str, ...]) -> bool:
-    """Whether they are a subsequence of the longer text, or that text with its end put first."""
+def _is_subsequence(words: tuple[str, ...], longer: tuple[str, ...]) -> bool:
+    """Tells whether the words are a subsequence of the longer text, or a rotation of it."""
     rest = iter(longer)
     if all(word in rest for word in words):
         return True

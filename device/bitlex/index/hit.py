@@ -10,7 +10,7 @@ from bitlex.index.words import Spans
 
 
 class _Marked:
-    """Keeps the spans out of a hit's fields, which programs unpack and compare."""
+    """It keeps the spans out of a hit's fields, which programs unpack and compare."""
 
     __slots__ = ("_spans",)
     _spans: Callable[[], Spans]

@@ -8,7 +8,7 @@ import numpy as np
 
 from bitlex.arrays import Codes, Ints
 from bitlex.index import spelling
-from bitlex.index.meanings import KNOWN
+from bitlex.index.encoding import KNOWN
 from bitlex.index.terms import Terms
 from bitlex.kernel import inverted
 
@@ -26,7 +26,7 @@ Matches: TypeAlias = dict[int, float]  # by term
 
 
 def whole(terms: Terms, word: str) -> Matches:
-    """The terms that are the word in any form."""
+    """Returns the terms that are the word, in any form."""
     return {
         term: EXACT if spelling.bare(terms.word_list[term]) == spelling.bare(word) else FOLDED
         for form in spelling.forms(word)
@@ -35,22 +35,24 @@ def whole(terms: Terms, word: str) -> Matches:
 
 
 def without_false_friends(
-    terms: Terms, found: Matches, word: str, code: Codes, least: float
+    terms: Terms, found: Matches, word: str, code: Codes, min_cosine: float
 ) -> Matches:
-    """A term that is spelt so in another language, with a cosine below `least`, matches in part."""
+    """Makes a partial match of a term that is spelt so in another language and means otherwise."""
 
     def is_false(term: int) -> bool:
         foreign = spelling.language_of(terms.word_list[term]) != spelling.language_of(word)
-        return foreign and _cosine(terms, term, code) < least
+        return foreign and _cosine(terms, term, code) < min_cosine
 
     return {term: PART if is_false(term) else strength for term, strength in found.items()}
 
 
-def compounds(terms: Terms, word: str, code: "Codes | None" = None, least: float = 0) -> Matches:
-    """The terms that hold the word as a compound does, or as text with no spaces does.
+def compounds(
+    terms: Terms, word: str, code: "Codes | None" = None, min_cosine: float = 0
+) -> Matches:
+    """Returns the terms that hold the word as a compound does, or as text with no spaces does.
 
     `code` is the word's, if the table has it. Then a term that the table also has must have a
-    cosine of `least` with it, or "parent" would hold "rent".
+    cosine of `min_cosine` with it, or "parent" would hold "rent".
     """
     found, sources = {}, terms.sources.values.data
     for form in spelling.forms(word):
@@ -59,7 +61,7 @@ def compounds(terms: Terms, word: str, code: "Codes | None" = None, least: float
             continue
         needle = form if len(form) >= shortest else f"{form}\n"
         for term in inverted.containing(terms.haystack, needle.encode()).tolist():
-            if code is None or sources[term] != KNOWN or _cosine(terms, term, code) >= least:
+            if code is None or sources[term] != KNOWN or _cosine(terms, term, code) >= min_cosine:
                 forms = terms.spelling_list.raw(term).decode(errors="replace").split()
                 if syllabic or any(_is_part(form, other) for other in forms):
                     found[term] = PART
@@ -67,22 +69,22 @@ def compounds(terms: Terms, word: str, code: "Codes | None" = None, least: float
 
 
 def completions(terms: Terms, start: str) -> Ints:
-    """The terms that start so, in any form."""
+    """Returns the terms that have this prefix, in any form."""
     needles = (f"\n{form}".encode() for form in spelling.forms(start))
     return np.concatenate([inverted.containing(terms.haystack, needle) for needle in needles])
 
 
-def joins(tokens: Sequence[str]) -> Iterator[tuple[slice, bool]]:
-    """Neighbours that a note may have as one word, and whether a number is among them.
+def joins(words: Sequence[str]) -> Iterator[tuple[slice, bool]]:
+    """Yields neighbours that a note may have as one word, and whether a number is among them.
 
     They are pairs, as in dark mode and BA 2490, and the groups of a number, as in 202 555 0143.
     """
-    numbers = [token.isdecimal() for token in tokens]
-    for first in range(len(tokens) - 1):
+    numbers = [word.isdecimal() for word in words]
+    for first in range(len(words) - 1):
         number = numbers[first] or numbers[first + 1]
-        if number or len(tokens) <= SHORT_QUERY:
+        if number or len(words) <= SHORT_QUERY:
             yield slice(first, first + 2), number
-        for end in range(first + 3, min(first + _MOST_GROUPS, len(tokens)) + 1):
+        for end in range(first + 3, min(first + _MOST_GROUPS, len(words)) + 1):
             if not all(numbers[first:end]):
                 break
             yield slice(first, end), True

@@ -21,7 +21,7 @@ _DEAD_SHARE, _DEAD_PAGES = 0.5, 64  # of the live pages; past both, the dead one
 
 
 class Contents(NamedTuple):
-    """The live notes in their order, as a file holds them."""
+    """It holds the live notes in their order, as a file does."""
 
     ids: Column  # of objects, or int64
     texts: TextColumn
@@ -59,7 +59,7 @@ class Notes:
 
     @lazy
     def order(self) -> Ints:
-        """The numbers of the live notes."""
+        """int[count]: the numbers of the live notes, in the order that users see."""
         live = np.flatnonzero(self.store.live.values[self.store.notes.values[:-1]])
         return live[self.places.values[live].argsort(kind="stable")]
 
@@ -82,7 +82,7 @@ class Notes:
         return iter(self.texts.select(self.order).strings())
 
     def plus(self, ids: Sequence[Id], texts: Sequence[str], place: int | None = None) -> "Notes":
-        """With further notes, at the end of the order or from a place in it."""
+        """Adds notes at the end of the order, or from a place in it."""
         if not ids:
             return self
         first = len(self.ids)
@@ -97,7 +97,7 @@ class Notes:
         )
 
     def minus(self, numbers: Ints) -> "Notes":
-        """Without some distinct live notes."""
+        """Removes some distinct live notes, and compacts the store once enough of it is dead."""
         store = self.store.minus(numbers)
         notes = replace(self, store=store, count=self.count - len(numbers), inherited=self._numbers)
         if store.dead > max(_DEAD_SHARE * len(store), _DEAD_PAGES):

@@ -16,7 +16,7 @@ _REST_OF_WORD = re.compile(rf"(?<![\s{_MARKS}。！？])[^\s{_MARKS}。！？]{{
 
 
 def split(text: str) -> Iterator[tuple[int, int]]:
-    """The start and end of each passage. Together they cover the text; there is at least one."""
+    """Yields each passage's start and end. Together they cover the text; there is at least one."""
     start = 0
     while len(text) - start > LONGEST:
         end = _cut(text, start)
@@ -25,8 +25,8 @@ def split(text: str) -> Iterator[tuple[int, int]]:
     yield start, len(text)
 
 
-def reading(text: str, start: int, end: int) -> str:
-    """The text from which a passage's words are taken."""
+def with_overlap(text: str, start: int, end: int) -> str:
+    """Returns a passage with the rest of the word that its end cuts through."""
     rest = _REST_OF_WORD.match(text, end)
     return text[start : rest.end() if rest else end]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bitlex.arrays import Array, Codes, Ints
-from bitlex.index import matching, meanings, passages, spelling, words
+from bitlex.index import encoding, matching, passages, spelling, words
 from bitlex.index.matching import Matches
 from bitlex.index.store import Store
 from bitlex.kernel.ranking import MOST_WORDS
@@ -22,67 +22,73 @@ _READ_IN_ORDER = 4 * passages.LONGEST  # characters, so that a pasted page is se
 
 
 class Query(NamedTuple):
-    """One row for each distinct word, in the order in which they first come."""
+    """It has one row for each distinct word, in the order in which they first come."""
 
     words: list[str]
     counts: list[int]
     previous: list[int]  # the row of the word before each one's first place, or -1
     codes: Codes
     weights: list[int]  # the table's
-    sources: list[int]  # see `meanings`
+    sources: list[int]  # see `encoding`
     matches: list[Matches]  # among the live terms
-    frequencies: list[int]  # the pages that hold the word, in its commonest form
-    unfinished: int  # the row of the word that may be so, or -1
+    frequencies: list[int]  # the document frequency of the word's commonest form
+    unfinished: int  # the row of a last word that may be a prefix, or -1
     completions: Ints  # the terms that it may be the start of
     sums: Ints  # [bits]: the weighted sum of its words
     vector: Callable[[], Ints]  # [bits], as a passage's is made. A few keywords do without it
 
 
-def read(store: Store, text: str, akin: float) -> Query | None:
-    """None where the text has no word. `akin` is the cosine that unrelated words seldom have."""
+def read(store: Store, text: str, min_cosine: float) -> Query | None:
+    """Returns None if it has no word. Unrelated words seldom reach `min_cosine`."""
     stack, counts, before = store.stack, Counter[str](), dict[str, str]()
     for span in passages.split(text):
         # In a longer query, a phrase would only count its words twice.
-        read = stack.reader.read(passages.reading(text, *span))
-        (passage,) = words.split(stack, read, phrases_up_to=matching.SHORT_QUERY)
-        tokens, further = passage.tokens, [word for word, _ in passage.further]
-        found = [*tokens, *further, *chain.from_iterable(map(_pieces, map(spelling.bare, tokens)))]
+        tokens = stack.reader.read(passages.with_overlap(text, *span))
+        (passage,) = words.split(stack, tokens, phrases_up_to=matching.SHORT_QUERY)
+        simple, extra = passage.simple, [word for word, _ in passage.extra]
+        found = [*simple, *extra, *chain.from_iterable(map(_pieces, map(spelling.bare, simple)))]
         counts.update(found)
         if len(before) < MOST_WORDS:
             before = dict(pairwise(["", *found][::-1])) | before
     if not counts:
         return None
     ending = fold(text[-2 * passages.LONGEST :])
-    finals = (word for word in (*tokens[-1:], *further) if ending.endswith(spelling.bare(word)))
+    finals = (word for word in (*simple[-1:], *extra) if ending.endswith(spelling.bare(word)))
     last = next(finals, "")  # if it may be unfinished
-    kept = list(counts) if len(counts) <= MOST_WORDS else _weightiest(stack, list(counts), last)
+    kept = list(counts) if len(counts) <= MOST_WORDS else _heaviest(stack, list(counts), last)
     rows = {word: row for row, word in enumerate(kept)}
-    codes, weights, sources = meanings.of_words(stack, kept)
+    codes, weights, sources = encoding.encode_words(stack, kept)
 
     matches = []
     for row, (word, source) in enumerate(zip(kept, sources.tolist(), strict=True)):
-        if source != meanings.KNOWN:
+        if source != encoding.KNOWN:
             parts = matching.compounds(store.terms, word)
         elif len(kept) <= matching.SHORT_QUERY or word.isdecimal():
-            parts = matching.compounds(store.terms, word, codes[row], akin)
+            parts = matching.compounds(store.terms, word, codes[row], min_cosine)
         else:
             parts = {}
         whole = matching.whole(store.terms, word)
         if stack.others and len(kept) > 1:  # a word alone does not show its language
-            whole = matching.without_false_friends(store.terms, whole, word, codes[row], akin)
+            whole = matching.without_false_friends(store.terms, whole, word, codes[row], min_cosine)
         matches.append(parts | whole)
     unfinished = rows.get(last, -1)
     completions = matching.completions(store.terms, last) if last else np.empty(0, int)
-    _match_joined(store, tokens[-MOST_WORDS:], rows, matches, last in tokens[-1:])
+    _match_joined(store, simple[-MOST_WORDS:], rows, matches, last in simple[-1:])
 
-    held = store.frequencies.data
-    matches = [{term: found[term] for term in found if held[term]} for found in matches]
+    doc_frequencies = store.frequencies.data
+    matches = [{term: found[term] for term in found if doc_frequencies[term]} for found in matches]
     frequencies = [
-        max((held[term] for term in found if found[term] >= matching.FOLDED), default=0)
+        max((doc_frequencies[term] for term in found if found[term] >= matching.FOLDED), default=0)
         for found in matches
     ]
     repeats = [min(counts[word], passages.LONGEST) for word in kept]
     sums = _sums(codes, weights, repeats)
+
+    @cache
+    def vector() -> Ints:
+        tokens = stack.reader.read(text[:_READ_IN_ORDER])
+        return encoding.contextual_vectors(stack, tokens, sums)[0]
+
     return Query(
         list(map(spelling.bare, kept)),
         repeats,
@@ -95,14 +101,12 @@ def read(store: Store, text: str, akin: float) -> Query | None:
         unfinished,
         completions,
         sums[0],
-        cache(
-            lambda: meanings.in_context(stack, stack.reader.read(text[:_READ_IN_ORDER]), sums)[0]
-        ),
+        vector,
     )
 
 
 def _pieces(token: str) -> Iterator[str]:
-    """Of a word that a passage may have cut, or that may be several with no space between."""
+    """Yields n-grams of a word that a passage may have cut, or that is several with no space."""
     if len(token) > 2 * _UNSPACED_PIECE and spelling.UNSPACED.match(token):
         size, step = _UNSPACED_PIECE, _UNSPACED_PIECE // 2
     elif len(token) > 2 * passages.OVERLAP:
@@ -112,9 +116,9 @@ def _pieces(token: str) -> Iterator[str]:
     yield from (token[at : at + size] for at in range(0, len(token) - size + 1, step))
 
 
-def _weightiest(stack: Stack, words: list[str], last: str) -> list[str]:
-    """In their order, and with `last`."""
-    weights = np.full(len(words), meanings.rare_weight(stack))
+def _heaviest(stack: Stack, words: list[str], last: str) -> list[str]:
+    """Returns the words with the greatest weights, in their order, and `last` among them."""
+    weights = np.full(len(words), encoding.rare_weight(stack))
     keys, names = list(map(spelling.bare, words)), np.array(list(map(spelling.language_of, words)))
     for language in stack.languages:
         rows = language.vocabulary.rows(keys)
@@ -126,21 +130,17 @@ def _weightiest(stack: Stack, words: list[str], last: str) -> list[str]:
 
 
 def _match_joined(
-    store: Store,
-    tokens: list[str],
-    rows: dict[str, int],
-    matches: list[Matches],
-    unfinished: bool,
+    store: Store, simple: list[str], rows: dict[str, int], matches: list[Matches], unfinished: bool
 ) -> None:
-    """A term that is several tokens as one word matches each of them."""
-    for group, has_number in matching.joins(tokens):
-        joined = "".join(map(spelling.bare, tokens[group]))
+    """A term that is several words as one matches each of them."""
+    for group, has_number in matching.joins(simple):
+        joined = "".join(map(spelling.bare, simple[group]))
         found = matching.compounds(store.terms, joined) if has_number else {}
-        if has_number and unfinished and group.stop == len(tokens):
+        if has_number and unfinished and group.stop == len(simple):
             started = matching.completions(store.terms, joined).tolist()
             found |= dict.fromkeys(started, matching.PART)
         found |= dict.fromkeys(matching.whole(store.terms, joined), matching.FOLDED)
-        for word in (matches[rows[token]] for token in tokens[group] if token in rows):
+        for word in (matches[rows[token]] for token in simple[group] if token in rows):
             word |= {term: max(strength, word.get(term, 0)) for term, strength in found.items()}
 
 

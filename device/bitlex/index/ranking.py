@@ -1,4 +1,4 @@
-"""What a page's score is made of. kernel/ranking.py computes it.
+"""The ranking formula, which blends BM25, cosine and word alignment. The kernel computes it.
 
 The numbers marked "tuned" were chosen together, on Cranfield and on sets made from training files
 alone: held-out requests of banking77 and clinc150 against all the others, against one or a few for
@@ -16,7 +16,7 @@ import numpy as np
 from bitlex.arrays import Floats, Ints
 from bitlex.codec import signs, unit
 from bitlex.index import chance, matching
-from bitlex.index.meanings import GUESSED, HASHED
+from bitlex.index.encoding import GUESSED, HASHED
 from bitlex.index.query import Query
 from bitlex.index.store import Store
 from bitlex.kernel import ranking as kernel
@@ -24,106 +24,110 @@ from bitlex.kernel import ranking as kernel
 _COSINE, _BM25, _RECALL, _PRECISION, _ORDER = 1.8, 2.0, 1.0, 0.5, 0.3  # parts of the score; tuned
 _CONTEXT = 0.6  # the context layer's share of the whole, where a table has one; tuned
 _REPLACED = 0.85  # of the sums' cosine, which the layer's then stands for; tuned
-_LEAST_FIT = 0.15  # below it the layer is not worth its time
+_MIN_FIT = 0.15  # below it the layer is not worth its time
 _TWO_BITS = 0.93  # the cosine of a vector with its own two bits a number, or a little less
 _K1, _B = 1.0, 0.75  # BM25's; k1 is tuned, and b is the usual one
-_WEIGHT_POWER, _RARITY_POWER = 0.3, 0.7  # in a word's importance; tuned
+_WEIGHT_POWER, _IDF_POWER = 0.3, 0.7  # in a word's importance; tuned
 _SYNONYM = 0.9  # the most that another word can match; tuned
 _COMMON = 0.5  # the most that it loses for being commoner than the query's; tuned
-# The longer the passages, the nearer their nearest word is by chance. So a match starts so many
-# spreads above chance in passages of ten words, and rises with the log of the length; tuned.
+# The longer the passages, the nearer their nearest word is by chance. So a match starts at this
+# z-score in passages of ten words, which rises with the log of the length; tuned.
 _FLOOR, _FLOOR_GROWTH = 1.0, 1.25
 _HIGHEST_FLOOR = 0.5  # for tables of so few bits that chance is wide
 
 _SMALL_NUMBER = 2  # digits. Such a one has a meaning, as 12 has in twelve and dozen
 _MAIN_WORD = 0.6  # of the greatest weight in the query; chosen so that no stop word is one
-_BEFORE_PARTICLE = 1.5  # spreads above chance, which one unrelated word in fifteen reaches
-_AKIN = 2.5  # spreads above chance, which one in 160 reaches
+_BEFORE_PARTICLE = 1.5  # a z-score, which one unrelated word in fifteen reaches
+_RELATED = 2.5  # a z-score, which one in 160 reaches
 _TRIES = 8  # for each term, when chance is asked for the best cosine of a query's words
 
 
 class Scoring(NamedTuple):
-    """What the kernel needs of one query."""
+    """It holds what the kernel needs of one query."""
 
-    query: kernel.Query
+    query: kernel.PackedQuery
     formula: kernel.Formula
 
 
 class Ranker:
-    """Holds what all the queries of one store share. The store has a live page with a token."""
+    """It holds what all queries of one store share. The store has a live page with a term."""
 
     def __init__(self, store: Store) -> None:
         self.store, self.chance = store, chance.of(store.stack)
-        self.akin = self.chance.above(_AKIN)
+        self.min_cosine = self.chance.at(_RELATED)
         terms, live = store.terms, store.live.values
-        lengths = np.diff(store.page_tokens).astype(np.float32)
+        lengths = np.diff(store.page_bounds).astype(np.float32)
         tokens = max(float(lengths.sum(dtype=np.float64, where=live)), 1)
         self.passage_count = int(np.diff(store.pages.values).sum(where=live))
         self.mean_page, self.mean_passage = tokens / len(store), tokens / self.passage_count
-        # What a word adds to each page's score, over its share, by standing there once.
-        self.worth_once = (_RECALL + _BM25 / (1 + self._damping(lengths))) * live
+        # What a word adds to each page's score, over its boost, by occurring there once.
+        self.page_factors = (_RECALL + _BM25 / (1 + self._length_norm(lengths))) * live
         tries = _TRIES * max(int(np.count_nonzero(store.frequencies)), 1)
-        self.closest_by_chance = min(self.chance.beaten_by(tries), matching.PART)
+        self.best_by_chance = min(self.chance.best_of(tries), matching.PART)
         weights, frequencies = terms.weights.values, store.frequencies.astype(np.float32)
         importance = self._importance(weights.astype(np.float32), frequencies, np.log)
-        columns = (store.pages, store.passages, store.norms, store.tokens, terms.codes)
+        columns = (store.pages, store.passages, store.norms, store.term_ids, terms.codes)
         arrays = (*(column.values for column in columns), weights, importance.astype(np.float32))
         self.corpus = kernel.Corpus(*arrays)
 
     def scoring(self, query: Query) -> Scoring:
         importance = list(map(self._importance, query.weights, query.frequencies))
-        shares = [part / sum(importance) for part in importance]
+        boosts = [part / sum(importance) for part in importance]
         weights = list(map(operator.mul, query.weights, query.counts))
-        trust, least = _trust(query), self._least_cosines(query, weights)
-        words = list(map(kernel.Word, weights, shares, importance, trust, least, query.previous))
-        formula = self._formula(query, shares, self._fit_for_context(words))
-        return Scoring(kernel.Query(words, query.codes, *_spellings(query)), formula)
+        semantic, minimum = _semantic_weights(query), self._min_cosines(query, weights)
+        words = list(
+            map(kernel.Word, weights, boosts, importance, semantic, minimum, query.previous)
+        )
+        formula = self._formula(query, boosts, self._fit_for_context(words))
+        return Scoring(kernel.PackedQuery(words, query.codes, *_spellings(query)), formula)
 
-    def in_context(self, query: Query, scoring: Scoring, scores: Floats, passages: Ints) -> Floats:
-        """The related pages' scores, blended with the context layer's cosine for their passages."""
+    def reranked(self, query: Query, scoring: Scoring, scores: Floats, passages: Ints) -> Floats:
+        """Blends the related pages' scores with the context layer's cosine for their passages."""
         store, share = self.store, _CONTEXT * self._fit_for_context(scoring.query.words)
         if not share:
             return scores
-        codes = (column.values.take(passages, axis=0) for column in (store.codes, store.fine_codes))
-        levels = 2 * signs(next(codes)) + signs(next(codes))
+        coarse, fine = (codes.values.take(passages, 0) for codes in (store.codes, store.fine_codes))
+        levels = 2 * signs(coarse) + signs(fine)
         products = np.einsum("pb,b->p", levels, unit(query.vector())).clip(min=0)
         cosines = products / np.sqrt(np.einsum("pb,pb->p", levels, levels)) / _TWO_BITS
         return (scores + share * (cosines.clip(max=1) - scores)) * (scores > 0)
 
     def _fit_for_context(self, words: list[kernel.Word]) -> float:
-        """From 0 to 1: how far the context layer can judge a query.
+        """Returns how far the context layer can judge a query, from 0 to 1.
 
         It tells whether two texts say the same, so the query must be about as long as a page. And
         its words must have a meaning: to the layer, one number is like another.
         """
         if not self.store.stack.encoder.context or len(words) == 1:
             return 0
-        fit = min(1, len(words) / self.mean_page) * sum(w.share * w.trust for w in words) ** 2
-        return fit if fit >= _LEAST_FIT else 0
+        fit = min(1, len(words) / self.mean_page) * sum(w.boost * w.semantic for w in words) ** 2
+        return fit if fit >= _MIN_FIT else 0
 
     def _importance(self, weight: Any, frequency: Any, log: Any = math.log) -> Any:
         """The table knows which words say little; the index knows which of the rest are rare."""
-        rarity = log((len(self.store) + 2) / (frequency + 1))
-        return weight**_WEIGHT_POWER * rarity**_RARITY_POWER
+        idf = log((len(self.store) + 2) / (frequency + 1))
+        return weight**_WEIGHT_POWER * idf**_IDF_POWER
 
-    def _damping(self, length: Any) -> Any:
-        """What BM25 adds to a word's count, in its denominator, on a page of so many tokens."""
+    def _length_norm(self, length: Any) -> Any:
+        """Returns BM25's length normalisation, which it adds to a count in its denominator."""
         return _K1 * (1 - _B) + _K1 * _B / self.mean_page * length
 
-    def _least_cosines(self, query: Query, weights: list[int]) -> list[float]:
+    def _min_cosines(self, query: Query, weights: list[int]) -> list[float]:
         """A page is related through a term this near to a main word of the query."""
-        least = [self.closest_by_chance] * len(weights)
+        minimum = [self.best_by_chance] * len(weights)
         for row, word in enumerate(query.words):
             if query.sources[row] == HASHED:
-                least[row] = matching.PART
+                minimum[row] = matching.PART
             first_letter = row == query.unfinished and len(word) == 1 and word.isascii()
             if weights[row] < _MAIN_WORD * max(weights) or (first_letter and len(weights) > 1):
-                least[row] = math.inf
-        return least
+                minimum[row] = math.inf
+        return minimum
 
-    def _formula(self, query: Query, shares: list[float], fit: float) -> kernel.Formula:
-        damping = self._damping(sum(query.counts))
-        query_bm25 = sum(s * n / (n + damping) for s, n in zip(shares, query.counts, strict=True))
+    def _formula(self, query: Query, boosts: list[float], fit: float) -> kernel.Formula:
+        length_norm = self._length_norm(sum(query.counts))
+        query_bm25 = sum(
+            b * n / (n + length_norm) for b, n in zip(boosts, query.counts, strict=True)
+        )
         # A few keywords are about part of a passage, and should not be held against the rest.
         cosine = _COSINE * math.sqrt(min(1, len(query.words) / self.mean_passage))
         parts = [cosine * (1 - _REPLACED * fit), _BM25 * query_bm25, _RECALL, _PRECISION]
@@ -131,7 +135,7 @@ class Ranker:
             parts.append(_ORDER)
         else:  # the word as typed comes before its other forms, and those before all else
             parts.append(2 * sum(parts) if query.frequencies[0] else 0)
-        floor = self.chance.above(max(0, _FLOOR + _FLOOR_GROWTH * math.log(self.mean_passage / 10)))
+        floor = self.chance.at(max(0, _FLOOR + _FLOOR_GROWTH * math.log(self.mean_passage / 10)))
         meaningless = all(source == HASHED for source in query.sources)
         return kernel.Formula(
             *(part / sum(parts) for part in parts),
@@ -141,31 +145,33 @@ class Ranker:
             folded=matching.FOLDED,
             k1=_K1,
             b=_B,
-            mean_length=self.mean_page,
+            mean_page=self.mean_page,
             query_bm25=query_bm25,
             norm=math.hypot(*query.sums.tolist()) / len(query.sums),
-            least_cosine=math.inf if meaningless else self.chance.beaten_by(self.passage_count),
-            least_before_last=self.chance.above(_BEFORE_PARTICLE),
+            min_passage_cosine=math.inf if meaningless else self.chance.best_of(self.passage_count),
+            min_before_last=self.chance.at(_BEFORE_PARTICLE),
         )
 
 
-def _trust(query: Query) -> list[float]:
-    """0 for a word that is matched by its spelling alone, and 1 for one that has a meaning too.
+def _semantic_weights(query: Query) -> list[float]:
+    """Returns 0 for a word that is matched by its spelling alone, and 1 if it has a meaning too.
 
-    A number is not like the next one, and a name that a note has is not a slip for another word.
+    A number is not like the next one, and a name that a note has is not a typo for another word.
     Alone, such a name keeps its guess, since the notes that have it come first in any case.
     """
     several = len(query.words) > 1
     return [
         source != HASHED
         and sum(map(str.isdecimal, word)) <= _SMALL_NUMBER
-        and not (source == GUESSED and held and several)
-        for word, source, held in zip(query.words, query.sources, query.frequencies, strict=True)
+        and not (source == GUESSED and frequency and several)
+        for word, source, frequency in zip(
+            query.words, query.sources, query.frequencies, strict=True
+        )
     ]
 
 
 def _spellings(query: Query) -> "tuple[array[int], array[float]]":
-    """The keys and strengths of `kernel.Query`."""
+    """Returns the keys and strengths of `kernel.PackedQuery`."""
     started = (term << kernel.WORD_BITS | query.unfinished for term in query.completions.tolist())
     strengths = dict.fromkeys(started, matching.PART)
     for row, matches in enumerate(query.matches):

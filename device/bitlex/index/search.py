@@ -6,30 +6,30 @@ import numpy as np
 
 from bitlex.arrays import Floats, Ints
 from bitlex.index import candidates, query, spans
-from bitlex.index.columns import runs
 from bitlex.index.hit import Hit, marked
 from bitlex.index.notes import Notes
 from bitlex.kernel import ranking as kernel
+from bitlex.kernel import runs
 
 # Of each kind. More are tried where the pages of a few long notes crowd the others out.
 _CANDIDATES = (40, 400, 4000, 40_000)
 
 
 def search(notes: Notes, text: str, k: int, numbers: "Ints | None") -> list[Hit]:
-    """`numbers` are the only notes allowed: live, distinct and ascending."""
+    """Returns the best hits. `numbers` are the only notes allowed: live, distinct and ascending."""
     store = notes.store
     if not k or not len(store) or not len(store.terms):
         return []
     ranker = notes.ranker
-    if not (asked := query.read(store, text, ranker.akin)):
+    if not (parsed := query.read(store, text, ranker.min_cosine)):
         return []
-    among = None if numbers is None else runs(store.notes.values, numbers)[0]
-    scoring = ranker.scoring(asked)
-    shares = [word.share for word in scoring.query.words]
+    among = None if numbers is None else runs.select(store.notes.values, numbers)[0]
+    scoring = ranker.scoring(parsed)
+    boosts = [word.boost for word in scoring.query.words]
     for count in _CANDIDATES:
-        pages = candidates.find(ranker, asked, shares, max(count, 2 * k), among)
+        pages = candidates.find(ranker, parsed, boosts, max(count, 2 * k), among)
         scores, passages = kernel.score(ranker.corpus, *scoring, pages)
-        scores = ranker.in_context(asked, scoring, scores, passages)
+        scores = ranker.reranked(parsed, scoring, scores, passages)
         best = _best(store.notes.values.searchsorted(pages, "right") - 1, scores, k)
         if len(best) == min(k, np.count_nonzero(scores)) or len(pages) == len(store):
             break
@@ -39,13 +39,13 @@ def search(notes: Notes, text: str, k: int, numbers: "Ints | None") -> list[Hit]
         whole = notes.text_list.raw(note).decode(errors="replace")
         start, end = store.spans.values[passages[at]].tolist()
         hit = Hit(notes.ids.item(note), whole, scores.item(at), whole[start:end].strip())
-        find = partial(spans.find, ranker, scoring, asked.words, note, whole, passages.item(at))
+        find = partial(spans.find, ranker, scoring, parsed.words, note, whole, passages.item(at))
         hits.append(marked(hit, find))
     return hits
 
 
 def _best(owners: Ints, scores: Floats, k: int) -> dict[int, int]:
-    """Up to `k` notes, best first, each with the place of its best page."""
+    """Returns up to `k` notes, best first, each with the place of its best page."""
     order = (-scores).argsort(kind="stable")[: np.count_nonzero(scores)]
     best: dict[int, int] = {}
     for note, at in zip(owners[order].tolist(), order.tolist(), strict=True):

@@ -1,7 +1,7 @@
-"""Where the words that matched a query stand in a note, as it was typed."""
+"""Highlighting: where the words that matched a query stand in a note, as it was typed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
@@ -18,86 +18,80 @@ _BLOCK = 1 << 14  # terms that are compared with the query at a time
 
 
 def find(
-    ranker: Ranker, scoring: Scoring, asked: list[str], note: int, text: str, best: int
+    ranker: Ranker, scoring: Scoring, query_words: list[str], note: int, text: str, best: int
 ) -> Spans:
-    """For the query's words `asked`, in a note whose best passage is `best`."""
+    """Returns the spans to highlight in a note whose best passage is `best`."""
     store = ranker.store
     first, end = store.pages.values[store.notes.values[note : note + 2]].tolist()
-    bounds, tokens = store.passages.values[first : end + 1].tolist(), store.tokens.values
-    whole, alike = _matching_terms(ranker, scoring, np.unique(tokens[bounds[0] : bounds[-1]]))
-    if not alike:
-        terms = np.unique(tokens[bounds[best - first] : bounds[best - first + 1]])
-        alike = _nearest_terms(ranker, scoring, terms)
-    matched, spans = whole | alike, []
-    wanted = {store.terms.word_list[term]: term in whole for term in matched}
+    bounds, term_ids = store.passages.values[first : end + 1].tolist(), store.term_ids.values
+    whole, similar = _matching_terms(ranker, scoring, np.unique(term_ids[bounds[0] : bounds[-1]]))
+    if not similar:
+        terms = np.unique(term_ids[bounds[best - first] : bounds[best - first + 1]])
+        similar = _nearest_terms(ranker, scoring, terms)
+    matched, spans = whole | similar, []
+    is_whole = {store.terms.word_list[term]: term in whole for term in matched}
     for row, (start, stop) in enumerate(pairwise(bounds), first):
-        if not matched.isdisjoint(tokens[start:stop].tolist()):
+        if not matched.isdisjoint(term_ids[start:stop].tolist()):
             start, stop = store.spans.values[row].tolist()
-            passage = passages.reading(text, start, stop)
+            passage = passages.with_overlap(text, start, stop)
             (found,) = words.split(store.stack, store.stack.reader.read(passage))
-            placed = [*zip(found.tokens, found.starts, strict=True), *found.further]
-            marks = np.array(_marks(placed, wanted, asked), np.intp).reshape(-1, 2)
+            placed = [*zip(found.simple, found.starts, strict=True), *found.extra]
+            marks = np.array(_marks(placed, is_whole, query_words), np.intp).reshape(-1, 2)
             spans += _merged((as_typed(passage, marks) + start).tolist())
     return _merged(spans)
 
 
-def _marks(found: list[tuple[str, int]], wanted: dict[str, bool], asked: list[str]) -> Spans:
-    """In the folded text. `wanted` says of each word to mark whether it matched as a whole.
+def _marks(
+    found: list[tuple[str, int]], is_whole: dict[str, bool], query_words: list[str]
+) -> Spans:
+    """Returns spans of the folded text. `is_whole` says of each word to mark how it matched.
 
-    One that did not gives way to a word within it, as bob.smith does to smith.
+    A partial match gives way to a word within it, as bob.smith does to smith.
     """
-    found = sorted((w for w in found if w[0] in wanted), key=lambda w: len(spelling.bare(w[0])))
+    found = sorted((w for w in found if w[0] in is_whole), key=lambda w: len(spelling.bare(w[0])))
     marks: Spans = []
     starts: set[int] = set()
     for term, at in found:
         word = spelling.bare(term)
-        if wanted[term] or starts.isdisjoint(range(at, at + len(word))):
-            marks += [(at + a, at + b) for a, b in _parts(word, asked)]
+        if is_whole[term] or starts.isdisjoint(range(at, at + len(word))):
+            marks += [(at + a, at + b) for a, b in _parts(word, query_words)]
             starts.add(at)
     return marks
 
 
 def _matching_terms(ranker: Ranker, scoring: Scoring, terms: Ints) -> tuple[set[int], set[int]]:
-    """Those that are a word of the query, and those nearer to a main word than chance allows."""
-    query, whole, alike = scoring.query, set(), set()
-    least = np.array([[word.least] for word in query.words], np.float32)
-    keys = np.asarray(query.keys, np.int64)[
-        np.asarray(query.strengths) >= np.float32(matching.FOLDED)
-    ]
-    held = set(terms.tolist())
-    for key in keys.tolist():
+    """Returns the terms that spell a query word, and those nearer to a main word than chance."""
+    query, whole, similar = scoring.query, set(), set()
+    min_cosines = np.array([[word.min_cosine] for word in query.words], np.float32)
+    present, folded = set(terms.tolist()), float(np.float32(matching.FOLDED))
+    for key, strength in zip(query.keys, query.strengths, strict=True):
         term, row = divmod(key, kernel.MOST_WORDS)
-        if term in held:
+        if strength >= folded and term in present:
             whole.add(term)
-            least[row] = max(least[row, 0], matching.PART)  # then its forms, but not its subject
+            # The word's other forms are still marked, but not words on its subject.
+            min_cosines[row] = max(min_cosines[row, 0], matching.PART)
     for block in (terms[at : at + _BLOCK] for at in range(0, len(terms), _BLOCK)):
         cosines, _ = kernel.compare(ranker.corpus, *scoring, block)
-        alike.update(block[(cosines >= least).any(axis=0)].tolist())
-    return whole, alike
+        similar.update(block[(cosines >= min_cosines).any(axis=0)].tolist())
+    return whole, similar
 
 
 def _nearest_terms(ranker: Ranker, scoring: Scoring, terms: Ints) -> set[int]:
-    """Those that do most to make a passage like the query as a whole."""
+    """Returns the terms that do most to make a passage like the query as a whole."""
     cosines, _ = kernel.compare(ranker.corpus, *scoring, terms)
     weights = np.array([[word.weight] for word in scoring.query.words])
     parts = (weights * cosines).sum(axis=0) * ranker.corpus.weights[terms]
     return set(terms[parts >= _NEARLY_BEST * parts.max(initial=0)].tolist())
 
 
-def _parts(word: str, asked: list[str]) -> Spans:
-    """A word, or each word of a phrase, unless it is a run of words with no space between."""
+def _parts(word: str, query_words: list[str]) -> Spans:
+    """Returns the spans of a word or a phrase's words, or of the query's in an unspaced run."""
     found = []
-    for piece in asked if spelling.UNSPACED.search(word) else ():
-        found += [(at, at + len(piece)) for at in _places(word, piece)]
+    for piece in query_words if spelling.UNSPACED.search(word) else ():
+        found += [(at, at + len(piece)) for at in range(len(word)) if word.startswith(piece, at)]
     if word[0].isalpha():  # the groups of a number stay together
         found = found or [piece.span() for piece in re.finditer(r"\S+", word)]
     return found or [(0, len(word))]
-
-
-def _places(word: str, piece: str) -> Iterator[int]:
-    at = -1
-    while (at := word.find(piece, at + 1)) >= 0:
-        yield at
 
 
 def _merged(spans: Iterable[tuple[int, int]]) -> Spans:

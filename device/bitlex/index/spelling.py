@@ -34,12 +34,12 @@ def bare(word: str) -> str:
 
 
 def language_of(word: str) -> str:
-    """Empty for the table's own."""
+    """Returns the code of a word's language, or "" for the table's own."""
     return word.partition("\n")[2]
 
 
 def forms(word: str) -> list[str]:
-    """The plain forms of a folded word, the usual one first: müller is muller and mueller."""
+    """Returns a folded word's plain forms, the usual one first: müller is muller and mueller."""
     if (word := bare(word)).isascii() and word.isalpha():
         return [word]
     if decimal := _DECIMAL.fullmatch(word):  # 14.50 is not 1450

@@ -17,14 +17,15 @@ from bitlex.strings import Strings
 # unless the number is its own, so every release opens the files of every other.
 _ENCODING = 2
 _STRINGS = ("texts", "words", "spellings")
+_PASSAGE_ARRAYS = ("sizes", "spans", "codes", "fine_codes", "norms", "lengths", "tokens")
 _ARRAYS = (
     *(*_STRINGS, *(f"{name}.offsets" for name in _STRINGS)),
-    *("word_hashes", "word_codes", "word_weights", "word_sources", *Passages._fields),
+    *("word_hashes", "word_codes", "word_weights", "word_sources", *_PASSAGE_ARRAYS),
 )
 
 
 def sections(notes: Notes) -> blx.Sections:
-    """Of the live notes, with no trace of any other."""
+    """Returns the sections of the live notes, with no trace of any other."""
     ids, texts, next_id, terms, passages = notes.contents()
     stack = notes.store.stack
     fields = {
@@ -44,7 +45,7 @@ def sections(notes: Notes) -> blx.Sections:
         "word_codes": terms.codes.values,
         "word_weights": terms.weights.values,
         "word_sources": terms.sources.values,
-        **passages._asdict(),
+        **dict(zip(_PASSAGE_ARRAYS, passages, strict=True)),
     }
     derived = {name: derived[name] for name in derived if name in _needed(stack)}
     return {
@@ -74,13 +75,10 @@ def read(part: blx.Part, stack: Stack) -> Notes:
 
 
 def describe(file: blx.File) -> dict[str, Any]:
-    """What `bitlex info` prints for an index. It needs no table and shows no text."""
+    """Returns what `bitlex info` prints for an index. It needs no table and shows no text."""
     part = part_of(file)
     return {
-        "notes": part.field("notes", int),
-        "passages": part.field("passages", int),
-        "words": part.field("words", int),
-        "bits": part.field("bits", int),
+        **{key: part.field(key, int) for key in ("notes", "passages", "words", "bits")},
         "table": part.field("table", str),
         **{key: part.field("about", dict).get(key) for key in ("licence", "credit")},
     }
@@ -109,7 +107,7 @@ def _read_passages(part: blx.Part, terms: int, stack: Stack) -> Passages:
     """The kernels trust what is checked here."""
     count = part.field("passages", int)
     codes = part.array("codes", np.uint8, count, stack.bits // 8)
-    held = Passages(
+    stored = Passages(
         part.array("sizes", np.int32, part.field("notes", int)),
         part.array("spans", np.int32, count, 2),
         codes,
@@ -119,14 +117,14 @@ def _read_passages(part: blx.Part, terms: int, stack: Stack) -> Passages:
         part.array("tokens", np.int32, None),
     )
     if not (
-        held.sizes.min(initial=1) >= 1
-        and held.sizes.sum(dtype=np.int64) == count
-        and (held.lengths >= (held.norms != 0)).all()
-        and held.lengths.sum(dtype=np.int64) == len(held.tokens)
-        and held.tokens.min(initial=0) >= 0
-        and held.tokens.max(initial=-1) == terms - 1
-        and held.spans.min(initial=0) >= 0
-        and np.isfinite(held.norms).all()
+        stored.sizes.min(initial=1) >= 1
+        and stored.sizes.sum(dtype=np.int64) == count
+        and (stored.lengths >= (stored.norms != 0)).all()
+        and stored.lengths.sum(dtype=np.int64) == len(stored.term_ids)
+        and stored.term_ids.min(initial=0) >= 0
+        and stored.term_ids.max(initial=-1) == terms - 1
+        and stored.spans.min(initial=0) >= 0
+        and np.isfinite(stored.norms).all()
     ):
         raise part.file.damaged("its notes, passages and words do not fit together")
-    return held
+    return stored

@@ -14,11 +14,11 @@ import numpy as np
 
 from bitlex.arrays import Codes, Floats, Ints
 from bitlex.codec import fine_code, sign_code
-from bitlex.index import meanings, passages, words
-from bitlex.index.columns import Column, bounds_of, runs, take_runs
-from bitlex.index.postings import Postings
+from bitlex.index import encoding, passages, words
+from bitlex.index.columns import Column, take_runs
+from bitlex.index.postings import Segment
 from bitlex.index.terms import Numberer, Terms
-from bitlex.kernel import inverted
+from bitlex.kernel import inverted, runs
 from bitlex.network import Words, weighted_sum
 from bitlex.sharing import lazy
 from bitlex.stack import Stack
@@ -26,19 +26,19 @@ from bitlex.text.tokens import Tokens
 
 PAGE = 8  # passages: about as much as a printed page. Words of a query count together within one
 
-_RECENT_TOKENS, _RECENT_SHARE = 1 << 14, 1 / 32  # past both, all postings are made again
+_RECENT_TOKENS, _RECENT_SHARE = 1 << 14, 1 / 32  # past both, the two segments are merged
 
 
 class Passages(NamedTuple):
-    """The passages of some notes, as a file holds them."""
+    """It holds the passages of some notes, as a file does."""
 
     sizes: Ints  # int32[notes]: passages in each
     spans: Ints  # int32[passages, 2]: characters of the note
     codes: Codes  # the signs of each one's vector
     fine_codes: Codes  # `fine_code` of it; no bytes where the table has no context layer
     norms: Floats  # float32[passages]: the length of the weighted sum of its terms
-    lengths: Ints  # int32[passages]: tokens in each
-    tokens: Ints  # int32: terms
+    lengths: Ints  # int32[passages]: terms in each
+    term_ids: Ints  # int32; the file calls them "tokens"
 
 
 @dataclass(frozen=True)
@@ -49,34 +49,34 @@ class Store:
     terms: Terms
     notes: Column  # bounds, in pages
     pages: Column  # bounds, in passages
-    passages: Column  # bounds, in tokens
+    passages: Column  # bounds, in `term_ids`
     spans: Column
     codes: Column
     fine_codes: Column
     norms: Column
-    tokens: Column
+    term_ids: Column
     live: Column  # bool[pages]
-    settled: Postings  # of all but the newest pages
+    main_segment: Segment  # of all but the newest pages
     dead: int = 0  # pages
-    dead_frequencies: "Ints | None" = None  # by term, for the terms that there were at the time
+    dead_frequencies: "Ints | None" = None  # by term, up to the last term at the last removal
 
     @classmethod
-    def of(cls, stack: Stack, terms: Terms, held: Passages) -> "Store":
-        pages_of_notes, page_sizes = _paginate(held.sizes)
-        pages, passages = bounds_of(page_sizes), bounds_of(held.lengths)
+    def of(cls, stack: Stack, terms: Terms, stored: Passages) -> "Store":
+        pages_of_notes, page_sizes = _paginate(stored.sizes)
+        pages, passages = runs.bounds_of(page_sizes), runs.bounds_of(stored.lengths)
         return cls(
             stack,
             terms,
-            notes=Column(bounds_of(pages_of_notes)),
+            notes=Column(runs.bounds_of(pages_of_notes)),
             pages=Column(pages),
             passages=Column(passages),
-            spans=Column(held.spans),
-            codes=Column(held.codes),
-            fine_codes=Column(held.fine_codes),
-            norms=Column(held.norms),
-            tokens=Column(held.tokens),
+            spans=Column(stored.spans),
+            codes=Column(stored.codes),
+            fine_codes=Column(stored.fine_codes),
+            norms=Column(stored.norms),
+            term_ids=Column(stored.term_ids),
             live=Column(np.ones(len(page_sizes), np.bool_)),
-            settled=Postings(held.tokens, passages[pages], len(terms)),
+            main_segment=Segment(stored.term_ids, passages[pages], len(terms)),
         )
 
     @classmethod
@@ -84,14 +84,14 @@ class Store:
         return cls.of(stack, *_encode(stack, Terms.empty(stack.bits), ()))
 
     def __len__(self) -> int:
-        """The live pages."""
+        """Counts the live pages."""
         return len(self.live) - self.dead
 
     def holds(self, note: int) -> bool:
         return bool(self.live.values[self.notes.values[note]])
 
     def plus(self, texts: Sequence[str]) -> "Store":
-        """With one or more further notes."""
+        """Returns a store with one or more further notes."""
         terms, new = _encode(self.stack, self.terms, texts)
         pages_of_notes, page_sizes = _paginate(new.sizes)
         return replace(
@@ -104,27 +104,27 @@ class Store:
             codes=self.codes.plus(new.codes),
             fine_codes=self.fine_codes.plus(new.fine_codes),
             norms=self.norms.plus(new.norms),
-            tokens=self.tokens.plus(new.tokens),
+            term_ids=self.term_ids.plus(new.term_ids),
             live=self.live.plus(np.ones(len(page_sizes), np.bool_)),
-        )._settle()
+        )._merged()
 
     def minus(self, notes: Ints) -> "Store":
-        pages, _ = runs(self.notes.values, notes)
+        pages, _ = runs.select(self.notes.values, notes)
         live = self.live.values.copy()
         live[pages] = False
         starts, ends = (self.passages.values[self.pages.values[at]] for at in (pages, pages + 1))
-        frequencies = inverted.frequencies(self.tokens.values, starts, ends, len(self.terms))
+        frequencies = inverted.frequencies(self.term_ids.values, starts, ends, len(self.terms))
         if self.dead_frequencies is not None:
             frequencies[: len(self.dead_frequencies)] += self.dead_frequencies
         dead = self.dead + len(pages)
         return replace(self, live=Column(live), dead=dead, dead_frequencies=frequencies)
 
     def select(self, notes: Ints) -> tuple[Terms, Passages]:
-        """These notes in this order, with no trace of any other, not even its words."""
-        rows, bounds = runs(self.pages.values[self.notes.values], notes)
-        tokens, token_bounds = take_runs(self.tokens.values, self.passages.values, rows)
+        """Returns these notes in this order, with no trace of any other, not even its words."""
+        rows, bounds = runs.select(self.pages.values[self.notes.values], notes)
+        term_ids, token_bounds = take_runs(self.term_ids.values, self.passages.values, rows)
         used = np.zeros(len(self.terms), np.bool_)
-        used[tokens] = True
+        used[term_ids] = True
         return self.terms.select(np.flatnonzero(used)), Passages(
             sizes=np.diff(bounds).astype(np.int32),
             spans=self.spans.values.take(rows, axis=0),
@@ -132,42 +132,42 @@ class Store:
             fine_codes=self.fine_codes.values.take(rows, axis=0),
             norms=self.norms.values[rows],
             lengths=np.diff(token_bounds).astype(np.int32),
-            tokens=(used.cumsum(dtype=np.int32) - 1)[tokens],
+            term_ids=(used.cumsum(dtype=np.int32) - 1)[term_ids],
         )
 
     @lazy
-    def page_tokens(self) -> Ints:
-        """int64[pages + 1]: their bounds in the tokens."""
+    def page_bounds(self) -> Ints:
+        """int64[pages + 1]: each page's bounds in `term_ids`."""
         return self.passages.values[self.pages.values]
 
     @lazy
-    def postings(self) -> tuple[Postings, ...]:
-        first = self.settled.end
+    def segments(self) -> tuple[Segment, ...]:
+        first = self.main_segment.end
         if first == len(self.live):
-            return (self.settled,)
-        recent = Postings(self.tokens.values, self.page_tokens[first:], len(self.terms), first)
-        return self.settled, recent
+            return (self.main_segment,)
+        recent = Segment(self.term_ids.values, self.page_bounds[first:], len(self.terms), first)
+        return self.main_segment, recent
 
     @lazy
     def frequencies(self) -> Ints:
-        """int64[terms]: the live pages that hold each."""
+        """int64[terms]: each term's document frequency, among the live pages."""
         counts = np.zeros(len(self.terms), np.int64)
-        for postings in self.postings:
-            counts[: len(postings.frequencies)] += postings.frequencies
+        for segment in self.segments:
+            counts[: len(segment.frequencies)] += segment.frequencies
         if self.dead_frequencies is not None:
             counts[: len(self.dead_frequencies)] -= self.dead_frequencies
         return counts
 
-    def _settle(self) -> "Store":
-        recent = len(self.tokens) - self.passages.values[self.pages.values[self.settled.end]]
-        if recent <= max(_RECENT_TOKENS, _RECENT_SHARE * len(self.tokens)):
+    def _merged(self) -> "Store":
+        recent = len(self.term_ids) - self.passages.values[self.pages.values[self.main_segment.end]]
+        if recent <= max(_RECENT_TOKENS, _RECENT_SHARE * len(self.term_ids)):
             return self
-        settled = Postings(self.tokens.values, self.page_tokens, len(self.terms))
-        return replace(self, settled=settled)
+        main_segment = Segment(self.term_ids.values, self.page_bounds, len(self.terms))
+        return replace(self, main_segment=main_segment)
 
 
 def _paginate(sizes: Ints) -> tuple[Ints, Ints]:
-    """For notes of so many passages: the pages in each, and the passages on each page."""
+    """Returns the pages in each note, and the passages on each page, from the notes' sizes."""
     if sizes.max(initial=0) <= PAGE:
         return np.ones_like(sizes), sizes
     counts = (sizes + (PAGE - 1)) // PAGE
@@ -180,32 +180,32 @@ def _paginate(sizes: Ints) -> tuple[Ints, Ints]:
 def _encode(stack: Stack, terms: Terms, texts: Sequence[str]) -> tuple[Terms, Passages]:
     sizes, spans = array("i"), array("i")
 
-    def readings() -> Iterator[str]:
+    def passage_texts() -> Iterator[str]:
         for text in texts:
             sizes.append(0)
             for span in passages.split(text):
                 sizes[-1] += 1
                 spans.extend(span)
-                yield passages.reading(text, *span)
+                yield passages.with_overlap(text, *span)
 
     batches = []
-    for batch in stack.reader.read_batches(readings()):
-        numberer, found = Numberer(terms), [each.words for each in words.split(stack, batch)]
-        tokens = np.fromiter(map(numberer.__getitem__, chain.from_iterable(found)), np.int32)
+    for tokens in stack.reader.read_batches(passage_texts()):
+        numberer, found = Numberer(terms), [each.all for each in words.split(stack, tokens)]
+        term_ids = np.fromiter(map(numberer.__getitem__, chain.from_iterable(found)), np.int32)
         lengths = np.fromiter(map(len, found), np.int32, len(found))
         terms = terms.plus(stack, numberer.new)
-        batches.append((*_vectors(stack, terms, batch, tokens, lengths), lengths, tokens))
+        batches.append((*_vectors(stack, terms, tokens, term_ids, lengths), lengths, term_ids))
     columns = map(np.concatenate, zip(*batches, strict=True)) if batches[1:] else batches[0]
     return terms, Passages(np.asarray(sizes), np.asarray(spans).reshape(-1, 2), *columns)
 
 
 def _vectors(
-    stack: Stack, terms: Terms, batch: Tokens, tokens: Ints, lengths: Ints
+    stack: Stack, terms: Terms, tokens: Tokens, term_ids: Ints, lengths: Ints
 ) -> tuple[Codes, Codes, Floats]:
     """Returns the codes, fine codes and norms of some passages, from their texts and terms."""
-    codes, weights = terms.codes.values.take(tokens, 0), terms.weights.values[tokens]
-    sums = weighted_sum(Words(codes, weights, bounds_of(lengths)))
-    vectors, floats = meanings.in_context(stack, batch, sums), sums.astype(np.float32)
+    codes, weights = terms.codes.values.take(term_ids, 0), terms.weights.values[term_ids]
+    sums = weighted_sum(Words(codes, weights, runs.bounds_of(lengths)))
+    vectors, floats = encoding.contextual_vectors(stack, tokens, sums), sums.astype(np.float32)
     coarse = sign_code(vectors)
     fine = fine_code(vectors) if stack.encoder.context else coarse[:, :0]
     return coarse, fine, np.sqrt(np.einsum("pb,pb->p", floats, floats))

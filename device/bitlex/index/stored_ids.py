@@ -20,10 +20,10 @@ ARRAYS = ("ids", "id_numbers", "id_strings", "id_strings.offsets")
 
 
 class _StringIds(Column):
-    """A search reads a few of them. The JSON is read, and checked, when all are wanted."""
+    """A search reads a few of them. The JSON is read, and checked, when all are needed."""
 
     def __init__(self, part: blx.Part) -> None:
-        self._part, self._room = part, []
+        self._part, self._spare = part, []
         self._strings = Strings.read(part, "id_strings", part.field("notes", int))
 
     def __len__(self) -> int:
@@ -48,7 +48,7 @@ def sections(ids: list[Id]) -> blx.Sections:
 
 
 def read(part: blx.Part) -> tuple[Column, int]:
-    """The ids, and the greatest number among them or -1."""
+    """Returns the ids, and the greatest number among them or -1."""
     if "id_numbers" in part:
         numbers = part.array("id_numbers", np.int64, part.field("notes", int))
         if not np.diff(np.sort(numbers)).all():

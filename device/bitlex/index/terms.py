@@ -1,4 +1,4 @@
-"""The distinct words of an index. A term is a word's number."""
+"""The index's term dictionary. A term is the number of a distinct word."""
 
 import zlib
 from bisect import bisect_left
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bitlex.arrays import Ints
-from bitlex.index import meanings, spelling
+from bitlex.index import encoding, spelling
 from bitlex.index.columns import Column, Numbering, TextColumn
 from bitlex.kernel import hamming, inverted
 from bitlex.sharing import lazy
@@ -22,7 +22,7 @@ class Terms:
     hashes: Column  # uint32[terms, 2]: the CRC-32 of its first and its last plain form
     codes: Column  # uint8[terms, bytes]
     weights: Column  # uint8[terms]
-    sources: Column  # uint8[terms]: see `meanings`
+    sources: Column  # uint8[terms]: see `encoding`
     inherited: Numbering | None = None
 
     @classmethod
@@ -36,7 +36,7 @@ class Terms:
 
     @lazy
     def numbers(self) -> Numbering:
-        """From word to term. A search needs none, so an index that is only opened makes none."""
+        """It maps words to terms. A search needs none, so opening an index makes none."""
         return self.inherited or Numbering.of(self.word_list)
 
     @lazy
@@ -62,16 +62,18 @@ class Terms:
         return np.sort(np.concatenate([keys[0], keys[1][keys[1] != keys[0]]])).data
 
     def with_form(self, form: str) -> list[int]:
-        """The terms that have this plain form."""
-        keys, least, line = self._by_hash, _hash(form) << 32, f"\n{form}\n".encode()
-        same_hash = keys[bisect_left(keys, least) : bisect_left(keys, least + (1 << 32))]
-        return [key - least for key in same_hash if line in self.spelling_list.raw(key - least)]
+        """Returns the terms that have this plain form."""
+        keys, first_key, line = self._by_hash, _hash(form) << 32, f"\n{form}\n".encode()
+        same_hash = keys[bisect_left(keys, first_key) : bisect_left(keys, first_key + (1 << 32))]
+        return [
+            key - first_key for key in same_hash if line in self.spelling_list.raw(key - first_key)
+        ]
 
     def plus(self, stack: Stack, words: list[str]) -> "Terms":
-        """With these words too, which are new."""
+        """Returns a dictionary with these words too, which must be new."""
         if not words:
             return self
-        codes, weights, sources = meanings.of_words(stack, words)
+        codes, weights, sources = encoding.encode_words(stack, words)
         spellings = ["\n".join(["", *spelling.forms(word), ""]) for word in words]
         ends = (forms[at] for forms in map(str.split, spellings) for at in (0, -1))
         return Terms(

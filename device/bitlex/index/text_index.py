@@ -159,7 +159,7 @@ class TextIndex(Mapping[Id, str]):
 
         def change(notes: Notes) -> tuple[Notes, list[Id]]:
             fresh = range(notes.next_id, notes.next_id + len(listed))
-            new: list[Id] = [*fresh] if given is None else _free(notes, given, len(listed))
+            new: list[Id] = [*fresh] if given is None else _unused_ids(notes, given, len(listed))
             return notes.plus(new, listed), new
 
         return self._commit(change)
@@ -261,7 +261,7 @@ def _as_id(id: object) -> Id:
 
 
 def _keys(ids: Any) -> Any:
-    """Where ids are wanted, a mapping such as an index means its keys."""
+    """Where ids are expected, a mapping such as an index means its keys."""
     return list(ids) if isinstance(ids, Mapping) else ids
 
 
@@ -275,8 +275,8 @@ def _numbers(notes: Notes, ids: Iterable[object]) -> Ints:
     return np.array(sorted({_number(notes, id) for id in ids}), np.int64)
 
 
-def _free(notes: Notes, ids: list[Id], count: int) -> list[Id]:
-    """The ids, if they can name so many new texts."""
+def _unused_ids(notes: Notes, ids: list[Id], count: int) -> list[Id]:
+    """Returns the ids, if they are unused and there is one for each new text."""
     if len(ids) != count:
         raise BitlexError(f"expected {count} ids, one for each text, found {len(ids)}")
     seen: set[Id] = set()

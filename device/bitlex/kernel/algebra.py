@@ -12,7 +12,7 @@ _SMALL = 32  # rows, up to which numpy's own solver is quick enough anywhere
 
 
 def multiply(a: Floats, b: Floats) -> Floats:
-    """`a @ b` for finite matrices, in float64. A triangular `a` takes half the time."""
+    """Returns `a @ b` for finite matrices, in float64. A triangular `a` takes half the time."""
     if not (native := library()):
         return np.matmul(a, b, dtype=np.float64)
     (rows, depth), columns = a.shape, b.shape[1]
@@ -29,17 +29,18 @@ def multiply(a: Floats, b: Floats) -> Floats:
     return out[:rows, :columns]
 
 
-def inverse_factor(matrix: Floats) -> Floats:
-    """The lower triangular W for which `W.T @ W` is the inverse of a positive definite matrix.
+def inverse_cholesky(matrix: Floats) -> Floats:
+    """Returns the inverse W of a positive definite matrix's Cholesky factor.
 
-    W is the inverse of the Cholesky factor. It is found by halves, so most work is in products.
+    So `W.T @ W` is the matrix's inverse. It recurses on a Schur complement, so most work is in
+    products.
     """
     if len(matrix) <= _SMALL:
         return np.tril(np.linalg.inv(np.linalg.cholesky(matrix)))
     half, factor = len(matrix) // 2, np.zeros(matrix.shape)
-    top = factor[:half, :half] = inverse_factor(matrix[:half, :half])
+    top = factor[:half, :half] = inverse_cholesky(matrix[:half, :half])
     across = multiply(top, matrix[:half, half:])
-    bottom = inverse_factor(matrix[half:, half:] - multiply(across.T, across))
+    bottom = inverse_cholesky(matrix[half:, half:] - multiply(across.T, across))
     factor[half:, half:] = bottom
     factor[half:, :half] = -multiply(bottom, multiply(top.T, across).T)
     return factor

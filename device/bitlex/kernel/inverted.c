@@ -1,15 +1,15 @@
-/* From terms to the pages that hold them, and from a piece of a word to its terms.
+/* The inverted index's loops, and a substring search among its terms.
    inverted.py holds the twins that define the results. */
 #include "hamming.h"
 
-/* Page i has the terms from tokens[starts[i]] up to tokens[ends[i]]. Each distinct term of a page
+/* Page i has the terms from ids[starts[i]] up to ids[ends[i]]. Each distinct term of a page
    takes the next place in `postings`, if that is given, and adds one to counts[term], which is that
    place. A term whose count is negative is passed over. `seen` has a zero for each term. */
-EXPORT void bitlex_tally(const int32_t *tokens, const int64_t *starts, const int64_t *ends,
+EXPORT void bitlex_tally(const int32_t *ids, const int64_t *starts, const int64_t *ends,
                          int32_t pages, int32_t *seen, int64_t *counts, int32_t *postings) {
     for (int32_t page = 0; page < pages; page++)
         for (int64_t at = starts[page]; at < ends[page]; at++) {
-            int32_t term = tokens[at];
+            int32_t term = ids[at];
             if (counts[term] < 0) continue;
             int32_t first = seen[term] <= page; /* a branch on this would be slow */
             seen[term] = page + 1;
@@ -18,22 +18,24 @@ EXPORT void bitlex_tally(const int32_t *tokens, const int64_t *starts, const int
         }
 }
 
-/* Term t is on postings[offsets[t]] up to postings[offsets[t + 1]]. Adds each term's gain, which is
+/* Term t is on postings[offsets[t]] up to postings[offsets[t + 1]]. Adds each term's gain, if it is
    above zero, to the totals of its pages, which start as zeros. Then writes each such page once, in
    the order met, with its total times its factor, unless that is zero. Returns how many it wrote. */
 EXPORT int64_t bitlex_accumulate(const int64_t *offsets, const int32_t *postings,
                                  const int64_t *terms, const float *gains, int64_t count,
                                  const float *factors, float *totals, int64_t *pages,
                                  float *scores) {
-    int64_t met = 0, kept = 0;
-    for (int64_t i = 0; i < count; i++)
+    int64_t touched = 0, kept = 0;
+    for (int64_t i = 0; i < count; i++) {
+        if (!(gains[i] > 0)) continue; /* a total of zero must mean that a page is not listed yet */
         for (int64_t at = offsets[terms[i]]; at < offsets[terms[i] + 1]; at++) {
             int32_t page = postings[at];
-            pages[met] = page;
-            met += totals[page] == 0;
+            pages[touched] = page;
+            touched += totals[page] == 0;
             totals[page] += gains[i];
         }
-    for (int64_t i = 0; i < met; i++) {
+    }
+    for (int64_t i = 0; i < touched; i++) {
         int64_t page = pages[kept] = pages[i];
         scores[kept] = totals[page] * factors[page];
         kept += scores[kept] > 0;
@@ -92,19 +94,19 @@ EXPORT int64_t bitlex_containing(const uint8_t *data, const int64_t *offsets, in
     return (avx2 ? containing_avx2 : containing)(data, offsets, count, needle, size, strings);
 }
 
-enum { SPAN = 1024 }; /* tokens; a run has at most 255 */
+enum { SPAN = 1024 }; /* ids; a run has at most 255 */
 
-/* Run i is the next lengths[i] tokens. Writes the sum of each run's values, times its factor. */
-EXPORT void bitlex_totals(const uint16_t *tokens, const uint8_t *lengths, int64_t runs,
+/* Run i is the next lengths[i] ids. Writes the sum of each run's values, times its factor. */
+EXPORT void bitlex_totals(const uint16_t *ids, const uint8_t *lengths, int64_t runs,
                           const uint16_t *values, const float *factors, float *totals) {
     uint32_t sums[SPAN + 1]; /* running totals: a loop for each run would be mispredicted */
     sums[0] = 0;
     for (int64_t first = 0, end; first < runs; first = end) {
         int32_t count = 0;
         for (end = first; end < runs && count + lengths[end] <= SPAN; end++) count += lengths[end];
-        for (int32_t at = 0; at < count; at++) sums[at + 1] = sums[at] + values[tokens[at]];
+        for (int32_t at = 0; at < count; at++) sums[at + 1] = sums[at] + values[ids[at]];
         for (int32_t at = 0; first < end; at += lengths[first++])
             totals[first] = (float)(int32_t)(sums[at + lengths[first]] - sums[at]) * factors[first];
-        tokens += count;
+        ids += count;
     }
 }

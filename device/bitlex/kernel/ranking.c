@@ -7,20 +7,20 @@ enum { WORD_BITS = 6, MOST_WORDS = 1 << WORD_BITS };
 typedef struct {
     const int64_t *pages, *passages;
     const float *norms;
-    const int32_t *tokens;
+    const int32_t *term_ids;
     const uint8_t *codes, *weights;
     const float *importance;
     intptr_t width;
 } Corpus;
 
 typedef struct {
-    float weight, share, importance, trust, least, previous;
+    float weight, boost, importance, semantic, min_cosine, previous;
 } Word;
 
 typedef struct {
     float cosine, bm25, recall, precision, order;
-    float floor, synonym, common, folded, k1, b, mean_length, query_bm25, norm;
-    float least_cosine, least_before_last;
+    float floor, synonym, common, folded, k1, b, mean_page, query_bm25, norm;
+    float min_passage_cosine, min_before_last;
 } Formula;
 
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     const int64_t *keys;
     const float *strengths;
     int64_t spellings;
-} Query;
+} PackedQuery;
 
 /* What the passages of one page add up to. */
 typedef struct {
@@ -42,8 +42,8 @@ static float larger(float a, float b) { return a > b ? a : b; }
 static float smaller(float a, float b) { return a < b ? a : b; }
 
 /* Each query word's cosine with a term, and how well the term matches it. */
-static void compare(const Corpus *corpus, const Query *query, const Formula *formula, int64_t term,
-                    float *cosines, float *matches) {
+static void compare(const Corpus *corpus, const PackedQuery *query, const Formula *formula,
+                    int64_t term, float *cosines, float *matches) {
     int64_t at = 0;
     for (int64_t high = query->spellings; at < high;) {
         int64_t middle = (at + high) >> 1;
@@ -58,7 +58,7 @@ static void compare(const Corpus *corpus, const Query *query, const Formula *for
     for (int32_t i = 0; i < query->count; i++) {
         const Word *word = query->words + i;
         float cosine = 1 - per_bit * (float)plain_distance(code, query->codes + i * width, width);
-        cosines[i] = spelt ? cosine : cosine * word->trust;
+        cosines[i] = spelt ? cosine : cosine * word->semantic;
         float commoner = larger(0, 1 - corpus->importance[term] / word->importance);
         matches[i] =
             larger(0, cosines[i] - formula->floor) * slope * (1 - formula->common * commoner);
@@ -70,17 +70,17 @@ static void compare(const Corpus *corpus, const Query *query, const Formula *for
     }
 }
 
-/* The parts of the score that belong to one passage, which has tokens. */
-static float score_passage(const Corpus *corpus, const Query *query, const Formula *formula,
+/* The parts of the score that belong to one passage, which is not empty. */
+static float score_passage(const Corpus *corpus, const PackedQuery *query, const Formula *formula,
                            int64_t passage, Totals *page) {
-    /* Of the token in hand and the one before it, in turns. */
+    /* These hold the current term's and the previous one's, in turns. */
     float cosines[2][MOST_WORDS], matches[2][MOST_WORDS];
     float best[MOST_WORDS], pairs[MOST_WORDS], product = 0, matched = 0, importance = 0;
     int64_t first = corpus->passages[passage];
     int32_t last = query->count - 1;
     for (int32_t i = 0; i <= last; i++) best[i] = pairs[i] = 0;
     for (int64_t at = first; at < corpus->passages[passage + 1]; at++) {
-        int32_t term = corpus->tokens[at], now = at & 1;
+        int32_t term = corpus->term_ids[at], now = at & 1;
         float dot = 0, closest = 0;
         compare(corpus, query, formula, term, cosines[now], matches[now]);
         for (int32_t i = 0; i <= last; i++) {
@@ -90,24 +90,24 @@ static float score_passage(const Corpus *corpus, const Query *query, const Formu
             dot += word->weight * cosines[now][i];
             closest = larger(closest, match);
             page->squares[i] += match * match;
-            page->related |= cosines[now][i] >= word->least;
+            page->related |= cosines[now][i] >= word->min_cosine;
             best[i] = larger(best[i], match);
             if (at > first && previous >= 0)
                 pairs[i] = larger(pairs[i], match * matches[!now][previous]);
         }
         if (at > first && last && matches[now][last] >= 1)
-            page->related |= cosines[!now][last - 1] >= formula->least_before_last;
+            page->related |= cosines[!now][last - 1] >= formula->min_before_last;
         product += dot * corpus->weights[term];
         matched += closest * corpus->importance[term];
         importance += corpus->importance[term];
     }
     page->product += product;
-    page->related |= product > formula->least_cosine * formula->norm * corpus->norms[passage];
+    page->related |= product > formula->min_passage_cosine * formula->norm * corpus->norms[passage];
 
     float recall = 0, order = 0;
     for (int32_t i = 0; i <= last; i++) {
         page->best[i] = larger(page->best[i], best[i]);
-        recall += query->words[i].share * best[i];
+        recall += query->words[i].boost * best[i];
         order += pairs[i];
     }
     if (last) order /= (float)last;
@@ -117,7 +117,7 @@ static float score_passage(const Corpus *corpus, const Query *query, const Formu
 }
 
 /* 0 unless the page is related. */
-static float score_page(const Corpus *corpus, const Query *query, const Formula *formula,
+static float score_page(const Corpus *corpus, const PackedQuery *query, const Formula *formula,
                         int64_t number, int64_t *best_passage) {
     int64_t first = corpus->pages[number], end = corpus->pages[number + 1];
     Totals page;
@@ -134,19 +134,19 @@ static float score_page(const Corpus *corpus, const Query *query, const Formula 
     if (!page.related) return 0;
 
     float length = (float)(int32_t)(corpus->passages[end] - corpus->passages[first]), bm25 = 0;
-    float damping = formula->k1 * (1 - formula->b + formula->b * length / formula->mean_length);
+    float length_norm = formula->k1 * (1 - formula->b + formula->b * length / formula->mean_page);
     for (int32_t i = 0; i < query->count; i++) {
         float best = page.best[i], squares = page.squares[i];
         if (squares > 0)
-            bm25 += query->words[i].share * best * squares / (squares + damping * best * best);
+            bm25 += query->words[i].boost * best * squares / (squares + length_norm * best * best);
     }
     float cosine = smaller(1, larger(0, page.product / larger(formula->norm * norms, 1e-9f)));
     bm25 = smaller(1, bm25 / formula->query_bm25);
     return smaller(1, top + formula->cosine * cosine + formula->bm25 * bm25);
 }
 
-static WIDE float score_page_avx2(const Corpus *corpus, const Query *query, const Formula *formula,
-                                  int64_t number, int64_t *best_passage) {
+static WIDE float score_page_avx2(const Corpus *corpus, const PackedQuery *query,
+                                  const Formula *formula, int64_t number, int64_t *best_passage) {
     return score_page(corpus, query, formula, number, best_passage);
 }
 
@@ -155,7 +155,7 @@ EXPORT void bitlex_score(const Corpus *corpus, const Formula *formula, const Wor
                          const uint8_t *codes, int32_t word_count, const int64_t *keys,
                          const float *strengths, int64_t spellings, const int64_t *pages,
                          int64_t count, float *scores, int64_t *passages, int32_t avx2) {
-    Query query = {words, codes, word_count, keys, strengths, spellings};
+    PackedQuery query = {words, codes, word_count, keys, strengths, spellings};
     for (int64_t n = 0; n < count; n++)
         scores[n] =
             (avx2 ? score_page_avx2 : score_page)(corpus, &query, formula, pages[n], passages + n);

@@ -17,14 +17,14 @@ _BLOCK = 128  # pages at a time in the twin, so that its matrices stay small
 
 
 class Corpus:
-    """Pages of passages of terms, as contiguous arrays whose indices the caller has checked."""
+    """It holds pages of passages of terms, as contiguous arrays that the caller has checked."""
 
     def __init__(self, *arrays: Array) -> None:
         (
             self.pages,  # int64[pages + 1]: bounds in the passages
-            self.passages,  # int64[passages + 1]: bounds in the tokens
+            self.passages,  # int64[passages + 1]: bounds in `term_ids`
             self.norms,  # float32[passages]: the length of each one's sum
-            self.tokens,  # int32[tokens]: terms
+            self.term_ids,  # int32[occurrences]
             self.codes,  # uint8[terms, bytes]
             self.weights,  # uint8[terms]
             self.importance,  # float32[terms], above zero
@@ -33,17 +33,17 @@ class Corpus:
 
 
 class Word(NamedTuple):
-    """One distinct word of a query."""
+    """It describes one distinct word of a query."""
 
     weight: float  # in the query's sum
-    share: float  # of the query's importance
+    boost: float  # its fraction of the query's importance
     importance: float
-    trust: float  # scales its cosine with a term that no word of the query spells
-    least: float  # the cosine with a term that makes a page related
+    semantic: float  # scales its cosine with a term that no word of the query spells
+    min_cosine: float  # the cosine with a term that makes a page related
     previous: int  # the number of the word before it, or -1
 
 
-class Query(NamedTuple):
+class PackedQuery(NamedTuple):
     words: list[Word]
     codes: Codes  # uint8[words, bytes]
     keys: "array[int]"  # int64, ascending: `term << WORD_BITS | word`, where the term spells it
@@ -64,15 +64,15 @@ class Formula(NamedTuple):
     folded: float  # the match of the same word in another spelling
     k1: float
     b: float
-    mean_length: float  # of a page, in tokens
+    mean_page: float  # of a page, in terms
     query_bm25: float  # of the query as a page
     norm: float  # the length of the query's sum, over the bits
-    least_cosine: float  # with a passage, that makes its page related
-    least_before_last: float  # with the last word but one, that does so where the last follows
+    min_passage_cosine: float  # with a passage, that makes its page related
+    min_before_last: float  # with the last word but one, that does so where the last follows
 
 
-def score(corpus: Corpus, query: Query, formula: Formula, pages: Ints) -> tuple[Floats, Ints]:
-    """For each of some pages its score, which is 0 unless it is related, and best passage."""
+def score(corpus: Corpus, query: PackedQuery, formula: Formula, pages: Ints) -> tuple[Floats, Ints]:
+    """Returns each page's score, which is 0 unless the page is related, and its best passage."""
     if not (native := library()) or not len(pages):
         return score_numpy(corpus, query, formula, pages)
     scores, passages = np.empty(len(pages), np.float32), np.empty(len(pages), np.int64)
@@ -87,17 +87,19 @@ def score(corpus: Corpus, query: Query, formula: Formula, pages: Ints) -> tuple[
     return scores, passages
 
 
-def compare(corpus: Corpus, query: Query, formula: Formula, terms: Ints) -> tuple[Floats, Floats]:
-    """Two float32[words, terms]: the cosines, and the matches from 0 to 1. The terms ascend."""
+def compare(
+    corpus: Corpus, query: PackedQuery, formula: Formula, terms: Ints
+) -> tuple[Floats, Floats]:
+    """Returns two float32[words, terms] for ascending terms: cosines, and matches from 0 to 1."""
     rows = hamming.Rows(corpus.codes[terms])
-    apart = np.array([hamming.distances(rows, code) for code in query.codes], np.float32)
-    cosines = 1 - apart / (4 * corpus.codes.shape[1])
+    distances = np.array([hamming.distances(rows, code) for code in query.codes], np.float32)
+    cosines = 1 - distances / (4 * corpus.codes.shape[1])
 
     present = np.isin(np.asarray(query.keys) >> WORD_BITS, terms)
     keys, strengths = np.asarray(query.keys)[present], np.asarray(query.strengths)[present]
     spelt = (keys & MOST_WORDS - 1, terms.searchsorted(keys >> WORD_BITS))
-    _, _, importance, trust, _, _ = np.array(query.words, np.float32).T[:, :, None]
-    cosines *= np.where(np.bincount(spelt[1], minlength=len(terms)), np.float32(1), trust)
+    _, _, importance, semantic, _, _ = np.array(query.words, np.float32).T[:, :, None]
+    cosines *= np.where(np.bincount(spelt[1], minlength=len(terms)), np.float32(1), semantic)
 
     commoner = (1 - corpus.importance[terms] / importance).clip(min=0)
     matches = (cosines - formula.floor).clip(min=0) * (formula.synonym / (1 - formula.floor))
@@ -107,68 +109,65 @@ def compare(corpus: Corpus, query: Query, formula: Formula, terms: Ints) -> tupl
     return cosines, matches
 
 
-def score_numpy(corpus: Corpus, query: Query, formula: Formula, pages: Ints) -> tuple[Floats, Ints]:
+def score_numpy(
+    corpus: Corpus, query: PackedQuery, formula: Formula, pages: Ints
+) -> tuple[Floats, Ints]:
     scores, passages = np.zeros(len(pages), np.float32), corpus.pages[pages]
     lengths = corpus.passages[corpus.pages[pages + 1]] - corpus.passages[passages]
-    with_tokens = np.flatnonzero(lengths)
-    for at in range(0, len(with_tokens), _BLOCK):
-        block = with_tokens[at : at + _BLOCK]
+    with_terms = np.flatnonzero(lengths)
+    for at in range(0, len(with_terms), _BLOCK):
+        block = with_terms[at : at + _BLOCK]
         scored = _score_block(corpus, query, formula, pages[block], lengths[block])
         scores[block], passages[block] = scored
     return scores, passages
 
 
 def _score_block(
-    corpus: Corpus, query: Query, formula: Formula, pages: Ints, lengths: Ints
+    corpus: Corpus, query: PackedQuery, formula: Formula, pages: Ints, lengths: Ints
 ) -> tuple[Floats, Ints]:
-    passages, owners = _expand(corpus.pages, pages)
-    with_tokens = corpus.passages[passages] < corpus.passages[passages + 1]
-    passages, owners = passages[with_tokens], owners[with_tokens]
-    places, passage_of = _expand(corpus.passages, passages)
-    starts, firsts = (np.flatnonzero(np.diff(ids, prepend=-1)) for ids in (passage_of, owners))
-    tokens, norms = corpus.tokens[places], corpus.norms[passages]
-    terms, columns = np.unique(tokens, return_inverse=True)
+    passages, bounds = runs.select(corpus.pages, pages)
+    owners = np.arange(len(pages)).repeat(np.diff(bounds).astype(np.intp))
+    with_terms = corpus.passages[passages] < corpus.passages[passages + 1]
+    passages, owners = passages[with_terms], owners[with_terms]
+    places, bounds = runs.select(corpus.passages, passages)
+    starts, firsts = bounds[:-1].astype(np.intp), np.flatnonzero(np.diff(owners, prepend=-1))
+    term_ids, norms = corpus.term_ids[places], corpus.norms[passages]
+    terms, columns = np.unique(term_ids, return_inverse=True)
     cosines, matches = (matrix[:, columns] for matrix in compare(corpus, query, formula, terms))
-    weight, share, _, _, least, previous = np.array(query.words, np.float32).T[:, :, None]
+    weight, boost, _, _, min_cosine, previous = np.array(query.words, np.float32).T[:, :, None]
 
-    # By token.
-    follows = np.diff(passage_of, prepend=-1) == 0
+    # By occurrence of a term.
+    follows = np.bincount(starts, minlength=len(places)) == 0
     pairs = matches * np.roll(matches[previous[:, 0].astype(int)], 1, axis=1)
     pairs *= follows & (previous >= 0)
-    related = (cosines >= least).any(axis=0)
+    related = (cosines >= min_cosine).any(axis=0)
     if len(weight) > 1:
-        before = np.roll(cosines[-2], 1) >= formula.least_before_last
+        before = np.roll(cosines[-2], 1) >= formula.min_before_last
         related |= follows & before & (matches[-1] >= 1)
 
     # By passage.
     best = np.maximum.reduceat(matches, starts, axis=1)
-    products = np.add.reduceat((weight * cosines).sum(axis=0) * corpus.weights[tokens], starts)
+    products = np.add.reduceat((weight * cosines).sum(axis=0) * corpus.weights[term_ids], starts)
     related = np.logical_or.reduceat(related, starts)
-    related |= products > formula.least_cosine * formula.norm * norms
-    importance = corpus.importance[tokens]
+    related |= products > formula.min_passage_cosine * formula.norm * norms
+    importance = corpus.importance[term_ids]
     precision = np.add.reduceat(importance * matches.max(axis=0), starts)
     precision /= np.add.reduceat(importance, starts)
     if len(weight) > 1:
         order = np.maximum.reduceat(pairs, starts, axis=1).sum(axis=0) / (len(weight) - 1)
     else:
         order = 0.5 * (best[0] >= 1) + 0.5 * (best[0] >= np.float32(formula.folded))
-    local = formula.recall * (share * best).sum(axis=0)
+    local = formula.recall * (boost * best).sum(axis=0)
     local += formula.precision * precision + formula.order * order
     top = np.lexsort((-local, owners))[firsts]
 
     # By page.
     best = np.maximum.reduceat(best, firsts, axis=1)
     squares = np.add.reduceat(matches**2, starts[firsts], axis=1)
-    damping = formula.k1 * (1 - formula.b + formula.b * lengths / formula.mean_length)
-    bm25 = (share * best * squares / (squares + damping * best**2).clip(min=1e-30)).sum(axis=0)
+    length_norm = formula.k1 * (1 - formula.b + formula.b * lengths / formula.mean_page)
+    bm25 = (boost * best * squares / (squares + length_norm * best**2).clip(min=1e-30)).sum(axis=0)
     cosine = np.add.reduceat(products, firsts)
     cosine /= (formula.norm * np.add.reduceat(norms, firsts)).clip(min=1e-9)
     scores = local[top] + formula.cosine * cosine.clip(0, 1)
     scores += formula.bm25 * (bm25 / formula.query_bm25).clip(max=1)
     return scores.clip(max=1) * np.logical_or.reduceat(related, firsts), passages[top]
-
-
-def _expand(bounds: Ints, rows: Ints) -> tuple[Ints, Ints]:
-    """All that lies between the bounds of each row, and the place in `rows` that it came from."""
-    starts, ends = bounds[rows], bounds[rows + 1]
-    return runs.places(starts, ends), np.arange(len(rows)).repeat((ends - starts).astype(np.intp))

@@ -13,7 +13,7 @@ from bitlex.kernel import hamming, inverted, ranking
 @pytest.fixture(params=hamming.available())
 def kernel(request, monkeypatch):
     if request.param == "numpy":
-        monkeypatch.setattr(inverted, "_native", lambda: None)
+        monkeypatch.setattr(inverted, "library", lambda: None)
     with hamming.forced(request.param):
         yield
 
@@ -39,6 +39,14 @@ def test_postings_list_each_page_of_a_term_once_and_add_up_its_gains(kernel, see
     assert found == {page: total for page, total in enumerate(totals) if total}
 
 
+@pytest.mark.parametrize("gain", [0, -1, 1e-60, np.nan])
+def test_a_gain_that_is_not_above_zero_lists_no_page_twice(kernel, gain):
+    offsets, postings = np.arange(0, 303, 3), np.tile(np.arange(3, dtype=np.int32), 100)
+    gains = dict.fromkeys(range(100), gain) | {0: 1, 99: 2}
+    pages, scores = inverted.accumulate(offsets, postings, gains, np.ones(3, np.float32))
+    assert (pages.tolist(), scores.tolist()) == ([0, 1, 2], [3, 3, 3])
+
+
 @pytest.mark.parametrize("count", [0, 1, 40, 400])
 def test_a_needle_is_found_in_every_string_that_has_it(kernel, count):
     draw = random.Random(count)
@@ -61,7 +69,7 @@ def test_the_compiled_score_is_its_twins(kernel, table, seed):
     pages = np.arange(len(ranker.store))
     for size in (1, 1, 2, 3, 8, 90):
         text = " ".join(draw.choices([*words[:-2], "mueller", "ca", *table.words[40:size]], k=size))
-        scoring = ranker.scoring(query.read(ranker.store, text, ranker.akin))
+        scoring = ranker.scoring(query.read(ranker.store, text, ranker.min_cosine))
         scores, passages = ranking.score(ranker.corpus, *scoring, pages)
         expected, best = ranking.score_numpy(ranker.corpus, *scoring, pages)
         np.testing.assert_allclose(scores, expected, atol=1e-4)
@@ -76,8 +84,10 @@ def test_the_cosine_in_a_score_is_the_encoders(kernel, table):
     texts = [" ".join(draw.choices(words, k=draw.randint(1, 6))) for _ in range(50)]
     index.add(texts)
     ranker, text = index._notes.ranker, " ".join(words[:3]) + " "
-    asked, formula = ranker.scoring(query.read(ranker.store, text, ranker.akin))
-    cosine_only = formula._replace(cosine=1, bm25=0, recall=0, precision=0, order=0, least_cosine=0)
+    asked, formula = ranker.scoring(query.read(ranker.store, text, ranker.min_cosine))
+    cosine_only = formula._replace(
+        cosine=1, bm25=0, recall=0, precision=0, order=0, min_passage_cosine=0
+    )
     scores, _ = ranking.score(ranker.corpus, asked, cosine_only, np.arange(len(texts)))
     expected = [max(0, 2 * table.text_similarity(text, other) - 1) for other in texts]
     np.testing.assert_allclose(scores, expected, atol=1e-4)
