@@ -11,7 +11,7 @@ import pytest
 
 import bitlex
 import bitlex_assets
-from bitlex_app.logic import about, lessons
+from bitlex_app.logic import about, teaching
 from bitlex_app.logic.files.documents import Document
 from bitlex_app.logic.files.importing import discard, receive
 from bitlex_app.logic.session import Session
@@ -151,7 +151,7 @@ def test_without_the_starter_the_app_offers_the_users_own_labels(build_with, tmp
     assert (session.models(), session.classifier()) == ([TAUGHT], None)
     assert "Classifier" not in dict(about.facts(session).rows)
 
-    bitlex.Classifier.teach(session.table, lessons.EXAMPLES).save(tmp_path / "Mine.blx")
+    bitlex.Classifier.teach(session.table, teaching.EXAMPLES).save(tmp_path / "Mine.blx")
     receive(session, [Document.at(tmp_path / "Mine.blx")])
     assert about.facts(session).imported == [("model", "Mine")]
     discard(session, "model", "Mine")

@@ -66,10 +66,10 @@ class Tokens:
 
     @lazy
     def bounds(self) -> Ints:
-        """int64[texts + 1]"""
+        """int[texts + 1]: where the tokens of each text start, and where the last ones end."""
         if len(self.typed) == 1:
-            return np.array([0, self.count], np.int64)
-        bounds = np.zeros(len(self.typed) + 1, np.int64)
+            return np.array([0, self.count], np.intp)
+        bounds = np.zeros(len(self.typed) + 1, np.intp)
         bounds[1:] = self.spans[:, 0].searchsorted(np.frombuffer(self.ends, np.int32))
         return bounds
 
