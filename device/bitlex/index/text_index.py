@@ -209,15 +209,15 @@ class TextIndex(Mapping[Id, str]):
         among = None if ids is None else _numbers(notes, as_list("ids", _keys(ids)))
         return search(notes, text, k, among)
 
-    def near_duplicates(self, threshold: float = 0.95) -> list[list[Id]]:
+    def near_duplicates(self, threshold: float = duplicates.COPIES) -> list[list[Id]]:
         """Find the texts that are copies of each other, but for typos and a few everyday words.
 
-        Texts that differ in a number, a name, a negation, the order of their words, or by one word
-        in the place of another, are never grouped.
+        Texts that differ in a number, a negation or the order of their words are never grouped.
 
         Args:
             threshold: How alike each must be to the longest of its group, on the scale of
-                `Table.text_similarity`.
+                `Table.text_similarity`. Below the default, a word may also take the place of
+                another, even of its opposite.
 
         Returns:
             Groups of two or more ids, in the index's order.

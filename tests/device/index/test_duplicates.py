@@ -31,10 +31,7 @@ def groups(*texts, table=TABLE, **options):
         ("Dentist on Monday with the kids", "Dentist on Tuesday with the kids"),
         ("Dentist on 3 March at 10", "Dentist on 3 March at 10 cancelled"),
         ("Anna owes Marco 40 for the tickets", "Marco owes Anna 40 for the tickets"),
-        ("Give the spare keys to Marko", "Give the spare keys to Marco"),
         ("Turn the heating on before we leave", "Turn the heating off before we leave"),
-        ("Buy the shares when the market opens", "Sell the shares when the market opens"),
-        ("Lock the back door at night", "Unlock the back door at night"),
         ("Read the book on C++ templates", "Read the book on C# templates"),
         ("- [ ] pay the gas bill today", "- [x] pay the gas bill today"),
         (LETTER.format("will repair"), LETTER.format("will not repair")),
@@ -45,6 +42,20 @@ def groups(*texts, table=TABLE, **options):
 )
 def test_texts_that_say_different_things_are_no_duplicates(texts, threshold):
     assert groups(*texts, threshold=threshold) == []
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("Give the spare keys to Marko", "Give the spare keys to Marco"),
+        ("Buy the shares when the market opens", "Sell the shares when the market opens"),
+        ("Lock the back door at night", "Unlock the back door at night"),
+        (LETTER.format("will raise"), LETTER.format("will lower")),
+    ],
+)
+def test_a_word_takes_the_place_of_another_only_below_the_default_threshold(texts):
+    assert groups(*texts) == []
+    assert groups(*texts, threshold=0.7) == [[0, 1]]
 
 
 @pytest.mark.parametrize(
@@ -70,6 +81,7 @@ def test_a_negation_counts_in_other_languages(language, texts):
         ("Take 5 mg of the tablets every morning", "take 5 mg of tablets every morning."),
         (LETTER.format("won't repair"), LETTER.format("won’t repair")),
         ("!!!", "!!!"),
+        ("4821377", "4821377."),
     ],
 )
 def test_copies_with_small_changes_are_duplicates(texts):
@@ -78,8 +90,8 @@ def test_copies_with_small_changes_are_duplicates(texts):
 
 def test_a_text_that_two_others_contain_does_not_join_them():
     short = "water the garden plants and flowers"
-    found = groups(short, f"{short} early", f"{short} late", threshold=0.6)
-    assert found in ([[0, 1]], [[0, 2]])
+    assert groups(short, f"{short} early") == groups(short, f"{short} late") == [[0, 1]]
+    assert groups(short, f"{short} early", f"{short} late") in ([[0, 1]], [[0, 2]])
 
 
 def test_the_threshold_is_on_the_scale_of_text_similarity():
