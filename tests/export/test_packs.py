@@ -1,4 +1,4 @@
-"""`extend --as-pack`, and each kind of file that is made on a stacked."""
+"""`extend --as-pack`, and each kind of file that is made on a stack."""
 
 import shutil
 
@@ -7,7 +7,7 @@ import pytest
 
 import bitlex
 from bitlex import BitlexError, BitlexWarning, Classifier
-from bitlex.benchmark.text_graph import start_text_graph
+from bitlex.classifier.text_graph import TextGraph
 from bitlex.table import stack_of
 from bitlex_export import pipeline
 from bitlex_export.bundled.usage import usage
@@ -61,8 +61,8 @@ def test_a_fitted_classifier_records_its_stack(pack, tmp_path):
 
 
 def test_a_text_graph_holds_its_packs(pack, tmp_path):
-    pipeline.export("english-2", tmp_path / "t.onnx", input="text", packs=[pack])
-    graph = start_text_graph("onnx", (tmp_path / "t.onnx").read_bytes())
+    pipeline.export("english-2", tmp_path / "t.onnx", packs=[pack])
+    graph = TextGraph("onnx", (tmp_path / "t.onnx").read_bytes())
     codes = [graph(text.encode())["code"] for text in TEXTS]
     np.testing.assert_array_equal(codes, bitlex.load(packs=[pack]).encode(TEXTS))
 
@@ -71,7 +71,7 @@ def test_a_text_graph_holds_its_packs(pack, tmp_path):
 def test_fit_takes_the_encoder_that_it_is_told_and_export_says_what_needs_text(tmp_path, context):
     model = tmp_path / "m.blx"
     fitted = pipeline.fit(intents.write_tsv(tmp_path / "t.tsv"), model, context=context)
-    graph = pipeline.export(model, model.with_suffix(".onnx"))
+    graph = pipeline.export(model, model.with_suffix(".onnx"), input="codes")
     assert (
         fitted["context"] == ("reading words in their order" in graph["only_with_text"]) == context
     )
@@ -90,10 +90,10 @@ def test_a_small_file_leaves_the_context_layer_out(tmp_path):
         pipeline.fit(rows, model, context=True, standalone=True, max_size=1_000_000)
     pipeline.fit(rows, model, context=True)
     with pytest.warns(BitlexWarning, match="no room for the context layer"):
-        graph = pipeline.export(model, tmp_path / "m.onnx", input="text", max_size=600_000)
+        graph = pipeline.export(model, tmp_path / "m.onnx", max_size=600_000)
     assert (graph["context"], graph["size"] <= 600_000) == (False, True)
     pipeline.prune(tmp_path / "small.blx", max_size=1_000_000)
-    assert stack_of(bitlex.load(tmp_path / "small.blx")).context is None
+    assert stack_of(bitlex.load(tmp_path / "small.blx")).encoder.context is None
 
 
 def test_dictionaries_label_slurs_and_obscenities(tmp_path):
@@ -112,7 +112,5 @@ def test_one_vulgar_sense_among_many_does_not_make_a_word_offensive():
     ]
     senses += [Entry("blorpen", "", lemma="blorp"), Entry("bones", "", lemma="bone")]
     ranks = {"bone": 2_000, "bones": 3_000, "blorp": 40_000, "blorps": 50_000, "blorpen": 60_000}
-    assert usage(senses, [], ranks, [["s", ""]]) == {
-        "offensive": ["blorp", "blorpen", "blorps"],
-        "forms": ["blorpen\tblorp"],
-    }
+    offensive, forms = usage(senses, [], ranks, [["s", ""]])
+    assert (offensive, forms) == (["blorp", "blorpen", "blorps"], ["blorpen\tblorp"])
