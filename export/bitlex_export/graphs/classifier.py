@@ -26,71 +26,72 @@ from bitlex_export.graphs.builder.tensor import (
     where,
 )
 from bitlex_export.graphs.text import utf8
-from bitlex_export.graphs.text.reader import Bag
+from bitlex_export.graphs.text.tokens import Tokens
 
 
-class Reading:
-    """A text's words and features, from which the network can answer any part of it."""
+class Features:
+    """It holds the hashes of a text's features, from which any part of it can be classified."""
 
-    def __init__(self, model: Model, stack: Stack, bag: Bag) -> None:
+    def __init__(self, model: Model, stack: Stack, tokens: Tokens) -> None:
         self._model, hashes = model, model.network.features.view(np.int32)
-        self._places = HashMap(hashes, np.arange(len(hashes)), missing=len(hashes))
-        self.typed, self._meant, self._stems = _hashes(stack, bag)
+        self._ids = HashMap(hashes, np.arange(len(hashes)), missing=len(hashes))
+        self.typed, self._meant, self._stems = _hashes(stack, tokens)
 
     def knows_one_of(self, tokens: Tensor) -> Tensor:
-        """bool[1]: whether one of these tokens, or its stem, is a feature."""
-        ids = self._places[concatenate([self.typed, self._stems])]
+        """Returns bool[1]: whether one of these tokens, or its stem, is a feature."""
+        ids = self._ids[concatenate([self.typed, self._stems])]
         return ((ids < len(self._model.network.features)) & concatenate([tokens] * 2)).any()
 
-    def answer(self, vector: Tensor, chosen: Tensor) -> tuple[Tensor, Tensor]:
-        """The probabilities for the tokens that are `chosen`, and the number of their features."""
+    def classify(self, vector: Tensor, chosen: Tensor) -> tuple[Tensor, Tensor]:
+        """Returns the probabilities for the `chosen` tokens, and the number of their features."""
         network, count = self._model.network, len(self._model.network.features)
         previous = where(before(chosen), before(self._meant), TEXT_START).astype(np.int64)
         # Signed, the product fits an int64, and has the same low 32 bits.
-        pairs = previous * (MIXER - (1 << 32)) + self._meant.astype(np.int64)
-        hashes = concatenate([self.typed, self._meant, self._stems, pairs.astype(np.int32)])
-        ids = where(concatenate([chosen] * 4), self._places[hashes], count)
-        # The shares of each feature add up to one, however often it occurs.
-        shares = (ids < count).astype(np.float32) / bincount(ids, count + 1)[ids].astype(np.float32)
-        embedded = embeddings(network, minimum(ids, count - 1)) * shares.reshape(-1, 1)
-        found = shares.sum()
+        bigrams = previous * (MIXER - (1 << 32)) + self._meant.astype(np.int64)
+        hashes = concatenate([self.typed, self._meant, self._stems, bigrams.astype(np.int32)])
+        ids = where(concatenate([chosen] * 4), self._ids[hashes], count)
+        # A feature's weights add up to one, however often it occurs.
+        is_known = (ids < count).astype(np.float32)
+        weights = is_known / bincount(ids, count + 1)[ids].astype(np.float32)
+        embedded = embeddings(network, minimum(ids, count - 1)) * weights.reshape(-1, 1)
+        found = weights.sum()
         return probabilities(self._model, vector, embedded, found), found
 
 
-def _hashes(stack: Stack, bag: Bag) -> tuple[Tensor, Tensor, Tensor]:
-    """int32[tokens]: the bits of `features.hashes` as typed, as meant, and as a stem."""
-    data, offsets = utf8.encode(bag.tokens.points)
-    starts, ends = offsets[bag.tokens.starts], offsets[bag.tokens.ends]
-    room = len(starts)
+def _hashes(stack: Stack, tokens: Tokens) -> tuple[Tensor, Tensor, Tensor]:
+    """Returns int32[tokens]: the bits of `features.hashes` as typed, as meant, and as a stem."""
+    data, offsets = utf8.encode(tokens.spans.points)
+    starts, ends = offsets[tokens.spans.starts], offsets[tokens.spans.ends]
+    count = len(starts)
     # The stems are read from a second copy of the text, whose digits are zeros.
     zeroed = where((data >= ord("0")) & (data <= ord("9")), ord("0"), data)
     checksums = utf8.crc32(
         concatenate([data, zeroed]),
         concatenate([starts, starts + len(data)]),
         concatenate([ends, minimum(ends, starts + STEM) + len(data)]),
-        np.repeat([0, STEM_SEED], room),
+        np.repeat([0, STEM_SEED], count),
     )
-    typed, stem = checksums[:room], checksums[room:]
+    typed, stem = checksums[:count], checksums[count:]
 
     words = np.concatenate([word_hashes(language) for language in stack.languages])
-    sources = gather(words.view(np.int32), minimum(bag.sources, len(words) - 1))
-    return typed, where(bag.sources < len(words), sources, typed), stem
+    lemmas = gather(words.view(np.int32), minimum(tokens.lemmas, len(words) - 1))
+    return typed, where(tokens.lemmas < len(words), lemmas, typed), stem
 
 
 def word_hashes(language: Language) -> Array:
-    """uint32[words], by frequency: the feature that each word stands for when it is meant."""
+    """Returns uint32[words], by frequency: the feature that each word stands for as a lemma."""
     if (hashes := language.translations) is None:
         hashes = np.array([crc32(word.encode()) for word in language.vocabulary.words], np.uint32)
     return hashes[language.by_frequency]
 
 
 def embeddings(network: Network, ids: Tensor) -> Tensor:
-    """float32[n, rank], in steps of the network's gain."""
+    """Returns float32[n, rank], in units of the network's gain."""
     return constant(network.embeddings)[ids].astype(np.float32)
 
 
 def probabilities(model: Model, vector: Tensor, embedded: Tensor, count: Tensor) -> Tensor:
-    """float32[labels], from a text's vector and the `embeddings` of its `count` features."""
+    """Returns float32[labels], from a text's vector and its `count` features' `embeddings`."""
     network = model.network
     features = encoder.sum_rows(embedded) * network.gain / sqrt(count.astype(np.float32) + 1)
     inputs = concatenate([encoder.unit(vector), features], axis=1)
@@ -99,10 +100,10 @@ def probabilities(model: Model, vector: Tensor, embedded: Tensor, count: Tensor)
     logits = _dense(network.output, inputs)
     if model.multi_label:  # each label competes with the background alone
         labels = len(model.labels)
-        duels = logits.reshape(-1)[np.column_stack([np.arange(labels), np.full(labels, labels)])]
-        return softmax(duels).reshape(-1)[2 * np.arange(labels)]
-    shares = softmax(logits).reshape(-1)
-    named, background = shares[:-1], shares[-1:]
+        pairs = logits.reshape(-1)[np.column_stack([np.arange(labels), np.full(labels, labels)])]
+        return softmax(pairs).reshape(-1)[2 * np.arange(labels)]
+    outputs = softmax(logits).reshape(-1)
+    named, background = outputs[:-1], outputs[-1:]
     return named + background / len(named)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bitlex.classifier.backends import blank_seal
+from bitlex.classifier.backends import blank_checksum
 from bitlex.classifier.model import Model
 from bitlex.stack import Stack
 from bitlex.text.scripts import LETTERED
@@ -23,10 +23,11 @@ from bitlex_export.graphs.builder.tensor import (
 )
 from bitlex_export.graphs.lengths import MaxLength
 from bitlex_export.graphs.text import reader, scripts
+from bitlex_export.graphs.text.tokens import Tokens
 
 
 def codes_graph(model: Model) -> Graph:
-    """A classifier's network alone, for a text of any length that the caller has looked up."""
+    """Returns a classifier's network alone, for a text of any length that the caller looks up."""
     network, width = model.network, model.network.bits // 8
     codes = placeholder("codes", np.uint8, width, length="n")
     weights = placeholder("weights", np.float32, length="n")
@@ -44,51 +45,56 @@ def codes_graph(model: Model) -> Graph:
 
 
 def text_graph(stack: Stack, model: Model | None, limit: MaxLength) -> Graph:
-    """From UTF-8 to a classifier's answer, or without a model to the table's code and vector."""
+    """Returns a graph from UTF-8 to a classifier's answer, or else to a code and a vector."""
     text = placeholder("text", np.uint8, limit.bytes)
-    bag = reader.read(stack, text, limit.tokens)
-    vector = encoder.weighted_sum(bag.codes, bag.weights)
+    tokens = reader.read(stack.reader, text, limit.tokens)
+    vector = encoder.weighted_sum(tokens.codes, tokens.weights)
     if stack.encoder.context and (not model or model.context):
-        in_context = context.vector_of(stack.encoder.context.matrices, bag.codes, bag.weights)
+        in_context = context.vector_of(stack.encoder.context.matrices, tokens.codes, tokens.weights)
         vector = in_context + vector if model else in_context
-    answers = _label(model, stack, bag, vector) if model else _code(stack, bag, vector)
+    answers = (
+        _label_outputs(model, stack, tokens, vector)
+        if model
+        else _code_outputs(stack, tokens, vector)
+    )
     metadata: dict[str, Any] = _describe(model) if model else {"about": {"table": stack.credit}}
     metadata["table"] = stack.fingerprint  # which pruning changes
     metadata["inputs"] = {"text": f"uint8[{limit.bytes}]: UTF-8 as typed, padded with zeros"}
-    outputs = {"truncated": bag.tokens.truncated.astype(np.int32), **answers}
+    outputs = {"truncated": tokens.spans.truncated.astype(np.int32), **answers}
     return Graph([text], outputs, _as_text(metadata))
 
 
-def _label(model: Model, stack: Stack, bag: reader.Bag, vector: Tensor) -> dict[str, Tensor]:
-    reading, present = classifier.Reading(model, stack, bag), bag.tokens.sizes > 0
-    shares, features = reading.answer(vector, present)
-    shares = negation.applied(model, stack, bag, reading, shares)
+def _label_outputs(model: Model, stack: Stack, tokens: Tokens, vector: Tensor) -> dict[str, Tensor]:
+    features, spans = classifier.Features(model, stack, tokens), tokens.spans
+    present = spans.sizes > 0
+    probabilities, feature_count = features.classify(vector, present)
+    probabilities = negation.applied(model, stack, tokens, features, probabilities)
     # The part that was not read may reverse the rest, so no label is likely, at any threshold.
-    truncated, even = bag.tokens.truncated, 0 if model.multi_label else 1 / len(model.labels)
-    probabilities = where(~truncated, shares, even)
+    uniform = 0 if model.multi_label else 1 / len(model.labels)
+    probabilities = where(~spans.truncated, probabilities, uniform)
     best = probabilities.argmax()
     # As in `features.is_usable`: the task knows some of the text, or the table most.
-    usable = (features > 0) | (bag.known.sum() * 2 > present.sum())
+    usable = (feature_count > 0) | (tokens.known.sum() * 2 > present.sum())
 
     def unless_foreign() -> State:
-        lettered = gather(LETTERED, scripts.token_runs(bag.tokens)) > 0
-        readable = ~scripts.cannot_read(stack, bag.tokens) | reading.knows_one_of(lettered)
+        lettered = gather(LETTERED, scripts.runs_of(spans)) > 0
+        readable = ~scripts.cannot_read(stack.reader, spans) | features.knows_one_of(lettered)
         return (usable & readable,)
 
-    (answerable,) = when(scripts.may_be_foreign(bag.tokens), unless_foreign, usable)
+    (answerable,) = when(scripts.may_be_foreign(spans), unless_foreign, usable)
     # Each ends in a zero, as a C string does.
     names = np.array([label.encode(errors="replace") for label in model.labels])
-    spelt = np.pad(names[:, None].view(np.uint8), [(0, 0), (0, 1)])
-    applies = (answerable & ~truncated & (probabilities >= model.threshold)).astype(np.int32)
-    label = constant(spelt)[best].reshape(-1)
+    padded = np.pad(names[:, None].view(np.uint8), [(0, 0), (0, 1)])
+    applies = (answerable & ~spans.truncated & (probabilities >= model.threshold)).astype(np.int32)
+    label = constant(padded)[best].reshape(-1)
     outputs = {"answered": applies[best], "probabilities": probabilities, "label": label}
     if model.multi_label:  # an output has to be the result of an operation
-        outputs |= {"applies": applies, "labels": constant(spelt)[np.arange(len(spelt))]}
+        outputs |= {"applies": applies, "labels": constant(padded)[np.arange(len(padded))]}
     return outputs
 
 
-def _code(stack: Stack, bag: reader.Bag, whole: Tensor) -> dict[str, Tensor]:
-    readable = ~(scripts.cannot_read(stack, bag.tokens) | bag.tokens.truncated)
+def _code_outputs(stack: Stack, tokens: Tokens, whole: Tensor) -> dict[str, Tensor]:
+    readable = ~(scripts.cannot_read(stack.reader, tokens.spans) | tokens.spans.truncated)
     vector = whole * readable.astype(np.int32).astype(whole.dtype)
     return {
         "answered": (abs(vector).reshape(-1).sum() > 0).astype(np.int32),
@@ -104,7 +110,7 @@ def _describe(model: Model) -> dict[str, Any]:
         "fingerprint": model.fingerprint,
         "table": model.table,
         "about": {key: model.about[key] for key in ("table", "data") if key in model.about},
-        "seal": blank_seal(model.fingerprint),
+        "seal": blank_checksum(model.fingerprint),
     } | ({"multi_label": True} if model.multi_label else {})
 
 

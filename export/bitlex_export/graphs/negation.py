@@ -1,4 +1,4 @@
-"""`Negation.applied`: takes from a text's probabilities those of the command that it forbids."""
+"""Takes the probability from the label of a forbidden command, as `Negation.applied` does."""
 
 import numpy as np
 
@@ -9,16 +9,18 @@ from bitlex.stack import Stack
 from bitlex_export.graphs import encoder
 from bitlex_export.graphs.builder.lookup import HashMap, gather
 from bitlex_export.graphs.builder.tensor import State, Tensor, when, where
-from bitlex_export.graphs.classifier import Reading
-from bitlex_export.graphs.intents.cues import Search
-from bitlex_export.graphs.text.reader import Bag
+from bitlex_export.graphs.classifier import Features
+from bitlex_export.graphs.intents.cues import Matcher
+from bitlex_export.graphs.text.tokens import Tokens
 
 
-def applied(model: Model, stack: Stack, bag: Bag, reading: Reading, shares: Tensor) -> Tensor:
-    """float32[labels]. A text with no word of negation pays for one look-up."""
+def applied(
+    model: Model, stack: Stack, tokens: Tokens, features: Features, probabilities: Tensor
+) -> Tensor:
+    """Returns float32[labels]. A text with no word of negation costs one look-up."""
     if not (negation := model.negation):
-        return shares
-    search, count = Search(cues_of(stack, negation.cues), bag), len(model.labels)
+        return probabilities
+    matcher, count = Matcher(cues_of(stack, negation.cues), tokens), len(model.labels)
     labels, opposites = np.arange(count), np.full(count, count)
     for label, opposite in negation.opposites:
         opposites[label] = opposite
@@ -26,17 +28,17 @@ def applied(model: Model, stack: Stack, bag: Bag, reading: Reading, shares: Tens
     kept = HashMap(heads.astype(np.int32) + of * MIXER, np.ones(len(of), int), missing=0)
 
     def without_command() -> State:
-        tokens = search.forbidden()
-        vector = encoder.weighted_sum(bag.codes, where(tokens, bag.weights, 0))
-        alone, _ = reading.answer(vector, tokens)
-        best, head = alone.argmax(), reading.typed[tokens.argmax()].astype(np.int64)
+        command = matcher.forbidden()
+        vector = encoder.weighted_sum(tokens.codes, where(command, tokens.weights, 0))
+        alone, _ = features.classify(vector, command)
+        best, head = alone.argmax(), features.typed[command.argmax()].astype(np.int64)
         forbidden = alone >= model.threshold if model.multi_label else best == labels
-        dropped = tokens.any() & forbidden & (kept[head + labels * MIXER] == 0)
-        lost = where(dropped & (opposites != labels), shares, 0)
+        dropped = command.any() & forbidden & (kept[head + labels * MIXER] == 0)
+        lost = where(dropped & (opposites != labels), probabilities, 0)
         if model.multi_label:
-            return (shares - lost,)
-        heir = gather(opposites, best)
-        parts = where(heir == count, 1 / count, (heir == labels).astype(np.float32))
-        return (shares - lost + lost.sum() * parts,)
+            return (probabilities - lost,)
+        opposite = gather(opposites, best)
+        parts = where(opposite == count, 1 / count, (opposite == labels).astype(np.float32))
+        return (probabilities - lost + lost.sum() * parts,)
 
-    return when(search.may_occur, without_command, shares)[0]
+    return when(matcher.may_forbid, without_command, probabilities)[0]

@@ -20,11 +20,11 @@ from bitlex_export.graphs.lengths import MaxLength
 from bitlex_export.graphs.pruning import feature_ranks
 from bitlex_train.corpus.frequency import zipf_counts
 
-_MOST_TEXTS = 1_000
+_MAX_TEXTS = 1_000
 _TOLERANCE = 0.002  # both sides compute in float32, so any more than rounding is a fault
-_LEAST_AGREEMENT = 0.99  # of a graph that takes text, which reads a few rare spellings otherwise
-_STOCK_TEXTS, _STOCK_WORDS = 200, 6
-_ALWAYS = (
+_MIN_AGREEMENT = 0.99  # of a graph that takes text, which reads a few rare spellings otherwise
+_RUNS, _RUN_WORDS = 200, 6
+_EDGE_CASES = (
     "I lost my card on the train this morning, can you block it?",
     "what's the weather like in Zürich tomorow",
     "Great film, though twenty minutes too long 🍿",
@@ -44,8 +44,8 @@ class _Outcome(NamedTuple):
     difference: float = 0.0  # the largest, between probabilities or between unit vectors
 
 
-def stock_texts(stack: Stack, model: Model | None) -> list[str]:
-    """Runs of a model's words or of a table's, and a taught model's examples."""
+def synthetic_texts(stack: Stack, model: Model | None) -> list[str]:
+    """Returns a taught model's examples, and runs of a model's words or of a table's."""
     examples = (model.examples if model else None) or {}
     runs = [text for language in stack.languages for text in _runs_of_words(language, model)]
     return [text for texts in examples.values() for text in texts] + runs
@@ -54,20 +54,20 @@ def stock_texts(stack: Stack, model: Model | None) -> list[str]:
 def _runs_of_words(language: Language, model: Model | None) -> list[str]:
     """Each has one word of the language at large, since pruning spares a model's own words."""
     random, own = np.random.default_rng(0), feature_ranks(language, model)
-    ranks = random.choice(own if len(own) else language.count, (_STOCK_TEXTS, _STOCK_WORDS))
+    ranks = random.choice(own if len(own) else language.count, (_RUNS, _RUN_WORDS))
     counts = zipf_counts(language.count)
-    ranks[:, -1] = random.choice(language.count, _STOCK_TEXTS, p=counts / counts.sum())
+    ranks[:, -1] = random.choice(language.count, _RUNS, p=counts / counts.sum())
     words = language.vocabulary.words
     return [" ".join(words[row] for row in run) for run in language.by_frequency[ranks].tolist()]
 
 
 def check_codes_graph(graph: CodesGraph, engine: Engine, texts: Sequence[str]) -> dict[str, Any]:
-    """The number of texts tried, the share with the same label, and the largest difference.
+    """Returns the number of texts, the share with the same label, and the largest difference.
 
     Raises BitlexError if any probability is off by more than rounding.
     """
     outcomes = []
-    for text in (*_sample(texts), *_ALWAYS):
+    for text in (*_sample(texts), *_EDGE_CASES):
         tokens = engine.stack.reader.read(text)
         inputs = (tokens, engine.encoder, ids_of(tokens, engine.model.network.features))
         expected, found = engine.reference(*inputs), graph(*inputs)
@@ -83,7 +83,7 @@ def check_codes_graph(graph: CodesGraph, engine: Engine, texts: Sequence[str]) -
 def check_text_graph(
     graph: _Run, stack: Stack, model: Model | None, limit: MaxLength, texts: Sequence[str]
 ) -> None:
-    """Raise BitlexError unless the graph computes what bitlex does with the table inside it.
+    """Raises BitlexError unless the graph computes what bitlex does with the table inside it.
 
     Long texts are shortened to fit, so that each of them tests the graph.
     """
@@ -99,10 +99,10 @@ def check_text_graph(
 
     tried = [_shortened(text, limit) for text in _tried(texts, limit)]
     same = list(map(agrees, tried))
-    if (share := np.mean(same)) < _LEAST_AGREEMENT:
+    if (share := np.mean(same)) < _MIN_AGREEMENT:
         raise BitlexError(
             f"the graph agrees with {'predict' if model else 'encode'} on {share:.1%} of "
-            f"{len(tried):,} texts, expected {_LEAST_AGREEMENT:.0%}; "
+            f"{len(tried):,} texts, expected {_MIN_AGREEMENT:.0%}; "
             f"it differs on {quoted(tried[same.index(False)])}"
         )
 
@@ -110,7 +110,7 @@ def check_text_graph(
 def agreement(
     graph: _Run, stack: Stack, model: Model | None, limit: MaxLength, texts: Sequence[str]
 ) -> dict[str, Any]:
-    """How a graph's answers compare with those of the model or table that it was exported from.
+    """Compares a graph's answers with those of the model or table that it was exported from.
 
     Returns the number of texts tried, the share with the same answer, the largest difference, and
     the number that were too long. Such a text disagrees wherever bitlex answers it.
@@ -125,9 +125,9 @@ def agreement(
 
 
 def _tried(texts: Sequence[str], limit: MaxLength) -> list[str]:
-    """Each text as it is and as someone might type it, and a few fixed ones."""
+    """Returns each text as it is and with a typo, and the edge cases."""
     sample = _sample(texts)
-    return [*sample, *_mistyped(sample), *(_shortened(text, limit) for text in _ALWAYS)]
+    return [*sample, *_mistyped(sample), *(_shortened(text, limit) for text in _EDGE_CASES)]
 
 
 def _compare(found: dict[str, Array], stack: Stack, engine: Engine | None, text: str) -> _Outcome:
@@ -148,19 +148,16 @@ def _compare_label(found: dict[str, Array], engine: Engine, text: str) -> _Outco
 
 def _compare_code(found: dict[str, Array], stack: Stack, text: str) -> _Outcome:
     vectors = stack.vector(text)
-    gap = _difference(found["vector"], unit(vectors)[0])
-    same = (
-        np.array_equal(found["code"], binarize(vectors)[0]) and found["answered"] == vectors.any()
-    )
-    return _Outcome(bool(same), gap)
+    same = (found["code"] == binarize(vectors)[0]).all() and found["answered"] == vectors.any()
+    return _Outcome(bool(same), _difference(found["vector"], unit(vectors)[0]))
 
 
 def _sample(texts: Sequence[str]) -> Sequence[str]:
-    return texts[:: (len(texts) - 1) // _MOST_TEXTS + 1]
+    return texts[:: (len(texts) - 1) // _MAX_TEXTS + 1]
 
 
 def _mistyped(texts: Sequence[str]) -> Iterator[str]:
-    """Each with a character missed or doubled, and in turn in capitals or with loose accents."""
+    """Yields each with a character missed or doubled, and in turn in capitals or decomposed."""
     random = np.random.default_rng(0)
     for number, text in enumerate(texts):
         at = int(random.integers(len(text) + 1))

@@ -1,4 +1,4 @@
-"""Cuts a table down until the graph that holds it fits a size."""
+"""Prunes a table until the graph that holds it fits a size."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -21,7 +21,7 @@ _INTERPOLATIONS = 4
 
 
 def feature_ranks(language: Language, model: Model | None) -> Ints:
-    """The ranks of the words that a classifier has learnt something of. A table alone has none."""
+    """Returns the ranks of the words that are a classifier's features. A table alone has none."""
     if not model:
         return np.arange(0)
     return np.flatnonzero(np.isin(word_hashes(language), model.network.features))
@@ -30,7 +30,7 @@ def feature_ranks(language: Language, model: Model | None) -> Ints:
 def within(
     size: int, stack: Stack, model: Model | None, write: Callable[[Stack], bytes]
 ) -> tuple[Stack, bytes]:
-    """As much of a table as fits `size` bytes once `write` has made a file of it, and that file.
+    """Returns as much of a table as fits `size` bytes in the file that `write` makes, and that.
 
     The classifier's words stay first, and then the most frequent. Raises BitlexError if not even
     one word fits.
@@ -41,23 +41,22 @@ def within(
     priority = prioritised(feature_ranks(stack.language, model), stack.language.count)
 
     def attempt(words: int) -> tuple[Stack, bytes]:
-        part = Stack(content.select(priority[:words]).open())
-        return part, write(part)
+        pruned = Stack(content.select(priority[:words]).open())
+        return pruned, write(pruned)
 
-    kept, file = attempt(1)
+    low, high, high_size = 1, stack.language.count, len(whole)  # words that fit, and too many
+    kept, file = attempt(low)
     if len(file) > size:
         advice = "; fit a smaller model with --max-size" if model else ""
         least = f"with a single word the graph takes {len(file):,} bytes, but has {size:,}"
         raise BitlexError(f"--max-size is too small: {least}{advice}")
-    too_many, too_large, aim = stack.language.count, len(whole), (1 + _NEAR_ENOUGH) / 2 * size
-    attempts = count()
-    while len(file) < _NEAR_ENOUGH * size and kept.language.count + 1 < too_many:
-        untried = (kept.language.count + 1, too_many - 1)
-        interpolated = int(np.interp(aim, (len(file), too_large), untried))
-        words = interpolated if next(attempts) < _INTERPOLATIONS else sum(untried) // 2
-        part, draft = attempt(words)
+    target, attempts = (1 + _NEAR_ENOUGH) / 2 * size, count()
+    while len(file) < _NEAR_ENOUGH * size and low + 1 < high:
+        interpolated = int(np.interp(target, (len(file), high_size), (low + 1, high - 1)))
+        words = interpolated if next(attempts) < _INTERPOLATIONS else (low + high) // 2
+        pruned, draft = attempt(words)
         if len(draft) <= size:
-            kept, file = part, draft
+            low, kept, file = words, pruned, draft
         else:
-            too_many, too_large = words, len(draft)
+            high, high_size = words, len(draft)
     return kept, file

@@ -9,7 +9,7 @@ from typing import Any
 
 from bitlex import blx
 from bitlex.atomic import StrPath, replacing
-from bitlex.classifier.backends import sealed
+from bitlex.classifier.backends import checksummed
 from bitlex.classifier.classifier import engine_of
 from bitlex.classifier.codes_graph import CodesGraph
 from bitlex.classifier.engine import Engine
@@ -75,7 +75,7 @@ def export(
     if is_table := source.kind in ("table", "pack"):
         _refuse(f"a classifier, and {file} is a table", table=table)
     if is_table and Path(output).suffix.lower() not in GRAPH_SUFFIXES:
-        path = check_output(output, [file, *listed(packs)], *GRAPH_SUFFIXES, *foreign.WRITERS)
+        path = check_output(output, [file, packs], *GRAPH_SUFFIXES, *foreign.WRITERS)
         graph_options = {"data": data or None, "max_bytes": max_bytes, "max_size": max_size}
         _refuse("an output that ends in .onnx or .tflite", **graph_options)
         foreign.WRITERS[path.suffix.lower()](stack_of(load(file, packs=packs)), path)
@@ -83,16 +83,14 @@ def export(
     if is_table and input == "codes":
         raise BitlexError(f"{file}: --input codes needs a classifier, found a table")
 
-    path = check_output(output, [file, table, *listed(packs), *listed(data)], *GRAPH_SUFFIXES)
+    path = check_output(output, [file, table, packs, data], *GRAPH_SUFFIXES)
     limit = None if max_bytes is None else MaxLength(max_bytes)
     engine = None if is_table else engine_of(open_classifier(file, table, packs))
+    model = engine.model if engine else None
     texts: list[str] = []
     for name in listed(data):
-        if engine or text_column or label_column:
-            columns, several = (
-                (text_column, label_column),
-                engine.model.multi_label if engine else None,
-            )
+        if model or text_column or label_column:
+            columns, several = (text_column, label_column), model.multi_label if model else None
             texts += read_labelled(name, *columns, encoding=encoding, multi_label=several).texts
         else:
             texts += read_lines(name, encoding=encoding)
@@ -100,7 +98,6 @@ def export(
         graph, report = _codes_graph(path, engine, texts)
     else:
         stack = engine.stack if engine else stack_of(load(file, packs=packs))
-        model = engine.model if engine else None
         graph, report = _text_graph(path, stack, model, texts, limit, max_size)
     with replacing(path) as draft:
         draft.write(graph)
@@ -110,9 +107,9 @@ def export(
 def _codes_graph(path: Path, engine: Engine, texts: list[str]) -> tuple[bytes, dict[str, Any]]:
     backend, serialise = _format(path)
     draft = serialise(layout.codes_graph(engine.model))
-    graph = sealed(draft, engine.model.fingerprint) or draft
+    graph = checksummed(draft, engine.model.fingerprint) or draft
     running = CodesGraph(backend, graph)
-    texts = texts or parity.stock_texts(engine.stack, engine.model)
+    texts = texts or parity.synthetic_texts(engine.stack, engine.model)
     with _not_written(path):
         agreement = parity.check_codes_graph(running, engine, texts)
     left = ["splitting a text", "guessing at typos"]
@@ -136,13 +133,13 @@ def _text_graph(
 
     def write(table: Stack) -> bytes:
         draft = serialise(layout.text_graph(table, model, length))
-        return (model and sealed(draft, model.fingerprint)) or draft
+        return (model and checksummed(draft, model.fingerprint)) or draft
 
     inside, context = stack, model.context if model else bool(stack.encoder.context)
     if context and max_size is not None and not context_fits(stack.encoder.context, max_size):
         warn("--max-size leaves no room for the context layer, so the graph ignores word order")
         inside, context = without_context(stack), False
-    tried = texts or parity.stock_texts(stack, model)
+    tried = texts or parity.synthetic_texts(stack, model)
     with _not_written(path):
         if max_size is None:
             graph = write(inside)
@@ -165,14 +162,14 @@ def _text_graph(
 def _lengths(
     stack: Stack, model: Model | None, data: list[str]
 ) -> tuple[TextLengths | None, str | None]:
-    """The lengths of the training texts, or failing that of the `data`; and which they are."""
+    """Return the lengths of the training texts, or else of the `data`, and which they are."""
     if model and (lengths := TextLengths.of_training(model, stack)):
         return lengths, "training"
     return (TextLengths.of(data, stack), "data") if data else (None, None)
 
 
 def _format(path: Path) -> tuple[str, Callable[[Graph], bytes]]:
-    """A graph's back end and its writer, which is imported here since each has its own library."""
+    """Return a graph's back end and its writer, imported here since each has its own library."""
     backend = path.suffix.lower().removeprefix(".")
     return backend, import_module(f"bitlex_export.graphs.builder.{backend}_writer").serialise
 

@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
@@ -30,7 +31,7 @@ def listed(paths: Paths | None) -> list[StrPath]:
     return sorted(found, key=os.fspath) if isinstance(paths, set | frozenset) else found
 
 
-def check_output(output: StrPath, inputs: Iterable[StrPath | None], *suffixes: str) -> Path:
+def check_output(output: StrPath, inputs: Iterable[Paths | None], *suffixes: str) -> Path:
     """Check that the inputs exist, and that the output is writable, well named and no input."""
     path = as_path(output)
     if suffixes and path.suffix.lower() not in suffixes:
@@ -38,7 +39,7 @@ def check_output(output: StrPath, inputs: Iterable[StrPath | None], *suffixes: s
     if path.is_dir():
         raise BitlexError(f"{output}: expected the name of a file, found a folder")
     refuse_input(path, *bitlex_assets.FOLDER.glob("*.blx"))
-    for source in map(table_path, filter(None, inputs)):
+    for source in map(table_path, filter(None, chain(*map(listed, inputs)))):
         if not os.path.exists(source):  # noqa: PTH110 (Path raises if a name is too long)
             raise BitlexError(f"{source}: no such file")
         refuse_input(path, source)

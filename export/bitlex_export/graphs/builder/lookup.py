@@ -6,35 +6,35 @@ from bitlex.arrays import Array
 from bitlex.errors import BitlexError
 from bitlex_export.graphs.builder.tensor import Tensor, constant, minimum, where
 
-_PAGE = 64  # code points. Pages and their numbers then take about the same room
+_PAGE = 64  # code points. Pages and their numbers then take about the same space
 
 # With these a map costs 8 to 10 bytes a key. Fuller buckets or slots take longer to place.
 _KEYS_PER_BUCKET = 2
-_LOAD = 0.9
+_LOAD_FACTOR = 0.9
 _ROUNDS = 300  # the last keys miss the free tenth this often once in 10^13 times
 _ATTEMPTS = 100  # a third or so succeed
 
 
 def gather(table: Array, indices: Tensor) -> Tensor:
-    """int32: `table[indices]`, from the narrowest copy of the table that runtimes can index."""
+    """Returns `table[indices]` as int32, from the narrowest copy that runtimes can index."""
     narrow = next(t for t in (np.uint8, np.int16, np.int32) if (table.astype(t) == table).all())
     return constant(table, narrow)[indices].astype(np.int32)
 
 
 def gather_paged(table: Array, indices: Tensor) -> Tensor:
-    """`gather` for a long table that repeats itself. Past its end, its last value holds."""
+    """Gathers from a long, repetitive table through a page table. Its last value holds onwards."""
     changes = np.flatnonzero(table != table[-1]).max(initial=0)
     size = (changes // _PAGE + 2) * _PAGE
     trimmed = table.take(np.arange(size), mode="clip").reshape(-1, _PAGE)
-    pages, numbers = np.unique(trimmed, axis=0, return_inverse=True)
+    pages = list(map(tuple, trimmed.tolist()))
+    numbers = {page: number for number, page in enumerate(sorted(set(pages)))}
     indices = minimum(indices, size - 1)
-    return gather(
-        pages.ravel(), gather(numbers.ravel(), indices // _PAGE) * _PAGE + indices % _PAGE
-    )
+    page = gather(np.array([numbers[page] for page in pages]), indices // _PAGE)
+    return gather(np.ravel(list(numbers)), page * _PAGE + indices % _PAGE)
 
 
 class HashMap:
-    """From int64 keys that look random to int32 values, by hash and displace.
+    """A perfect hash map, by hash and displace, from int64 keys that look random to int32 values.
 
     A key's bucket holds a displacement, chosen so that no two keys share a slot. The slot keeps
     its key's low 32 bits, so a 32-bit key is matched exactly, and a longer one that is absent is
@@ -47,10 +47,8 @@ class HashMap:
         self._missing = missing
         self._displacements, slot_count = _perfect_hash(keys)
         slots = (keys + self._displacements[keys % len(self._displacements)]) % slot_count
-        self._fingerprints, self._values = (
-            np.zeros(slot_count, np.int32),
-            np.full(slot_count, missing),
-        )
+        self._fingerprints = np.zeros(slot_count, np.int32)
+        self._values = np.full(slot_count, missing)
         self._fingerprints[slots], self._values[slots] = keys.astype(np.int32), values[first]
 
     def __getitem__(self, keys: Tensor) -> Tensor:
@@ -63,9 +61,9 @@ class HashMap:
 
 
 def _perfect_hash(keys: Array) -> tuple[Array, int]:
-    """A displacement for each bucket, and the number of slots."""
+    """Returns a displacement for each bucket, and the number of slots."""
     # Odd counts leave a key's bucket and slot independent of its low bits.
-    bucket_count, least = len(keys) // _KEYS_PER_BUCKET | 1, int(len(keys) / _LOAD) | 1
+    bucket_count, least = len(keys) // _KEYS_PER_BUCKET | 1, int(len(keys) / _LOAD_FACTOR) | 1
     for slot_count in range(least, least + 2 * _ATTEMPTS, 2):
         if (displacements := _displace(keys, bucket_count, slot_count)) is not None:
             return displacements, slot_count
@@ -73,8 +71,10 @@ def _perfect_hash(keys: Array) -> tuple[Array, int]:
 
 
 def _displace(keys: Array, bucket_count: int, slot_count: int) -> "Array | None":
-    """The fullest buckets go first. All of one size try their luck together, round by round."""
+    """The fullest buckets go first. All of one size draw displacements at once, in rounds."""
     random, buckets = np.random.default_rng(0), keys % bucket_count
+    if len(np.unique(buckets * slot_count + keys % slot_count)) < len(keys):
+        return None  # two keys of a bucket are equal modulo the slots, so they move together
     keys, sizes = keys[np.argsort(buckets)], np.bincount(buckets, minlength=bucket_count)
     starts = sizes.cumsum() - sizes
     displacements, taken = np.zeros(bucket_count, np.int16), np.zeros(slot_count, bool)
@@ -90,6 +90,6 @@ def _displace(keys: Array, bucket_count: int, slot_count: int) -> "Array | None"
             placed = ((claims[places] == 1).reshape(slots.shape) & ~taken[slots]).all(axis=1)
             taken[slots[placed]] = True
             waiting = waiting[~placed]
-        else:  # two keys of a bucket are equal modulo the slots, so they move together
+        else:
             return None
     return displacements

@@ -40,7 +40,7 @@ _OPERATORS = {
 
 
 def serialise(graph: Graph) -> bytes:
-    """The bytes of the `.onnx` file, in the oldest opset that has the graph's operators."""
+    """Returns the bytes of the `.onnx` file, in the oldest opset that has the graph's operators."""
     file = _File()
     scope = _Scope(file, {tensor.serial: tensor.attributes["name"] for tensor in graph.inputs})
     main = scope.graph(graph.inputs, graph.outputs)
@@ -108,8 +108,8 @@ class _Scope:
                 return self._node("CumSum", *inputs, self._int64(attributes["axis"]))
             case "argmax" | "argmin":
                 operator = "ArgMax" if tensor.operation == "argmax" else "ArgMin"
-                place = self._node(operator, *inputs, axis=1, keepdims=0)
-                return self._node("Cast", place, to=_type(tensor))
+                index = self._node(operator, *inputs, axis=1, keepdims=0)
+                return self._node("Cast", index, to=_type(tensor))
             case "length":
                 return self._node("Cast", self._node("Shape", *inputs), to=_type(tensor))
             case "linear":
@@ -118,7 +118,7 @@ class _Scope:
                 multiple = self._node("Sub", inputs[0], self._node("Mod", *inputs))
                 return self._node("Div", multiple, inputs[1])
             case "bincount":
-                counts, ones = self._filled(tensor, 0), self._filled(tensor.inputs[0], 1)
+                counts, ones = self._full_like(tensor, 0), self._full_like(tensor.inputs[0], 1)
                 return self._node("ScatterElements", counts, *inputs, ones, reduction="add")
             case "branch":
                 return self._branch(attributes["body"], inputs)
@@ -130,32 +130,32 @@ class _Scope:
                 return self._node(_OPERATORS[operation], *inputs)
 
     def _branch(self, body: Body, inputs: list[str]) -> str:
-        """The stem of the names of its results."""
-        stem, (condition, *state) = self._file.new_name(), inputs
+        """Returns the prefix of its results' names."""
+        prefix, (condition, *state) = self._file.new_name(), inputs
         names = {t.serial: name for t, name in zip(body.parameters, state, strict=False)}
         node = helper.make_node(
             "If",
             [condition],
-            [f"{stem}.{index}" for index in range(len(body.results))],
+            [f"{prefix}.{index}" for index in range(len(body.results))],
             then_branch=self._subgraph(names, [], body.results),
             else_branch=self._subgraph(names, [], body.parameters),
         )
         self._nodes.append(node)
-        return stem
+        return prefix
 
     def _loop(self, body: Body, inputs: list[str]) -> str:
-        """The stem of the names of its results. ONNX hands the body the turn's number too."""
-        stem, no_limit, count = self._file.new_name(), "", len(body.parameters)
+        """Returns the prefix of its results' names. ONNX gives the body an iteration count too."""
+        prefix, no_limit, count = self._file.new_name(), "", len(body.parameters)
         parameters = (Tensor("parameter", [], np.int64, []), *body.parameters)
         names = {tensor.serial: self._file.new_name() for tensor in parameters}
         node = helper.make_node(
             "Loop",
             [no_limit, *inputs[:count]],
-            [f"{stem}.{index}" for index in range(1, count)],
+            [f"{prefix}.{index}" for index in range(1, count)],
             body=self._subgraph(names, parameters, body.results),
         )
         self._nodes.append(node)
-        return stem
+        return prefix
 
     def _subgraph(
         self, names: dict[int, str], inputs: Sequence[Tensor], outputs: Sequence[Tensor]
@@ -163,7 +163,7 @@ class _Scope:
         named = {self._file.new_name(): tensor for tensor in outputs}
         return _Scope(self._file, self._names | names).graph(inputs, named)
 
-    def _filled(self, like: Tensor, value: int) -> str:
+    def _full_like(self, like: Tensor, value: int) -> str:
         filling = numpy_helper.from_array(np.array([value], like.dtype))
         return self._node("ConstantOfShape", self._int64(like.shape), value=filling)
 

@@ -14,7 +14,7 @@ from numpy.typing import DTypeLike
 
 from bitlex.arrays import Array
 
-ANY = -1  # the length of an axis that is known only when the graph runs
+ANY = -1  # the length of a dynamic axis, which is known only when the graph runs
 
 Shape: TypeAlias = tuple[int, ...]
 Operand: TypeAlias = "Tensor | Array | float"
@@ -34,7 +34,7 @@ def _operator(
 
 
 class Tensor:
-    """The result of one operation. Serials rise, so they sort a tensor after its inputs."""
+    """The result of one operation. Serial numbers rise, so they give a topological order."""
 
     __array_ufunc__ = None  # so that `array + tensor` comes here
 
@@ -78,7 +78,7 @@ class Tensor:
         return self.shape[0]
 
     def __getitem__(self, rows: "slice | Tensor | Array") -> "Tensor":
-        """A run of rows, or the row at each of some int32 indices."""
+        """Returns a run of rows, or the row at each of some int32 indices."""
         if isinstance(rows, slice):
             start, stop, _ = rows.indices(len(self))
             shape = (stop - start, *self.shape[1:])
@@ -107,15 +107,15 @@ class Tensor:
         return Tensor("cumsum", [terms], terms.dtype, self.shape, axis=axis)
 
     def any(self) -> "Tensor":
-        """bool[1], of a vector of booleans."""
+        """Returns bool[1], for a vector of booleans."""
         return self.sum() > 0
 
     def argmax(self) -> "Tensor":
-        """int32[1]: the first place of a vector's largest value."""
+        """Returns int32[1]: the first index of a vector's largest value."""
         return Tensor("argmax", [self._countable().reshape(1, -1)], np.int32, [1])
 
     def argmin(self) -> "Tensor":
-        """int32[1]: the first place of a vector's smallest value."""
+        """Returns int32[1]: the first index of a vector's smallest value."""
         return Tensor("argmin", [self.reshape(1, -1)], np.int32, [1])
 
     def _countable(self) -> "Tensor":
@@ -131,13 +131,13 @@ class Graph(NamedTuple):
 
 
 def placeholder(name: str, dtype: DTypeLike, *shape: int, length: str | None = None) -> Tensor:
-    """An input of a graph. With `length`, it has a first axis of that name and of any length."""
+    """Returns a graph's input. With `length`, it has a dynamic first axis of that name."""
     shape = (ANY, *shape) if length else shape
     return Tensor("placeholder", [], dtype, shape, name=name, length=length)
 
 
 def constant(value: Any, dtype: DTypeLike | None = None) -> Tensor:
-    """An array, or a number as an array of one."""
+    """A number becomes an array of one."""
     array = np.array(value, dtype, ndmin=1, order="C")
     return Tensor("constant", [], array.dtype, array.shape, value=array)
 
@@ -147,7 +147,7 @@ def zeros(*shape: int, dtype: DTypeLike = np.int32) -> Tensor:
 
 
 def where(condition: Tensor, chosen: Operand, otherwise: Operand) -> Tensor:
-    """Of numbers. One of the two must be a tensor, which gives the type."""
+    """It chooses among numbers only. One of the two must be a tensor, which gives the type."""
     options = _of_one_type(chosen, otherwise)
     inputs = [condition, *options]
     return Tensor("where", inputs, options[0].dtype, _broadcast(inputs))
@@ -178,7 +178,7 @@ def relu(values: Tensor) -> Tensor:
 
 
 def softmax(logits: Tensor) -> Tensor:
-    """Along the last axis."""
+    """It normalises the last axis."""
     return _elementwise("softmax", logits)
 
 
@@ -190,35 +190,35 @@ def concatenate(parts: Sequence[Operand], axis: int = 0) -> Tensor:
 
 
 def length(vector: Tensor) -> Tensor:
-    """int32[1]: the length of a vector when the graph runs."""
+    """Returns int32[1]: the length of a vector when the graph runs."""
     return Tensor("length", [vector], np.int32, [1])
 
 
 def linear(inputs: Tensor, weights: Tensor) -> Tensor:
-    """float32[n, inputs] times the transpose of float32[outputs, inputs]."""
+    """Returns float32[n, inputs] times the transpose of float32[outputs, inputs]."""
     return Tensor("linear", [inputs, weights], np.float32, [len(inputs), len(weights)])
 
 
 def bincount(bins: Tensor, size: int) -> Tensor:
-    """int32[size]: how often a vector holds each number. All of them must be below `size`."""
+    """Returns int32[size]: how often a vector holds each number. All must be below `size`."""
     return Tensor("bincount", [bins], np.int32, [size])
 
 
 def when(condition: Tensor, compute: Callable[[], State], *otherwise: Tensor) -> State:
-    """`compute() if condition else otherwise`, at no cost where the bool[1] is false."""
+    """Returns `compute() if condition else otherwise`, at no cost where the bool[1] is false."""
     return _nested("branch", lambda *_: compute(), otherwise, condition)
 
 
 def repeat_while(
     condition: Callable[..., Tensor], step: Callable[..., State], *state: Tensor
 ) -> State:
-    """`while condition(*state): state = step(*state)`, in the graph."""
+    """Runs `while condition(*state): state = step(*state)` in the graph."""
 
-    def turn(_: Tensor, *current: Tensor) -> State:
+    def iterate(_: Tensor, *current: Tensor) -> State:
         following = step(*current)
         return condition(*following), *following
 
-    return _nested("loop", turn, (condition(*state), *state))[1:]
+    return _nested("loop", iterate, (condition(*state), *state))[1:]
 
 
 class Body(NamedTuple):
@@ -244,7 +244,7 @@ def _nested(operation: str, compute: Callable[..., State], state: State, *first:
 
 
 def ancestors(tensors: Iterable[Tensor], stop: Callable[[Tensor], bool]) -> list[Tensor]:
-    """These and all that they need, inputs first. The inputs of a `stop` are not followed."""
+    """Returns these and all that they need, inputs first. A `stop`'s inputs are not followed."""
     found: dict[int, Tensor] = {}
     waiting = list(tensors)
     while waiting:

@@ -41,7 +41,7 @@ _ELEMENTWISE = {
 
 
 def serialise(graph: Graph) -> bytes:
-    """The bytes of the `.tflite` file. A graph of static shapes gets one signature."""
+    """Returns the bytes of the `.tflite` file. A graph of static shapes gets one signature."""
     file = _File()
     main = _Subgraph(file, graph.inputs, list(graph.outputs.values()))
     inputs = main.name([tensor.attributes["name"] for tensor in graph.inputs], main.table.inputs)
@@ -75,7 +75,7 @@ def serialise(graph: Graph) -> bytes:
 
 
 def _table(kind: str, **fields: Any) -> Any:
-    """One of the schema's objects. In ai-edge-litert 2.0 their constructors take no arguments."""
+    """Makes one of the schema's objects, whose constructors take nothing in ai-edge-litert 2.0."""
     table = getattr(schema, f"{kind}T")()
     vars(table).update(fields)
     return table
@@ -94,7 +94,7 @@ class _AlignedBuffer(schema.BufferT):  # type: ignore[misc]
 
 
 class _File:
-    """What the subgraphs share. They refer to each of these by its place."""
+    """What the subgraphs share. They refer to each of these by its index."""
 
     def __init__(self) -> None:
         self.subgraphs: list[Any] = []
@@ -110,33 +110,33 @@ class _File:
 
 
 class _Subgraph:
-    """The main graph, or a part of a branch or a loop. It knows each tensor by a number."""
+    """The main graph, or a part of a branch or a loop. It knows each tensor by its index."""
 
     def __init__(self, file: _File, inputs: Sequence[Tensor], outputs: Sequence[Tensor]) -> None:
-        self._file, self.place = file, len(file.subgraphs)
+        self._file, self.index = file, len(file.subgraphs)
         self.table = _table("SubGraph", tensors=[], operators=[])
         file.subgraphs.append(self.table)
         self._constants: dict[tuple[Any, ...], int] = {}
-        self._numbers = {t.serial: self._tensor(t.dtype, t.shape) for t in inputs}
-        self.table.inputs = list(self._numbers.values())
+        self._indices = {t.serial: self._tensor(t.dtype, t.shape) for t in inputs}
+        self.table.inputs = list(self._indices.values())
         self.table.outputs = self._compute(outputs)
 
-    def name(self, names: Sequence[str], numbers: Sequence[int]) -> list[Any]:
+    def name(self, names: Sequence[str], indices: Sequence[int]) -> list[Any]:
         """Names these tensors, and returns their entries for a signature."""
         entries = []
-        for name, number in zip(names, numbers, strict=True):
-            self.table.tensors[number].name = name
-            entries.append(_table("TensorMap", name=name, tensorIndex=number))
+        for name, index in zip(names, indices, strict=True):
+            self.table.tensors[index].name = name
+            entries.append(_table("TensorMap", name=name, tensorIndex=index))
         return entries
 
     def _compute(self, tensors: Sequence[Tensor]) -> list[int]:
-        for tensor in ancestors(tensors, stop=lambda tensor: tensor.serial in self._numbers):
-            if tensor.serial not in self._numbers:
-                self._numbers[tensor.serial] = self._translate(tensor)
-        return [self._numbers[tensor.serial] for tensor in tensors]
+        for tensor in ancestors(tensors, stop=lambda tensor: tensor.serial in self._indices):
+            if tensor.serial not in self._indices:
+                self._indices[tensor.serial] = self._translate(tensor)
+        return [self._indices[tensor.serial] for tensor in tensors]
 
     def _translate(self, tensor: Tensor) -> int:
-        inputs = [self._numbers[source.serial] for source in tensor.inputs]
+        inputs = [self._indices[source.serial] for source in tensor.inputs]
         attributes, int32 = tensor.attributes, schema.TensorType.INT32
 
         def emit(name: str, *operands: int, **options: dict[str, Any]) -> int:
@@ -174,10 +174,12 @@ class _Subgraph:
                 return emit("FULLY_CONNECTED", *inputs, no_bias, FullyConnected={})
             case "softmax":
                 return emit("SOFTMAX", *inputs, Softmax={"beta": 1.0})
-            case "bincount":  # SCATTER_ND adds up the values that it sends to one place
+            case "bincount":  # SCATTER_ND adds up the values that it sends to one index
                 (bins,) = tensor.inputs
-                places, ones = bins.reshape(-1, 1), self._int32([1] * len(bins))
-                return emit("SCATTER_ND", *self._compute([places]), ones, self._int32(tensor.shape))
+                indices, ones = bins.reshape(-1, 1), self._int32([1] * len(bins))
+                return emit(
+                    "SCATTER_ND", *self._compute([indices]), ones, self._int32(tensor.shape)
+                )
             case "branch":
                 return self._branch(attributes["body"], inputs)
             case "loop":
@@ -188,22 +190,22 @@ class _Subgraph:
                 return emit(_ELEMENTWISE[operation], *inputs)
 
     def _branch(self, body: Body, inputs: list[int]) -> int:
-        """The number of its first result. A subgraph sees nothing but its inputs."""
+        """Returns its first result's index. A subgraph sees nothing but its inputs."""
         taken = body.parameters + body.captured
         options = {
-            "thenSubgraphIndex": _Subgraph(self._file, taken, body.results).place,
-            "elseSubgraphIndex": _Subgraph(self._file, taken, body.parameters).place,
+            "thenSubgraphIndex": _Subgraph(self._file, taken, body.results).index,
+            "elseSubgraphIndex": _Subgraph(self._file, taken, body.parameters).index,
         }
         results = [self._tensor(tensor.dtype, tensor.shape) for tensor in body.results]
         self._operator("IF", inputs, results, If=options)
         return results[0]
 
     def _loop(self, body: Body, inputs: list[int]) -> int:
-        """The number of its first result. What it captured goes round with its state."""
+        """Returns its first result's index. What it captured is carried with its state."""
         carried = body.parameters + body.captured
         options = {
-            "condSubgraphIndex": _Subgraph(self._file, carried, [carried[0].reshape()]).place,
-            "bodySubgraphIndex": _Subgraph(self._file, carried, body.results + body.captured).place,
+            "condSubgraphIndex": _Subgraph(self._file, carried, [carried[0].reshape()]).index,
+            "bodySubgraphIndex": _Subgraph(self._file, carried, body.results + body.captured).index,
         }
         results = [self._tensor(tensor.dtype, tensor.shape) for tensor in carried]
         self._operator("WHILE", inputs, results, While=options)
@@ -212,7 +214,7 @@ class _Subgraph:
     def _operator(
         self, name: str, inputs: Sequence[int], outputs: list[int], **options: Any
     ) -> None:
-        """An operator, with its options under the name of their table in the schema."""
+        """Adds an operator, with its options under the name of their table in the schema."""
         version = _INT8_VERSION if self._is_int8(inputs[0]) else 1
         code = self._file.operator(name, version)
         operator = _table("Operator", opcodeIndex=code, inputs=list(inputs), outputs=outputs)
@@ -243,5 +245,5 @@ class _Subgraph:
         self.table.tensors.append(tensor)
         return len(self.table.tensors) - 1
 
-    def _is_int8(self, number: int) -> bool:
-        return self.table.tensors[number].type == schema.TensorType.INT8
+    def _is_int8(self, index: int) -> bool:
+        return self.table.tensors[index].type == schema.TensorType.INT8

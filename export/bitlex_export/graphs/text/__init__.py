@@ -1,4 +1,4 @@
-"""From a text's bytes to its words' codes: what `bitlex.text` does, as tensors.
+"""`bitlex.text` as tensor expressions: from a text's bytes to its tokens' codes.
 
 A text is a vector of code points, padded with zeros, and a token is a span of it.
 """

@@ -1,8 +1,8 @@
-"""The hash that stands for a string in a graph: Σ value(character) × MULTIPLIERS[its place].
+"""The hash that stands for a string in a graph: Σ value(character) × MULTIPLIERS[its position].
 
 Being a sum, it gives the hash of any edit of a word from the word's own prefix sums. Two strings
 agree about once in 2^50 times. No sum overflows: 26 bits of a value, 24 of a multiplier and 12 of
-the number of terms leave an int64 room to spare.
+the number of terms make 62, which an int64 holds.
 """
 
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ _Points = TypeVar("_Points", Tensor, Array)
 
 
 def character_values(points: _Points) -> _Points:
-    """int64, distinct for each code point. Zero stays zero, so that padding adds nothing."""
+    """Returns a distinct int64 for each code point. Zero stays zero, so padding adds nothing."""
     wide = points.astype(np.int64)
     return wide * (wide + _OFFSET) % _PRIME
 
@@ -33,10 +33,10 @@ def code_points(text: str) -> Array:
 
 
 def hash_strings(strings: Sequence[str]) -> Array:
-    """int64[n]: what a graph works out for each of these."""
+    """Returns int64[n]: the hash that a graph computes for each string."""
     lengths = np.array([len(string) for string in strings], np.int64)
     starts, points = lengths.cumsum() - lengths, code_points("".join(strings))
-    places = np.arange(len(points)) - starts.repeat(lengths)
-    terms = character_values(points) * MULTIPLIERS.take(places, mode="wrap")
+    positions = np.arange(len(points)) - starts.repeat(lengths)
+    terms = character_values(points) * MULTIPLIERS.take(positions, mode="wrap")
     sums = np.concatenate([[0], terms.cumsum()])
     return sums[starts + lengths] - sums[starts]

@@ -1,77 +1,76 @@
-"""`Language.rows` and its guesser, for one text."""
+"""A text's tokens in one language: their rows, as `Language.look_up` finds them, and guesses."""
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from bitlex.text.language import Language
 from bitlex.text.oov import LONGEST, NGRAM_COST, SHORTEST
-from bitlex_export.graphs.builder.sequences import prefix_sums, update_rows
+from bitlex_export.graphs.builder.sequences import update_rows
 from bitlex_export.graphs.builder.tensor import State, Tensor, constant, minimum, where, zeros
-from bitlex_export.graphs.text import ngrams, normalise, oov, phrases
-from bitlex_export.graphs.text.tokenise import Tokens, hash_tokens
+from bitlex_export.graphs.text import oov, phrases, respelling
+from bitlex_export.graphs.text.tokenise import hash_tokens
+from bitlex_export.graphs.text.tokens import Spans
 from bitlex_export.graphs.text.vocabulary import Vocabulary
 
 
-class Meanings(NamedTuple):
-    codes: Tensor  # int32[tokens, bytes], guesses included
-    weights: Tensor  # int32[tokens]; 0 for a token that is ignored or empty
-    sources: Tensor  # int32[tokens]: the one row that a guess rests on, or the number of rows
+class Entries(NamedTuple):
+    """What one language has for each token. The first three are as in `Tokens`."""
+
+    codes: Tensor
+    weights: Tensor
+    lemmas: Tensor
     costs: Tensor  # float32[tokens], of the guesses
 
 
-class Reader:
-    def __init__(self, language: Language, tokens: Tokens, hashes: Tensor) -> None:
+class Lookup:
+    """Its `rows` are by frequency. `joined` and `unknown` are bool[tokens]."""
+
+    def __init__(self, language: Language, spans: Spans, hashes: Tensor) -> None:
         if language.respelling:
-            points, sizes = normalise.respell(language.respelling, tokens.points)
-            places = prefix_sums(sizes)
-            starts, ends = (minimum(places[at], len(points)) for at in (tokens.starts, tokens.ends))
-            overflows = ((places[tokens.ends] > len(points)) & (tokens.sizes > 0)).any()
-            tokens = Tokens(points, starts, ends, tokens.truncated | overflows)
-            hashes = hash_tokens(tokens)
-        self.truncated = tokens.truncated  # a text may grow as it is respelt
-        self.language, self._tokens, self._vocabulary = language, tokens, Vocabulary(language)
+            spans = respelling.applied(language.respelling, spans)
+            hashes = hash_tokens(spans)
+        self.language, self.spans, self._vocabulary = language, spans, Vocabulary(language)
         rows, joined = self._vocabulary.rows(hashes), zeros(len(hashes), dtype=bool)
         if language.has_phrases:
-            rows, joined = phrases.join(self._vocabulary, language.tokenizer, tokens, rows)
-        self._sizes = tokens.sizes
-        self.rows, self.joined = rows, joined  # the rows are by frequency
-        self.unknown = (rows == language.count) & ~joined
+            rows, joined = phrases.join(self._vocabulary, language.tokenizer, spans, rows)
+        self._sizes = spans.sizes
+        self.rows, self.joined, self.unknown = rows, joined, (rows == language.count) & ~joined
 
-    def meanings(self, guessed: Tensor, *, priced: bool) -> Meanings:
-        """With a guess at each of the tokens in bool[tokens].
+    def entries(self, to_guess: Tensor, *, with_costs: bool) -> Entries:
+        """Returns each token's entry, with a guess for those in bool[tokens].
 
-        Loops guess at one a turn. So a text pays for just the guesses that it needs, and there is
-        room for any number. Costs are worked out only if `priced`: onnxruntime 1.17 mixes up its
-        buffers where a branch gives them and nothing reads them.
+        A loop makes one guess per iteration, so a text may need any number, and takes time only for
+        those. Costs are optional because onnxruntime 1.17 mixes up its buffers where a branch has
+        an output that nothing reads.
         """
         guesser, vocabulary, sizes = self.language.guesser, self._vocabulary, self._sizes
         costs = constant(np.full(len(sizes), NGRAM_COST), np.float32)
 
-        def guess(token: Tensor) -> State:
-            found = oov.from_words(guesser, vocabulary, *self._characters(token))
-            return found.code, found.weight, found.source, found.unsolved, *[found.cost] * priced
+        def from_words(token: Tensor) -> State:
+            guess = oov.from_words(guesser, vocabulary, *self._characters(token))
+            return guess if with_costs else guess[:-1]
 
-        codes, weights, sources, unsolved, *prices = update_rows(
-            guessed & (sizes >= SHORTEST) & (sizes <= LONGEST),
-            guess,
+        codes, weights, lemmas, needs_ngrams, *guess_costs = update_rows(
+            to_guess & (sizes >= SHORTEST) & (sizes <= LONGEST),
+            from_words,
             vocabulary.codes(self.rows),
             vocabulary.weights(self.rows),
             constant(np.full(len(sizes), vocabulary.missing), np.int32),
             zeros(len(sizes), dtype=bool),
-            *[costs] * priced,
+            *([costs] if with_costs else []),
         )
-        if guesser.ngrams and len(guesser.ngrams.ids):
-            from_ngrams = partial(ngrams.from_ngrams, guesser.ngrams, guesser.ngram_weight)
-            codes, weights = update_rows(
-                unsolved, lambda token: from_ngrams(*self._characters(token)), codes, weights
-            )
-        return Meanings(codes, weights, sources, *prices or [costs])
+        if (ngrams := guesser.ngrams) and len(ngrams.ids):
+
+            def from_ngrams(token: Tensor) -> State:
+                return oov.from_ngrams(ngrams, guesser.ngram_weight, *self._characters(token))
+
+            codes, weights = update_rows(needs_ngrams, from_ngrams, codes, weights)
+        return Entries(codes, weights, lemmas, guess_costs[0] if with_costs else costs)
 
     def _characters(self, token: Tensor) -> State:
-        """A token's code points, with at least one zero after them, and their number."""
-        tokens, places = self._tokens, np.arange(LONGEST + 1)
-        onwards = tokens.points[minimum(tokens.starts[token] + places, len(tokens.points) - 1)]
+        """Returns a token's code points, with at least one zero after them, and their number."""
+        spans, positions = self.spans, np.arange(LONGEST + 1)
+        onwards = spans.points[minimum(spans.starts[token] + positions, len(spans.points) - 1)]
         size = self._sizes[token]
-        return where(size > places, onwards, 0), size
+        return where(size > positions, onwards, 0), size

@@ -1,4 +1,4 @@
-"""`tokenizer.fold`: each character is folded by a table, and then accents join their letters."""
+"""Unicode normalisation, as `fold` does it: a table maps each character, then pairs compose."""
 
 import unicodedata
 from collections.abc import Mapping
@@ -7,7 +7,6 @@ from itertools import chain
 
 import numpy as np
 
-from bitlex.arrays import Array
 from bitlex.text.normalise import fold
 from bitlex_export.graphs.builder.lookup import HashMap, gather, gather_paged
 from bitlex_export.graphs.builder.sequences import after, before, join_runs
@@ -30,60 +29,55 @@ _GREEK = range(ord("ΐ"), ord("ώ") + 1)
 _CAPITALS = range(ord("A"), ord("Z") + 1)
 
 
+class Translation:
+    """It does what `str.translate` does, to code points."""
+
+    def __init__(self, replacements: Mapping[str, str]) -> None:
+        numbers = {to: number for number, to in enumerate(sorted({*replacements.values()}), 1)}
+        self._numbers = np.zeros(ord(max(replacements)) + 2, np.int32)  # by code point; 0: itself
+        self._numbers[list(map(ord, replacements))] = [numbers[x] for x in replacements.values()]
+        self._bounds = np.cumsum([0, 0, *map(len, numbers)])
+        self._points = hashing.code_points("".join(numbers) or "\0")  # no tensor may be empty
+
+    def __call__(self, points: Tensor, kept: Tensor | int = 1) -> tuple[Tensor, Tensor]:
+        """Returns the new text, and each character's size in it: `kept`, if it is not replaced."""
+        number = gather_paged(self._numbers, points)
+        start, end = gather(self._bounds, number), gather(self._bounds, number + 1)
+        unchanged = number == 0
+        # Each character is a run of the replacements, or else of the text, which follows them.
+        starts = where(unchanged, len(self._points) + np.arange(len(points)), start)
+        sizes = where(unchanged, kept, end - start)
+        return join_runs(concatenate([self._points, points]), starts, sizes, len(points)), sizes
+
+
 def fold_ascii(data: Tensor) -> Tensor:
     return where(_between(data, _CAPITALS), data + (ord("a") - ord("A")), data)
 
 
 def fold_utf8(data: Tensor) -> tuple[Tensor, Tensor]:
-    """The folded code points of int32[n] bytes, [n], and bool[1]: whether more were left over."""
+    """Returns the first n folded code points of int32[n] bytes, and bool[1]: there were more."""
     points, continuing = utf8.decode(data)
-    folded, counts = _substitute(*_folds(), points, (~continuing).astype(np.int32))
-    left_over = ((counts.cumsum() > len(data)) & (points != 0)).any()
-    return _lower_sigmas(_compose(folded)), left_over
-
-
-def respell(letters: Mapping[int, str], points: Tensor) -> tuple[Tensor, Tensor]:
-    """`str.translate`, and the number of characters that each has become."""
-    return _substitute(*_tables({chr(point): to for point, to in letters.items()}), points, 1)
-
-
-def _substitute(
-    numbers: Array, bounds: Array, expansions: Array, points: Tensor, kept: Tensor | int
-) -> tuple[Tensor, Tensor]:
-    """A character that the tables leave alone stays `kept` times."""
-    number = gather_paged(numbers, points)
-    start, end, unchanged = gather(bounds, number), gather(bounds, number + 1), number == 0
-    # Each character is a run of the expansions, or else of the text itself, which follows them.
-    starts = where(unchanged, len(expansions) + np.arange(len(points)), start)
-    counts = where(unchanged, kept, end - start)
-    return join_runs(concatenate([expansions, points]), starts, counts, len(points)), counts
+    folded, sizes = _folding()(points, (~continuing).astype(np.int32))
+    overflows = ((sizes.cumsum() > len(data)) & (points != 0)).any()
+    return _lower_sigmas(_compose(folded)), overflows
 
 
 @cache
-def _folds() -> tuple[Array, Array, Array]:
+def _folding() -> Translation:
     characters = [chr(point) for point in range(1, CHARACTERS)]
     folds = dict(zip(characters, fold("\0".join(characters)).split("\0"), strict=True))
     folds["Σ"] = "Σ"  # its small form depends on its neighbours
-    return _tables({character: to for character, to in folds.items() if to != character})
-
-
-def _tables(changed: dict[str, str]) -> tuple[Array, Array, Array]:
-    """Each code point's substitute by its number, 0 for itself; their bounds; and their points."""
-    distinct = {folded: number for number, folded in enumerate(sorted({*changed.values()}), 1)}
-    numbers = np.zeros(ord(max(changed)) + 2, np.int32)
-    numbers[list(map(ord, changed))] = [distinct[folded] for folded in changed.values()]
-    points = hashing.code_points("".join(distinct) or "\0")  # no tensor may be empty
-    return numbers, np.cumsum([0, 0, *map(len, distinct)]), points
+    return Translation({character: to for character, to in folds.items() if to != character})
 
 
 def _compose(points: Tensor) -> Tensor:
     """Joins pairs of neighbours for as long as any make one character, as in e + ◌̂ + ◌̣."""
-    pairs, places = _compositions(), constant(np.arange(len(points)), np.int32)
+    pairs, positions = _compositions(), constant(np.arange(len(points)), np.int32)
     composed = hashing.code_points("".join(pairs.values()))
     table = HashMap(hashing.hash_strings(list(pairs)), composed, missing=0)
 
     def composites(points: Tensor) -> Tensor:
-        """What each character makes with the next, or 0."""
+        """Returns what each character composes to with the next, or 0."""
         values, (first, second) = hashing.character_values(points), hashing.MULTIPLIERS[:2]
         listed = table[values * first + after(values) * second]
         final = after(points) - _NO_FINAL
@@ -93,7 +87,7 @@ def _compose(points: Tensor) -> Tensor:
     def join(points: Tensor, found: Tensor) -> State:
         joins = (found != 0) & (before(found) == 0)
         kept = (~before(joins)).astype(np.int32)
-        joined = join_runs(where(joins, found, points), places, kept, len(points))
+        joined = join_runs(where(joins, found, points), positions, kept, len(points))
         return joined, composites(joined)
 
     return repeat_while(lambda _, found: (found != 0).any(), join, points, composites(points))[0]
@@ -101,7 +95,7 @@ def _compose(points: Tensor) -> Tensor:
 
 @cache
 def _compositions() -> dict[str, str]:
-    """Each pair of folded characters that NFC makes one, but for Hangul's final consonants."""
+    """Returns each pair of folded characters that NFC composes, but for Hangul's finals."""
     others = (point for point in range(CHARACTERS) if point not in _SYLLABLES)
     pairs = {}
     for composite in map(chr, chain(others, _SYLLABLES[::_FINALS])):

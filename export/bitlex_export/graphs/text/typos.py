@@ -1,4 +1,4 @@
-"""Every string one edit from a token, as a hash, and how unlikely that slip is."""
+"""Every string one edit from a token, as a hash, and its edit cost."""
 
 from string import ascii_lowercase
 
@@ -17,7 +17,7 @@ _NO_KEY = len(_KEYS)  # before and after the token
 
 
 def edits(points: Tensor, alphabet: str) -> tuple[Tensor, Tensor]:
-    """int64 hashes and float32 costs of all deletions, swaps, replacements and insertions.
+    """Returns int64 hashes and float32 costs of all deletions, swaps, replacements and insertions.
 
     `points` must end in padding. An edit there spells the token itself, repeats another edit or
     leaves a gap, so none needs masking. Where two spell one word, the cheaper is `edit_cost`'s.
@@ -27,30 +27,32 @@ def edits(points: Tensor, alphabet: str) -> tuple[Tensor, Tensor]:
     terms = values * here
     whole = prefix_sums(terms)[-1:]
 
-    def moving(multipliers: Array) -> Tensor:
-        """What the hash gains if the characters from each place on take these multipliers."""
+    def shifted(multipliers: Array) -> Tensor:
+        """Returns the hash's gain if the characters from each position on take these instead."""
         gains = prefix_sums(values * (multipliers - here))
         return gains[-1:] - gains[:-1]
 
     letters = hashing.character_values(hashing.code_points(alphabet))
-    placed = np.outer(here, letters)  # [places, letters]
-    deleted = whole - terms + after(moving(np.roll(here, 1)))
+    placed = np.outer(here, letters)  # [positions, letters]
+    deleted = whole - terms + after(shifted(np.roll(here, 1)))
     swapped = whole + (after(values) - values) * (here - onward)
     replaced = (whole - terms).reshape(-1, 1) + placed
-    inserted = (whole + moving(onward)).reshape(-1, 1) + placed
+    inserted = (whole + shifted(onward)).reshape(-1, 1) + placed
     return _end_to_end(deleted, swapped, replaced, inserted), _costs(points, alphabet)
 
 
 def _costs(points: Tensor, alphabet: str) -> Tensor:
-    """In the order of `edits`. The tables are read off `edit_cost`, one smallest case at a time."""
+    """Returns them in the order of `edits`, from tables of `edit_cost` on minimal examples."""
     likely = edit_cost("a", "ab")
     at_first_letter = np.eye(1, len(points))[0] * (edit_cost("a", "ba") - likely)
     # By a key too many and the key beside it, and by the key typed and the letter meant.
-    stray = np.array([[edit_cost(near + key, near) for near in _KEYS] for key in _KEYS])
-    wrong = np.array([[edit_cost("-" + key, "-" + meant) for meant in alphabet] for key in _KEYS])
+    extra = np.array([[edit_cost(near + key, near) for near in _KEYS] for key in _KEYS])
+    replaced = np.array(
+        [[edit_cost("-" + key, "-" + meant) for meant in alphabet] for key in _KEYS]
+    )
     # No key is beside nothing, and a letter in the place of nothing is an insertion.
-    stray = np.pad(stray, (0, 1), constant_values=stray.max())
-    wrong = np.pad(wrong.clip(likely), [(0, 1), (0, 0)], constant_values=likely)
+    extra = np.pad(extra, (0, 1), constant_values=extra.max())
+    replaced = np.pad(replaced.clip(likely), [(0, 1), (0, 0)], constant_values=likely)
 
     beyond_ascii = utf8.LAST_ASCII + 1
     numbers = [_KEYS.find(chr(point)) % len(_KEYS) for point in range(1, beyond_ascii + 1)]
@@ -58,11 +60,11 @@ def _costs(points: Tensor, alphabet: str) -> Tensor:
         gather(np.array([_NO_KEY, *numbers]), minimum(characters, beyond_ascii))
         for characters in (points, before(points), after(points))
     )
-    strays, row = constant(stray.ravel(), np.float32), keys * len(stray)
+    extras, row = constant(extra.ravel(), np.float32), keys * len(extra)
     return _end_to_end(
-        minimum(strays[row + left], strays[row + right]) + at_first_letter,
+        minimum(extras[row + left], extras[row + right]) + at_first_letter,
         constant(likely + at_first_letter, np.float32),
-        constant(wrong, np.float32)[keys] + at_first_letter[:, None],
+        constant(replaced, np.float32)[keys] + at_first_letter[:, None],
         constant(np.repeat(likely + at_first_letter, len(alphabet)), np.float32),
     )
 

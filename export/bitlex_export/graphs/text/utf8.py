@@ -35,7 +35,7 @@ _CRC_STEPS = np.array(
 
 
 def decode(data: Tensor) -> tuple[Tensor, Tensor]:
-    """Each character's code point at its first byte, and bool[n]: the bytes that continue one.
+    """Returns each character's code point at its first byte, and bool[n]: continuation bytes.
 
     A byte of no valid character reads as zero, which separates words.
     """
@@ -55,12 +55,12 @@ def decode(data: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def encode(points: Tensor) -> State:
-    """The bytes of n code points, [4n], and [n + 1]: where each starts, and where the last ends."""
+    """Returns the bytes of n code points, [4n], and the offsets that bound them, [n + 1]."""
     count = len(points)
 
     def wide() -> State:
         more = (points.reshape(-1, 1) >= np.array(_FIRST_POINTS)).sum(axis=1).reshape(-1)
-        # By the number of bytes after the first, and the place of a byte: [4, 4].
+        # By the number of bytes after the first, and a byte's position: [4, 4].
         divisors = 64 ** (np.arange(4)[:, None] - np.arange(4)).clip(0)
         marks = np.column_stack([_LEADS, np.full((4, 3), _TRAIL)])
         payloads = points.reshape(-1, 1) // gather(divisors, more) % np.array([128, 64, 64, 64])
@@ -74,9 +74,9 @@ def encode(points: Tensor) -> State:
 
 
 def crc32(data: Tensor, starts: Tensor, ends: Tensor, seeds: Array) -> Tensor:
-    """int32[n]: the bits of `zlib.crc32(data[start:end], seed)` for each span.
+    """Returns int32[n]: the bits of `zlib.crc32(data[start:end], seed)` for each span.
 
-    All spans take a byte at each turn, until the longest is done.
+    All spans take a byte per iteration, until the longest is done.
     """
 
     def step(register: Tensor, at: Tensor) -> State:

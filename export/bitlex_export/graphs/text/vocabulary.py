@@ -22,13 +22,12 @@ class Vocabulary:
         self._weights = np.pad(language.weights[order], (0, 1))
 
     def rows(self, hashes: Tensor) -> Tensor:
-        """int32: the first row with each key, or `missing`."""
+        """Returns the first row with each key, or `missing`."""
         return self._rows[hashes]
 
     def codes(self, rows: Tensor) -> Tensor:
-        """int32[n, bytes]."""
+        """Returns int32[n, bytes]."""
         return gather(self._codes, rows)
 
     def weights(self, rows: Tensor) -> Tensor:
-        """int32[n]."""
         return gather(self._weights, rows)

@@ -1,0 +1,27 @@
+"""What the reader makes of one text. The rest of a graph starts from it."""
+
+from typing import NamedTuple
+
+from bitlex_export.graphs.builder.tensor import Tensor
+
+
+class Spans(NamedTuple):
+    """A folded text and the span of each token. Empty spans pad them to the maximum length."""
+
+    points: Tensor  # int32[characters]
+    starts: Tensor  # int32[tokens], into `points`
+    ends: Tensor
+    truncated: Tensor  # bool[1]: part of the text was not read
+
+    @property
+    def sizes(self) -> Tensor:
+        return self.ends - self.starts
+
+
+class Tokens(NamedTuple):
+    spans: Spans
+    hashes: Tensor  # int64[tokens]
+    codes: Tensor  # int32[tokens, bytes], guesses included
+    weights: Tensor  # int32[tokens]; 0 for a token that is ignored, joined or empty
+    lemmas: Tensor  # int32[tokens]: the row of its translation or correction, or the row count
+    known: Tensor  # bool[tokens]: it has a weight, or is joined to a phrase
