@@ -24,8 +24,8 @@ _EXTRAS = {
 }
 
 
-def parser(wanted: str | None = None) -> Parser:
-    """All the commands, or only as far as the `wanted` one, so that it starts sooner."""
+def parser(command: str | None = None) -> Parser:
+    """Returns a parser of all commands, or of those up to `command`, so that it starts sooner."""
     top = Parser(
         prog="bitlex",
         description="Word meaning, search and text classification, offline, on 256-bit codes.",
@@ -33,9 +33,9 @@ def parser(wanted: str | None = None) -> Parser:
     )
     top.add_argument("--version", action="version", version=f"bitlex {bitlex.__version__}")
     commands = top.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for group in sorted(_GROUPS, key=lambda group: group != wanted):
+    for group in sorted(_GROUPS, key=lambda group: group != command):
         import_module(f"{__name__}.{group}").register(commands)
-        if wanted in commands.choices:
+        if command in commands.choices:
             break
     return top
 
@@ -54,7 +54,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if not extra:
             raise
         return complain(f'this needs {module}; install it with: pip install "bitlex[{extra}]"')
-    except BrokenPipeError:  # the reader has had enough, as `head` does
+    except BrokenPipeError:  # the reader has closed the pipe, as `head` does
         return 141
     except OSError as error:
         return complain(": ".join(str(part) for part in (error.filename, error.strerror) if part))

@@ -11,13 +11,13 @@ from bitlex_cli.command import Args, Commands, Result, add
 
 
 def register(commands: Commands) -> None:
-    app = add(commands, "app", "open the Kivy app, or start an app of your own", _app, _show)
+    app = add(commands, "app", "open the Kivy app, or start an app of your own", _show, _app)
     app.add_argument("--new", type=Path, metavar="DIR", help="write a small Android project there")
     app.add_argument(
         "--language", action="append", default=[], metavar="CODE", help="with --new: ship it too"
     )
     app.add_argument("--data", type=Path, metavar="DIR", help="keep notes and examples there")
-    app.add_argument("--size", type=_size, metavar="WxH", help="of the window (default: 400x760)")
+    app.add_argument("--size", type=_size, metavar="WxH", help="window size (default: 400x760)")
 
 
 def _size(text: str) -> tuple[int, int]:

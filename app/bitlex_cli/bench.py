@@ -1,4 +1,4 @@
-"""`bench`."""
+"""The command `bench`."""
 
 import subprocess
 import sys
@@ -15,7 +15,7 @@ from bitlex_cli.terminal import columns, size
 
 
 def register(commands: Commands) -> None:
-    bench = add(commands, "bench", "measure speed and memory on this device", _bench, _show_bench)
+    bench = add(commands, "bench", "measure speed and memory on this device", _show_bench, _bench)
     command.add_table(bench)
     bench.add_argument("--model", metavar="FILE", help="a classifier (default: the starter one)")
     bench.add_argument("--texts", metavar="FILE", help="texts to time, one a line")
@@ -24,7 +24,7 @@ def register(commands: Commands) -> None:
         "--graph",
         action="append",
         metavar="FILE",
-        help="from export --input text; repeatable (default: the model's, made for the run)",
+        help="a graph that takes text; repeatable (default: the model's, made for the run)",
     )
     bench.add_argument("--runs", type=at_least(1), help="timings of each operation (default: 500)")
 
@@ -40,14 +40,14 @@ def _bench(args: Args) -> Result:
 
 
 def _text_graphs(args: Args, folder: Path) -> Iterator[Path]:
-    """The model's, for each runtime here. Another process exports, so as not to count as memory."""
+    """Yields the model's for each runtime. A child exports it, so its memory is not counted."""
     model = Path(args.model or bitlex_assets.CLASSIFIER).absolute()
     table = [f"--pack={pack}" for pack in args.packs]
     if args.model and args.table and not bitlex.info(model).get("standalone"):
         table.append(f"--table={args.table}")
     for backend in bitlex.installed_backends()[1:]:
         graph = folder / f"text.{backend}"
-        export = ["export", str(model), *table, "--input", "text", "-o", str(graph)]
+        export = ["export", str(model), *table, "-o", str(graph)]
         child = subprocess.run(
             [sys.executable, "-P", "-m", "bitlex_cli", *export],
             capture_output=True,

@@ -10,18 +10,13 @@ from bitlex.errors import printable
 from bitlex_cli import command
 from bitlex_cli.command import Args, Commands, Parser, Result, add, at_least, given
 from bitlex_cli.terminal import columns, size, typed_lines
-from bitlex_export import pipeline
 
-COLUMNS = ("text_column", "label_column")
-_LABEL_OPTIONS = ("table", "packs", *COLUMNS, "none_label", "threshold", "encoding")
-EVALUATE_OPTIONS = (*_LABEL_OPTIONS, "backend", "picture")
-
-_CONFUSIONS = 10  # the commonest are shown
-_INFLUENCES = 5  # words that --explain shows
+_CONFUSIONS = 10  # the most frequent are shown
+_EXPLAINED_WORDS = 5  # that --explain shows
 
 
 def register(commands: Commands) -> None:
-    fit = add(commands, "fit", "learn a classifier from labelled texts", _fit, show_model)
+    fit = add(commands, "fit", "learn a classifier from labelled texts", show_model)
     fit.add_argument("labelled", metavar="LABELLED", help="CSV, xlsx, JSON, fastText or folders")
     command.add_output(fit, "the .blx classifier")
     command.add_table(fit)
@@ -33,17 +28,12 @@ def register(commands: Commands) -> None:
         help="read texts through the table's context layer (default: if it does better)",
     )
     fit.add_argument("--standalone", action="store_true", help="put the table in the same file")
-    fit.add_argument(
-        "--max-size",
-        type=command.byte_size,
-        metavar="SIZE",
-        help="of the file, such as 1MB (default: 500KB, plus the whole table if standalone)",
-    )
+    command.add_max_size(fit, "such as 1MB (default: 500KB, plus the whole table if standalone)")
     command.add_credit(fit)
     command.add_training(fit)
     command.add_encoding(fit)
 
-    classify = add(commands, "classify", "label texts", _classify, _show_answer)
+    classify = add(commands, "classify", "label texts", _show_answer, _classify)
     classify.add_argument(
         "texts", nargs="*", metavar="TEXT", help="default: standard input's lines"
     )
@@ -76,7 +66,7 @@ def _add_run_options(parser: Parser) -> None:
 def add_columns(parser: Parser) -> None:
     parser.add_argument("--text-column", metavar="COLUMN", help="its name, or its number from 1")
     parser.add_argument(
-        "--label-column", metavar="COLUMN", help="likewise; or a,b,c for columns of 0 and 1"
+        "--label-column", metavar="COLUMN", help="a name or number; or a,b,c for columns of 0 and 1"
     )
 
 
@@ -90,7 +80,7 @@ def add_fit_options(parser: Parser) -> None:
     parser.add_argument(
         "--multi-label",
         action=BooleanOptionalAction,
-        help="a text has any number of labels, as in card,food (default: if the file shows it)",
+        help="force or forbid several labels for a text (default: detected, as from card,food)",
     )
 
 
@@ -98,12 +88,6 @@ def _add_threshold(parser: Parser) -> None:
     parser.add_argument(
         "--threshold", type=float, metavar="P", help="give no answer below this probability"
     )
-
-
-def _fit(args: Args) -> Result:
-    names = ("context", "standalone", "max_size", "licence", "credit", "seed", "threads")
-    options = given(args, *_LABEL_OPTIONS, *names, "multi_label", "progress")
-    return pipeline.fit(args.labelled, args.output, **options)
 
 
 def _classify(args: Args) -> Iterator[Result]:
@@ -125,12 +109,14 @@ def _classify(args: Args) -> Iterator[Result]:
 
 
 def _show_answer(result: Result) -> Iterator[str]:
-    """Always one line, with tabs between its fields."""
+    """Yields exactly one line, with tabs between its fields."""
     fields = [f"no answer: {result['reason']}"] if "reason" in result else []
     for answer in result["predictions"]:
         fields += [answer["label"], f"{answer['probability']:.3f}"]
     if words := result.get("words"):
-        fields.append(", ".join(f"{w['word']} {w['weight']:+.1f}" for w in words[:_INFLUENCES]))
+        fields.append(
+            ", ".join(f"{w['word']} {w['weight']:+.1f}" for w in words[:_EXPLAINED_WORDS])
+        )
     yield "\t".join(map(printable, fields))
 
 
@@ -138,8 +124,8 @@ def show_model(result: Result) -> Iterator[str]:
     name, key = ("micro-F1", "micro_f1") if result["multi_label"] else ("accuracy", "accuracy")
     score = "not measured: every label has a single example"
     if result[key] is not None:
-        score = f"{result[key]:.1%} on {result['held_back']:,} held-back rows"
-    network = f"{result['features']:,} words and pairs, {result['hidden_units']} hidden units"
+        score = f"{result[key]:.1%} on {result['held_back']:,} held-out rows"
+    network = f"{result['features']:,} words and bigrams, {result['hidden_units']} hidden units"
     return columns(
         [
             (result["path"], size(result["size"]) + ", table included" * result["standalone"]),
@@ -175,7 +161,7 @@ def _summary(result: Result) -> Iterator[tuple[str, object]]:
         yield "calibration error", result["calibration_error"]
         yield (
             f"at threshold {result['threshold']:g}",
-            f"{result['answered']:.1%} answered, {result['answered_right']:.1%} answered rightly",
+            f"{result['answered']:.1%} answered, {result['answered_right']:.1%} answered correctly",
         )
     if result["off_topic"]:
         yield "off-topic", f"{result['off_topic_refused']:.1%} of {result['off_topic']:,} refused"

@@ -1,6 +1,7 @@
 """How a subcommand is declared, and the options that several share."""
 
 import argparse
+import inspect
 import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
@@ -8,9 +9,13 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 import bitlex
 from bitlex.errors import BitlexError, warn
 from bitlex_assets import LANGUAGES
+from bitlex_export import pipeline
 
 Args: TypeAlias = argparse.Namespace  # also holds `progress`
 Result: TypeAlias = dict[str, Any]
+Show: TypeAlias = Callable[[Any], Iterable[str]]  # makes the lines for one result
+
+_NOT_OPTIONS = ("command", "json", "progress", "run", "show")
 
 
 class Parser(argparse.ArgumentParser):
@@ -44,24 +49,32 @@ def add(
     commands: Commands,
     name: str,
     summary: str,
-    run: Callable[[Args], Any],
-    show: Callable[[Any], Iterable[str]],
+    show: Show,
+    run: Callable[[Args], Any] | None = None,
 ) -> Parser:
-    """`run` returns what `--json` prints, or an iterator of such; `show` makes lines of one.
+    """Adds a command. `run` returns what `--json` prints, or an iterator of such results.
 
-    `run` imports the desktop packages itself, so that queries need numpy alone.
+    By default it is the pipeline's function of the same name. Any other imports the desktop
+    packages itself, so that queries need numpy alone.
     """
     parser = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:])
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    parser.set_defaults(run=run, show=show)
+    parser.set_defaults(run=run or _run_pipeline, show=show)
     return parser
 
 
-def add_table(
-    parser: "argparse._ActionsContainer", default: str = "english-2"
-) -> None:
-    meaning = f"a .blx table, or a name such as english-1 (default: {default})"
-    parser.add_argument("--table", metavar="FILE", help=meaning)
+def _run_pipeline(args: Args) -> Result:
+    """Each option is the keyword of the same name."""
+    function = getattr(pipeline, args.command)
+    options = given(args, *(name for name in vars(args) if name not in _NOT_OPTIONS))
+    if "progress" in inspect.signature(function).parameters:
+        options["progress"] = args.progress
+    return function(**options)
+
+
+def add_table(parser: "argparse._ActionsContainer", default: str = "english-2") -> None:
+    help = f"a .blx table, or a name such as english-1 (default: {default})"
+    parser.add_argument("--table", metavar="FILE", help=help)
     parser.add_argument(
         "--pack",
         action="append",
@@ -87,7 +100,7 @@ def _language_packs(codes: str) -> list[str]:
 
 
 def advise_language(stack: "Stack", *texts: str) -> None:
-    """Warn of a script that the table does not cover, and say what would read it."""
+    """Warns of a script that the table does not cover, and says what would read it."""
     for text in texts:
         if code := stack.reader.missing_language(text):
             warn(f"the table does not cover this text's script; --language {code} would read it")
@@ -100,7 +113,7 @@ def table_of(args: Args) -> "bitlex.Table":
 
 
 def table_for(path: "StrPath", args: Args) -> "bitlex.Table | None":
-    """The table for a saved classifier or index. It is None where that is to find its own."""
+    """Returns the table for a saved classifier or index, or None if that is to find its own."""
     from bitlex.table import table_for
 
     return table_for(path, args.table, args.packs)
@@ -117,17 +130,23 @@ def add_offensive(parser: Parser) -> None:
 
 def add_encoding(parser: Parser) -> None:
     parser.add_argument(
-        "--encoding", metavar="NAME", help="of the text files, such as cp1251 (default: detected)"
+        "--encoding",
+        metavar="NAME",
+        help="a text encoding, such as cp1251 (default: detected)",
     )
 
 
-def add_output(parser: Parser, meaning: str, metavar: str = "FILE") -> None:
-    parser.add_argument("-o", "--output", metavar=metavar, required=True, help=meaning)
+def add_output(parser: Parser, help: str, metavar: str = "FILE") -> None:
+    parser.add_argument("-o", "--output", metavar=metavar, required=True, help=help)
 
 
 def add_training(parser: Parser) -> None:
     parser.add_argument("--seed", type=at_least(0), default=1, help="seed of every random choice")
     parser.add_argument("--threads", type=at_least(1), help="default: one for each core")
+
+
+def add_max_size(parser: Parser, help: str) -> None:
+    parser.add_argument("--max-size", type=_byte_size, metavar="SIZE", help=help)
 
 
 def add_credit(parser: Parser) -> None:
@@ -138,8 +157,8 @@ def add_credit(parser: Parser) -> None:
 
 
 def given(args: Args, *names: str) -> dict[str, Any]:
-    """The options that were set, so that each default stands in the pipeline alone."""
-    return {name: value for name in names if (value := getattr(args, name, None)) is not None}
+    """Returns the options that were set, so that each default stands in the library alone."""
+    return {name: value for name in names if (value := getattr(args, name)) is not None}
 
 
 def at_least(low: int) -> Callable[[str], int]:
@@ -151,8 +170,8 @@ def at_least(low: int) -> Callable[[str], int]:
     return whole_number
 
 
-def byte_size(text: str) -> int:
-    """A size such as 500KB, 1.5MB or 2MiB."""
+def _byte_size(text: str) -> int:
+    """Parses a size such as 500KB, 1.5MB or 2MiB."""
     match = re.fullmatch(r"(\d+(?:\.\d+)?) ?(?:([kmg])(i?))?b?", text.lower())
     if not match:
         raise argparse.ArgumentTypeError(f"expected a size such as 500KB or 2MB, found {text!r}")

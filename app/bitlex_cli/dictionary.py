@@ -1,4 +1,4 @@
-"""`define`."""
+"""The command `define`."""
 
 import shutil
 import textwrap
@@ -7,32 +7,23 @@ from collections.abc import Iterator
 import bitlex
 from bitlex.errors import printable, quoted
 from bitlex.table import stack_of
-from bitlex_cli.command import (
-    Args,
-    Commands,
-    Result,
-    add,
-    add_offensive,
-    add_table,
-    advise_language,
-    at_least,
-    table_of,
-)
+from bitlex_cli import command
+from bitlex_cli.command import Args, Commands, Result, add, at_least
 
 _WORDS = 10  # for a description
 
 
 def register(commands: Commands) -> None:
     summary = "list a word's senses, or find the word for a description"
-    define = add(commands, "define", summary, _define, _show)
+    define = add(commands, "define", summary, _show, _define)
     define.add_argument("word", nargs="*", metavar="WORD", help="a word or a phrase")
     define.add_argument("--context", metavar="TEXT", help="put first the sense that fits this text")
     define.add_argument("--describe", nargs="+", metavar="TEXT", help="find the word for this")
     define.add_argument(
         "-k", "-n", "--topn", type=at_least(0), help=f"default: every sense, or {_WORDS} words"
     )
-    add_offensive(define)
-    add_table(define)
+    command.add_offensive(define)
+    command.add_table(define)
 
 
 def _define(args: Args) -> Result:
@@ -40,9 +31,9 @@ def _define(args: Args) -> Result:
         raise bitlex.BitlexError("expected either a word, with any --context, or --describe")
     if args.describe and args.offensive:
         raise bitlex.BitlexError("--offensive is for a word's senses; --describe gives no slurs")
-    words = bitlex.Dictionary.load(table=(table := table_of(args)))
+    words = bitlex.Dictionary.load(table=(table := command.table_of(args)))
     text = " ".join(args.describe or args.word)
-    advise_language(stack_of(table), text)
+    command.advise_language(stack_of(table), text)
     if args.describe:
         senses = words.search(text, _WORDS if args.topn is None else args.topn)
     elif not (senses := words.senses(text, args.context, offensive=args.offensive)):
@@ -56,9 +47,9 @@ def _define(args: Args) -> Result:
 def _show(result: Result) -> Iterator[str]:
     heads = [f"{each['word']} ({each['part_of_speech']})" for each in result["results"]]
     indent = max(map(len, heads), default=0) + 2
-    room = max(shutil.get_terminal_size((100, 0)).columns - indent, 30)
+    width = max(shutil.get_terminal_size((100, 0)).columns - indent, 30)
     for head, sense in zip(heads, result["results"], strict=True):
         definition = "[offensive] " * sense["offensive"] + sense["definition"]
-        for at, line in enumerate(textwrap.wrap(definition, room)):
+        for at, line in enumerate(textwrap.wrap(definition, width)):
             yield printable(f"{'' if at else head:{indent}}{line}")
     yield from [] if heads else ["No word fits."]

@@ -1,17 +1,14 @@
-"""`export`."""
+"""The command `export`."""
 
 from collections.abc import Iterator
 
 from bitlex_cli import classifiers, command
-from bitlex_cli.command import Args, Commands, Result, add, given
+from bitlex_cli.command import Commands, Result, add
 from bitlex_cli.terminal import columns, size
-from bitlex_export import pipeline
-
-_OPTIONS = ("input", "max_bytes", "max_size", "table", "packs", "data", "encoding")
 
 
 def register(commands: Commands) -> None:
-    export = add(commands, "export", "write a model or table for another tool", _export, _show_file)
+    export = add(commands, "export", "write a model or table for another tool", _show_file)
     export.add_argument("file", metavar="FILE", help="a classifier or a table")
     command.add_output(
         export, ".onnx or .tflite; for a table also .bin, .vec, .nlb, .npy or .faiss"
@@ -25,14 +22,9 @@ def register(commands: Commands) -> None:
         "--max-bytes",
         type=command.at_least(1),
         metavar="N",
-        help="of a text, with a closing zero (default: enough for 99%% of the training texts)",
+        help="the longest text, with a closing zero (default: fits 99%% of the training texts)",
     )
-    export.add_argument(
-        "--max-size",
-        type=command.byte_size,
-        metavar="SIZE",
-        help="of a graph that takes text, such as 1.5MB; its table is pruned to fit",
-    )
+    command.add_max_size(export, "such as 1.5MB, for a graph that takes text; its table is pruned")
     classifiers.add_model_table(export)
     export.add_argument(
         "--data",
@@ -42,10 +34,6 @@ def register(commands: Commands) -> None:
     )
     classifiers.add_columns(export)
     command.add_encoding(export)
-
-
-def _export(args: Args) -> Result:
-    return pipeline.export(args.file, args.output, **given(args, *_OPTIONS, *classifiers.COLUMNS))
 
 
 def _show_file(result: Result) -> Iterator[str]:

@@ -4,31 +4,23 @@ from collections.abc import Iterator
 
 import bitlex
 from bitlex_cli import classifiers, command, languages, tables
-from bitlex_cli.command import Args, Commands, Result, add, given
+from bitlex_cli.command import Args, Commands, Result, add
 from bitlex_cli.terminal import columns, size
-from bitlex_export import pipeline
 
 _LISTED = 8  # labels that `info` shows
 _DETAILS = ("semantic", "syntactic", "bitwise_rule", "stored_bits")
 
 
 def register(commands: Commands) -> None:
-    evaluate = add(
-        commands, "evaluate", "score vectors, a table or a model", _evaluate, _show_scores
-    )
+    evaluate = add(commands, "evaluate", "score vectors, a table, a model or a graph", _show_scores)
     evaluate.add_argument("file", nargs="?", metavar="FILE", help="default: the bundled table")
     evaluate.add_argument("data", nargs="*", metavar="DATA", help="test files, or folders of them")
-    evaluate.add_argument("--guess", action="store_const", const=True, help="guess unknown words")
+    evaluate.add_argument("--guess", action="store_true", help="guess unknown words")
     classifiers.add_evaluate_options(evaluate)
     command.add_encoding(evaluate)
 
-    info = add(commands, "info", "tell what a .blx file holds, and the kernel", _info, _show_info)
+    info = add(commands, "info", "tell what a .blx file holds, and the kernel", _show_info, _info)
     info.add_argument("file", nargs="?", metavar="FILE", help="default: the bundled table")
-
-
-def _evaluate(args: Args) -> Result:
-    options = given(args, "guess", "progress", *classifiers.EVALUATE_OPTIONS)
-    return pipeline.evaluate(args.file, args.data, **options)
 
 
 def _info(args: Args) -> Result:

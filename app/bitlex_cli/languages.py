@@ -1,18 +1,15 @@
-"""`language`."""
+"""The command `language`."""
 
 from collections.abc import Iterator
 
 from bitlex_cli import command
-from bitlex_cli.command import Args, Commands, Result, add, given
+from bitlex_cli.command import Commands, Result, add
 from bitlex_cli.terminal import columns, size
-from bitlex_export import pipeline
-
-_OPTIONS = ("parallel", "corpus", "teacher", "max_size", "licence", "credit", "cache", "encoding")
 
 
 def register(commands: Commands) -> None:
-    language = add(commands, "language", "make a pack for another language", _language, _show)
-    language.add_argument("code", metavar="CODE", help="the language's, such as it or nl")
+    language = add(commands, "language", "make a pack for another language", _show)
+    language.add_argument("code", metavar="CODE", help="the language's code, such as it or nl")
     command.add_output(language, "the pack, a .blx file for --pack")
     for name, meaning in (
         ("--parallel", "English and its translation, in two columns"),
@@ -20,18 +17,11 @@ def register(commands: Commands) -> None:
     ):
         language.add_argument(name, nargs="+", action="extend", metavar="FILE", help=meaning)
     language.add_argument("--teacher", help="a multilingual sentence encoder's hub id or folder")
-    language.add_argument("--cache", metavar="DIR", help="for the teacher's outputs")
-    language.add_argument(
-        "--max-size", type=command.byte_size, metavar="SIZE", help="of the pack (default: 2MB)"
-    )
+    language.add_argument("--cache", metavar="DIR", help="the folder for the teacher's outputs")
+    command.add_max_size(language, "such as 1MB (default: 2MB)")
     command.add_credit(language)
     command.add_training(language)
     command.add_encoding(language)
-
-
-def _language(args: Args) -> Result:
-    options = given(args, *_OPTIONS, "seed", "threads", "progress")
-    return pipeline.language(args.code, args.output, **options)
 
 
 def _show(result: Result) -> Iterator[str]:

@@ -9,34 +9,24 @@ from bitlex.errors import quoted, warn
 from bitlex.locate import language_code, language_path
 from bitlex.table import stack_of
 from bitlex_assets import LANGUAGES
-from bitlex_cli.command import (
-    Args,
-    Commands,
-    Result,
-    add,
-    add_offensive,
-    add_table,
-    advise_language,
-    at_least,
-    given,
-    table_of,
-)
+from bitlex_cli import command
+from bitlex_cli.command import Args, Commands, Result, add, at_least, given
 from bitlex_cli.terminal import columns
 
 
 def register(commands: Commands) -> None:
-    similar = add(commands, "similar", "list the words nearest to a word", _similar, _show_words)
+    similar = add(commands, "similar", "list the words nearest to a word", _show_words, _similar)
     similar.add_argument("word")
     similar.add_argument("--guess", action="store_true", help="guess at a word the table lacks")
     similar.add_argument(
         "--in", dest="language", metavar="CODE", help="list this language's words: translations"
     )
 
-    compare = add(commands, "compare", "score two words or texts, 0 to 1", _compare, _show_score)
+    compare = add(commands, "compare", "score two words or texts, 0 to 1", _show_score, _compare)
     compare.add_argument("a")
     compare.add_argument("b")
 
-    analogy = add(commands, "analogy", "solve: A is to B as C is to what?", _analogy, _show_words)
+    analogy = add(commands, "analogy", "solve: A is to B as C is to what?", _show_words, _analogy)
     for name in "abc":
         analogy.add_argument(name)
     analogy.add_argument(
@@ -47,12 +37,12 @@ def register(commands: Commands) -> None:
     )
     for parser in (similar, analogy):
         parser.add_argument("-n", "--topn", type=at_least(0), default=10, help="how many words")
-        add_offensive(parser)
+        command.add_offensive(parser)
     similar.add_argument(
-        "--forms", action=BooleanOptionalAction, help="list mere forms of a word too (default)"
+        "--forms", action=BooleanOptionalAction, help="list inflections of a word too (default)"
     )
     for parser in (similar, compare, analogy):
-        add_table(parser)
+        command.add_table(parser)
 
 
 def _similar(args: Args) -> Result:
@@ -95,12 +85,12 @@ def _compare(args: Args) -> Result:
 
 
 def _table_for(args: Args, *texts: str) -> bitlex.Table:
-    advise_language(stack_of(table := table_of(args)), *texts)
+    command.advise_language(stack_of(table := command.table_of(args)), *texts)
     return table
 
 
 def _explained(table: bitlex.Table, text: str) -> list[bitlex.Token]:
-    """A text's tokens, with a warning for each that is not simply known."""
+    """Returns a text's tokens, with a warning for each that is not simply known."""
     tokens = table.explain(text)
     for token in tokens:
         if token.status == "guessed":

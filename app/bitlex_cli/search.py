@@ -12,19 +12,8 @@ from bitlex.atomic import refuse_input
 from bitlex.errors import printable
 from bitlex.table import stack_of
 from bitlex.text.normalise import fold
-from bitlex_cli.command import (
-    Args,
-    Commands,
-    Result,
-    add,
-    add_encoding,
-    add_output,
-    add_table,
-    advise_language,
-    at_least,
-    table_for,
-    table_of,
-)
+from bitlex_cli import command
+from bitlex_cli.command import Args, Commands, Result, add, at_least
 from bitlex_cli.queries import warn_of_guess
 from bitlex_cli.terminal import columns, size
 
@@ -32,14 +21,14 @@ _MARK, _UNMARK = "\x1b[1;4m", "\x1b[0m"  # bold and underlined
 
 
 def register(commands: Commands) -> None:
-    index = add(commands, "index", "make texts searchable by meaning", _index, _show_index)
+    index = add(commands, "index", "make texts searchable by meaning", _show_index, _index)
     index.add_argument(
         "files",
         nargs="+",
         metavar="FILE",
         help="lines, CSV, Markdown, JSON, HTML, or a folder or archive of them",
     )
-    add_output(index, "the index to write, such as notes.blx")
+    command.add_output(index, "the index to write, such as notes.blx")
     index.add_argument(
         "--by",
         choices=("line", "row", "file"),
@@ -50,15 +39,15 @@ def register(commands: Commands) -> None:
         "--text-column", metavar="NAME", help="a column's name or number from 1, or a JSON key"
     )
     index.add_argument("--id-column", metavar="NAME", help="default: ids are FILE:LINE")
-    add_encoding(index)
-    add_table(index)
+    command.add_encoding(index)
+    command.add_table(index)
 
-    search = add(commands, "search", "find notes by meaning in an index", _search, _show_search)
+    search = add(commands, "search", "find notes by meaning in an index", _show_search, _search)
     search.add_argument("index", metavar="INDEX", help="a file that `bitlex index` wrote")
     search.add_argument("query", nargs="*", metavar="QUERY")
     search.add_argument("-k", "-n", "--topn", type=at_least(0), default=10, help="how many results")
     search.add_argument("--duplicates", action="store_true", help="list near-duplicates instead")
-    add_table(search, "the one it was made with")
+    command.add_table(search, "the one it was made with")
 
 
 def _index(args: Args) -> Result:
@@ -68,7 +57,7 @@ def _index(args: Args) -> Result:
     refuse_input(output, *args.files, args.table, *args.packs)
     if output.is_file() and output.stat().st_size and not _is_index(output):
         raise bitlex.BitlexError(f"{output}: expected a new file or an index, found another file")
-    notes = bitlex.TextIndex(table_of(args))
+    notes = bitlex.TextIndex(command.table_of(args))
     texts = read_documents(
         args.files, args.by, args.text_column, args.id_column, encoding=args.encoding
     )
@@ -89,12 +78,12 @@ def _is_index(path: Path) -> bool:
 def _search(args: Args) -> Result:
     if bool(args.query) == args.duplicates:
         raise bitlex.BitlexError("expected either a query or --duplicates")
-    notes = bitlex.TextIndex.load(args.index, table_for(args.index, args))
+    notes = bitlex.TextIndex.load(args.index, command.table_for(args.index, args))
     if args.duplicates:
         groups = notes.near_duplicates()[: args.topn]
         return {"groups": [[{"id": id, "text": notes[id]} for id in group] for group in groups]}
     query = " ".join(args.query)
-    advise_language(stack_of(notes.table), query)
+    command.advise_language(stack_of(notes.table), query)
     hits, tokens = notes.search(query, args.topn), notes.table.explain(query)
     guessed = [token for token in tokens if token.status == "guessed"]
     for token in guessed:
@@ -108,7 +97,7 @@ def _search(args: Args) -> Result:
 
 
 def _spells(hit: "bitlex.Hit", word: str) -> bool:
-    """Whether the note was found by the word itself, and so not by the table's guess at it."""
+    """Tells whether the note matched the word itself, and not the table's guess at it."""
     from bitlex.index import spelling
 
     marked = {fold(hit.text[start:end]) for start, end in hit.spans}
@@ -136,7 +125,7 @@ def _show_search(result: Result) -> Iterator[str]:
 
 
 def _passage(hit: Result) -> str:
-    """On one line and safe to print. On a terminal the words that matched stand out."""
+    """Returns it on one line, safe to print. On a terminal the matches are highlighted."""
     passage = hit["passage"]
     if not sys.stdout.isatty():
         return printable(_line(passage))

@@ -3,58 +3,50 @@
 from collections.abc import Iterator
 
 from bitlex_cli import command
-from bitlex_cli.command import Args, Commands, Parser, Result, add, at_least, given
+from bitlex_cli.command import Commands, Parser, Result, add, at_least
 from bitlex_cli.terminal import columns, size
-from bitlex_export import pipeline
 from bitlex_train.settings import METHODS
-
-CODE_OPTIONS = ("bits", "method", "extra_bits", "limit", "max_size", "licence", "credit")
-_MAKING_OPTIONS = (*CODE_OPTIONS, "corpus", "seed", "encoding", "threads", "progress")
 
 
 def register(commands: Commands) -> None:
-    binarize = add(commands, "binarize", "turn float vectors into a table", _binarize, show_table)
+    binarize = add(commands, "binarize", "turn float vectors into a table", show_table)
     binarize.add_argument("vectors", metavar="VECTORS", help="word2vec, fastText, GloVe or numpy")
     binarize.add_argument("--words", metavar="FILE", help="the word list of a .npy or .npz file")
     binarize.add_argument("--corpus", nargs="+", help="text to count the words' frequencies in")
     add_dictionaries(binarize, "glossaries, whose terms all go into the table")
 
-    distill = add(
-        commands, "distill", "learn a table from a sentence encoder", _distill, show_table
-    )
+    distill = add(commands, "distill", "learn a table from a sentence encoder", show_table)
     distill.add_argument("teacher", nargs="?", metavar="TEACHER", help="a hub id or a folder")
     distill.add_argument("--corpus", nargs="+", help="text whose sentences the table should match")
     distill.add_argument("--vectors", metavar="FILE", help="word vectors to start from")
     distill.add_argument("--sentences", type=at_least(1), help="most sentences to learn from")
-    distill.add_argument("--cache", metavar="DIR", help="for the teacher's outputs")
+    distill.add_argument("--cache", metavar="DIR", help="the folder for the teacher's outputs")
     layer = distill.add_argument_group("a context layer, which reads words in order")
     layer.add_argument("--context", action="store_true", help="train one for a table's own codes")
     command.add_table(layer)
     layer.add_argument("--epochs", type=at_least(1), help="passes over the sentences (default: 4)")
-    layer.add_argument("--resume", action="store_true", help="go on from a stopped run")
+    layer.add_argument("--resume", action="store_true", help="continue a stopped run")
     for parser in (binarize, distill):
         add_code_options(parser)
         command.add_training(parser)
 
-    extend = add(commands, "extend", "add a glossary's words to a table", _extend, show_table)
+    extend = add(commands, "extend", "add a glossary's words to a table", show_table)
     extend.add_argument("glossaries", nargs="+", metavar="GLOSSARY")
     command.add_table(extend)
     extend.add_argument(
-        "--as-pack",
-        action="store_true",
-        help="write a small pack for --pack, and not a whole table",
+        "--as-pack", action="store_true", help="write a small pack for --pack, not a whole table"
     )
 
-    prune = add(commands, "prune", "cut a table down", _prune, show_table)
+    prune = add(commands, "prune", "keep only some of a table's words", show_table)
     command.add_table(prune)
     prune.add_argument("--keep", metavar="FILE", help="a list of the words to keep, one a line")
     prune.add_argument("--corpus", nargs="+", help="text whose words are kept")
-    _add_max_size(prune)
+    command.add_max_size(prune, "such as 2MB")
     for parser in (binarize, distill, extend, prune):
         command.add_output(parser, "the new table, a .blx file")
         command.add_encoding(parser)
 
-    plot = add(commands, "plot", "draw a word's bits, or quality against size", _plot, _show_path)
+    plot = add(commands, "plot", "draw a word's bits, or quality against size", _show_path)
     plot.add_argument("word", nargs="?", help="draw its 50 nearest and 50 furthest words")
     command.add_table(plot)
     plot.add_argument("--sizes", nargs="+", metavar="TABLE", help="draw these tables' reports")
@@ -67,11 +59,11 @@ def add_code_options(parser: Parser) -> None:
     parser.add_argument("--method", choices=list(METHODS), help=f"{methods} (default: nlb)")
     parser.add_argument("--extra-bits", type=at_least(0), help="more bits, to rescore neighbours")
     parser.add_argument("--limit", type=at_least(1), metavar="N", help="keep the first N words")
-    _add_max_size(parser)
+    command.add_max_size(parser, "such as 2MB")
     command.add_credit(parser)
 
 
-def add_dictionaries(parser: Parser, meaning: str, required: bool = False) -> None:
+def add_dictionaries(parser: Parser, help: str, required: bool = False) -> None:
     parser.add_argument(
         "--dictionary",
         dest="dictionaries",
@@ -79,37 +71,8 @@ def add_dictionaries(parser: Parser, meaning: str, required: bool = False) -> No
         nargs="+",
         action="extend",
         required=required,
-        help=meaning,
+        help=help,
     )
-
-
-def _add_max_size(parser: Parser) -> None:
-    parser.add_argument("--max-size", type=command.byte_size, metavar="SIZE", help="such as 2MB")
-
-
-def _binarize(args: Args) -> Result:
-    options = given(args, "words", "dictionaries", *_MAKING_OPTIONS)
-    return pipeline.binarize(args.vectors, args.output, **options)
-
-
-def _distill(args: Args) -> Result:
-    options = given(args, "teacher", "vectors", "sentences", "cache", *_MAKING_OPTIONS)
-    layer = given(args, "context", "table", "packs", "epochs", "resume")
-    return pipeline.distill(args.output, **options, **layer)
-
-
-def _extend(args: Args) -> Result:
-    options = given(args, "table", "packs", "as_pack", "encoding")
-    return pipeline.extend(args.glossaries, args.output, **options)
-
-
-def _prune(args: Args) -> Result:
-    options = given(args, "table", "packs", "keep", "corpus", "max_size", "encoding")
-    return pipeline.prune(args.output, **options)
-
-
-def _plot(args: Args) -> Result:
-    return pipeline.plot(args.output, **given(args, "word", "table", "packs", "sizes"))
 
 
 def show_table(result: Result) -> Iterator[str]:

@@ -16,7 +16,7 @@ _LOG_EVERY = 15  # seconds between progress lines, where there is no terminal to
 
 
 def prepare_streams() -> None:
-    """A word that the terminal's encoding lacks is spelt out, and is no crash."""
+    """Has a character that the terminal's encoding lacks printed as an escape."""
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # closed by the shell
             setattr(sys, name, io.StringIO())
@@ -25,7 +25,7 @@ def prepare_streams() -> None:
 
 
 def show(lines: Iterable[str]) -> None:
-    """Print one result, at once."""
+    """Prints one result, and flushes it."""
     try:
         for line in lines:
             print(line)
@@ -38,7 +38,7 @@ def show(lines: Iterable[str]) -> None:
 
 
 def typed_lines(encoding: str | None = None) -> Iterator[str]:
-    """Each line of standard input as soon as it is whole, so that a program can converse."""
+    """Yields each line of standard input as soon as it is whole, for interactive use."""
     from bitlex_files.opening import decoding
 
     decoding.check_encoding(encoding)
@@ -53,7 +53,7 @@ def typed_lines(encoding: str | None = None) -> Iterator[str]:
 
 
 def columns(rows: Iterable[Sequence[object]], indent: str = "") -> Iterator[str]:
-    """Aligned lines, safe to print. Floats get three decimals, None a dash, and text stays text."""
+    """Yields aligned lines that are safe to print. Floats get three decimals, and None a dash."""
     from tabulate import tabulate
 
     if cells := [[printable(_cell(value)) for value in row] for row in rows]:
@@ -72,7 +72,7 @@ def size(count: int) -> str:
 
 
 def complain(message: str) -> int:
-    """Tell the user of a mistake. Returns the exit status for one."""
+    """Prints an error message, and returns the exit status for one."""
     print(f"bitlex: {printable(message)}", file=sys.stderr)
     return 2
 
@@ -107,7 +107,7 @@ class ProgressBars:
         from tqdm import tqdm
 
         bar = "|{bar:24}| " if self._terminal else ""
-        layout = "{desc}: {percentage:3.0f}% " + bar + "{elapsed} gone, {remaining} left"
+        layout = "{desc}: {percentage:3.0f}% " + bar + "{elapsed} elapsed, {remaining} left"
         rate = max(done - self._start_share, 0) / elapsed
         line = tqdm.format_meter(done, 1, elapsed, prefix=stage, rate=rate, bar_format=layout)
         start, end = ("\r\033[K", "") if self._terminal else ("", "\n")

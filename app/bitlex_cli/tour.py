@@ -1,14 +1,13 @@
-"""`demo`."""
+"""The command `demo`."""
 
 from collections.abc import Iterator
 
 from bitlex_cli.command import Commands, Result, add
 from bitlex_cli.terminal import columns, size
-from bitlex_export import pipeline
 
 
 def register(commands: Commands) -> None:
-    add(commands, "demo", "run the main job on bundled data", lambda _: pipeline.demo(), _show)
+    add(commands, "demo", "run the main job on bundled data", _show)
 
 
 def _show(result: Result) -> Iterator[str]:

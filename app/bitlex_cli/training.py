@@ -6,9 +6,8 @@ from dataclasses import fields
 from typing import Any
 
 from bitlex_cli import classifiers, command, tables
-from bitlex_cli.command import Args, Commands, Parser, Result, add, at_least, given
+from bitlex_cli.command import Commands, Parser, Result, add, at_least
 from bitlex_cli.terminal import columns, size
-from bitlex_export import pipeline
 from bitlex_train.settings import PRESETS, Training
 
 _DICTIONARIES = "dictionaries, glossaries or pair files"
@@ -16,23 +15,23 @@ _SETTINGS = [setting for setting in fields(Training) if setting.name != "seed"]
 
 
 def register(commands: Commands) -> None:
-    build = add(commands, "build", "go from text to a table and a classifier", _build, _show_build)
+    build = add(commands, "build", "go from text to a table and a classifier", _show_build)
     _add_corpus_options(build)
     tables.add_code_options(build)
     build.add_argument("--labelled", metavar="FILE", help="labelled texts, for a classifier")
     classifiers.add_fit_options(build)
     command.add_output(build, "the folder for the vectors, table, models and report", "DIR")
 
-    pairs = add(commands, "pairs", "find strong and weak pairs in dictionaries", _pairs, _show)
+    pairs = add(commands, "pairs", "find strong and weak pairs in dictionaries", _show)
     pairs.add_argument("dictionaries", nargs="+", metavar="DICTIONARY")
     pairs.add_argument("--neighbours", type=at_least(0), help="extend strong pairs with this many")
     _add_pair_options(pairs)
     command.add_output(pairs, "the folder for strong.txt and weak.txt", "DIR")
 
-    train = add(commands, "train", "learn word vectors from a corpus", _train, _show)
+    train = add(commands, "train", "learn word vectors from a corpus", _show)
     _add_corpus_options(train)
 
-    retrofit = add(commands, "retrofit", "move vectors towards a dictionary", _retrofit, _show)
+    retrofit = add(commands, "retrofit", "move vectors towards a dictionary", _show)
     retrofit.add_argument("vectors", metavar="VECTORS")
     tables.add_dictionaries(retrofit, _DICTIONARIES, required=True)
     _add_stop_words(retrofit)
@@ -56,7 +55,7 @@ def _add_corpus_options(parser: Parser) -> None:
     parser.add_argument("corpus", nargs="+", metavar="CORPUS", help="text, or a Wikipedia dump")
     tables.add_dictionaries(parser, _DICTIONARIES)
     _add_pair_options(parser)
-    parser.add_argument("--resume", action="store_true", help="go on from the last whole epoch")
+    parser.add_argument("--resume", action="store_true", help="continue from the last whole epoch")
     command.add_training(parser)
     group = parser.add_argument_group("training settings")
     group.add_argument("--preset", choices=list(PRESETS), help="start from published settings")
@@ -68,31 +67,6 @@ def _add_corpus_options(parser: Parser) -> None:
             options = {"choices": setting.metadata["choices"]}
         meaning = f"{setting.metadata['help']} (default: {setting.default})"
         group.add_argument("--" + setting.name.replace("_", "-"), help=meaning, **options)
-
-
-def _training_options(args: Args) -> dict[str, Any]:
-    names = ("dictionaries", "stop_words", "vectors", "resume", "preset", "seed", "threads")
-    return given(args, *names, "encoding", "progress", *(setting.name for setting in _SETTINGS))
-
-
-def _build(args: Args) -> Result:
-    labels = ("labelled", *classifiers.COLUMNS, "multi_label", "none_label")
-    options = _training_options(args) | given(args, *labels, *tables.CODE_OPTIONS)
-    return pipeline.build(args.corpus, args.output, **options)
-
-
-def _pairs(args: Args) -> Result:
-    options = given(args, "stop_words", "vectors", "neighbours", "encoding", "progress")
-    return pipeline.pairs(args.dictionaries, args.output, **options)
-
-
-def _train(args: Args) -> Result:
-    return pipeline.train(args.corpus, args.output, **_training_options(args))
-
-
-def _retrofit(args: Args) -> Result:
-    options = given(args, "stop_words", "iterations", "encoding", "progress")
-    return pipeline.retrofit(args.vectors, args.dictionaries, args.output, **options)
 
 
 def _show(result: Result) -> Iterator[str]:
@@ -109,5 +83,5 @@ def _show_build(result: Result) -> Iterator[str]:
     yield from columns((path, size(count)) for path, count in result["files"].items())
     if "onnx" in result:
         yield ""
-        yield "The graphs are the tiny classifier that bitlex's own runtime runs beside the table."
+        yield "The graphs take codes: they hold the network, which bitlex runs beside the table."
         yield f"For a graph of the whole model: bitlex export {result['model']['path']} -o OUT.onnx"

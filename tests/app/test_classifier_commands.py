@@ -24,7 +24,7 @@ def run(tmp_path, monkeypatch, capsys):
 
 def test_a_model_is_fitted_exported_run_and_scored(run):
     status, out, _ = run("fit", "t.tsv", "-o", "m.blx", "--threshold", "0.4")
-    assert (status, "KB" in out, "on 24 held-back rows" in out) == (0, True, True)
+    assert (status, "KB" in out, "on 24 held-out rows" in out) == (0, True, True)
     assert (
         "with predict on 100.00% of 57"
         in run("export", "m.blx", "-o", "m.onnx", "--data", "t.tsv")[1]

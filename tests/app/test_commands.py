@@ -54,7 +54,7 @@ def test_a_guess_is_shown_as_one(run):
         (["similar", "a", "--table", __file__], "expected a .blx file"),
         (["similar", "a", "--table", bitlex_assets.CLASSIFIER], "found a classifier"),
         (["binarize", "missing.vec", "-o", "t.blx"], "missing.vec: no such file"),
-        (["export", bitlex_assets.TABLE, "-o", "t.onnx"], "expected a classifier, found a table"),
+        (["export", "english-1", "--input", "codes", "-o", "t.onnx"], "codes needs a classifier"),
         (["frobnicate"], "invalid choice"),
     ],
 )
@@ -99,7 +99,7 @@ def test_build_gives_what_the_separate_commands_give(run, inputs, tmp_path):
     run("binarize", "vectors.bin", "-o", "table.blx", "--threads", 1)
     run("fit", "l.csv", "--table", "table.blx", "-o", "model.blx", "--threads", 1)
     for graph in ("model.onnx", "model.tflite"):
-        run("export", "model.blx", "-o", graph)
+        run("export", "model.blx", "--input", "codes", "-o", graph)
     for name in ("vectors.bin", "table.blx", "model.blx", "model.onnx", "model.tflite"):
         assert (tmp_path / "out" / name).read_bytes() == (tmp_path / name).read_bytes()
     assert "blu" in run("classify", "bluea bluec", "--model", "out/model.blx").out
