@@ -101,35 +101,7 @@ def in_use(window):
         start = time.thread_time()
         yield
         frames.append(1000 * (time.thread_time() - start))
-    return {"keys": times, "memory": memory, "frames": frames, "edits": (yield from edit(window))}
-
-
-def edit(window):
-    """The bytes that the process hands to the system to save each of some edits, for any file."""
-    from kivy.app import App
-
-    app, sizes = App.get_running_app(), []
-
-    def settle():
-        yield
-        while app.worker.pending:
-            yield
-
-    def written():
-        """By the worker's thread, as the UI's writes to the X server."""
-        app.worker.do(lambda: sizes.append(Path("/proc/thread-self/io").read_text()))
-
-    notes = app.root.screen
-    for note in notes.listing.rows[:40]:
-        notes.open_note(note)
-        yield from settle()
-        app.root.screen.ids.input.text += " and forty more characters, as typed here"
-        written()
-        app.root.back()
-        written()
-        yield from settle()
-    counts = [int(text.partition("wchar:")[2].split()[0]) for text in sizes]
-    return [after - before for before, after in zip(counts[::2], counts[1::2], strict=True)]
+    return {"keys": times, "memory": memory, "frames": frames}
 
 
 def child(program, script):
@@ -197,9 +169,6 @@ def main():
     frames = used["frames"]
     print("\n| UI thread for each frame, ms | Median | Slowest |\n| --- | --- | --- |")
     print(f"| Scrolling {NOTES:,} notes | {statistics.median(frames):.1f} | {max(frames):.1f} |")
-    edits = [size / 1000 for size in used["edits"]]
-    print("\n| Written to save an edit, KB | Median | Most |\n| --- | --- | --- |")
-    print(f"| Among {NOTES:,} notes | {statistics.median(edits):.0f} | {max(edits):.0f} |")
 
 
 if __name__ == "__main__":

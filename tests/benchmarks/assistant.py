@@ -1,9 +1,8 @@
-"""What an assistant needs of a classifier: negation, several labels and quick corrections.
+"""What an assistant needs of a classifier: several labels and quick corrections.
 
-Usage: python -m tests.benchmarks.assistant commands | several | corrections
+Usage: python -m tests.benchmarks.assistant several | corrections
 """
 
-import csv
 import sys
 import time
 
@@ -16,35 +15,20 @@ from bitlex_export import pipeline
 from bitlex_files.labelled.reader import read_labelled
 from tests.benchmarks import classification, rivals
 from tests.benchmarks.classification import FOLDER, answers, cached_score, show, subset
-from tests.needs import DATA, data
+from tests.needs import data
 
 GRID = [*rivals.GRID, {"epoch": 100, "lr": 1.0, "wordNgrams": 1}]
 THRESHOLDS = np.arange(1, 13) / 20
 ADDED = 100
 
 
-def commands():
-    def rows(name):
-        with (DATA.parent / "cases" / "assistant" / f"{name}.tsv").open(encoding="utf-8") as file:
-            return tuple(zip(*list(csv.reader(file, delimiter="\t"))[1:], strict=True))
-
-    def count(model, name, threshold):
-        texts, labels = rows(name)
-        return f"{sum(np.array(answers(model, texts, threshold)) == labels)} of {len(texts)}"
-
-    models = zip(("fit", "teach"), classification.fitted_and_taught(*rows("train")), strict=True)
-    cases = (("test", None), ("test", 0), ("negated", 0))
-    lines = [[name, *(count(model, *case) for case in cases)] for name, model in models]
-    show(["Model", "Right", "Right, abstention off", "Forbidden label given"], lines)
-
-
 def one_versus_all(train, test):
     """Micro- and macro-F1, with the settings and the threshold that do best on validation rows."""
     binarizer = MultiLabelBinarizer().fit(train[1])
 
-    def shares(rows, texts, settings):
+    def probabilities(rows, texts, settings):
         model = rivals.train_fasttext(rivals.fasttext_file(*rows), loss="ova", **settings)
-        return rivals.fasttext_shares(model, texts, binarizer.classes_)
+        return rivals.fasttext_probabilities(model, texts, binarizer.classes_)
 
     def f1(rows, given, average="micro"):
         truths = binarizer.transform(rows[1])
@@ -53,12 +37,12 @@ def one_versus_all(train, test):
 
     order = np.random.default_rng(0).permutation(len(train[0]))
     held, rest = subset(train, order[: len(order) // 6]), subset(train, order[len(order) // 6 :])
-    trials = [(shares(rest, held[0], settings), settings) for settings in GRID]
+    trials = [(probabilities(rest, held[0], settings), settings) for settings in GRID]
     choices = [
         (f1(held, found >= t), t, settings) for found, settings in trials for t in THRESHOLDS
     ]
     _, threshold, settings = max(choices, key=lambda choice: choice[0])
-    given = shares(train, test[0], settings) >= threshold
+    given = probabilities(train, test[0], settings) >= threshold
     return [f1(test, given), f1(test, given, "macro")]
 
 
@@ -96,4 +80,4 @@ def corrections():
 
 
 if __name__ == "__main__":
-    {part.__name__: part for part in (commands, several, corrections)}[sys.argv[1]]()
+    {part.__name__: part for part in (several, corrections)}[sys.argv[1]]()

@@ -1,9 +1,8 @@
-"""The scores of the bundled table, beside WordLlama and its teacher, and of the starter model."""
+"""The scores of the bundled table, beside WordLlama and its teacher."""
 
 import sys
 
 import bitlex
-import bitlex_assets
 from bitlex.codec import signs
 from bitlex.text.normalise import fold
 from bitlex_export import pipeline
@@ -31,10 +30,7 @@ def similarity():
         cosine = evaluation.by_cosine(dict(zip(words, matrix, strict=True)).get)
         scores.append({name: evaluation.correlation(pairs, cosine) for name, pairs in sets.items()})
 
-    untuned = evaluation.W11 - TUNED_ON
-    groups = {"W11": evaluation.W11}
-    groups |= {f"{name}, tuned on": [name] for name in sorted(TUNED_ON)}
-    groups |= {"Its other nine sets": untuned} | {name: [name] for name in sorted(untuned)}
+    groups = {"W11": evaluation.W11, "Its other nine sets": evaluation.W11 - TUNED_ON}
     groups |= {f"{name}, outside W11": [name] for name in sorted(sets.keys() - evaluation.W11)}
     heading("Set", "Pairs", "Coverage", *matrices)
     for label, names in groups.items():
@@ -51,8 +47,6 @@ def tasks():
     analogies = pipeline.evaluate(data=data("eval/analogy"))["analogies"]["questions-words"]
     halves = f"{analogies['semantic']:.0%} / {analogies['syntactic']:.0%}"
     row("Google analogies, semantic / syntactic", halves, f"{analogies['coverage']:.1%}")
-    starter = pipeline.evaluate(bitlex_assets.CLASSIFIER, data("classification/clinc150/test.tsv"))
-    row("The starter classifier, on clinc150's test file", f"{starter['accuracy']:.1%}", "")
 
 
 if __name__ == "__main__":

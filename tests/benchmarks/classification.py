@@ -18,19 +18,14 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # read
 os.environ["TOKENIZERS_PARALLELISM"] = "false"
 
 import numpy as np
-from scipy.sparse import csr_matrix
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import accuracy_score, f1_score
 
 import bitlex
 from bitlex import Classifier
-from bitlex.codec import signs, unit
-from bitlex.table import stack_of
 from bitlex_export import pipeline
 from bitlex_files.labelled.reader import read_labelled
-from bitlex_files.vectors.reader import read_vectors
 from bitlex_train.evaluation.labels import calibration_error
-from tests.benchmarks import rivals, training
+from tests.benchmarks import rivals
 from tests.benchmarks.markdown import heading, row
 from tests.benchmarks.typos import with_typo
 from tests.needs import ROOT, data
@@ -233,23 +228,6 @@ def robustness():
     show(["Data", "Calibration error", "Accuracy", "With a typo"], lines)
 
 
-def backends():
-    path, texts, lines = fitted("clinc150"), rows("clinc150", "test")[0], []
-
-    def shares(backend):
-        found = Classifier.load(path, backend).predict_many(texts, 150, 0)
-        by_label = (sorted(answer, key=lambda one: one.label) for answer in found if answer)
-        return np.array([[one.probability for one in answer] for answer in by_label])
-
-    expected = shares("numpy")
-    for backend in ("onnx", "tflite"):
-        size = pipeline.export(path, path.with_suffix(f".{backend}"))["size"] / 1e3
-        found = shares(backend)
-        same = 100 * np.mean(found.argmax(axis=1) == expected.argmax(axis=1))
-        lines.append([backend, size, f"{same:.2f}", f"{np.abs(found - expected).max():.4f}"])
-    show(["Graph", "KB", "Same label", "Largest difference"], lines)
-
-
 def seconds(function, *arguments, **options):
     start = time.perf_counter()
     result = function(*arguments, **options)
@@ -279,33 +257,8 @@ def speed():
     show(header, [[*line, " / ".join(f"{t / line[3]:.2f}" for t in line[1:3])] for line in lines])
 
 
-def thesis():
-    """Logistic regression on the weighted mean of a text's words, each word in three forms."""
-    source = read_vectors(training.trained("default"))
-    stack = stack_of(bitlex.load(training.WORK / "default" / "table.blx"))
-    places = stack.language.vocabulary.rows(source.words)
-    floats = np.zeros((stack.language.count, source.matrix.shape[1]), np.float32)
-    floats[places[places >= 0]] = unit(source.matrix[places >= 0])
-    forms = (floats, signs(stack.language.codes), unit(stack.codec.decode(stack.language.codes)))
-
-    def bag(texts):
-        tokens = stack.reader.read(texts)
-        weights = (tokens.weights * (tokens.rows >= 0)).astype(np.float32)
-        return csr_matrix(
-            (weights, tokens.rows.clip(0), tokens.bounds), (len(texts), stack.language.count)
-        )
-
-    lines = []
-    for name in ("ag_news", "dbpedia14", "yelp_polarity"):
-        (train, labels), (test, truths) = rows(name, "train"), rows(name, "test")
-        train, test, regression = bag(train), bag(test), LogisticRegression(C=10, max_iter=300)
-        models = ((regression.fit(unit(train @ form), labels), form) for form in forms)
-        lines.append([name, *(100 * m.score(unit(test @ form), truths) for m, form in models)])
-    show(["Data", "Floats", "Codes", "Reconstructed"], lines)
-
-
 if __name__ == "__main__":
-    functions = (full, few, standalone, abstention, robustness, backends, speed, thesis)
+    functions = (full, few, standalone, abstention, robustness, speed)
     parts = {part.__name__: part for part in functions}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -1,6 +1,6 @@
 """What the codes keep of the floats, beside the thesis's NLB, LSH and faiss.
 
-    python -m tests.benchmarks.codes [targets] [spacy] [sizes] [scale]
+    python -m tests.benchmarks.codes [spacy] [sizes] [scale]
 
 Our vectors are the "default" ones of the training benchmark.
 """
@@ -25,7 +25,6 @@ from tests.benchmarks.markdown import heading, row
 from tests.needs import data
 
 SETS = {path.stem: read_similarity(path) for path in data("eval/wordsim").glob("*.txt")}
-SHOWN = ("MEN-TR-3k", "RW-STANFORD", "SimLex999", "SimVerb-3500", "WS-353-ALL")
 QUESTIONS = read_analogies(data("eval/analogy/questions-words.txt"))
 
 
@@ -44,14 +43,11 @@ def from_spacy(folder, count):
     return Vectors(list(words.values()), vocab.vectors.data[list(words)])
 
 
-def scores(words, matrix):
+def w11(words, matrix):
     rows = evaluation.first_rows(words)
     similarity = evaluation.by_cosine(lambda word: matrix[rows[word]] if word in rows else None)
-    return {name: evaluation.correlation(pairs, similarity) for name, pairs in SETS.items()}
-
-
-def w11(words, matrix):
-    return evaluation.w11(scores(words, matrix)).value
+    scores = {name: evaluation.correlation(pairs, similarity) for name, pairs in SETS.items()}
+    return evaluation.w11(scores).value
 
 
 def recall(vectors, codes):
@@ -59,37 +55,27 @@ def recall(vectors, codes):
     return evaluation.recall(vectors.matrix, lambda row, k: index.search(codes[row], k)[1][0])
 
 
+def rescored_recall(vectors, made):
+    index = HammingIndex(made.codes)
+    return evaluation.recall(
+        vectors.matrix, lambda row, k: neighbours.rescored(index, made.codes, made.extra, row, k)[0]
+    )
+
+
 def binarize(vectors, **settings):
     return binarize_matrix(vectors.matrix, Binarizing(**settings), os.cpu_count())
-
-
-def targets():
-    target_table("Ours", ours(100_000))
 
 
 def spacy():
     if not (folder := os.environ.get("BITLEX_SPACY")):
         sys.exit("BITLEX_SPACY does not name the `vocab` folder of spaCy's en_core_web_lg")
-    target_table("spaCy", from_spacy(folder, 100_000))
-
-
-def target_table(name, vectors):
-    heading("Vectors", "Codes", "Recall@10", "Rescored", "W11", "Reconstructed", "Finds itself")
-    row(name, "floats", 1.0, "", w11(vectors.words, vectors.matrix), "", "")
+    vectors = from_spacy(folder, 100_000)
+    heading("Vectors", "Codes", "Recall@10", "Rescored", "W11")
+    row("spaCy", "floats", 1.0, "", w11(vectors.words, vectors.matrix))
     for method, extra_bits in (("nlb-paper", 0), ("nlb", 256)):
-        target_row(name, vectors, method, binarize(vectors, method=method, extra_bits=extra_bits))
-
-
-def target_row(name, vectors, method, made):
-    codes, index, rescored = made.codes, HammingIndex(made.codes), ""
-    if made.extra is not None:
-        rescored = evaluation.recall(
-            vectors.matrix, lambda at, k: neighbours.rescored(index, codes, made.extra, at, k)[0]
-        )
-    found = index.search(made.codec.encode(vectors.matrix), 1)[1][:, 0]
-    qualities = (w11(vectors.words, form) for form in (signs(codes), made.codec.decode(codes)))
-    itself = f"{np.mean(found == np.arange(len(codes))):.2%}"
-    row(name, f"`{method}`", recall(vectors, codes), rescored, *qualities, itself)
+        made = binarize(vectors, method=method, extra_bits=extra_bits)
+        recalls = recall(vectors, made.codes), rescored_recall(vectors, made) if extra_bits else ""
+        row("spaCy", f"`{method}`", *recalls, w11(vectors.words, signs(made.codes)))
 
 
 def analogies(words, matrix, rule=evaluation.by_sum):
@@ -102,14 +88,11 @@ def analogies(words, matrix, rule=evaluation.by_sum):
 def sizes():
     vectors = ours(50_000)
     words, floats = vectors.words, unit(vectors.matrix)
-    sets = ("MEN", "RW", "SimLex", "SimVerb", "WS353")
-    heading("Codes", "Bits", "Recall@10", "W11", *sets, "Analogies", "Bitwise rule")
+    heading("Codes", "Bits", "Recall@10", "W11", "Analogies", "Bitwise rule")
 
     def show(name, bits, found, matrix, bitwise=False):
-        by_set = scores(words, matrix)
         rule = analogies(words, matrix, evaluation.by_bitwise_rule) if bitwise else ""
-        values = (evaluation.w11(by_set).value, *(by_set[name].value for name in SHOWN))
-        row(name, bits, found, *values, analogies(words, matrix), rule)
+        row(name, bits, found, w11(words, matrix), analogies(words, matrix), rule)
 
     show("floats", 32 * floats.shape[1], 1.0, floats)
     for bits in (64, 128, 256, 512):
@@ -118,8 +101,6 @@ def sizes():
             show(
                 f"`{method}`", bits, recall(vectors, made.codes), signs(made.codes), "nlb" in method
             )
-            if method == "nlb":
-                show("`nlb`, reconstructed", bits, "", made.codec.decode(made.codes))
         quantiser = faiss.ProductQuantizer(floats.shape[1], bits // 8, 8)
         quantiser.train(floats[:20_000])
         decoded = quantiser.decode(quantiser.compute_codes(floats))
@@ -146,6 +127,6 @@ def scale():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (targets, spacy, sizes, scale)}
+    parts = {part.__name__: part for part in (spacy, sizes, scale)}
     for name in sys.argv[1:] or parts:
         parts[name]()

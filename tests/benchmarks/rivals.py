@@ -76,7 +76,7 @@ def tuned(grid, train, validation):
     return max(grid, key=right)
 
 
-def fasttext_shares(model, texts, labels):
+def fasttext_probabilities(model, texts, labels):
     """[texts, labels]: the probabilities of a one-versus-all model."""
     # Its inner call: under numpy 2, `predict` gives a text's first probability for every label.
     found = (model.f.predict(f"{spaced(text)}\n", -1, 0.0, "strict") for text in texts)

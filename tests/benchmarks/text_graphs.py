@@ -1,4 +1,4 @@
-"""Graphs that take text: agreement on each runtime, a German table, a small file, and speed.
+"""Graphs that take text: agreement on each runtime, a small file, and speed.
 
 Usage: python -m tests.benchmarks.text_graphs [PART...]
 
@@ -6,13 +6,11 @@ The scripts .ci/tflite-runtime, .ci/web and .ci/arm install the runtimes. The mo
 build/text-graphs.
 """
 
-import csv
 import os
 import random
 import sys
 import tempfile
 import time
-import unicodedata
 from functools import cache
 from pathlib import Path
 
@@ -30,7 +28,6 @@ from bitlex.classifier.text_graph import TextGraph
 from bitlex_export import pipeline
 from bitlex_export.graphs.lengths import MaxLength
 from bitlex_files.labelled.reader import read_labelled
-from bitlex_files.opening import read_lines
 from tests.benchmarks.markdown import heading, row, unmeasured
 from tests.benchmarks.typos import with_typo
 from tests.needs import ROOT, data
@@ -42,17 +39,12 @@ EMULATED_STEP = 25  # one row in so many runs on the Cortex-A53
 scratch = tempfile.TemporaryDirectory()
 
 
-def kept(name, make):
-    if not (path := KEPT / name).exists():
-        make(path)
-    return path
-
-
 def model_of(name):
     if name == "clinc150":
         return bitlex_assets.CLASSIFIER
-    train = data(f"classification/{name}/train.tsv")
-    return kept(f"{name}.blx", lambda path: pipeline.fit(train, path, threads=1))
+    if not (path := KEPT / f"{name}.blx").exists():
+        pipeline.fit(data(f"classification/{name}/train.tsv"), path, threads=1)
+    return path
 
 
 @cache
@@ -80,14 +72,10 @@ def same_label(outputs, model, text):
     return outputs["answered"] == len(model.predict(text)) and best in ([], [label_of(outputs)])
 
 
-def same_code(outputs, table, text):
-    return (outputs["code"] == table.encode(text, return_mask=True)[0]).all()
-
-
-def agreeing(run, same, source, texts):
+def agreeing(run, model, texts):
     fitting = [text for text in texts if len(text.encode()) < MaxLength().bytes]
     answers = ((run(text.encode()), text) for text in fitting)
-    count = sum(not out["truncated"] and bool(same(out, source, text)) for out, text in answers)
+    count = sum(not out["truncated"] and same_label(out, model, text) for out, text in answers)
     return f"{count:,} / {len(fitting):,}"
 
 
@@ -103,43 +91,8 @@ def agreement():
             model, texts = Classifier.load(model_of(name)), rows_of(name).texts
             with started(runtime, graph_of(model_of(name), backend)["path"]) as run:
                 forms = (texts, mistyped(texts))
-                cells += [agreeing(run, same_label, model, form[::step]) for form in forms]
+                cells += [agreeing(run, model, form[::step]) for form in forms]
         row(runtime, *cells)
-
-
-def german_table(path):
-    corpus, vectors = Path(scratch.name, "de.txt"), Path(scratch.name, "de.bin")
-    pairs = read_lines(data("sentences/parallel/en-de.tsv.xz"))
-    corpus.write_text("\n".join(pair.split("\t")[-1] for pair in pairs), encoding="utf-8")
-    pipeline.train(corpus, vectors, model="skipgram", dim=128, min_count=2, threads=1)
-    pipeline.binarize(vectors, path, bits=128, threads=1)
-
-
-def german():
-    table, intents = kept("german.blx", german_table), data("languages/intents/de")
-    model = kept("intents.blx", lambda path: pipeline.fit(intents / "train.tsv", path, table=table))
-    pairs = csv.reader(read_lines(data("languages/stsb/stsb-de-test.csv")))
-    tasks = (
-        (model, same_label, Classifier.load(model), read_labelled(intents / "test.tsv").texts),
-        (table, same_code, bitlex.load(table), [first for first, *_ in pairs]),
-    )
-    forms = {
-        "As written": list,
-        "With a typo": mistyped,
-        "In capitals": lambda texts: [text.upper() for text in texts],
-        "Decomposed": lambda texts: [unicodedata.normalize("NFD", text) for text in texts],
-        "With curly quotes and emoji": lambda texts: [f"„{text}“ geht’s 👍🏽🙂" for text in texts],
-    }
-    columns = []
-    for path, same, source, texts in tasks:
-        for runtime in ("ai-edge-litert", "onnxruntime"):
-            with started(runtime, graph_of(path, RUNTIMES[runtime].backend)["path"]) as run:
-                columns.append(
-                    [agreeing(run, same, source, form(texts)) for form in forms.values()]
-                )
-    heading("Text", "Label, TFLite", "Label, ONNX", "Code, TFLite", "Code, ONNX")
-    for cells in zip(forms, *columns, strict=True):
-        row(*cells)
 
 
 def small():
@@ -203,6 +156,6 @@ def speed():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (agreement, german, small, speed)}
+    parts = {part.__name__: part for part in (agreement, small, speed)}
     for name in sys.argv[1:] or parts:
         parts[name]()

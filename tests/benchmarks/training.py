@@ -1,6 +1,6 @@
 """The thesis's comparison on the 50M corpus, and training speed beside gensim.
 
-    python -m tests.benchmarks.training [speed] [threads] [scale] [quality] [chain]
+    python -m tests.benchmarks.training [speed] [quality] [chain]
 
 Vectors are kept in build/bench, and `quality` trains only those that are missing. Timings are
 always taken afresh.
@@ -107,17 +107,11 @@ def trained(name):
     return path
 
 
-def slice_of_corpus(name, lines, times=1):
-    with CORPUS.open() as file:
-        text = "".join(islice(file, lines))
-    with (WORK / name).open("w") as file:
-        file.writelines([text] * times)
-    return WORK / name
-
-
 def warm_up():
     """numba compiles on the first run after an install, and that is not what is measured."""
-    measure([*BITLEX, "train", slice_of_corpus("small.txt", 200), *PLAIN, "-o", WORK / "x.bin"])
+    with CORPUS.open() as file:
+        (small := WORK / "small.txt").write_text("".join(islice(file, 200)))
+    measure([*BITLEX, "train", small, *PLAIN, "-o", WORK / "x.bin"])
 
 
 def speed():
@@ -128,41 +122,14 @@ def speed():
         row(RUNS[name][0], round(elapsed), f"{seconds['gensim'] / elapsed:.2f}")
 
 
-def threads():
-    """Two threads run before one and after it, so that a drift in the machine's speed cancels."""
-    warm_up()
-    commands = ([*TRAIN, *PLAIN, f"--threads={n}", "-o", WORK / "x.bin"] for n in (2, 1, 2))
-    before, single, after = (measure(command)[0] for command in commands)
-    heading("One thread, s", "Two threads, s", "Speed-up")
-    row(round(single), f"{before:.0f} and {after:.0f}", f"{2 * single / (before + after):.2f}")
-
-
-def scale():
-    warm_up()
-    results = []
-    for times in (1, 10):
-        corpus = slice_of_corpus("repeated.txt", 100_000, times)
-        options = [*PLAIN, "--threads=2", "--epochs=2", f"--min-count={5 * times}"]
-        results.append(measure([*BITLEX, "train", corpus, *options, "-o", WORK / "x.bin"]))
-    heading("Corpus", "Seconds", "Peak memory, MB")
-    for label, (seconds, memory) in zip(("Once", "Ten times over"), results, strict=True):
-        row(label, f"{seconds:.1f}", round(memory))
-
-
 def quality():
-    heading("Vectors", "W11", "Thesis", "MEN", "SimVerb", "Other nine", "Coverage")
+    heading("Vectors", "W11", "Thesis", "Other nine", "Coverage")
     for name, (label, _, published) in RUNS.items():
         result = pipeline.evaluate(trained(name), data("eval/wordsim"))
         sets, w11 = result["similarity"], result["w11"]
         others = [sets[each] for each in evaluation.W11 - TUNED_ON]
         nine = sum(s["score"] * s["scored"] for s in others) / sum(s["scored"] for s in others)
-        scores = (
-            w11["score"],
-            published,
-            *(sets[each]["score"] for each in sorted(TUNED_ON)),
-            nine,
-        )
-        row(label, *(score or "" for score in scores), f"{w11['coverage']:.1%}")
+        row(label, w11["score"], published or "", nine, f"{w11['coverage']:.1%}")
 
 
 def chain():
@@ -183,6 +150,6 @@ def chain():
 
 if __name__ == "__main__":
     prepare()
-    parts = {part.__name__: part for part in (speed, threads, scale, chain, quality)}
+    parts = {part.__name__: part for part in (speed, chain, quality)}
     for name in sys.argv[1:] or parts:
         parts[name]()
