@@ -10,13 +10,12 @@ import numpy as np
 from tests.needs import ROOT
 
 KERNEL = ROOT / "device" / "bitlex" / "kernel"
-# The driver includes the search and the CPU detection, and links with the kernels.
-DRIVER = [
-    f"-I{KERNEL}",
-    Path(__file__).with_name("driver.c"),
-    *(KERNEL / f"hamming_{name}.c" for name in ("plain", "avx2", "neon")),
-]
-DENSE_DRIVER = [f"-I{KERNEL}", Path(__file__).with_name("dense_driver.c")]
+# A driver includes the CPU detection, and so links with every kernel.
+AVX512 = [KERNEL / name for name in ("hamming_avx512.c", "dense_avx512.c", "dense_vnni.c")]
+SIMDE = Path(__file__).with_name("simde.h")
+KERNELS = sorted({*KERNEL.glob("hamming_*.c"), *KERNEL.glob("dense_*.c")} - {*AVX512})
+DRIVER = [f"-I{KERNEL}", Path(__file__).with_name("driver.c"), *KERNELS]
+DENSE_DRIVER = [f"-I{KERNEL}", Path(__file__).with_name("dense_driver.c"), *KERNELS]
 ONES_IN_BYTE = np.array([bin(byte).count("1") for byte in range(256)], np.uint8)
 KINDS = ["random", "clustered", "tied", "extreme", "approaching"]
 

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.arm.cases import DENSE_DRIVER, DRIVER, KERNEL, check_driver, kernels_of
+from tests.arm.cases import AVX512, DENSE_DRIVER, DRIVER, KERNEL, check_driver, kernels_of
 from tests.needs import program
 
 STRICT = ["-O3", "-Wall", "-Wextra", "-Werror"]
@@ -31,12 +31,25 @@ def test_arm_kernels_agree_with_the_reference(build, tmp_path):
     assert kernels_of(command) == kernels
     check_driver(command, kernels[0])
     run(*compiler, *STRICT, "-static", *DENSE_DRIVER, "-o", tmp_path / "driver")
-    run(*command, str(len(kernels) - 1))  # NEON, or else plain
+    assert kernels_of(command) == kernels  # this driver checks each as it names it
+
+
+@pytest.mark.parametrize(
+    "compiler",
+    [["aarch64-linux-gnu-gcc"], ["clang-19", "--target=aarch64-linux-gnu", "-fuse-ld=lld"]],
+    ids=["gcc", "clang"],
+)
+def test_the_dot_product_is_exact_and_offered_only_where_the_cpu_has_it(compiler, tmp_path):
+    run(*compiler, *STRICT, "-static", *DENSE_DRIVER, "-o", tmp_path / "driver")
+    for cpu, kernels in {"cortex-a53": [], "cortex-a76": ["dotprod"]}.items():
+        command = [program("qemu-aarch64"), "-cpu", cpu, tmp_path / "driver"]
+        assert kernels_of(command) == [*kernels, "neon", "plain"]
 
 
 def test_an_x86_cpu_is_offered_only_the_kernels_it_can_run(tmp_path):
     driver = tmp_path / "driver"
-    run("clang-19", *STRICT, *DRIVER, KERNEL / "hamming_avx512.c", "-o", driver)
+    run("clang-19", *STRICT, *DRIVER, *AVX512, "-o", driver)
+    run("clang-19", *STRICT, *DENSE_DRIVER, *AVX512, "-o", tmp_path / "dense")
     for cpu, kernels in {
         "qemu64": ["plain"],
         "SandyBridge": ["plain"],
@@ -45,6 +58,7 @@ def test_an_x86_cpu_is_offered_only_the_kernels_it_can_run(tmp_path):
     }.items():
         command = [program("qemu-x86_64"), "-cpu", cpu, driver]
         assert kernels_of(command) == kernels
+        assert kernels_of([*command[:-1], tmp_path / "dense"]) == kernels
         check_driver(command, kernels[0])
 
 

@@ -1,37 +1,43 @@
-/* Checks the context layer's products on one instruction set against their definition, for builds
-   that Python cannot load. Buffers have exactly their size, so that a sanitizer sees any overrun. */
+/* Checks each matrix kernel against the product's definition, for builds that Python cannot load,
+   and prints its name. Buffers have exactly their size, so that a sanitizer sees any overrun. */
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 
-#ifdef SIMDE_ENABLE_NATIVE_ALIASES /* Debian 12's SIMDe gives this alias the masked form's arguments */
-#undef _mm512_madd_epi16
-#define _mm512_madd_epi16 simde_mm512_madd_epi16
-#endif
+#include "cpu.c"
 
-#include "dense.c"
-
-static int differs(int instructions, int rows, int outputs, int depth, int stride) {
-    int count = (rows - 1) * stride + depth, wrong = 0;
+static int differs(const Dense *dense, int rows, int outputs, int depth, int stride, int picked) {
+    int count = (rows - 1) * stride + depth, width = (int)tiled(outputs), wrong = 0;
     int16_t *inputs = malloc(2 * count);
     int8_t *weights = malloc(outputs * depth);
-    int32_t *sums = malloc(4 * rows * outputs);
-    for (int i = 0; i < count; i++) inputs[i] = (int16_t)(rand() % 65473 - 32736);
+    int32_t *picks = malloc(4 * outputs), *sums = malloc(4 * rows * width);
+    for (int i = 0; i < count; i++) inputs[i] = (int16_t)(i % 9 ? rand() % 65408 - 32768 : 32639);
     for (int i = 0; i < outputs * depth; i++) weights[i] = (int8_t)(rand() % 256 - 128);
-    multiply_rows(instructions, &(Dense){weights, outputs, depth}, inputs, stride, rows, sums);
+    for (int i = 0; i < outputs; i++) picks[i] = picked ? rand() % outputs : i;
+    Matrix matrix = {weights, picked ? picks : NULL, outputs, depth, depth};
+    dense->multiply(&matrix, inputs, stride, rows, sums);
     for (int r = 0; r < rows; r++)
         for (int o = 0; o < outputs; o++) {
-            const int8_t *pairs = weights + o / PANEL * PANEL * depth + o % PANEL * 2;
             int32_t sum = 0;
-            for (int k = 0; k < depth; k++) sum += inputs[r * stride + k] * pairs[k / 2 * 32 + k % 2];
-            wrong |= sum != sums[r * outputs + o];
+            for (int k = 0; k < depth; k++)
+                sum += inputs[r * stride + k] * weights[picks[o] * depth + k];
+            wrong |= sum != sums[r * width + o];
         }
-    free(inputs), free(weights), free(sums);
+    free(inputs), free(weights), free(picks), free(sums);
     return wrong;
 }
 
-/* The argument is an instruction set's number. */
-int main(int argc, char **argv) {
-    int wrong = argc != 2;
-    for (int rows = 1; rows <= 9 && !wrong; rows++)
-        wrong = differs(atoi(argv[1]), rows, 16 * (1 + rows % 3), 2 + 24 * rows, 8 * (rows % 4));
-    return wrong;
+int main(void) {
+    const Dense *kernels[6];
+    size_t count = dense_kernels(kernels, getauxval(AT_HWCAP));
+#ifdef EMULATED_AVX512
+    kernels[count++] = &dense_avx512, kernels[count++] = &dense_vnni;
+#endif
+    for (size_t i = 0; i < count; i++) {
+        for (int n = 0; n < 18; n++)
+            if (differs(kernels[i], 1 + n / 2, 1 + 5 * n % 13, 32 * (1 + n % 5), 8 * (n % 7), n % 2))
+                return 1;
+        puts(kernels[i]->name);
+    }
+    return 0;
 }

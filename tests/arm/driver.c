@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "hamming.c"
-#include "hamming_cpu.c"
+#include "cpu.c"
 
 static uint8_t *take(size_t size, size_t padding) {
     uint8_t *buffer = malloc(1 + size + padding); /* the first byte misaligns the rest */

@@ -6,8 +6,8 @@ import numpy as np
 
 import bitlex
 from bitlex import blx
-from bitlex.kernel.context import Matrices
-from bitlex.network import ContextLayer
+from bitlex.kernel.network import Block, Weights
+from bitlex.network import ContextLayer, TokenNetwork
 from bitlex.text.layers import Spellings
 from bitlex.text.respelling import Respelling
 from bitlex.text.tokenise import Tokenizer
@@ -52,11 +52,22 @@ def language(path, table, words, codes=None, letters=None, **fields):
     return path
 
 
-def context_layer(bits, size=32, hidden=16, units=48, blocks=2, largest=20, seed=0):
-    """With random weights."""
-    shapes = [(size, bits + 32), (blocks * 2 * hidden, 4 * size), (blocks * size, hidden)]
-    shapes += [(units, 2 * size), (bits, units + bits)]
-    random = np.random.default_rng(seed)
-    return ContextLayer(
-        Matrices(*(random.integers(-largest, largest + 1, shape, np.int8) for shape in shapes))
+def token_network(
+    bits, size, hidden, outputs, dilations, window=32, features=0, largest=20, seed=0
+):
+    """It has random weights, and 8 embeddings if it has features. `seed` may be a generator."""
+    rng, count = np.random.default_rng(seed), len(dilations)
+    shapes = [(size, bits + 32), (count * 2 * hidden, 4 * size), (count * size, hidden)]
+    shapes += [(outputs, 2 * size), (8, min(size, 20)) if features else (1, 0)]
+    first, mixes, downs, head, embeddings = (
+        rng.integers(-largest, largest + 1, shape, np.int8) for shape in shapes
     )
+    blocks = tuple(map(Block, np.split(mixes, count), np.split(downs, count), dilations))
+    return TokenNetwork(Weights(first, blocks, head, window, features, embeddings))
+
+
+def context_layer(bits, size=32, hidden=16, units=48, blocks=2, largest=20, seed=0):
+    """It has random weights."""
+    rng = np.random.default_rng(seed)
+    network = token_network(bits, size, hidden, units, [1] * blocks, largest=largest, seed=rng)
+    return ContextLayer(network, rng.integers(-largest, largest + 1, (bits, units + bits), np.int8))

@@ -174,16 +174,15 @@ def test_x86_kernels_and_emulated_avx512_are_exact_and_stay_in_bounds(tmp_path):
     compiler = [program("clang-19"), "-O1", "-Wno-psabi"]
     compiler += ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
     # SIMDe defines each AVX-512 intrinsic in portable C.
-    simde = ["-DTARGET=", "-DNARROW=", "-DSIMDE_NO_NATIVE", "-DSIMDE_ENABLE_NATIVE_ALIASES"]
-    simde += ["-include", "simde/x86/avx512.h"]
-    emulated, driver = tmp_path / "avx512.o", tmp_path / "driver"
-    subprocess.check_call(
-        [*compiler, *simde, "-c", cases.KERNEL / "hamming_avx512.c", "-o", emulated]
-    )
-    subprocess.check_call([*compiler, "-DEMULATED_AVX512", *cases.DRIVER, emulated, "-o", driver])
+    simde = ["-DTARGET=", "-DSIMDE_NO_NATIVE", "-DSIMDE_ENABLE_NATIVE_ALIASES"]
+    simde += ["-include", cases.SIMDE, "-c", *cases.AVX512]
+    subprocess.check_call([*compiler, *simde], cwd=tmp_path)
+    driver = tmp_path / "driver"
+    compiler += ["-DEMULATED_AVX512", *tmp_path.glob("*.o"), "-o", driver]
+    subprocess.check_call([*compiler, *cases.DRIVER])
     names = cases.kernels_of([driver])
     assert {"avx512", "plain"} <= set(names)
     for name in names:
         cases.check_driver([driver], name)
-    subprocess.check_call([*compiler, *simde, *cases.DENSE_DRIVER, "-o", driver])
-    subprocess.check_call([driver, "3"])  # the context layer's products on AVX-512
+    subprocess.check_call([*compiler, *cases.DENSE_DRIVER])
+    assert {"vnni", "avx512", "plain"} <= set(cases.kernels_of([driver]))  # the matrix products

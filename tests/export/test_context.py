@@ -9,11 +9,12 @@ import tokenizers
 import bitlex
 from bitlex import BitlexError
 from bitlex.codec import unit
+from bitlex.network import Encoder
 from bitlex.table import stack_of
 from bitlex_export import pipeline
 from bitlex_export.teacher.model import Teacher
 from tests.device import small_tables
-from tests.device.test_context import drawn
+from tests.device.network_reference import drawn
 from tests.export.test_distill import WORDS, write_encoder
 
 torch = pytest.importorskip("torch")
@@ -78,12 +79,12 @@ def test_a_teacher_answers_as_sentence_transformers_does(tmp_path, recipe, runti
 
 
 def test_the_trainers_floats_follow_the_kernels_whole_numbers():
-    layer, words = stack_of(bitlex.load()).context, drawn([5, 2, 12, 40, 33], 32, 0)
+    encoder, words = stack_of(bitlex.load()).encoder, drawn([5, 2, 1, 12, 40, 33], 32, 0)
     words.weights[words.weights == 0] = 9
-    trainer = network.Network(layer.matrices, torch.device("cpu"))
-    vectors = trainer(network.Batch.of(words, torch.device("cpu"))).detach().numpy()
-    assert (unit(vectors) * unit(layer.vectors(words))).sum(axis=1).min() > 0.999
-    assert all(map(np.array_equal, trainer.matrices(), layer.matrices))
+    trainer = network.Network(encoder.context, torch.device("cpu"))
+    vectors = trainer(trainer.batch(words)).detach().numpy()
+    assert (unit(vectors) * unit(encoder.vectors(words))).sum(axis=1).min() > 0.999
+    assert np.array_equal(Encoder(256, trainer.layer()).vectors(words), encoder.vectors(words))
 
 
 @pytest.fixture(scope="module")
@@ -96,8 +97,8 @@ def job(tmp_path_factory):
     (folder / "c.txt").write_text("\n".join(lines))
     paths = {"teacher": "teacher", "table": "small.blx", "corpus": "c.txt", "cache": "cache"}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(network, "Shape", lambda: (32, 32, 64, 1))
-        patch.setattr(context, "_ENOUGH", 0)
+        patch.setattr(network, "SHAPE", network.floats.Shape(32, 32, 64, (1,), 32))
+        patch.setattr(context, "_TARGET_SENTENCES", 0)
         yield {name: folder / path for name, path in paths.items()} | {
             "context": True,
             "threads": 1,

@@ -40,6 +40,10 @@ _SIGNATURES = {
     "bitlex_row": "ppi:i",
     "bitlex_find": "pppqp:",
     "bitlex_encode_tokens": "ppnipiip:",
+    "bitlex_encode_texts": "ppppnp:",
+    "bitlex_run_texts": "pppppnp:",
+    "dense_kernels": "pn:n",
+    "dense_kernel_name": "p:s",
     "bitlex_binarize": "piip:",
 }
 

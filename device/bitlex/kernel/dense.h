@@ -1,20 +1,37 @@
-/* Rows of 16-bit numbers times a matrix of 8-bit weights, which is nearly all of the context
-   layer's time. Sums are exact, so every instruction set gives the same result. */
+/* Rows of 16-bit activations times a matrix of 8-bit weights, which is most of a token network's
+   time. Sums are exact, so every instruction set gives the same result. */
 #ifndef BITLEX_DENSE_H
 #define BITLEX_DENSE_H
 
 #include "hamming.h"
 
-enum { PLAIN, NEON, AVX2, AVX512 }; /* as in context.py */
-enum { PANEL = 16 };                /* outputs that are worked out together */
+/* Older compilers have the intrinsics only if the whole build may use them. */
+#if defined(HAMMING_NEON) && defined(__aarch64__) && \
+    (defined(__ARM_FEATURE_DOTPROD) || __clang_major__ >= 16 || __GNUC__ >= 10)
+#define DENSE_DOTPROD
+#endif
+
+enum { TILE = 4 }; /* outputs that are worked out together */
 
 typedef struct {
-    const int8_t *weights; /* [outputs / PANEL, inputs / 2, PANEL, 2] */
-    int32_t outputs, inputs;
+    const int8_t *weights; /* a row for each output, as in the file */
+    const int32_t *picks;  /* [outputs]: the rows to take; or NULL, for the first ones */
+    intptr_t outputs, stride;
+    intptr_t depth; /* weights in a row, a multiple of 32 */
+} Matrix;
+
+typedef struct {
+    const char *name;
+    intptr_t avx2; /* whether the code around it may use AVX2 */
+
+    /* Writes sums[rows, tiled(outputs)]. Row r of the inputs starts at r * stride, and none of its
+       numbers is above 32,639. */
+    void (*multiply)(const Matrix *matrix, const int16_t *inputs, intptr_t stride, intptr_t rows,
+                     int32_t *sums);
 } Dense;
 
-/* Writes sums[rows, outputs]. Row r of the inputs starts at `r * stride`, so rows may overlap. */
-void multiply_rows(int32_t instructions, const Dense *dense, const int16_t *inputs, int32_t stride,
-                   int32_t rows, int32_t *sums);
+extern const Dense dense_vnni, dense_avx512, dense_avx2, dense_dotprod, dense_neon, dense_plain;
+
+ALWAYS_INLINE intptr_t tiled(intptr_t outputs) { return (outputs + TILE - 1) & -TILE; }
 
 #endif

@@ -14,8 +14,4 @@ EXPORT int32_t bitlex_encode(Encoder *encoder, const uint8_t *codes, size_t code
                              const uint8_t *weights, size_t weight_stride, int32_t count,
                              int32_t *vector);
 
-/* The same a token at a time: zero the vector, push each token that has a weight, then flush. */
-void push_token(Encoder *encoder, const uint8_t *code, int32_t weight, int32_t *vector);
-void flush_tokens(Encoder *encoder, int32_t *vector);
-
 #endif

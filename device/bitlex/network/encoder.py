@@ -8,7 +8,7 @@ import numpy as np
 from bitlex.arrays import Floats, Ints
 from bitlex.codec import BYTE_SIGNS
 from bitlex.kernel.binding import library
-from bitlex.kernel.encoder import Workspace, weighted_sum_numpy
+from bitlex.kernel.encoder import Workspace, context_numpy, weighted_sum_numpy
 from bitlex.network.context import ContextLayer
 from bitlex.network.words import Words
 
@@ -40,7 +40,7 @@ class Encoder:
         try:
             return self._idle.pop()
         except IndexError:
-            return Workspace(self.bits, self.context and self.context.packed, self.add_sum)
+            return Workspace(self.bits, self.add_sum, self.context and self.context.prepared)
 
     def vectors(self, words: Words) -> Ints:
         """int32[texts, bits], the same on every CPU. Zeros for a text with no weighted token."""
@@ -53,7 +53,7 @@ class Encoder:
         if self.add_sum:
             vectors += weighted_sum_numpy(*words)
         if self.context:
-            vectors += self.context.vectors(words)
+            vectors += context_numpy(self.context.network.weights, self.context.output, *words)
         return vectors
 
     def contributions(self, words: Words, direction: Floats) -> Floats:

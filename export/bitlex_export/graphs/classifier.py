@@ -10,7 +10,6 @@ from bitlex.classifier.model import Model
 from bitlex.classifier.network import Layer, Network
 from bitlex.stack import Stack
 from bitlex.text.language import Language
-from bitlex_export.graphs import encoder
 from bitlex_export.graphs.builder.lookup import HashMap, gather
 from bitlex_export.graphs.builder.sequences import before
 from bitlex_export.graphs.builder.tensor import (
@@ -25,6 +24,7 @@ from bitlex_export.graphs.builder.tensor import (
     sqrt,
     where,
 )
+from bitlex_export.graphs.network import encoder
 from bitlex_export.graphs.text import utf8
 from bitlex_export.graphs.text.tokens import Tokens
 

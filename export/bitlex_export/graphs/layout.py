@@ -9,7 +9,7 @@ from bitlex.classifier.backends import blank_checksum
 from bitlex.classifier.model import Model
 from bitlex.stack import Stack
 from bitlex.text.scripts import LETTERED
-from bitlex_export.graphs import classifier, context, encoder, negation
+from bitlex_export.graphs import classifier, negation
 from bitlex_export.graphs.builder.lookup import gather
 from bitlex_export.graphs.builder.tensor import (
     Graph,
@@ -22,6 +22,7 @@ from bitlex_export.graphs.builder.tensor import (
     where,
 )
 from bitlex_export.graphs.lengths import MaxLength
+from bitlex_export.graphs.network import encoder
 from bitlex_export.graphs.text import reader, scripts
 from bitlex_export.graphs.text.tokens import Tokens
 
@@ -48,10 +49,9 @@ def text_graph(stack: Stack, model: Model | None, limit: MaxLength) -> Graph:
     """Returns a graph from UTF-8 to a classifier's answer, or else to a code and a vector."""
     text = placeholder("text", np.uint8, limit.bytes)
     tokens = reader.read(stack.reader, text, limit.tokens)
-    vector = encoder.weighted_sum(tokens.codes, tokens.weights)
-    if stack.encoder.context and (not model or model.context):
-        in_context = context.vector_of(stack.encoder.context.matrices, tokens.codes, tokens.weights)
-        vector = in_context + vector if model else in_context
+    vector = encoder.vector(
+        model.encoder(stack) if model else stack.encoder, tokens.codes, tokens.weights
+    )
     answers = (
         _label_outputs(model, stack, tokens, vector)
         if model

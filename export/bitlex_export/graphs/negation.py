@@ -6,11 +6,11 @@ from bitlex.classifier.features import MIXER
 from bitlex.classifier.model import Model
 from bitlex.intents.cues import cues_of
 from bitlex.stack import Stack
-from bitlex_export.graphs import encoder
 from bitlex_export.graphs.builder.lookup import HashMap, gather
 from bitlex_export.graphs.builder.tensor import State, Tensor, when, where
 from bitlex_export.graphs.classifier import Features
 from bitlex_export.graphs.intents.cues import Matcher
+from bitlex_export.graphs.network import encoder
 from bitlex_export.graphs.text.tokens import Tokens
 
 

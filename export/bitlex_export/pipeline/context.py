@@ -15,7 +15,7 @@ import torch
 from bitlex.arrays import Floats
 from bitlex.atomic import StrPath, replacing
 from bitlex.errors import BitlexError, warn
-from bitlex.network import ContextLayer, Encoder, Words
+from bitlex.network import Encoder, Words
 from bitlex.stack import Stack
 from bitlex_export.pipeline.codes import save_table
 from bitlex_export.tables.content import TableContent
@@ -28,7 +28,7 @@ from bitlex_train.settings import Binarizing
 
 LENGTHS = range(2, 41)  # words of a sentence
 # Chosen, with no tuning on record.
-_MIN_SENTENCES = 100  # sentences
+_MIN_SENTENCES = 100
 _HELD_OUT_SHARE, _MAX_HELD_OUT = 0.1, 2_000
 _AUGMENTED_SHARE, _TARGET_SENTENCES, _MAX_AUGMENTATION = 1 / 3, 20_000, 10  # for a small corpus
 _FINE_TUNING_RATE = 0.2  # of the usual rate, for a table that has a layer already
@@ -73,15 +73,12 @@ def add_context(
     texts = sentences + _usable(stack, augmented(real, by_frequency, extra, descent.seed))
     outputs, words = teacher.encode(texts, progress), _read(stack, texts)
 
-    start = network.untrained(stack.bits, network.Shape(), descent.seed)
+    start = stack.encoder.context or network.untrained(stack.bits, descent.seed)
     if stack.encoder.context:
-        start = stack.encoder.context.matrices
         descent = replace(descent, rate=_FINE_TUNING_RATE * descent.rate)
     torch.set_num_threads(job.threads)
-    training, held_out = (
-        select(words, np.arange(held_out_count, len(texts))),
-        select(words, np.arange(held_out_count)),
-    )
+    training = select(words, np.arange(held_out_count, len(texts)))
+    held_out = select(words, np.arange(held_out_count))
     stored = _read(stack.base, texts[held_out_count:]) if stack.base else training
     distiller = Distiller(start, training, stored, outputs[held_out_count:], descent)
     checkpoint = path.with_name(path.name + ".checkpoint")
@@ -90,7 +87,7 @@ def add_context(
         _restore(distiller, checkpoint, run)
     _train(distiller, checkpoint, run, progress)
 
-    layer = ContextLayer(distiller.network.matrices())
+    layer = distiller.network.layer()
     report = {"sentences": len(real)} | _report(
         stack.encoder, Encoder(stack.bits, layer), held_out, outputs[:held_out_count]
     )

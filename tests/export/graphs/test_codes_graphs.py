@@ -9,14 +9,14 @@ import pytest
 from bitlex import BitlexError, Classifier
 from bitlex.classifier.codes_graph import CodesGraph, feed
 from bitlex_export import pipeline
-from bitlex_export.graphs import encoder
+from bitlex_export.graphs.network import encoder
 from tests.device.classifier import example
 from tests.intents import OFF_TOPIC, TRAIN, UNSEEN
 
 TEXTS = [*UNSEEN.values(), *OFF_TOPIC, "my crad", "50", "my pizza on my train " * 600]
 
 
-def shares(model):
+def probabilities(model):
     answers = model.predict_many(TEXTS, len(model.labels), threshold=0)
     return [[p.probability for p in sorted(found, key=lambda p: p.label)] for found in answers]
 
@@ -24,7 +24,7 @@ def shares(model):
 def test_graphs_of_fitted_and_taught_models_answer_as_numpy_does(fitted, taught, backend):
     for path in (fitted, taught):
         pipeline.export(path, path.with_suffix(f".{backend}"), input="codes")
-        expected, found = shares(Classifier.load(path)), shares(Classifier.load(path, backend))
+        expected, found = (probabilities(Classifier.load(path, x)) for x in ("numpy", backend))
         np.testing.assert_allclose(found, expected, atol=1e-3)
 
 

@@ -12,10 +12,9 @@ from torch.nn.functional import kl_div, mse_loss, normalize
 from bitlex.arrays import Floats, Ints
 from bitlex.codec import unit
 from bitlex.kernel import runs
-from bitlex.kernel.context import Matrices
-from bitlex.network import ContextLayer, Words, weighted_sum
-from bitlex_train.distill.muon import Muon
-from bitlex_train.distill.network import LARGEST_WEIGHT, Batch, Network
+from bitlex.network import ContextLayer, Encoder, Words, weighted_sum
+from bitlex_train.distill.network import LARGEST_WEIGHT, Network
+from bitlex_train.numerics.muon import Muon
 
 _SAMPLE = 40_000  # texts on which the teacher's space is turned onto the table's
 _TEXTS_PER_TOPIC, _GROUP = 200, 8  # a batch is made of groups of texts on one topic
@@ -44,19 +43,19 @@ class Distiller:
     """Every text has a token with a weight. Random choices follow from the seed and the step."""
 
     def __init__(
-        self, start: Matrices, words: Words, stored: Words, outputs: Floats, descent: Descent
+        self, start: ContextLayer, words: Words, stored: Words, outputs: Floats, descent: Descent
     ) -> None:
         """`stored` is the same texts as older codes read them, and `outputs` the teacher's."""
         self._words, self._stored, self._descent, self.step = words, stored, descent, 0
         self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.network = Network(start, self._device)
-        self._optimiser = Muon(self.network.parameters)
+        self._optimiser = Muon([matrix.data for matrix in self.network.parameters])
         random, count = np.random.default_rng(descent.seed), len(outputs)
         sample = random.permutation(count)[:_SAMPLE]
         mean = outputs[sample].mean(axis=0, dtype=np.float32)
         self._outputs, self._mean = self._tensor(outputs), self._tensor(mean)
         # Orthogonal Procrustes: the teacher's directions, turned to lie along the table's.
-        vectors = unit(ContextLayer(start).vectors(select(words, sample)))
+        vectors = unit(Encoder(len(start.output), start).vectors(select(words, sample)))
         left, _, right = np.linalg.svd(unit(outputs[sample] - mean).T @ vectors, False)
         self._rotation = self._tensor(left @ right)
         centres = self._targets(sample[: count // _TEXTS_PER_TOPIC + 1]).T
@@ -71,10 +70,11 @@ class Distiller:
         while self.step < self.steps:
             epoch, first = divmod(self.step, self._epoch_steps)
             for texts in self._batches(epoch)[first:]:
-                self._loss(texts).backward()
+                gradients = torch.autograd.grad(self._loss(texts), self.network.parameters)
                 self.step += 1
                 done = self.step / (self.steps + 1)
-                self._optimiser.step(self._descent.rate * min(done / _WARM_UP, 1 - done))
+                rate = self._descent.rate * min(done / _WARM_UP, 1 - done)
+                self._optimiser.step(gradients, rate)
                 for matrix in self.network.parameters:
                     matrix.data.clamp_(-LARGEST_WEIGHT, LARGEST_WEIGHT)
                 yield done
@@ -98,7 +98,7 @@ class Distiller:
         return np.array_split(by_topic[shuffled.argsort(kind="stable")], self._epoch_steps)
 
     def _loss(self, texts: Ints) -> Tensor:
-        batch, weights = Batch.of(select(self._words, texts), self._device), self._descent
+        batch, weights = self.network.batch(select(self._words, texts)), self._descent
         sums = self._tensor(weighted_sum(select(self._stored, texts))).float()
         vectors, targets = self.network(batch), self._targets(texts)
         lengths = (1 + vectors.norm(dim=1)) / (1 + sums.norm(dim=1))

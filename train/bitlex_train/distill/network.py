@@ -1,122 +1,92 @@
-"""The context layer in floats, for its gradients. `bitlex.kernel.context` defines it."""
+"""The context layer on PyTorch: the token network in floats, and its pooled head."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import linear
 
-from bitlex.kernel.context import (
-    LEVELS,
-    LIMIT,
-    ONE,
-    THRESHOLDS,
-    VECTOR_ONE,
-    WEIGHT_ONE,
-    Matrices,
-    windows,
-)
-from bitlex.network import Words
+from bitlex.kernel.encoder import VECTOR_ONE, WINDOW, weighted_windows
+from bitlex.kernel.network import LEVELS, LIMIT, ONE, WEIGHT_ONE
+from bitlex.network import ContextLayer, TokenNetwork, Words
+from bitlex_train.numerics import network as floats
 
-_LIMIT, LARGEST_WEIGHT = LIMIT / ONE, 127 / WEIGHT_ONE
-
-
-class Shape(NamedTuple):
-    """The widest that keeps `encode` 25 times as fast as MiniLM, and a small graph small."""
-
-    size: int = 128
-    hidden: int = 160
-    units: int = 384
-    blocks: int = 2
+LARGEST_WEIGHT = 127 / WEIGHT_ONE
+# The widest that keeps `encode` fast beside MiniLM, and a small graph small.
+SHAPE = floats.Shape(size=128, hidden=160, outputs=384, dilations=(1, 1), window=WINDOW)
 
 
 class Batch(NamedTuple):
-    """The tokens that have a weight, end to end."""
+    """A batch holds the tokens that have a weight, end to end."""
 
-    inputs: Tensor  # ±1 [tokens, bits + LEVELS]
+    tokens: floats.Batch
     weights: Tensor  # [tokens, 1]
-    windows: Tensor  # [tokens]: each one's
-    sizes: Tensor  # [windows, 1]
-    texts: Tensor  # [windows]: each one's
-
-    @classmethod
-    def of(cls, words: Words, device: torch.device) -> "Batch":
-        kept, bounds, texts = windows(words.weights, words.bounds)
-        weights, sizes = words.weights[kept, None], np.diff(bounds)
-        bits = np.hstack([np.unpackbits(words.codes[kept], axis=1), weights > THRESHOLDS])
-        arrays = (bits, weights, np.arange(len(sizes)).repeat(sizes), sizes[:, None], texts)
-        inputs, weights, owners, sizes, texts = (torch.from_numpy(a).to(device) for a in arrays)
-        return cls(2.0 * inputs - 1, weights / ONE, owners, sizes, texts)
+    lone: Tensor  # bool[windows, 1]: whether it has one token
+    by_window: Tensor  # sparse [windows, tokens]: sum pooling
+    by_text: Tensor  # sparse [texts, windows]
 
     @property
     def signs(self) -> Tensor:
-        return self.inputs[:, :-LEVELS]
-
-    def by_window(self, values: Tensor) -> Tensor:
-        return values.new_zeros(len(self.sizes), values.shape[1]).index_add(0, self.windows, values)
-
-    def by_text(self, values: Tensor) -> Tensor:
-        """Every text has a window."""
-        count = int(self.texts[-1]) + 1
-        return values.new_zeros(count, values.shape[1]).index_add(0, self.texts, values)
+        return self.tokens.inputs[:, :-LEVELS]
 
 
 class Network:
-    def __init__(self, matrices: Matrices, device: torch.device) -> None:
-        """Each block's two matrices are parameters of their own."""
-        arrays = [matrices.input, matrices.units, matrices.output, *sum(matrices.blocks, ())]
+    """Its parameters are in the order of `floats.parameters`, and then comes the output matrix."""
+
+    def __init__(self, layer: ContextLayer, device: torch.device) -> None:
+        self._start, self._device = layer.network.weights, device
         self.parameters = [
             torch.tensor(array / WEIGHT_ONE, dtype=torch.float32, device=device, requires_grad=True)
-            for array in arrays
+            for array in (*floats.parameters(self._start), layer.output)
         ]
 
-    def matrices(self) -> Matrices:
-        first, units, output, *blocks = (
+    def layer(self) -> ContextLayer:
+        """Rounds the parameters to int8."""
+        *arrays, output = (
             (WEIGHT_ONE * p.detach()).round().to(torch.int8).cpu().numpy() for p in self.parameters
         )
-        return Matrices(first, np.vstack(blocks[::2]), np.vstack(blocks[1::2]), units, output)
+        return ContextLayer(TokenNetwork(floats.with_parameters(self._start, arrays)), output)
+
+    def batch(self, words: Words) -> Batch:
+        kept, bounds, texts = weighted_windows(words.weights, words.bounds)
+        weights = words.weights[kept]
+        tokens = floats.Batch.of(self._start, Words(words.codes[kept], weights, bounds))
+        return Batch(
+            floats.Batch(
+                self._dense(tokens.inputs),
+                None,
+                {dilation: self._sparse(taps) for dilation, taps in tokens.taps.items()},
+                *map(self._sparse, (tokens.mean, tokens.broadcast)),
+            ),
+            self._dense(weights[:, None]) / ONE,
+            self._dense(np.diff(bounds)[:, None] == 1),
+            self._sparse(tokens.broadcast.T),
+            self._sparse(floats.one_hot(texts[:, None], len(words.bounds) - 1).T),
+        )
 
     def __call__(self, batch: Batch) -> Tensor:
-        """[texts, bits], on the scale of the weighted sum."""
-        first, last, output, *blocks = self.parameters
-        size, follows = len(first), (batch.windows[1:] == batch.windows[:-1])[:, None]
+        """Returns [texts, bits], on the scale of the weighted sum."""
+        *arrays, output = self.parameters
+        outputs = floats.forward(floats.with_parameters(self._start, arrays), batch.tokens).outputs
+        outputs[:, :1] += batch.weights
+        units = outputs.clip(0, LIMIT / ONE)
+        sums = batch.by_window @ (units[:, :1] * batch.signs)
+        vectors = sums + torch.cat([batch.by_window @ units, sums], 1) @ output.T
+        plain = batch.by_window @ (batch.weights * batch.signs)
+        return ONE * (batch.by_text @ torch.where(batch.lone, plain, vectors / VECTOR_ONE))
 
-        def mixed(local: Tensor, states: Tensor, matrix: Tensor) -> Tensor:
-            whole = linear(batch.by_window(states) / batch.sizes, matrix[:, -size:])
-            return torch.addmm(whole.index_select(0, batch.windows), local, matrix[:, :-size].T)
+    def _dense(self, array: Any) -> Tensor:
+        return torch.from_numpy(array).to(self._device)
 
-        states = _clipped(linear(batch.inputs, first))
-        for mix, back in zip(blocks[::2], blocks[1::2], strict=True):
-            edge = states.new_zeros(1, size)
-            before = torch.cat([edge, states[:-1] * follows])
-            after = torch.cat([states[1:] * follows, edge])
-            gates, values = mixed(torch.cat([before, states, after], 1), states, mix).chunk(2, 1)
-            hidden = _clipped(_clipped(gates, 0) * _clipped(values))
-            states = _clipped(torch.addmm(states, hidden, back.T))
-        units = mixed(states, states, last)
-        units[:, :1] += batch.weights
-        units = _clipped(units, 0)
-        sums = batch.by_window(units[:, :1] * batch.signs)
-        vectors = sums + linear(torch.cat([batch.by_window(units), sums], 1), output)
-        plain = batch.by_window(batch.weights * batch.signs)
-        return ONE * batch.by_text(torch.where(batch.sizes > 1, vectors / VECTOR_ONE, plain))
+    def _sparse(self, matrix: Any) -> Tensor:
+        entries = matrix.tocoo()
+        places = self._dense(np.array([entries.row, entries.col], np.int64))
+        values = self._dense(entries.data)
+        return torch.sparse_coo_tensor(places, values, entries.shape, check_invariants=False)
 
 
-def untrained(bits: int, shape: Shape, seed: int) -> Matrices:
-    """A layer whose vectors point as the weighted sums do."""
-    random, (size, hidden, units, blocks) = np.random.default_rng(seed), shape
-
-    def drawn(outputs: int, inputs: int) -> np.ndarray:
-        spread = WEIGHT_ONE * inputs**-0.5
-        return random.uniform(-spread, spread, (outputs, inputs)).round().astype(np.int8)
-
-    last = drawn(units, 2 * size)
-    last[0] = 0
-    mix, back = drawn(blocks * 2 * hidden, 4 * size), drawn(blocks * size, hidden)
-    output = np.zeros((bits, units + bits), np.int8)
-    return Matrices(drawn(size, bits + LEVELS), mix, back, last, output)
-
-
-def _clipped(values: Tensor, low: float = -_LIMIT) -> Tensor:
-    return torch.nn.functional.hardtanh(values, low, _LIMIT)
+def untrained(bits: int, seed: int) -> ContextLayer:
+    """Draws a layer whose vectors point as the weighted sums do."""
+    weights = floats.untrained(bits, SHAPE, np.random.default_rng(seed))
+    weights.head[0] = 0
+    return ContextLayer(TokenNetwork(weights), np.zeros((bits, SHAPE.outputs + bits), np.int8))

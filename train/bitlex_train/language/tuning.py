@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
-from bitlex.kernel.context import ONE, THRESHOLDS
+from bitlex.kernel.network import ONE, THRESHOLDS
 from bitlex.network import ContextLayer, Encoder, weighted_sum
 from bitlex_train.distill.network import Batch, Network
 from bitlex_train.language.lexical import Embeddings
@@ -36,12 +36,10 @@ def tuned(
     report: Callable[[float], None],
 ) -> Embeddings:
     """Train by Adagrad on the cosine to the English vectors. Every text must have a token."""
-    network = Network(layer.matrices, _CPU)
+    network = Network(layer, _CPU)
     for matrix in network.parameters:
         matrix.requires_grad_(False)
-    vectors = torch.from_numpy(
-        Encoder(8 * english.words.codes.shape[1], layer).vectors(english.words)
-    )
+    vectors = torch.from_numpy(Encoder(len(layer.output), layer).vectors(english.words))
     sums = torch.from_numpy(weighted_sum(english.words))
     words = torch.from_numpy(np.column_stack([start.vectors, np.log(start.weights)])).float()
     accumulators, rng = _INITIAL_ACCUMULATORS.repeat(len(words), 1), np.random.default_rng(seed)
@@ -54,8 +52,8 @@ def tuned(
         subset = texts.select(chosen)
         rows, inverse = np.unique(subset.rows, return_inverse=True)
         parameters = words[rows].requires_grad_()
-        batch = _batch(subset, parameters.index_select(0, torch.from_numpy(inverse)))
-        pooled = batch.by_text(batch.by_window(batch.weights * batch.signs))
+        batch = _batch(network, subset, parameters.index_select(0, torch.from_numpy(inverse)))
+        pooled = batch.by_text @ (batch.by_window @ (batch.weights * batch.signs))
         cosines = cosine_similarity(network(batch), vectors[chosen].float())
         (
             cosines + _SUM_LOSS_WEIGHT * cosine_similarity(pooled, sums[chosen].float())
@@ -70,12 +68,13 @@ def tuned(
     return start._replace(vectors=words[:, :-1].numpy(), weights=words[:, -1].exp().numpy())
 
 
-def _batch(texts: Texts, parameters: Tensor) -> Batch:
+def _batch(network: Network, texts: Texts, parameters: Tensor) -> Batch:
     """`parameters` has a vector and a log weight for each token. Fixed tokens ignore theirs."""
-    batch, learnt = Batch.of(texts.words, _CPU), torch.from_numpy(texts.rows >= 0)[:, None]
+    batch, learnt = network.batch(texts.words), torch.from_numpy(texts.rows >= 0)[:, None]
     soft, weight_factors = parameters[:, :-1], torch.from_numpy(texts.weight_factors)[:, None]
     hard = soft + (torch.where(soft > 0, 1.0, -1.0) - soft).detach()
     signs = torch.where(learnt, hard, batch.signs)
     weights = torch.where(learnt, parameters[:, -1:].exp() * weight_factors, ONE * batch.weights)
     levels = ((weights - torch.from_numpy(THRESHOLDS) - 0.5) / _LEVEL_WIDTH).clamp(-1, 1)
-    return batch._replace(inputs=torch.cat([signs, levels], 1), weights=weights / ONE)
+    tokens = batch.tokens._replace(inputs=torch.cat([signs, levels], 1))
+    return batch._replace(tokens=tokens, weights=weights / ONE)

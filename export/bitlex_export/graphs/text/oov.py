@@ -8,7 +8,6 @@ import numpy as np
 from bitlex.arrays import Array
 from bitlex.text import oov
 from bitlex.text.oov import LONGEST, SHORTEST_PART, STRENGTH
-from bitlex_export.graphs import encoder
 from bitlex_export.graphs.builder.lookup import HashMap, gather, gather_paged
 from bitlex_export.graphs.builder.tensor import (
     State,
@@ -21,6 +20,7 @@ from bitlex_export.graphs.builder.tensor import (
     minimum,
     where,
 )
+from bitlex_export.graphs.network import encoder
 from bitlex_export.graphs.text import hashing, normalise, typos, utf8
 from bitlex_export.graphs.text.vocabulary import Vocabulary
 

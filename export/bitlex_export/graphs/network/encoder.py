@@ -3,9 +3,19 @@
 import numpy as np
 
 from bitlex.codec import BYTE_SIGNS, dither
+from bitlex.network import Encoder
 from bitlex_export.graphs.builder.tensor import ANY, Tensor, concatenate, constant, sqrt, zeros
+from bitlex_export.graphs.network import context
 
 _TINY = 1e-12  # under the root, so that a vector of zeros stays zeros
+
+
+def vector(encoder: Encoder, codes: Tensor, weights: Tensor) -> Tensor:
+    """Returns float32[1, bits], as `Encoder.vectors` does, from int32[n, bytes] and int32[n]."""
+    if not encoder.context:
+        return weighted_sum(codes, weights)
+    in_context = context.vector(encoder.context, codes, weights)
+    return in_context + weighted_sum(codes, weights) if encoder.add_sum else in_context
 
 
 def weighted_sum(codes: Tensor, weights: Tensor) -> Tensor:

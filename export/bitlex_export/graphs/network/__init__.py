@@ -1,0 +1,1 @@
+"""The token network and the weighted sum, as `bitlex.network` computes them."""
