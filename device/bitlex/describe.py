@@ -1,5 +1,6 @@
 """What a `.blx` file holds."""
 
+from importlib import import_module
 from typing import Any
 
 from bitlex import blx
@@ -9,6 +10,12 @@ from bitlex.locate import table_path
 from bitlex.stack import Stack, space_of, table_part
 from bitlex.text.language import name_of
 from bitlex.text.layers import Layer
+
+_DESCRIBED_BY = {  # each is imported only for a file of its kind
+    "text index": "bitlex.index.storage",
+    "classifier": "bitlex.classifier.model",
+    "dictionary": "bitlex.dictionary.meanings",
+}
 
 
 def info(path: StrPath | None = None) -> dict[str, Any]:
@@ -27,10 +34,16 @@ def info(path: StrPath | None = None) -> dict[str, Any]:
         "kind": file.kind,
         "size": file.size,
         "format": blx.VERSION,
-        **_DESCRIBERS[file.kind](file),
+        **_describe(file),
         "kernel": hamming.active(),
         "sections": {name: entry.size for name, entry in file.entries.items()},
     }
+
+
+def _describe(file: blx.File) -> dict[str, Any]:
+    if file.kind in _DESCRIBED_BY:
+        return import_module(_DESCRIBED_BY[file.kind]).describe(file)
+    return _pack(file) if file.kind == "pack" else _table(file)
 
 
 def _table(file: blx.File) -> dict[str, Any]:
@@ -61,30 +74,3 @@ def _pack(file: blx.File) -> dict[str, Any]:
         "language": name_of(part),
         **{key: part.field("about", dict).get(key) for key in ("licence", "credit", "report")},
     }
-
-
-def _index(file: blx.File) -> dict[str, Any]:
-    from bitlex.index import describe
-
-    return describe(file)
-
-
-def _classifier(file: blx.File) -> dict[str, Any]:
-    from bitlex.classifier.model import describe
-
-    return describe(file)
-
-
-def _dictionary(file: blx.File) -> dict[str, Any]:
-    from bitlex.dictionary import describe
-
-    return describe(file)
-
-
-_DESCRIBERS = {
-    "table": _table,
-    "pack": _pack,
-    "text index": _index,
-    "classifier": _classifier,
-    "dictionary": _dictionary,
-}

@@ -16,7 +16,7 @@ from bitlex.codec import binarize
 from bitlex.errors import BitlexError, UnknownWordError, quoted
 from bitlex.hamming import distances
 from bitlex.locate import language_code, language_path, table_path
-from bitlex.neighbours import Neighbours, Question, outlier
+from bitlex.neighbours import Neighbours, Seeds, outlier
 from bitlex.sharing import lazy
 from bitlex.stack import Stack, nearest_stack
 from bitlex.text import phrases, usage
@@ -187,8 +187,8 @@ class Table:
         among = named or next((own for own, _ in chain(*words)), self._stack.language)
         like_rows, unlike_rows = ([row for own, row in some if own is among] for some in words)
         codes = [self._code(term, named) for term in (*like, *unlike)]
-        question = Question(codes[: len(like)], codes[len(like) :], like_rows, unlike_rows)
-        return self._neighbours[among].of(question, topn, forms=forms, offensive=offensive)
+        seeds = Seeds(codes[: len(like)], codes[len(like) :], like_rows, unlike_rows)
+        return self._neighbours[among].of(seeds, topn, forms=forms, offensive=offensive)
 
     def doesnt_match(self, words: Iterable[str]) -> str:
         """Returns the one of `words` that is furthest from the others.

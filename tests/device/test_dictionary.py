@@ -8,9 +8,9 @@ import pytest
 import bitlex
 import bitlex_assets
 from bitlex import BitlexError, Sense, blx
-from bitlex.dictionary import spelling
-from bitlex.dictionary.meanings import Meaning, Meanings, key
+from bitlex.dictionary.meanings import Meaning, MeaningStore, key
 from bitlex.kernel import inverted
+from bitlex.text import typos
 from bitlex.text.usage import offensive_words
 from bitlex_export.dictionary import sections
 from tests.device import small_tables
@@ -60,7 +60,7 @@ def test_any_meanings_come_back_as_they_were_written(tmp_path):
         Meaning((text(1), text(2)), draw.choice("nv"), text(9), draw.random() < 0.2)
         for _ in range(400)
     ]
-    stored = Meanings(blx.File.open(write_small(tmp_path / "d.blx", meanings)))
+    stored = MeaningStore(blx.File.open(write_small(tmp_path / "d.blx", meanings)))
     assert [stored[number] for number in range(400)] == meanings
     for word in (meaning.words[0] for meaning in meanings[:40]):
         expected = [each for each in meanings if key(word) in map(key, each.words)]
@@ -133,10 +133,10 @@ def test_a_table_with_languages_reads_descriptions_in_them():
 
 def test_offensive_senses_come_last_or_not_at_all_and_no_search_gives_them(words, tmp_path):
     small = bitlex.Dictionary.load(write_small(tmp_path / "d.blx"))
-    assert small.senses("bank", "a rude thing to say")[-1].part_of_speech == "verb"
-    assert len(small.senses("bank", offensive=False)) == 2
+    assert small.senses("bank", "a rude thing to say", offensive=True)[-1].part_of_speech == "verb"
+    assert len(small.senses("bank")) == 2
     assert "verb" not in [sense.part_of_speech for sense in small.search("a rude thing to say")]
-    assert (bool(words.senses("bitch")), words.senses("Bitch!", offensive=False)) == (True, [])
+    assert {sense.offensive for sense in words.senses("Bitch!")} == {True}  # asked for by name
     found = [
         s.word for text in ("female dog", "black person", "feces") for s in words.search(text, 50)
     ]
@@ -160,30 +160,41 @@ def test_a_misspelling_suggests_its_word_first(words, typed, word):
     assert words.suggest(typed)[0] == word
 
 
+def distance(typed, meant):
+    return typos.edit_distances(typed.encode(), np.frombuffer(meant.encode(), np.uint8)[:, None])[
+        -1, 0
+    ]
+
+
+@pytest.mark.parametrize("typed", ["plak", "plnak", "plabk", "plapk", "planbk", "planpk"])
+def test_a_suggestion_prices_one_edit_as_a_guess_does(typed):
+    assert distance(typed, "plank") == typos.PER_EDIT + typos.edit_cost(typed, "plank")
+
+
 def test_edit_distances_equal_those_of_a_plain_recursion():
     def plain(a, b):
-        drop_a, drop_b = (spelling._omissions(np.frombuffer(text, np.uint8)) for text in (a, b))
+        def base(word, at):
+            return 4 if word[at] in "aeiouh" or word[at] == word[at - 1 : at] else 6
+
+        def replaced(x, y):
+            alike = {x, y} <= set("ae") or {x, y} <= set("cs")
+            return 0 if x == y else 4 if alike else 6 + typos.edit_cost(f"-{x}", f"-{y}")
 
         @cache
         def cost(i, j):
-            ways = [cost(i - 1, j) + drop_a[i - 1]] if i else []
-            ways += [cost(i, j - 1) + drop_b[j - 1]] if j else []
-            ways += (
-                [cost(i - 1, j - 1) + spelling._SUBSTITUTIONS[a[i - 1], b[j - 1]]]
-                if i and j
-                else []
-            )
+            ways = [cost(i - 1, j) + base(a, i - 1) + typos._insertion(a, i - 1)] if i else []
+            ways += [cost(i, j - 1) + base(b, j - 1)] if j else []
+            ways += [cost(i - 1, j - 1) + replaced(a[i - 1], b[j - 1])] if i and j else []
             if min(i, j) > 1 and a[i - 2 : i] == b[j - 2 : j][::-1]:
-                ways.append(cost(i - 2, j - 2) + spelling._SWAP)
+                ways.append(cost(i - 2, j - 2) + 6)
             return min(ways, default=0)
 
         return cost(len(a), len(b))
 
     draw = random.Random(0)
     for _ in range(100):
-        a, b = (bytes(draw.choices(b"aecsht", k=draw.randint(1, 8))) for _ in "ab")
-        found = spelling._distances(a, np.frombuffer(b, np.uint8)[:, None])[-1, 0]
-        assert found == pytest.approx(plain(a, b), abs=1e-4)
+        a, b = ("".join(draw.choices("aecsht", k=draw.randint(1, 8))) for _ in "ab")
+        assert distance(a, b) == pytest.approx(plain(a, b), abs=1e-4)
 
 
 @pytest.mark.parametrize("runs", [1, 4, 5, 3000])

@@ -10,11 +10,10 @@ import bitlex_assets
 from bitlex import blx
 from bitlex.arguments import as_count, as_text
 from bitlex.atomic import StrPath
-from bitlex.dictionary import ranking, spelling
+from bitlex.dictionary import ranking, suggestions
 from bitlex.dictionary.candidates import Candidates
-from bitlex.dictionary.meanings import Meaning, Meanings, key
-from bitlex.dictionary.query import Query
-from bitlex.dictionary.ranking import Spelt
+from bitlex.dictionary.meanings import Entry, Meaning, MeaningStore, key
+from bitlex.dictionary.query import Description
 from bitlex.errors import BitlexError
 from bitlex.locate import ENGLISH, bundled
 from bitlex.neighbours import best
@@ -23,7 +22,10 @@ from bitlex.stack import Stack
 from bitlex.table import Table, load, stack_of
 from bitlex.text import usage
 
-_COMPARED, _READ = 600, 50  # meanings, by a search. More gained little on development descriptions
+_RERANKED, _DECODED = (
+    600,
+    50,
+)  # meanings, by a search. More gained little on development descriptions
 _LONGEST_WORD = 200  # characters; no headword has half as many
 _PUNCTUATION = " \t\r\n.,;:!?\"'“”‘’()¿¡"
 _INFLECTIONS = {  # by part of speech: an ending, and what the word has in its place
@@ -55,10 +57,10 @@ class Sense(_Sense):
 class Dictionary:
     """English words and their senses. Get one from `load`. It pickles, and threads may share it."""
 
-    def __init__(self, meanings: Meanings, stack: Stack) -> None:
-        if not isinstance(meanings, Meanings):
+    def __init__(self, file: blx.File, stack: Stack) -> None:
+        if not isinstance(file, blx.File):
             raise BitlexError("a dictionary is opened with bitlex.Dictionary.load()")
-        self._meanings, self._stack = meanings, stack
+        self._meanings, self._stack = MeaningStore(file), stack
 
     @classmethod
     def load(cls, path: StrPath | None = None, table: Table | None = None) -> "Dictionary":
@@ -79,10 +81,10 @@ class Dictionary:
         if stack.language.name != ENGLISH:
             raise BitlexError("expected a table in the space of the bundled English ones")
         file = blx.File.open(bundled(bitlex_assets.DICTIONARY) if path is None else path)
-        return cls(Meanings(file), stack)
+        return cls(file, stack)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _reopened, (self._meanings.part.file, self._stack)
+        return Dictionary, (self._meanings.part.file, self._stack)
 
     def __repr__(self) -> str:
         return f"<bitlex.Dictionary of {self._meanings.count:,} meanings>"
@@ -104,19 +106,19 @@ class Dictionary:
         Raises:
             BitlexError: A text is too long.
         """
-        word, context = (
-            as_text(word).strip()[:_LONGEST_WORD],
-            as_text("" if context is None else context),
-        )
+        word = as_text(word).strip()[:_LONGEST_WORD]
+        context = as_text("" if context is None else context)
         bare = word.strip(_PUNCTUATION)
-        irregular = map(self._meanings.of, usage.english().lemmas(key(bare)))
-        found = self._spelt(word) or self._spelt(bare) or [*chain.from_iterable(irregular)]
+        irregular = map(self._meanings.of, usage.lemmas(key(bare)))
+        found = self._entries(word) or self._entries(bare) or [*chain.from_iterable(irregular)]
         if context and found:
-            scores = ranking.of_senses(self._stack, word, context, found) @ ranking.SENSE_WEIGHTS
+            scores = (
+                ranking.sense_features(self._stack, word, context, found) @ ranking.SENSE_WEIGHTS
+            )
             found = [found[at] for at in np.argsort(-scores, kind="stable")]
-        if not (offensive or _offends(bare)):
-            found = [*filter(_harmless, found)] or found
-        return [_sense(each) for each in sorted(found, key=lambda each: each[1].offensive)]
+        if not (offensive or _is_offensive(bare)):
+            found = [*filter(_is_inoffensive, found)] or found
+        return [_sense(each) for each in sorted(found, key=lambda each: each.meaning.offensive)]
 
     def search(self, description: str, k: int = 10) -> list[Sense]:
         """Find the word for a description, such as "fear of small spaces".
@@ -133,19 +135,19 @@ class Dictionary:
             BitlexError: The description is too long, or `k` is negative.
         """
         k, stack = as_count("k", k), self._stack
-        if not (query := Query.read(stack, as_text(description))):
+        if not (query := Description.read(stack, as_text(description))):
             return []
-        query = self._candidates.weighed(query)
-        numbers, words = self._candidates.find(query, max(_COMPARED, 4 * k))
+        query = self._candidates.with_idf(query)
+        numbers, words = self._candidates.find(query, max(_RERANKED, 4 * k))
         familiarity = self._meanings.familiarity[numbers]
-        scores = ranking.of_meanings(query, words, familiarity) @ ranking.MEANING_WEIGHTS
-        read = best(scores, max(_READ, 4 * k))
-        meanings = [self._meanings[number] for number in numbers[read].tolist()]
-        spelt = [(word, meaning) for meaning in meanings for word in meaning.words]
-        scores = scores[read].repeat([len(meaning.words) for meaning in meanings])
-        scores += ranking.of_words(stack, description, query, spelt) @ ranking.WORD_WEIGHTS
-        ranked = (spelt[at] for at in np.argsort(-scores, kind="stable"))
-        return [*map(_sense, islice(_each_once(filter(_harmless, ranked)), k))]
+        scores = ranking.meaning_features(query, words, familiarity) @ ranking.MEANING_WEIGHTS
+        decoded = best(scores, max(_DECODED, 4 * k))
+        meanings = [self._meanings[number] for number in numbers[decoded].tolist()]
+        entries = [Entry(word, meaning) for meaning in meanings for word in meaning.words]
+        scores = scores[decoded].repeat([len(meaning.words) for meaning in meanings])
+        scores += ranking.word_features(stack, description, query, entries) @ ranking.WORD_WEIGHTS
+        ranked = (entries[at] for at in np.argsort(-scores, kind="stable"))
+        return [*map(_sense, islice(_distinct(filter(_is_inoffensive, ranked)), k))]
 
     def suggest(self, word: str, k: int = 5) -> list[str]:
         """Returns up to `k` other words that `word` may be a misspelling of, likeliest first.
@@ -156,32 +158,34 @@ class Dictionary:
             BitlexError: `k` is negative.
         """
         k, typed = as_count("k", k), key(as_text(word).strip(_PUNCTUATION)[:_LONGEST_WORD])
-        near = spelling.near(self._stack, typed, 4 * k + 8)
-        others = (each for each in near if each != typed and not _offends(each))
-        return [*islice((each for each in others if any(map(_harmless, self._spelt(each)))), k)]
+        near = suggestions.candidates(self._stack.language, typed)
+        others = (each for each in near if each != typed and not _is_offensive(each))
+        return [
+            *islice((each for each in others if any(map(_is_inoffensive, self._entries(each)))), k)
+        ]
 
     @lazy
     def _candidates(self) -> Candidates:
         return Candidates(self._meanings, self._stack)
 
-    def _spelt(self, word: str) -> list[Spelt]:
-        """Its own senses, then those of what it is a form of. Names in another case are last."""
+    def _entries(self, word: str) -> list[Entry]:
+        """Returns a word's own senses, then its lemmas'. Names in another case are last."""
         own = self._meanings.of(word)
-        names = [each for each in own if not (each[0].islower() or each[0] == word)]
+        names = [each for each in own if not (each.word.islower() or each.word == word)]
         forms = [
-            (spelt, meaning)
+            each
             for part, lemma in _lemmas(key(word), adjectives=not own)
-            for spelt, meaning in self._meanings.of(lemma)
-            if spelt.islower() and meaning.part_of_speech == part
+            for each in self._meanings.of(lemma)
+            if each.word.islower() and each.meaning.part_of_speech == part
         ]
-        found: dict[Meaning, str] = {}
-        for spelt, meaning in (*(each for each in own if each not in names), *forms, *names):
-            found.setdefault(meaning, spelt)
-        return [(spelt, meaning) for meaning, spelt in found.items()]
+        found: dict[Meaning, Entry] = {}
+        for each in (*(each for each in own if each not in names), *forms, *names):
+            found.setdefault(each.meaning, each)
+        return [*found.values()]
 
 
 def _lemmas(word: str, *, adjectives: bool) -> Iterator[tuple[str, str]]:
-    """What a word may be a regular form of, each after its part of speech."""
+    """Yields the lemmas that a word may be a regular form of, each after its part of speech."""
     for part, rules in _INFLECTIONS.items():
         for ending, _, base in (rule.partition(" ") for rule in rules):
             stem = word.removesuffix(ending)
@@ -191,27 +195,23 @@ def _lemmas(word: str, *, adjectives: bool) -> Iterator[tuple[str, str]]:
                     yield part, stem[:-1]  # stopped, bigger
 
 
-def _offends(word: str) -> bool:
+def _is_offensive(word: str) -> bool:
     return usage.is_offensive(key(word))
 
 
-def _harmless(spelt: Spelt) -> bool:
-    return not (spelt[1].offensive or _offends(spelt[0]))
+def _is_inoffensive(entry: Entry) -> bool:
+    return not (entry.meaning.offensive or _is_offensive(entry.word))
 
 
-def _each_once(ranked: Iterator[Spelt]) -> Iterator[Spelt]:
+def _distinct(ranked: Iterator[Entry]) -> Iterator[Entry]:
     seen = set()
     for each in ranked:
-        if (letters := key(each[0]).replace(" ", "")) not in seen:
+        if (letters := key(each.word).replace(" ", "")) not in seen:
             seen.add(letters)
             yield each
 
 
-def _sense(spelt: Spelt) -> Sense:
-    sense = Sense(spelt[0], spelt[1].part_of_speech, spelt[1].definition)
-    sense.offensive = not _harmless(spelt)
+def _sense(entry: Entry) -> Sense:
+    sense = Sense(entry.word, entry.meaning.part_of_speech, entry.meaning.definition)
+    sense.offensive = not _is_inoffensive(entry)
     return sense
-
-
-def _reopened(file: blx.File, stack: Stack) -> Dictionary:
-    return Dictionary(Meanings(file), stack)

@@ -16,20 +16,14 @@ OFFENSIVE = 0x80  # in a kind, above the number of the part of speech
 BETWEEN_WORDS, BETWEEN_FIELDS = "|", "\t"  # in a meaning's text
 
 _ARRAYS = (
-    "pieces",
-    "pieces.offsets",
-    "tokens",
-    "lengths",
-    "kinds",
-    "familiarity",
-    "index",
-    "checks",
+    *("pieces", "pieces.offsets", "tokens", "lengths"),  # the texts
+    *("kinds", "familiarity", "index", "checks"),
 )
 _NUMBER = (1 << NUMBER_BITS) - 1
 
 
 class Meaning(NamedTuple):
-    """What some synonyms mean."""
+    """A synset: some synonyms, and what they mean."""
 
     words: tuple[str, ...]
     part_of_speech: str
@@ -37,8 +31,13 @@ class Meaning(NamedTuple):
     offensive: bool = False
 
 
-class Meanings:
-    """Each is a run of tokens, and a token numbers a piece of text: mostly a space and a word."""
+class Entry(NamedTuple):
+    word: str  # one of the meaning's, as the dictionary spells it
+    meaning: Meaning
+
+
+class MeaningStore:
+    """It keeps each meaning as a run of ids of subword pieces: mostly a space and a word."""
 
     def __init__(self, file: blx.File) -> None:
         self.part = part = file.part("dictionary", _ARRAYS)
@@ -47,7 +46,7 @@ class Meanings:
 
     def __getitem__(self, number: int) -> Meaning:
         start, end = self.bounds[number : number + 2].tolist()
-        text = b"".join(map(self.pieces.raw, self.tokens[start:end].tolist()))
+        text = b"".join(map(self.pieces.raw, self.piece_ids[start:end].tolist()))
         words, _, definition = text.decode(errors="replace").partition(BETWEEN_FIELDS)
         kind = self._kinds.item(number)
         return Meaning(
@@ -57,32 +56,32 @@ class Meanings:
             bool(kind & OFFENSIVE),
         )
 
-    def of(self, word: str) -> list[tuple[str, Meaning]]:
-        """A word's meanings, commonest first, each with the word as it spells it."""
-        wanted = key(word)
-        bucket, check = hashed(wanted)
+    def of(self, word: str) -> list[Entry]:
+        """Returns a word's entries, commonest first."""
+        folded = key(word)
+        bucket, check = hashed(folded)
         first = np.uint32(bucket)
         start = self._index.searchsorted(first)  # the hashes are in order, which is all it needs
         end = self._index.searchsorted(first | np.uint32(_NUMBER), "right")
         entries = self._index[start:end][self._checks[start:end] == check]
         found = (self[entry & _NUMBER] for entry in dict.fromkeys(entries.tolist()))
-        spelt = (([own for own in each.words if key(own) == wanted], each) for each in found)
-        return [(word if word in own else own[0], each) for own, each in spelt if own]
+        spellings = (([own for own in each.words if key(own) == folded], each) for each in found)
+        return [Entry(word if word in own else own[0], each) for own, each in spellings if own]
 
     @lazy
     def pieces(self) -> Strings:
         return Strings.read(self.part, "pieces", self.part.field("pieces", int))
 
     @lazy
-    def tokens(self) -> Array:
-        tokens = self.part.array("tokens", np.uint16, self.bounds.item(-1))
-        if tokens.max(initial=0) >= len(self.pieces):
+    def piece_ids(self) -> Array:
+        piece_ids = self.part.array("tokens", np.uint16, self.bounds.item(-1))
+        if piece_ids.max(initial=0) >= len(self.pieces):
             raise self.part.file.damaged("a definition names a piece that it lacks")
-        return tokens
+        return piece_ids
 
     @lazy
     def lengths(self) -> Array:
-        """uint8[count], in tokens. The kernel trusts what is checked here and in `tokens`."""
+        """uint8[count], in pieces. The kernel trusts what is checked here and in `piece_ids`."""
         lengths = self.part.array("lengths", np.uint8, self.count)
         if not (0 < self.count <= 1 << NUMBER_BITS and lengths.all()):
             raise self.part.file.damaged("it has no definition, too many, or an empty one")
@@ -90,15 +89,13 @@ class Meanings:
 
     @lazy
     def familiarity(self) -> Array:
-        """uint8[count]: how likely each is to be wanted, in tenths of a power of ten."""
+        """uint8[count]: how likely each is to be searched for, in tenths of a power of ten."""
         return self.part.array("familiarity", np.uint8, self.count)
 
     @lazy
     def bounds(self) -> Ints:
-        """int32[count + 1], in `tokens`."""
-        bounds = np.zeros(len(self.lengths) + 1, np.int32)
-        self.lengths.cumsum(out=bounds[1:], dtype=np.int32)
-        return bounds
+        """int32[count + 1], in `piece_ids`."""
+        return np.append(np.int32(0), self.lengths.cumsum(dtype=np.int32))
 
     @lazy
     def _kinds(self) -> Array:
@@ -120,19 +117,19 @@ class Meanings:
 
 
 def key(word: str) -> str:
-    """One for "Ice-cream" and "ice cream", and for "café" and "cafe"."""
+    """Returns one spelling for "Ice-cream" and "ice cream", and for "café" and "cafe"."""
     return " ".join(unaccented(fold(word)).replace("-", " ").replace("_", " ").split())
 
 
 def hashed(key: str) -> tuple[int, int]:
-    """The high bits of its index entries, and their check, which spares reading other words'."""
+    """Returns the high bits of a key's index entries, and a check that spares reading others'."""
     crc = crc32(key.encode(errors="replace"))
     return crc & ~_NUMBER, crc & 0xFF
 
 
 def describe(file: blx.File) -> dict[str, Any]:
-    """What `bitlex info` prints for a dictionary."""
-    part = Meanings(file).part
+    """Returns what `bitlex info` prints for a dictionary."""
+    part = MeaningStore(file).part
     return {
         **{name: part.field(name, int) for name in ("words", "meanings")},
         **{name: part.field("about", dict).get(name) for name in ("licence", "credit")},

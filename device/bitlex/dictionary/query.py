@@ -13,19 +13,19 @@ from bitlex.network import Words, weighted_sum
 from bitlex.stack import Stack
 from bitlex.text.tokens import Tokens
 
-_MOST_WORDS = 24  # of a query that are matched one by one: its rarest
+_MOST_WORDS = 24  # of a description that are matched one by one: its rarest
 _CHANCE = 0.2  # the cosine of two words below which they do not match at all
 
 
-class Query(NamedTuple):
+class Description(NamedTuple):
     vector: Floats  # of length one
     codes: Codes  # of its distinct words
     rows: Ints  # theirs in the English table, or -1
     weights: Floats  # how much each matters
 
     @classmethod
-    def read(cls, stack: Stack, text: str) -> "Query | None":
-        """None for a text with no usable word."""
+    def read(cls, stack: Stack, text: str) -> "Description | None":
+        """Returns None for a text with no usable word."""
         tokens = stack.reader.read("" if stack.reader.cannot_read(text) else text)
         heaviest = tokens.weights.argsort(kind="stable")[::-1][: 4 * _MOST_WORDS].tolist()
         distinct = {tokens.codes[at].tobytes(): at for at in heaviest if tokens.weights[at]}
@@ -36,25 +36,29 @@ class Query(NamedTuple):
         return cls(vector, tokens.codes[kept], rows[kept], np.sqrt(tokens.weights[kept] / 255))
 
     def cosines(self, words: Words) -> Floats:
-        """[texts]: with their plain sums. Reading them by the context layer too gained nothing."""
+        """Returns [texts]: the cosine with each plain sum. The context layer gained nothing."""
         return np.einsum("nb,b->n", unit(weighted_sum(words)), self.vector)
 
     def coverage(self, words: Words) -> Floats:
-        """[texts]: how much of the query each holds, where a like word counts in part."""
-        apart = np.stack([distances(words.codes, code) for code in self.codes])
+        """Returns [texts]: how much of it each holds, by its words' best matches (MaxSim)."""
+        word_distances = np.stack([distances(words.codes, code) for code in self.codes])
         half = 4 * self.codes.shape[1]  # of the bits, which unrelated words differ in
-        apart[:, words.weights == 0] = half
-        least = np.minimum.reduceat(
-            np.pad(apart, ((0, 0), (0, 1)), constant_values=half), words.bounds[:-1], axis=1
+        word_distances[:, words.weights == 0] = half
+        nearest = np.minimum.reduceat(
+            np.pad(word_distances, ((0, 0), (0, 1)), constant_values=half),
+            words.bounds[:-1],
+            axis=1,
         )
-        likeness = ((1 - least / half - _CHANCE) / (1 - _CHANCE)).clip(0)
-        return self.weights @ likeness * (np.diff(words.bounds) > 0) / self.weights.sum()
+        similarity = ((1 - nearest / half - _CHANCE) / (1 - _CHANCE)).clip(0)
+        return self.weights @ similarity * (np.diff(words.bounds) > 0) / self.weights.sum()
 
 
-def english(stack: Stack, texts: Sequence[str]) -> Tokens:
+def read_english(stack: Stack, texts: Sequence[str]) -> Tokens:
     """Reads the dictionary's own texts, which hold no typo to guess at and no other language."""
     return stack.reader.monolingual.read(texts, guess=False)
 
 
-def worded(stack: Stack, meanings: Sequence[Meaning]) -> Words:
-    return english(stack, [f"{', '.join(m.words[:4])}: {m.definition}" for m in meanings]).words
+def encode_meanings(stack: Stack, meanings: Sequence[Meaning]) -> Words:
+    return read_english(
+        stack, [f"{', '.join(m.words[:4])}: {m.definition}" for m in meanings]
+    ).words

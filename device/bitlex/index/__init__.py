@@ -1,7 +1,6 @@
 """Search by meaning among an app's own texts. docs/methods.md explains the method."""
 
 from bitlex.index.hit import Hit
-from bitlex.index.storage import describe
 from bitlex.index.text_index import TextIndex
 
-__all__ = ["Hit", "TextIndex", "describe"]
+__all__ = ["Hit", "TextIndex"]

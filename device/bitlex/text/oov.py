@@ -146,13 +146,13 @@ class Guesser:
         """Returns the words that the token may stand for, each after its cost, likeliest first."""
         if not 2 <= len(token) <= LONGEST:
             return []
-        analyses = sorted([*self._inflections(token), *self._spellings(token)])
+        analyses = sorted([*self._inflections(token), *self.spellings(token)])
         return [(cost, self._words[rows[0]]) for cost, _, rows in analyses]
 
     def _guess(self, token: str) -> Guess | None:
         if sum(map(str.isdigit, token)) > (len(token) > 4):  # one digit may be a typo
             return None
-        analyses = [*self._inflections(token), *self._spellings(token), *self._compounds(token)]
+        analyses = [*self._inflections(token), *self.spellings(token), *self._compounds(token)]
         cost, method, rows = min(analyses, default=(math.inf, "", ()))
         if cost > HIGHEST_COST.slope * len(token) + HIGHEST_COST.intercept:
             return self._from_ngrams(token)
@@ -179,7 +179,7 @@ class Guesser:
                 added = len(token) - len(base)
                 yield cost + ADDED_LETTER_COST * added, "inflection", (row,)
 
-    def _spellings(self, token: str) -> Iterator[_Analysis]:
+    def spellings(self, token: str) -> Iterator[_Analysis]:
         for row in self._speller.near(token):
             meant = self._keys.raw(row).decode(errors="replace")
             yield self._log_rank(row) + edit_cost(token, meant), "spelling", (row,)
