@@ -14,20 +14,20 @@ from unittest.mock import MagicMock
 import jnius_config
 import numpy as np
 
-from bitlex.benchmark.text_graph import start_text_graph
 from bitlex.classifier import litert_java
-from bitlex.classifier.codes_graph import feed
+from bitlex.classifier.codes_graph import CodesGraph, feed
+from bitlex.classifier.text_graph import TextGraph
 from bitlex_app.ui import android
 
 
 def check_litert(jnius):
-    java = litert_java.classes()
+    assert litert_java.classes()  # on the main thread, as an app calls it
 
     def answers():
-        run = litert_java.start(java, bytes(range(256)))
+        run = CodesGraph("tflite", bytes(range(256))).run
         codes, weights = np.array([[1, 200], [255, 0]], np.uint8), np.array([255, 51], np.uint8)
         found = [run(feed(codes, weights, np.array(ids, np.int32))) for ids in ([7, 70_000], [])]
-        run = start_text_graph("tflite", bytes(range(256)))  # three bytes, and a truncation flag
+        run = TextGraph("tflite", bytes(range(256)))  # three bytes, and a truncation flag
         found += [run(text)["sums"].view(np.float32) for text in (b"\xff\1", b"\0\0\2\7\7")]
         jnius.detach()
         return found

@@ -43,12 +43,12 @@ def cpu_name(cpuinfo: str) -> str:
 
 
 def peak_memory() -> int | None:
-    """The most bytes that this process has had in memory."""
+    """Returns the most bytes that this process has had in memory."""
     return _memory("VmHWM")
 
 
 def resident_memory() -> int | None:
-    """The bytes that this process has in memory. macOS tells only the most that it has had."""
+    """Returns the bytes that this process has in memory. macOS tells only its peak."""
     return _memory("VmRSS")
 
 

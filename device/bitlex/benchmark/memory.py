@@ -12,7 +12,7 @@ _TEXTS = 100  # about as many as the demo has, so that figures for other texts c
 
 
 def start_measured(runner: Runner, texts: list[str]) -> tuple[int | None, Answer]:
-    """The resident bytes that a runner needs, or None where the system does not tell; and it.
+    """Starts a runner, and returns the resident bytes that it needs, if the system tells, and it.
 
     A new process counts the runtime's library, whatever this one has loaded or freed. A phone's
     app or a frozen program has no interpreter to start, so there it is this process that grows.

@@ -38,7 +38,7 @@ class Runner(NamedTuple):
 
 
 def text_graph(path: StrPath) -> Runner:
-    """The runner of a graph that takes text, if one can run here."""
+    """Returns the runner of a graph that takes text, if one can run here."""
     path = as_path(path)
     if (backend := path.suffix.lower()[1:]) not in ("onnx", "tflite"):
         raise BitlexError(f"{path}: expected a text graph's .onnx or .tflite file")

@@ -28,7 +28,7 @@ _FLOAT_DIM = 300  # as in the published word2vec, GloVe and fastText vectors
 _FLOAT_ROWS = 32_768  # 39 MB: more than a phone's caches, and little of its memory
 _FLOAT_RUNS, _TEACH_RUNS = 100, 10  # at most. Each takes milliseconds
 _WARM_LOADS = 5
-_PATIENCE = 5.0  # seconds for one operation's runs
+_TIME_LIMIT = 5.0  # seconds for one operation's runs
 
 
 def bench(
@@ -66,16 +66,16 @@ def bench(
     standalone = model_path and "table" in blx.File.open(model_path).entries
     table_path = locate.table_path(table or (model_path if standalone else None))
 
-    laid = [str(as_path(pack)) for pack in as_list("packs", packs)]
-    files = [path for path in stack_of(load(table_path, packs=laid)).paths if path]
-    load_ms = _load_times(lambda: load(table_path, packs=laid), files)
-    opened = load(table_path, packs=laid)
+    pack_paths = [str(as_path(pack)) for pack in as_list("packs", packs)]
+    files = [path for path in stack_of(load(table_path, packs=pack_paths)).paths if path]
+    load_ms = _load_times(lambda: load(table_path, packs=pack_paths), files)
+    opened = load(table_path, packs=pack_paths)
     text_graphs = _text_graphs(graphs)
     typos = workload.with_typos(opened, samples, min(runs, workload.MOST_TEXTS) + 1)
     latency, resident = _table_latencies(opened, samples, typos, runs), {}
     model_table = str(table_path) if table and model and not standalone else None
     for backend in installed_backends() if model_path else ():
-        runner = Runner(runners.CLASSIFY, backend, str(model_path), model_table, laid)
+        runner = Runner(runners.CLASSIFY, backend, str(model_path), model_table, pack_paths)
         with nullcontext() if backend == "numpy" else _optional(f"the {backend} back end"):
             resident[runner.name], answer = memory.start_measured(runner, samples)
             latency[runner.name] = _latency(answer, samples, runs)
@@ -83,7 +83,7 @@ def bench(
         "table": sum(map(_table_size, files)),
         "float table": len(opened) * _FLOAT_DIM * 4,
         "model": model_path and model_path.stat().st_size,
-        "peak memory": hardware.peak_memory(),  # before the text graphs, which bitlex never runs
+        "peak memory": hardware.peak_memory(),  # without the text graphs, which are optional
     }
     for runner in text_graphs:
         resident[runner.name], answer = memory.start_measured(runner, samples)
@@ -117,7 +117,7 @@ def _starter() -> Path | None:
 
 @contextmanager
 def _optional(what: str) -> Iterator[None]:
-    """A part of the benchmark whose failure is only a warning."""
+    """Turns the failure of a part of the benchmark into a warning."""
     try:
         yield
     except BitlexError as error:
@@ -153,7 +153,7 @@ def _table_latencies(
 
 
 def _table_size(path: Path) -> int:
-    """Of a table's file, or of the table's sections in a standalone classifier."""
+    """Returns the size of a table's file, or of its sections in a standalone classifier."""
     file = blx.File.open(path)
     if file.kind != "classifier":
         return file.size
@@ -161,7 +161,7 @@ def _table_size(path: Path) -> int:
 
 
 def _load_times(open_table: Callable[[], Table], files: list[Path]) -> dict[str, float | None]:
-    """Milliseconds to open a table and answer a first query."""
+    """Returns the milliseconds to open a table and answer a first query."""
 
     def time_load() -> float:
         start = time.perf_counter()
@@ -175,7 +175,7 @@ def _load_times(open_table: Callable[[], Table], files: list[Path]) -> dict[str,
 
 
 def _evict(path: Path) -> bool:
-    """Ask the system to drop a file from its cache. Pages that are mapped elsewhere stay."""
+    """Asks the system to drop a file from its cache. Pages that are mapped elsewhere stay."""
     with suppress(OSError, AttributeError), path.open("rb") as file:
         os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
         return True
@@ -183,7 +183,7 @@ def _evict(path: Path) -> bool:
 
 
 def _float_search(words: int, runs: int) -> Latency:
-    """The same search over float32 vectors. One block of them stands for each part in turn."""
+    """Times the same search over float32 vectors. One block stands for each part in turn."""
     block = np.random.default_rng(0).random((min(words, _FLOAT_ROWS), _FLOAT_DIM), np.float32)
     scores = np.empty(words, np.float32)
 
@@ -201,7 +201,7 @@ def _latency(call: Callable[[Any], object], inputs: Sequence[Any], runs: int) ->
     values = cycle(inputs)
     call(next(values))
     times: list[float] = []
-    deadline = time.perf_counter() + _PATIENCE
+    deadline = time.perf_counter() + _TIME_LIMIT
     for value in islice(values, runs):
         start = time.perf_counter()
         call(value)

@@ -22,7 +22,7 @@ _TRIES_PER_TYPO = 4  # an edit may give a real word, or a typo that has been mad
 
 
 def read_texts(texts: StrPath | Iterable[str] | None, encoding: str | None) -> list[str]:
-    """The first texts or lines of a file that are not blank, or the bundled demo texts."""
+    """Returns the first texts or lines of a file that are not blank, or the bundled demo texts."""
     name = "texts"
     if isinstance(texts, str | PathLike):
         name, texts = str(texts), _lines(texts, encoding)
@@ -37,43 +37,43 @@ def read_texts(texts: StrPath | Iterable[str] | None, encoding: str | None) -> l
 
 
 def with_typos(table: Table, texts: Iterable[str], count: int) -> list[str]:
-    """Up to `count` texts, each with a slip in its longest word.
+    """Returns up to `count` texts, each with a typo in its longest word.
 
-    No slip is in the table or comes twice, so each needs a guess that no cache has.
+    No typo is in the table or comes twice, so each needs a guess that no cache has.
     """
     random, mistyped = Random(0), {}
     for text in islice(cycle(texts), _TRIES_PER_TYPO * count):
         word = max(filter(str.isalpha, text.split()), key=len, default="")
         if len(word) < _SHORTEST_MISTYPED:
             continue
-        if (slip := _slip(word.lower(), random)) != word.lower() and slip not in table:
-            mistyped[slip] = text.replace(word, slip, 1)
+        if (typo := _one_edit(word.lower(), random)) != word.lower() and typo not in table:
+            mistyped[typo] = text.replace(word, typo, 1)
         if len(mistyped) == count:
             break
     return list(mistyped.values())
 
 
 def notes(texts: list[str]) -> list[str]:
-    """Each is two of the texts, so that a few texts make many different notes."""
+    """Joins the texts in pairs, so that a few texts make many different notes."""
     random = Random(0)
     pairs = (random.choices(texts, k=2) for _ in range(NOTES))
     return [" ".join(text.strip()[:_NOTE_PART] for text in pair) for pair in pairs]
 
 
 def queries(texts: list[str]) -> list[str]:
-    """The last words of each text, since people search with few."""
+    """Returns the last words of each text, since people search with few."""
     return [" ".join(text[-_NOTE_PART:].split()[-_QUERY_WORDS:]) for text in texts]
 
 
 def examples(notes: list[str]) -> dict[str, list[str]]:
-    """Notes under made-up labels. Teaching takes as long as it would with true ones."""
+    """Puts notes under arbitrary labels. Teaching takes as long as it would with true ones."""
     return {
         f"label {number}": notes[number::LABELS][:EXAMPLES_PER_LABEL] for number in range(LABELS)
     }
 
 
-def _slip(word: str, random: Random) -> str:
-    """One letter dropped, added, changed or swapped. A new letter is of the word's own script."""
+def _one_edit(word: str, random: Random) -> str:
+    """Deletes, inserts, substitutes or transposes a letter. A new one is of the word's script."""
     at, letter = random.randrange(len(word) - 1), random.choice(word)
     first, second = word[at], word[at + 1]
     edits = (second, first + letter + second, letter + second, second + first)

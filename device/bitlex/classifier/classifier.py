@@ -131,9 +131,8 @@ class Classifier:
     @property
     def examples(self) -> dict[str, list[str]]:
         """A copy of what a taught classifier has learnt from. A fitted one keeps no texts."""
-        return {
-            label: list(texts) for label, texts in (self._state.engine.model.examples or {}).items()
-        }
+        examples = self._state.engine.model.examples or {}
+        return {label: list(texts) for label, texts in examples.items()}
 
     def __repr__(self) -> str:
         return f"<bitlex.Classifier of {len(self.labels):,} labels, on {self._backend}>"
@@ -162,8 +161,8 @@ class Classifier:
         """
         engine = self._state.engine
         k = _default_k(engine.model) if k is None else as_count("k", k)
-        least = engine.model.threshold if threshold is None else as_threshold(threshold)
-        return engine.predict(text, k, least)
+        threshold = engine.model.threshold if threshold is None else as_threshold(threshold)
+        return engine.predict(text, k, threshold)
 
     def predict_many(
         self, texts: Iterable[str], k: int | None = None, threshold: float | None = None
@@ -175,8 +174,8 @@ class Classifier:
         """
         engine = self._state.engine
         k = _default_k(engine.model) if k is None else as_count("k", k)
-        least = engine.model.threshold if threshold is None else as_threshold(threshold)
-        return [engine.predict(text, k, least) for text in as_texts(texts)]
+        threshold = engine.model.threshold if threshold is None else as_threshold(threshold)
+        return [engine.predict(text, k, threshold) for text in as_texts(texts)]
 
     def explain(self, text: str, label: str | None = None) -> list[Influence]:
         """Returns the words of `text` that speak for `label`, or for the likeliest label.
@@ -187,7 +186,7 @@ class Classifier:
             BitlexError: The classifier has no such label.
         """
         engine = self._state.engine
-        return engine.explain(text, None if label is None else _place(engine.model, label))
+        return engine.explain(text, None if label is None else _label_number(engine.model, label))
 
     def add(self, label: str, texts: str | Iterable[str]) -> None:
         """Teach one or several `texts` as examples of `label`, which may be new.
@@ -211,7 +210,7 @@ class Classifier:
         named = None if texts is None else as_texts([texts] if isinstance(texts, str) else texts)
 
         def without(state: teaching.Taught, examples: Examples) -> teaching.Taught:
-            _place(state.engine.model, label)
+            _label_number(state.engine.model, label)
             gone = set(examples[label] if named is None else named)
             if missing := gone.difference(examples[label]):
                 raise BitlexError(f"{quoted(min(missing))} is not an example of {quoted(label)}")
@@ -252,7 +251,7 @@ class Classifier:
 
 
 def engine_of(classifier: Classifier) -> Engine:
-    """The inside of a classifier, for the rest of bitlex."""
+    """Returns the inside of a classifier, for the rest of bitlex."""
     return classifier._state.engine
 
 
@@ -267,7 +266,7 @@ def _default_k(model: Model) -> int:
     return len(model.labels) if model.multi_label else 1
 
 
-def _place(model: Model, label: str) -> int:
+def _label_number(model: Model, label: str) -> int:
     if as_text(label) not in model.labels:
         some = ", ".join(map(quoted, model.labels[:8])) + (", …" if len(model.labels) > 8 else "")
         raise BitlexError(f"expected one of the labels {some}, found {quoted(label)}")

@@ -1,34 +1,21 @@
 """Runs a graph that takes codes: bitlex reads the text, and the graph is the network alone."""
 
-from collections.abc import Callable
 from struct import iter_unpack
-from typing import Any
 
 import numpy as np
 
 from bitlex.arrays import Array, Codes, Floats, Ints
-from bitlex.classifier import litert_java
-from bitlex.classifier.runtimes import import_runtime, java_classes, onnx_session
+from bitlex.classifier.runtimes import Session
 from bitlex.network import Encoder
-from bitlex.sharing import ProcessLock
 from bitlex.text.tokens import Tokens
-
-_Run = Callable[[dict[str, Array]], Floats]  # the inputs by name to float32[labels]
 
 _LONG_TEXT = 2_000  # tokens
 _BIT_PLANES = 20
 
 
 class CodesGraph:
-    """A running graph. Threads may share it, and it pickles by starting again from its bytes."""
-
     def __init__(self, backend: str, graph: bytes) -> None:
-        self._source = (backend, graph)
-        if java := java_classes(backend):
-            self.run: _Run = litert_java.start(java, graph)
-        else:
-            start = _start_onnx if backend == "onnx" else _start_tflite
-            self.run = start(import_runtime(backend), graph)
+        self._session = Session(backend, graph, static=False, delegates=False)
 
     def __call__(self, tokens: Tokens, encoder: Encoder, features: Ints) -> Floats:
         """Returns the probabilities of one text's labels."""
@@ -36,8 +23,9 @@ class CodesGraph:
             return self.run(feed(*_bit_planes(tokens.vectors(encoder)[0]), features))
         return self.run(feed(tokens.codes, tokens.weights, features))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return CodesGraph, self._source
+    def run(self, inputs: dict[str, Array]) -> Floats:
+        (probabilities,) = self._session.run(inputs).values()
+        return probabilities.view(np.float32)  # through Java, it is raw bytes
 
 
 def feed(codes: Codes, weights: Array, features: Ints) -> dict[str, Array]:
@@ -61,29 +49,3 @@ def _bit_planes(vector: Ints) -> tuple[Codes, Floats]:
     levels = np.rint((vector / max(largest, 1) + 1) * (2**_BIT_PLANES - 1) / 2).astype(int)
     weights = 255.0 * (largest > 0) * 0.5 ** places[::-1]
     return np.packbits(levels >> places[:, None] & 1, axis=1), weights
-
-
-def _start_onnx(runtime: Any, graph: bytes) -> _Run:
-    session = onnx_session(runtime, graph)
-    return lambda inputs: session.run(None, inputs)[0]
-
-
-def _start_tflite(runtime: Any, graph: bytes) -> _Run:
-    # The default delegate would prepare its weights again for each new length of text.
-    plain = runtime.OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
-    interpreter = runtime.Interpreter(model_content=graph, experimental_op_resolver_type=plain)
-    places = {tensor["name"]: tensor["index"] for tensor in interpreter.get_input_details()}
-    output = interpreter.get_output_details()[0]["index"]
-    lock = ProcessLock()  # an interpreter holds one call's tensors
-
-    def run(inputs: dict[str, Array]) -> Floats:
-        with lock():
-            for name, array in inputs.items():
-                interpreter.resize_tensor_input(places[name], array.shape)
-            interpreter.allocate_tensors()
-            for name, array in inputs.items():
-                interpreter.set_tensor(places[name], array)
-            interpreter.invoke()
-            return interpreter.get_tensor(output)
-
-    return run

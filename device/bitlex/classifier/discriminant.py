@@ -1,4 +1,4 @@
-"""Turns a ridge regression into a network, by discriminant analysis of its fitted values.
+"""Turns a ridge regression into a network, by linear discriminant analysis of its fitted values.
 
 The regression alone lets a label be masked by those around it, which costs six points among
 banking77's labels (Hastie, Tibshirani and Buja, "Flexible discriminant analysis", 1994).
@@ -12,7 +12,7 @@ import numpy as np
 from bitlex.arrays import Array, Floats, Ints
 from bitlex.classifier.calibration import Calibration, calibrate
 from bitlex.classifier.network import Network
-from bitlex.classifier.ridge import PENALTY, Design, Postings, Ridge
+from bitlex.classifier.ridge import PENALTY, Design, FeatureIndex, Ridge
 from bitlex.kernel.algebra import inverse_cholesky, multiply
 
 # Chosen, not fitted. docs/benchmarks.md has what they give from few examples.
@@ -25,57 +25,59 @@ _PASSES = 10
 class Discriminant(NamedTuple):
     network: Network
     calibration: Calibration
-    right: Array  # bool: for each example whose label has another, whether it was so when held out
+    correct: Array  # bool: leave-one-out, for each example whose label has another
 
 
-def discriminant(
+def fit_discriminant(
     ridge: Ridge,
     hashes: Array,
     examples: Ints,
-    made_up: Ints,
+    synthetic: Ints,
     context: bool,
     calibration: Calibration | None = None,
 ) -> Discriminant:
-    """`examples` are the rows that are one text each, and `made_up` the background's."""
-    weights, biases = _scores(ridge)
+    """`examples` are the rows that are one text each, and `synthetic` those of the negatives."""
+    weights, biases = _linear_discriminant(ridge)
     labels = len(biases) - 1
-    targets = (ridge.wanted.argmax(axis=1) - 1) % (labels + 1)
+    targets = (ridge.responses.argmax(axis=1) - 1) % (labels + 1)
     counts = np.bincount(targets[examples], minlength=labels + 1)
-    rows = np.concatenate([examples, made_up])
-    # Both the fitted and the held-out values are the wanted ones less a multiple of the duals.
+    rows = np.concatenate([examples, synthetic])
+    # Both the fitted and the leave-one-out values are the responses less a multiple of the duals.
     ideal = weights[(targets[rows] + 1) % (labels + 1)] + biases
-    misses = multiply(ridge.duals[rows], weights)
-    held_out, real = ideal - misses / ridge.precisions[rows, None], np.isin(rows, examples)
+    residuals = multiply(ridge.duals[rows], weights)
+    held_out, real = ideal - residuals / ridge.precisions[rows, None], np.isin(rows, examples)
     calibration = calibration or calibrate(held_out, targets[rows], real, _USUAL_SCALE, context)
 
     embeddings = ridge.by_feature.copy()
     logits = np.zeros((len(targets), labels + 1), np.float32)
-    logits[rows] = calibration.logits(ideal - misses * PENALTY)
+    logits[rows] = calibration.logits(ideal - residuals * PENALTY)
     taught = _unambiguous(ridge.design, examples[targets[examples] < labels], targets)
-    slopes = calibration.scale * weights[1:]
-    _insist(ridge.design, taught, targets, logits, slopes, calibration.threshold, embeddings[:, 1:])
+    gradients = calibration.scale * weights[1:]
+    _enforce_margin(
+        ridge.design, taught, targets, logits, gradients, calibration.threshold, embeddings[:, 1:]
+    )
 
     output = calibration.output(np.vstack([multiply(ridge.by_bit, weights), weights]).T, biases)
     order, no_hidden_layer = hashes.argsort(), (output[0][:0], np.zeros(0))
     network = Network.quantise(hashes[order], embeddings[order], no_hidden_layer, output)
     judged = real & (targets[rows] < labels) & (counts[targets[rows]] > 1)
-    right = held_out[:, :-1].argmax(axis=1) == targets[rows]
-    return Discriminant(network, calibration, right[judged])
+    correct = held_out[:, :-1].argmax(axis=1) == targets[rows]
+    return Discriminant(network, calibration, correct[judged])
 
 
-def _scores(ridge: Ridge) -> tuple[Floats, Floats]:
-    """[outputs, logits] and [logits]: from the regression's outputs to each label's score."""
-    fitted, wanted = ridge.fitted, ridge.wanted
-    sizes = np.einsum("ij,ij->j", wanted, wanted)
-    cells = wanted.argmax(axis=1)[:, None] * len(sizes) + np.arange(len(sizes))
-    sums = np.bincount(cells.ravel(), (fitted * wanted.max(axis=1, keepdims=True)).ravel())
+def _linear_discriminant(ridge: Ridge) -> tuple[Floats, Floats]:
+    """Returns [outputs, logits] and [logits], which turn the regression's outputs into scores."""
+    fitted, responses = ridge.fitted, ridge.responses
+    sizes = np.einsum("ij,ij->j", responses, responses)
+    cells = responses.argmax(axis=1)[:, None] * len(sizes) + np.arange(len(sizes))
+    sums = np.bincount(cells.ravel(), (fitted * responses.max(axis=1, keepdims=True)).ravel())
     means = sums.reshape(len(sizes), -1) / sizes[:, None]
-    factor = inverse_cholesky(multiply((wanted - fitted).T, fitted) + _JITTER * np.eye(len(sizes)))
+    factor = inverse_cholesky(
+        multiply((responses - fitted).T, fitted) + _JITTER * np.eye(len(sizes))
+    )
     weights = multiply(factor.T, multiply(factor, means.T))
     biases = -np.einsum("ij,ji->i", means, weights) / 2
-    weights -= weights.mean(
-        axis=1, keepdims=True
-    )  # what all logits share would only cost precision
+    weights -= weights.mean(axis=1, keepdims=True)  # a common offset would only cost precision
     usual = max(weights.diagonal()[1:].mean() * len(sizes) / (len(sizes) - 1), _JITTER)
     # No prior is added: the regression already leans towards a label that has more examples.
     biases = (biases - biases.mean()) / usual
@@ -83,44 +85,44 @@ def _scores(ridge: Ridge) -> tuple[Floats, Floats]:
 
 
 def _unambiguous(design: Design, rows: Ints, targets: Ints) -> Ints:
-    """Those of the rows that have features, and whose features no row of another label has too."""
-    marks = np.random.default_rng(0).random(design.ids.max(initial=0) + 1)
-    signatures = np.bincount(design.rows, marks[design.ids], len(targets))[rows].round(9)
+    """Returns the rows that have features, and not the very same as a row of another label."""
+    projection = np.random.default_rng(0).random(design.ids.max(initial=0) + 1)
+    signatures = np.bincount(design.rows, projection[design.ids], len(targets))[rows].round(9)
     _, first, alike = np.unique(signatures, return_index=True, return_inverse=True)
     disputed = alike[targets[rows] != targets[rows[first]][alike]]
     return rows[(signatures > 0) & ~np.isin(alike, disputed)]
 
 
-def _insist(
+def _enforce_margin(
     design: Design,
     rows: Ints,
     targets: Ints,
     logits: Floats,
-    slopes: Floats,
+    gradients: Floats,
     threshold: float,
     embeddings: Floats,
 ) -> None:
-    """Change the `embeddings` and `logits` until each of the rows is answered with its label.
+    """Changes `embeddings` and `logits` until each row gets its label: passive-aggressive updates.
 
-    The change goes to a row's rarest features, so that other texts hardly feel it. `slopes` are
+    The change goes to a row's rarest features, so that other texts barely move. `gradients` are
     what a step in each column of the embeddings adds to the logits.
     """
-    postings, enough = Postings(design), np.log(threshold / (1 - threshold)).clip(0) + _MARGIN
+    index, margin = FeatureIndex(design), np.log(threshold / (1 - threshold)).clip(0) + _MARGIN
 
     def shortfalls(some: Ints) -> Floats:
         rivals = logits[some]
         rivals -= logits[some, targets[some], None]
         rivals[np.arange(len(some)), targets[some]] = -np.inf
-        return enough + np.log(np.exp(rivals.clip(-50, 50, out=rivals), out=rivals).sum(axis=1))
+        return margin + np.log(np.exp(rivals.clip(-50, 50, out=rivals), out=rivals).sum(axis=1))
 
     for _ in range(_PASSES):
         if not len(short := rows[shortfalls(rows) > _MARGIN / 2]):
             return
         for row in short[:, None]:
-            label, (ids, values) = targets[row].item(), postings.features(row.item())
-            steps = postings.counts[ids] ** -2.0
-            steps *= max(shortfalls(row).item(), 0) / (steps @ values) / np.ptp(slopes[label])
+            label, (ids, values) = targets[row].item(), index.features(row.item())
+            steps = index.counts[ids] ** -2.0
+            steps *= max(shortfalls(row).item(), 0) / (steps @ values) / np.ptp(gradients[label])
             embeddings[ids, label] += steps
-            moves = postings.products(ids, steps)
-            felt = np.flatnonzero(moves > moves[row] / 1000)
-            logits[felt] += moves[felt, None] * slopes[label]
+            moves = index.products(ids, steps)
+            affected = np.flatnonzero(moves > moves[row] / 1000)
+            logits[affected] += moves[affected, None] * gradients[label]

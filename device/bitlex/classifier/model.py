@@ -68,7 +68,7 @@ class Model:
         return encoder_for(stack, self.context)
 
     def sections(self, embedded: Stack | None = None) -> blx.Sections:
-        """A whole file, with or without the table in it."""
+        """Returns a whole file's sections, with or without the table's."""
         fields = self._decisive_fields()
         fields |= {"fingerprint": self.fingerprint, "about": self.about, "training": self.training}
         arrays = self.network.sections() | self._later_sections()
@@ -89,7 +89,7 @@ class Model:
         }
 
     def _later_sections(self) -> blx.Sections:
-        """What 1.0.0 does not know. They are sections, not fields, so that it refuses the file."""
+        """Returns what 1.0.0 lacks. These are sections, not fields, so that it refuses the file."""
         flags = {"model.context": self.context, "model.multi_label": self.multi_label}
         sections = {name: blx.Section({}) for name, is_set in flags.items() if is_set}
         return sections | ({negation.SECTION: self.negation.section()} if self.negation else {})
@@ -100,7 +100,7 @@ def encoder_for(stack: Stack, context: bool) -> Encoder:
 
 
 def describe(file: blx.File) -> dict[str, Any]:
-    """What `bitlex info` says of a classifier. The table need not be at hand."""
+    """Returns what `bitlex info` says of a classifier. The table need not be at hand."""
     model = Model.read(file)
     features, rank = model.network.embeddings.shape
     taught = {"examples": sum(map(len, model.examples.values()))} if model.examples else {}

@@ -14,7 +14,7 @@ SECTION = "model.negation"
 
 
 class Negation(NamedTuple):
-    """The exceptions that the examples teach. Labels go by their numbers."""
+    """It holds the exceptions that the examples teach. Labels go by their numbers."""
 
     cues: str  # the name of a built-in set
     # A label stays where an example of it forbids a command with the same head: its hash, and that.
@@ -45,7 +45,7 @@ class Negation(NamedTuple):
     def applied(
         self, probabilities: Floats, forbidden: Array, head: bytes, multi_label: bool
     ) -> Floats:
-        """A text's probabilities, without those of the labels that are `forbidden`, bool[labels].
+        """Returns a text's probabilities without those of the `forbidden` labels, bool[labels].
 
         What is lost goes to the label's opposite. With none, it is spread as the background's is.
         """

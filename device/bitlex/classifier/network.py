@@ -18,7 +18,7 @@ ARRAYS = (
     *(layer + end for layer in ("hidden", "output") for end in ("", ".scales", ".biases")),
 )
 
-_FLOAT_ROOM = 1e30  # well inside float32, which ends at 3e38
+_FLOAT_LIMIT = 1e30  # well inside float32, which ends at 3e38
 
 
 class Layer(NamedTuple):
@@ -65,7 +65,7 @@ class Network(NamedTuple):
         hidden: tuple[Floats, Floats],
         output: tuple[Floats, Floats],
     ) -> "Network":
-        """From float weights, [outputs, inputs], and biases."""
+        """Makes an int8 network from float weights, [outputs, inputs], and biases."""
         first, second = hidden[0].copy(), output[0].copy()
         width = first.shape[1]
         bits = width - embeddings.shape[1]
@@ -93,11 +93,11 @@ class Network(NamedTuple):
         hidden = Layer.read(part, "hidden", None, width)
         output = Layer.read(part, "output", labels + 1, width + len(hidden.weights))
         gain = part.field("gain", float)
-        reach = 1 + 128 * abs(gain) * len(features)  # no text can make a larger number
+        bound = 1 + 128 * abs(gain) * len(features)  # no text can make a larger number
         for weights, scales, biases in (hidden, output):
             scale, bias = (float(np.abs(array).max(initial=0)) for array in (scales, biases))
-            reach += reach * 128 * weights.shape[1] * scale + bias
-        if not reach < _FLOAT_ROOM:
+            bound += bound * 128 * weights.shape[1] * scale + bias
+        if not bound < _FLOAT_LIMIT:
             raise part.file.damaged("its network holds NaN, or numbers that could overflow")
         return cls(features, embeddings, gain, hidden, output)
 
@@ -114,7 +114,7 @@ class Network(NamedTuple):
         return self.hidden.weights.shape[1] - self.embeddings.shape[1]
 
     def inputs(self, sums: Ints, ids: Ints) -> Floats:
-        """float32[bits + rank], from one text's summed codes and its feature ids."""
+        """Returns float32[bits + rank], from one text's summed codes and its feature ids."""
         embedded = self.embeddings[ids].sum(axis=0) * (self.gain / np.sqrt(len(ids) + 1))
         return np.concatenate([sums / _length(sums), embedded], dtype=np.float32)
 
@@ -123,7 +123,7 @@ class Network(NamedTuple):
         return self.output(np.concatenate([inputs, units], axis=-1))
 
     def gradients(self, sums: Ints, ids: Ints, margin: Floats) -> tuple[Floats, Floats]:
-        """What a step in each sum, and each feature, adds to the logits' product with `margin`.
+        """Returns the gradients of `logits @ margin`, by each sum and by each feature.
 
         The network is linear around any one text, so the parts add up to that, biases aside.
         """
@@ -140,7 +140,7 @@ def softmax(logits: Floats) -> Floats:
 
 
 def probabilities(logits: Floats, *, multi_label: bool = False) -> Floats:
-    """[..., labels]. The background's probability is spread evenly, so that no label stands out.
+    """Returns [..., labels]. The background's probability is spread evenly among them.
 
     With several labels, each one competes with the background alone.
     """

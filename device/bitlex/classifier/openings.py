@@ -1,4 +1,4 @@
-"""Whether a task's labels lie in how its texts open, as with "who", "where" and "how many"."""
+"""Finds out whether a task's labels lie in how its texts open, as with "who" and "how many"."""
 
 import numpy as np
 
@@ -12,26 +12,26 @@ _WORDS = 2
 
 
 def openings(hashes: Array, bounds: Ints) -> Array:
-    """uint32[texts, 2]: each text's first two pairs among its `features.hashes`, or zeros."""
+    """Returns uint32[texts, 2]: each text's first two bigrams of its `features.hashes`, or 0."""
     tokens = bounds[:-1, None] + np.arange(_WORDS)
     return np.append(hashes[:, -1], np.uint32(0))[np.where(tokens < bounds[1:, None], tokens, -1)]
 
 
-def openings_matter(pairs: Array, directions: Floats, targets: Ints) -> float:
-    """From 0 to 1: whether texts of one label stand out more by opening alike than by meaning."""
+def openings_matter(bigrams: Array, directions: Floats, targets: Ints) -> float:
+    """Returns how far texts of one label are more alike in opening than in meaning, from 0 to 1."""
     _, labels, counts = np.unique(targets, return_inverse=True, return_counts=True)
     alike, every = counts @ (counts - 1), len(labels) * (len(labels) - 1)
     if not 0 < alike < every:
         return 0.0
 
     def gap(within: float, overall: float, own: float) -> float:
-        """The mean product of two texts of one label, less that of two of different labels."""
+        """Returns the mean dot product within a label, less that between labels."""
         return float((within - own) / alike - (overall - within) / (every - alike))
 
     sums = np.zeros((len(counts), directions.shape[1]))
     np.add.at(sums, labels, directions)
     by_meaning = gap(*(np.square(part).sum() for part in (sums, sums.sum(axis=0), directions)))
-    cells = (labels[:, None].astype(np.int64) << 32 | pairs)[pairs > 0]
-    tallies = (np.unique(keys, return_counts=True)[1] for keys in (cells, pairs[pairs > 0]))
+    cells = (labels[:, None].astype(np.int64) << 32 | bigrams)[bigrams > 0]
+    tallies = (np.unique(keys, return_counts=True)[1] for keys in (cells, bigrams[bigrams > 0]))
     within, overall = (float(tally @ tally) for tally in tallies)
     return float(np.interp(gap(within, overall, len(cells)) - by_meaning, _LEADS, (0, 1)))

@@ -23,7 +23,7 @@ _BYTES, _PAIR_BYTES = 250, 20  # of the section with its entry, and of each exce
 
 
 def with_negation(model: Model, stack: Stack, examples: Labelled) -> Model:
-    """The model, set to refuse what a text forbids, unless the task's texts are no commands."""
+    """Returns the model set to refuse what a text forbids, unless the task has no commands."""
     if not _are_commands(examples):
         return model
     engine = Engine(model, stack)
@@ -49,7 +49,7 @@ def with_negation(model: Model, stack: Stack, examples: Labelled) -> Model:
 
 
 def negation_size(stack: Stack, examples: Labelled) -> int:
-    """The most bytes that `with_negation` adds to a file."""
+    """Returns the most bytes that `with_negation` adds to a file."""
     if not _are_commands(examples):
         return 0
     found = [(command.head, labels) for _, command, labels in _prohibitions(stack, examples)]

@@ -1,4 +1,4 @@
-"""Kernel ridge regression onto labels, which takes further rows without starting again.
+"""Incremental kernel ridge regression onto one-hot labels, by block Cholesky updates.
 
 The kernel is linear, so the solution is a weight for each bit and each feature.
 """
@@ -15,7 +15,7 @@ PENALTY = 1.2  # the best on validation rows with ten examples a label; 0.6 to 4
 
 
 class Design(NamedTuple):
-    """Rows as a network reads them: a direction, and the entries of a sparse matrix of features."""
+    """The design matrix: each row is a dense direction, and sparse features."""
 
     directions: Floats  # [rows, bits]
     rows: Ints  # [entries], ascending
@@ -27,7 +27,7 @@ class Design(NamedTuple):
         return Design._make(map(np.concatenate, zip(self, more, strict=True)))
 
     def combined(self, into: Ints, factors: Floats) -> "Design":
-        """Each row, times its factor, added to the row that it goes `into`."""
+        """Adds each row, times its factor, to the row that it goes `into`."""
         directions = np.zeros((into.max() + 1, self.directions.shape[1]))
         np.add.at(directions, into, self.directions * factors[:, None])
         keys = into[self.rows].astype(np.int64) << 32 | self.ids
@@ -37,8 +37,8 @@ class Design(NamedTuple):
         return Design(directions, rows, ids, values)
 
 
-class Postings:
-    """Finds the rows that share features with a row."""
+class FeatureIndex:
+    """It is an inverted index, which finds the rows that share features with a row."""
 
     def __init__(self, design: Design) -> None:
         self._design, order = design, np.argsort(design.ids)
@@ -52,7 +52,7 @@ class Postings:
         return self._design.ids[entries], self._design.values[entries]
 
     def products(self, ids: Ints, values: Floats) -> Array:
-        """[rows]: the product of each row's features with these."""
+        """Returns [rows]: the dot product of each row's features with these."""
         counts, ends = self.counts[ids], self._ends[ids]
         shared = places(ends - counts, ends)
         terms = self._values[shared] * values.repeat(counts)
@@ -63,7 +63,7 @@ class Ridge(NamedTuple):
     """It never changes. `plus` takes time with the square of the rows, for each new one."""
 
     design: Design
-    wanted: Floats  # [rows, outputs]
+    responses: Floats  # [rows, outputs]
     # Bands of the lower triangular W for which WᵀW is the inverse of the penalised kernel.
     factor: tuple[Floats, ...]
     precisions: Floats  # [rows]: that inverse's diagonal
@@ -77,45 +77,46 @@ class Ridge(NamedTuple):
         design = Design(np.zeros((0, bits)), none, none, np.zeros(0))
         return cls(design, matrix, (), np.zeros(0), matrix, np.zeros((bits, 0)), matrix)
 
-    def plus(self, more: Design, wanted: Floats, weights: Floats) -> "Ridge":
-        """With more rows, and perhaps more outputs. `weights` are the features' in the kernel."""
-        design, old, outputs = self.design.plus(more), len(self.wanted), wanted.shape[1]
-        rows, postings = len(design.directions), Postings(design)
+    def plus(self, more: Design, responses: Floats, weights: Floats) -> "Ridge":
+        """Adds rows, and perhaps outputs. `weights` are the features' in the kernel."""
+        design, old, outputs = self.design.plus(more), len(self.responses), responses.shape[1]
+        rows, index = len(design.directions), FeatureIndex(design)
         kernel = multiply(design.directions, more.directions.T).T.copy()
         for row, products in enumerate(kernel, old):
-            ids, values = postings.features(row)
-            products += postings.products(ids, values * weights[ids])
+            ids, values = index.features(row)
+            products += index.products(ids, values * weights[ids])
             products[row] += PENALTY
 
-        # The Cholesky factor's next band follows from what the old rows leave unexplained.
+        # The Cholesky factor's next band follows from the Schur complement of the old rows.
         across = kernel[:, :old].T
         explained = self._solve(across)
         corner = inverse_cholesky(kernel[:, old:] - multiply(across.T, explained))
         band = np.hstack([-multiply(corner, explained.T), corner])
-        wanted = np.vstack([_grown(self.wanted, old, outputs), wanted])
-        surprise = multiply(band, wanted)
-        duals = multiply(band.T, surprise)
+        responses = np.vstack([_padded(self.responses, old, outputs), responses])
+        whitened_residuals = multiply(band, responses)
+        duals = multiply(band.T, whitened_residuals)
         if len(band) < outputs:  # the change has a low rank
-            by_bit, by_feature = (multiply(part, surprise) for part in _primal(design, band.T))
+            parts = _primal(design, band.T)
+            by_bit, by_feature = (multiply(part, whitened_residuals) for part in parts)
         else:
             by_bit, by_feature = _primal(design, duals)
-        by_feature = _grown(by_feature.astype(np.float32), len(weights), outputs)
+        by_feature = _padded(by_feature.astype(np.float32), len(weights), outputs)
         by_feature *= weights[:, None]
         by_feature[tuple(map(slice, self.by_feature.shape))] += self.by_feature
         return Ridge(
             design,
-            wanted,
+            responses,
             (*self.factor, band),
             np.pad(self.precisions, (0, rows - old)) + np.einsum("ij,ij->j", band, band),
-            _grown(self.duals, rows, outputs) + duals,
-            _grown(self.by_bit, len(by_bit), outputs) + by_bit,
+            _padded(self.duals, rows, outputs) + duals,
+            _padded(self.by_bit, len(by_bit), outputs) + by_bit,
             by_feature,
         )
 
     @property
     def fitted(self) -> Floats:
-        """[rows, outputs]."""
-        return self.wanted - PENALTY * self.duals
+        """[rows, outputs]: the regression's predictions for its own rows."""
+        return self.responses - PENALTY * self.duals
 
     def _solve(self, columns: Floats) -> Floats:
         solution = np.zeros(columns.shape)
@@ -126,10 +127,10 @@ class Ridge(NamedTuple):
 
 
 def _primal(design: Design, duals: Floats) -> tuple[Floats, Floats]:
-    """The design's transpose times [rows, n]: its part for the bits, and for the features."""
+    """Returns the design's transpose times [rows, n]: its parts for the bits and the features."""
     sums = [np.bincount(design.ids, design.values * dual[design.rows]) for dual in duals.T.copy()]
     return multiply(design.directions.T, duals), np.stack(sums, axis=1)
 
 
-def _grown(matrix: Floats, rows: int, columns: int) -> Floats:
+def _padded(matrix: Floats, rows: int, columns: int) -> Floats:
     return np.pad(matrix, [(0, rows - len(matrix)), (0, columns - matrix.shape[1])])

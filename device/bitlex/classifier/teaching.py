@@ -9,7 +9,7 @@ import numpy as np
 from bitlex.arguments import MAX_LABEL, as_storable, as_text
 from bitlex.classifier.calibration import Calibration
 from bitlex.classifier.engine import Engine
-from bitlex.classifier.lesson import Lesson
+from bitlex.classifier.few_shot import TrainingState
 from bitlex.classifier.model import Examples, Model
 from bitlex.classifier.opposites import with_negation
 from bitlex.errors import BitlexError, quoted
@@ -25,16 +25,16 @@ _FEW = 200  # examples, which are learnt again as quickly
 
 
 class Taught(NamedTuple):
-    """A classifier's state. One from a file has no lesson to go on from."""
+    """It is a classifier's state. One from a file has no training state to go on from."""
 
     engine: Engine
-    lesson: Lesson | None = None
+    training: TrainingState | None = None
     calibration: Calibration | None = None
-    room: int = 0  # for more examples in that lesson
+    capacity: int = 0  # how many more examples that state may take
 
 
 def checked(label: str, texts: Iterable[str]) -> tuple[str, tuple[str, ...]]:
-    """A label and its examples, from what a caller gave."""
+    """Returns a label and its examples, from what a caller gave."""
     if not isinstance(label, str) or not label.strip():
         raise BitlexError(f"expected a label's name, found {label!r:.60}")
     if len(label) > MAX_LABEL:
@@ -52,19 +52,21 @@ def teach(stack: Stack, examples: Examples) -> Taught:
     texts = [text for texts in examples.values() for text in texts]
     targets = np.arange(len(examples)).repeat(list(map(len, examples.values())))
     most, context = _MOST_WEIGHTS // len(examples), bool(stack.encoder.context)
-    lesson = Lesson.of(stack, texts, targets, [*examples], most_features=most, context=context)
-    return _taught(lesson, None, examples, int(_GROWTH * len(texts)) * (len(texts) > _FEW))
+    training = TrainingState.of(
+        stack, texts, targets, [*examples], most_features=most, context=context
+    )
+    return _taught(training, None, examples, int(_GROWTH * len(texts)) * (len(texts) > _FEW))
 
 
 def add(before: Taught, examples: Examples, label: str, texts: tuple[str, ...]) -> Taught:
-    """`examples` are those from before."""
+    """Learns more texts of a label. `examples` are those from before."""
     stack, examples = before.engine.stack, examples | {label: examples.get(label, ()) + texts}
-    if not before.lesson or len(texts) > before.room:
+    if not before.training or len(texts) > before.capacity:
         return teach(stack, examples)
     _check(stack, examples, [label])
     most = _MOST_WEIGHTS // len(examples)
-    lesson = before.lesson.plus(texts, list(examples).index(label), label, most)
-    return _taught(lesson, before.calibration, examples, before.room - len(texts))
+    training = before.training.plus(texts, list(examples).index(label), label, most)
+    return _taught(training, before.calibration, examples, before.capacity - len(texts))
 
 
 def _check(stack: Stack, examples: Examples, changed: Iterable[str]) -> None:
@@ -75,11 +77,13 @@ def _check(stack: Stack, examples: Examples, changed: Iterable[str]) -> None:
             raise BitlexError(f"expected words in the examples of {quoted(label)}, found none")
 
 
-def _taught(lesson: Lesson, earlier: Calibration | None, examples: Examples, room: int) -> Taught:
-    stack, (network, calibration, _) = lesson.stack, lesson.solved(earlier)
+def _taught(
+    training: TrainingState, earlier: Calibration | None, examples: Examples, capacity: int
+) -> Taught:
+    stack, (network, calibration, _) = training.stack, training.solved(earlier)
     about = {"table": stack.credit}
     model = Model(tuple(examples), calibration.threshold, network, stack.fingerprint, about)
-    model = replace(model, examples=examples, context=lesson.context)
+    model = replace(model, examples=examples, context=training.context)
     rows = [(text, (label,)) for label, texts in enumerate(examples.values()) for text in texts]
     engine = Engine(with_negation(model, stack, rows), stack)
-    return Taught(engine, lesson, calibration, room) if room else Taught(engine)
+    return Taught(engine, training, calibration, capacity) if capacity else Taught(engine)

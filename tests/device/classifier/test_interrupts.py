@@ -1,7 +1,7 @@
 import pytest
 
 import bitlex
-from bitlex.classifier import lesson, teaching
+from bitlex.classifier import few_shot, teaching
 from tests.device import interrupts, small_tables
 
 EXAMPLES = {"pets": ["cat", "dog"], "weather": ["rain", "snow"], "food": ["soup"]}
@@ -16,8 +16,8 @@ EXAMPLES = {"pets": ["cat", "dog"], "weather": ["rain", "snow"], "food": ["soup"
     ],
 )
 def test_a_change_that_raises_at_any_line_changes_nothing(tmp_path, monkeypatch, change, error):
-    monkeypatch.setattr(lesson, "_BACKGROUND_ROWS", 2)  # more rows reach no more lines
-    monkeypatch.setattr(teaching, "_FEW", 0)  # so that `add` goes on from the lesson
+    monkeypatch.setattr(few_shot, "_BACKGROUND_ROWS", 2)  # more rows reach no more lines
+    monkeypatch.setattr(teaching, "_FEW", 0)  # so that `add` goes on from its training state
     monkeypatch.setattr(teaching, "_GROWTH", 1)
     table = small_tables.table(tmp_path, ["cat", "dog", "rain", "snow", "soup", "kitten"])
     model, untouched = (bitlex.Classifier.teach(table, EXAMPLES) for _ in range(2))

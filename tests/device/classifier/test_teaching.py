@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import bitlex
 from bitlex import BitlexError, Classifier
-from bitlex.classifier import lesson, teaching
+from bitlex.classifier import few_shot, teaching
 from bitlex.classifier.ridge import PENALTY, Design, Ridge
 from tests.intents import TRAIN
 
@@ -99,8 +99,8 @@ def test_add_goes_on_from_what_was_learnt_and_agrees_with_teach(monkeypatch):
 
 def test_examples_that_share_a_row_are_learnt_and_never_too_long_together(monkeypatch):
     table = bitlex.load()  # first, for a path is a text too
-    monkeypatch.setattr(lesson, "SINGLE_ROWS", 6)
-    monkeypatch.setattr(lesson, "_GROUPS", 6)
+    monkeypatch.setattr(few_shot, "SINGLE_ROWS", 6)
+    monkeypatch.setattr(few_shot, "_GROUPS", 6)
     monkeypatch.setattr("bitlex.arguments.MAX_TEXT", 90)
     model = Classifier.teach(table, TRAIN)
     assert all(top(model, text, 0) == [label] for label in TRAIN for text in TRAIN[label])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bitlex.classifier.lesson import Lesson
+from bitlex.classifier.few_shot import TrainingState
 from bitlex.stack import Stack
 from bitlex_train.classifier.fitting import MAX_RANK, FitSettings, Fitted, shapes
 from bitlex_train.classifier.objectives import accuracy
@@ -23,7 +23,7 @@ def fit(stack: Stack, rows: Rows, labels: Sequence[str], settings: FitSettings) 
     distinct = np.flatnonzero(rows.is_distinct)  # a copy would leak into the leave-one-out scores
     targets = rows.targets[distinct]
     context = bool(stack.encoder.context) and settings.context is not False
-    network, calibration, correct = Lesson.of(
+    network, calibration, correct = TrainingState.of(
         stack,
         [rows.texts[row] for row in distinct.tolist()],
         np.where(targets < rows.labels, targets, -1),

@@ -11,7 +11,7 @@ import numpy as np
 from bitlex.arrays import Array, Floats, Ints
 from bitlex.classifier import features
 from bitlex.classifier.background import background_texts
-from bitlex.classifier.lesson import worded_names
+from bitlex.classifier.few_shot import label_texts
 from bitlex.classifier.openings import openings, openings_matter
 from bitlex.classifier.opposites import Labelled
 from bitlex.codec import unit
@@ -95,7 +95,7 @@ def featurize(
 ) -> Rows:
     """The order of the examples does not matter. One with no label is out of scope."""
     real = sorted((tuple(sorted(label_set)), text) for text, label_set in examples)
-    names = [((label,), name) for label, name in worded_names(stack, labels).items()]
+    names = [((label,), name) for label, name in label_texts(stack, labels).items()]
     # Where a text has several labels, its function words carry some, and negatives keep those.
     negatives = 0 if multi_label else _SYNTHETIC_ROWS
     synthetic = background_texts(
