@@ -1,6 +1,6 @@
-"""llvm-mca's estimate of cycles per 256-bit code: the NEON kernel's loop beside a naive one.
+"""llvm-mca's estimates on ARM: the Hamming kernel beside a naive loop, and the matrix kernels.
 
-Exits with status 1 if the kernel misses its target on any core.
+Exits with status 1 if the Hamming kernel misses its target on any core.
 """
 
 import re
@@ -19,19 +19,37 @@ COMPILERS = {
 }
 
 
-def scan_loop(compiler, source, codes):
-    """The shortest loop of the compiled `scan` that counts the bits of so many 256-bit codes."""
+def loops_of(compiler, source, function):
+    """Compiles a function, and returns the lines of each of its loops."""
     command = [*compiler, "-O3", "-ffreestanding", "-fPIC", "-S", "-o", "-", source]
     assembly = re.sub(r"\s*//.*", "", subprocess.check_output(command, text=True))
-    lines = assembly[assembly.index("\nscan:") : assembly.index(".size\tscan")].splitlines()
-    labels, loops = {}, []
+    start, end = assembly.index(f"\n{function}:"), assembly.index(f".size\t{function}")
+    lines, labels, loops = assembly[start:end].splitlines(), {}, []
     for at, line in enumerate(lines):
         if line.endswith(":"):
             labels[line[:-1]] = at
         elif line.strip() and line.split()[-1] in labels:  # a jump backwards
             loops.append(lines[labels[line.split()[-1]] : at + 1])
+    return loops
+
+
+def scan_loop(compiler, source, codes):
+    """Finds the shortest loop of `scan` that counts the bits of so many 256-bit codes."""
+    loops = loops_of(compiler, source, "scan")
     # Each `cnt` takes 128 bits.
     return min((loop for loop in loops if "".join(loop).count("\tcnt\t") == 2 * codes), key=len)
+
+
+def products(loop):
+    """Counts a loop's products of a 16-bit input and a weight. `sdot` takes 16 half-inputs."""
+    return 4 * "".join(loop).count("\tsmlal") + 8 * "".join(loop).count("\tsdot")
+
+
+def tile_loop(compiler, kernel):
+    """Finds the inner loop of a matrix kernel's largest tile."""
+    loops = loops_of(compiler, ROOT / f"device/bitlex/kernel/dense_{kernel}.c", "multiply")
+    inner = (loop for loop in loops if not any(line.endswith(":") for line in loop[1:]))
+    return max(inner, key=products)
 
 
 def cycles(loop, core):
@@ -50,6 +68,12 @@ def main():
             naive, kernel = cycles(naive_loop, core), cycles(kernel_loop, core) / 16
             worst = max(worst, kernel / naive)
             row(name, core, f"{naive:.1f}", f"{kernel:.1f}", f"{kernel / naive:.2f}")
+    heading("Compiler", "Core", "Matrix kernel", "Products per cycle")
+    for name, compiler in COMPILERS.items():
+        for kernel, cores in {"neon": CORES, "dotprod": CORES[1:]}.items():
+            loop = tile_loop(compiler, kernel)
+            for core in cores:
+                row(name, core, kernel, f"{products(loop) / cycles(loop, core):.1f}")
     if worst > TARGET:
         sys.exit(f"expected ratios of at most {TARGET}, found {worst:.2f}")
 

@@ -53,8 +53,7 @@ EXPORT size_t dense_kernels(const Dense **kernels, size_t hwcap) {
 #if defined(DENSE_DOTPROD) && defined(__ARM_FEATURE_DOTPROD)
     kernels[count++] = &dense_dotprod;
 #elif defined(DENSE_DOTPROD)
-    enum { HWCAP_ASIMDDP = 1 << 20 };
-    if (hwcap & HWCAP_ASIMDDP) kernels[count++] = &dense_dotprod;
+    if (hwcap & 1 << 20) kernels[count++] = &dense_dotprod; /* HWCAP_ASIMDDP */
 #endif
     kernels[count++] = &dense_neon;
 #endif

@@ -12,7 +12,7 @@
 #define TARGET __attribute__((target("arch=armv8.2-a+dotprod")))
 #endif
 
-enum { ROWS = 2, LANES = 16 };
+enum { ROWS = 3, LANES = 16 };
 typedef int8x16_t Weights;
 typedef struct {
     int8x16_t low, high;

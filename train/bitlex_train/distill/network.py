@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import hardtanh
 
 from bitlex.kernel.encoder import VECTOR_ONE, WINDOW, weighted_windows
 from bitlex.kernel.network import LEVELS, LIMIT, ONE, WEIGHT_ONE
@@ -67,9 +68,10 @@ class Network:
     def __call__(self, batch: Batch) -> Tensor:
         """Returns [texts, bits], on the scale of the weighted sum."""
         *arrays, output = self.parameters
-        outputs = floats.forward(floats.with_parameters(self._start, arrays), batch.tokens).outputs
+        weights = floats.with_parameters(self._start, arrays)
+        outputs = floats.forward(weights, batch.tokens, hardtanh).outputs
         outputs[:, :1] += batch.weights
-        units = outputs.clip(0, LIMIT / ONE)
+        units = hardtanh(outputs, 0, LIMIT / ONE)
         sums = batch.by_window @ (units[:, :1] * batch.signs)
         vectors = sums + torch.cat([batch.by_window @ units, sums], 1) @ output.T
         plain = batch.by_window @ (batch.weights * batch.signs)

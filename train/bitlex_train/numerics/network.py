@@ -89,8 +89,8 @@ class Pass(NamedTuple):
     means: Any
 
 
-def forward(network: Weights, batch: Batch) -> Pass:
-    """Runs a network of floats."""
+def forward(network: Weights, batch: Batch, clip: Callable[..., Any] = np.clip) -> Pass:
+    """Runs a network of floats. On PyTorch, `clip` is `hardtanh`."""
     size, width = len(network.input), network.embeddings.shape[1]
     states = batch.inputs @ network.input.T
     if network.features:
@@ -99,17 +99,20 @@ def forward(network: Weights, batch: Batch) -> Pass:
     def mixed(local: Any, means: Any, matrix: Any) -> Any:
         return local @ matrix[:, :-size].T + batch.broadcast @ (means @ matrix[:, -size:].T)
 
-    embedded = states = _clip(states)
+    def held(values: Any, low: float = -_LIMIT) -> Any:
+        return clip(values, low, _LIMIT)
+
+    embedded = states = held(states)
     steps = []
     for mix, down, dilation in network.blocks:
         taps, means = (batch.taps[dilation] @ states).reshape(-1, 3 * size), batch.mean @ states
-        gates = _clip(mixed(taps, means, mix[: len(mix) // 2]), 0)
-        values = _clip(mixed(taps, means, mix[len(mix) // 2 :]))
-        hidden = _clip(gates * values)
-        states = _clip(states + hidden @ down.T)
+        gates = held(mixed(taps, means, mix[: len(mix) // 2]), 0)
+        values = held(mixed(taps, means, mix[len(mix) // 2 :]))
+        hidden = held(gates * values)
+        states = held(states + hidden @ down.T)
         steps.append(_Step(taps, means, gates, values, hidden, states))
     means = batch.mean @ states
-    return Pass(_clip(mixed(states, means, network.head)), embedded, steps, means)
+    return Pass(held(mixed(states, means, network.head)), embedded, steps, means)
 
 
 def backward(network: Weights, batch: Batch, done: Pass, gradient: Floats) -> list[Floats]:
@@ -211,10 +214,6 @@ def _each(network: Weights, change: Callable[[Array, float], Array]) -> Weights:
     """Changes each parameter, given the value of its int8 step."""
     steps = [1 / WEIGHT_ONE] * (2 + 2 * len(network.blocks)) + [EMBEDDING_STEP / ONE]
     return with_parameters(network, [*map(change, parameters(network), steps)])
-
-
-def _clip(values: Any, low: float = -_LIMIT) -> Any:
-    return values.clip(low, _LIMIT)
 
 
 def _unclipped(gradient: Floats, clipped: Floats, low: float = -_LIMIT) -> Floats:
