@@ -41,7 +41,8 @@ def test_postings_list_each_page_of_a_term_once_and_add_up_its_gains(kernel, see
 
 @pytest.mark.parametrize("gain", [0, -1, 1e-60, np.nan])
 def test_a_gain_that_is_not_above_zero_lists_no_page_twice(kernel, gain):
-    offsets, postings = np.arange(0, 303, 3), np.tile(np.arange(3, dtype=np.int32), 100)
+    offsets = np.arange(0, 303, 3, dtype=np.int64)
+    postings = np.tile(np.arange(3, dtype=np.int32), 100)
     gains = dict.fromkeys(range(100), gain) | {0: 1, 99: 2}
     pages, scores = inverted.accumulate(offsets, postings, gains, np.ones(3, np.float32))
     assert (pages.tolist(), scores.tolist()) == ([0, 1, 2], [3, 3, 3])
