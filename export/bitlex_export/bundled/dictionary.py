@@ -22,9 +22,9 @@ import bitlex
 import bitlex_assets
 from bitlex import blx
 from bitlex.dictionary.meanings import Meaning, key
-from bitlex.stack import Stack
 from bitlex.table import stack_of
 from bitlex.text import usage
+from bitlex.text.language import Language
 from bitlex.text.oov import read_endings
 from bitlex_export import dictionary
 from bitlex_export.bundled.sense_order import PARTS, Frequencies, overlap
@@ -81,15 +81,15 @@ def wiktionary_senses(path: Path) -> Iterator[Meaning]:
 
 
 def make(path: Path, sources: Sources) -> None:
-    stack = stack_of(bitlex.load())
+    language = stack_of(bitlex.load()).language
     open_wordnet, wiktionary, princeton = sources.dictionaries
-    meanings = [*_general(_synsets(read_dictionary(open_wordnet)), stack)]
+    meanings = [*_general(_synsets(read_dictionary(open_wordnet)), language)]
     defined = {meaning.definition for meaning in meanings}
     old = [m for m in _synsets(read_dictionary(princeton)) if m.definition not in defined]
-    meanings += _names(old, _keys(meanings), stack)
+    meanings += _names(old, _keys(meanings), language)
     meanings += _forms(sources.wordnet, _keys(meanings))
     in_wordnets = len(meanings)
-    meanings += [*_from_wiktionary(wiktionary_senses(wiktionary), meanings, stack)]
+    meanings += [*_from_wiktionary(wiktionary_senses(wiktionary), meanings, language)]
     meanings += [*_glossaries(_keys(meanings))]
     senses = defaultdict(list)
     for number, meaning in enumerate(meanings):
@@ -101,20 +101,19 @@ def make(path: Path, sources: Sources) -> None:
             key=lambda number: frequencies.rank(word, meanings[number], number >= in_wordnets)
         )
     about = {"licence": LICENCE, "credit": CREDIT}
-    familiarity = _familiarity(senses, len(meanings), stack)
+    familiarity = _familiarity(senses, len(meanings), language)
     blx.write(path, dictionary.sections(meanings, senses, familiarity, about))
 
 
-def _familiarity(senses: Mapping[str, list[int]], count: int, stack: Stack) -> list[int]:
+def _familiarity(senses: Mapping[str, list[int]], count: int, language: Language) -> list[int]:
     """A sense is as familiar as its most frequent word, less for a late sense of that word."""
     found = [0] * count
     for word, numbers in senses.items():
-        unknown_phrase = " " in word and stack.language.row(word) is None
+        unknown_phrase = " " in word and language.row(word) is None
         zipf = min(zipf_frequency(word, "en"), _MAX_ZIPF) - _PHRASE_PENALTY * unknown_phrase
         for position, number in enumerate(numbers):
-            found[number] = max(
-                found[number], round(10 * (zipf - _LATE_SENSE_PENALTY * log1p(position)))
-            )
+            familiarity = round(10 * (zipf - _LATE_SENSE_PENALTY * log1p(position)))
+            found[number] = max(found[number], familiarity)
     return found
 
 
@@ -132,10 +131,10 @@ def _synsets(entries: Iterable[Entry]) -> list[Meaning]:
     return [*found.values()]
 
 
-def _general(synsets: Iterable[Meaning], stack: Stack) -> Iterator[Meaning]:
+def _general(synsets: Iterable[Meaning], language: Language) -> Iterator[Meaning]:
     """Drop Latin names, and the species that only specialists know."""
     for meaning in synsets:
-        known = [stack.language.row(word) is not None for word in meaning.words]
+        known = [language.row(word) is not None for word in meaning.words]
         latin = [bool(_LATIN.fullmatch(word)) for word in meaning.words]
         if any(known) or not any(latin):
             words = (
@@ -144,20 +143,13 @@ def _general(synsets: Iterable[Meaning], stack: Stack) -> Iterator[Meaning]:
             yield meaning._replace(words=tuple(words))
 
 
-def _names(synsets: Iterable[Meaning], covered: set[str], stack: Stack) -> Iterator[Meaning]:
+def _names(synsets: Iterable[Meaning], covered: set[str], language: Language) -> Iterator[Meaning]:
     for meaning in synsets:
         is_place = _PLACE.match(meaning.definition)  # and so needed beside a word: Turkey, Chad
-        rows = (
-            stack.language.row(word)
-            for word in meaning.words
-            if is_place or key(word) not in covered
-        )
-        known = any(row is not None and stack.language.ranks[row] < _NAME_RANKS for row in rows)
-        if (
-            known
-            and meaning.words[0][0].isupper()
-            and not any(map(_LATIN.fullmatch, meaning.words[1:]))
-        ):
+        rows = (language.row(x) for x in meaning.words if is_place or key(x) not in covered)
+        known = any(row is not None and language.ranks[row] < _NAME_RANKS for row in rows)
+        first, *others = meaning.words
+        if known and first[0].isupper() and not any(map(_LATIN.fullmatch, others)):
             brief = meaning.definition.partition("; ")[0]
             yield meaning._replace(words=meaning.words[:3], definition=brief)
 
@@ -171,7 +163,7 @@ def _forms(wordnet: Path, covered: set[str]) -> Iterator[Meaning]:
 
 
 def _from_wiktionary(
-    senses: Iterable[Meaning], covered: list[Meaning], stack: Stack
+    senses: Iterable[Meaning], covered: list[Meaning], language: Language
 ) -> Iterator[Meaning]:
     """Yield senses for the table's words that have none, and a well-known word's first.
 
@@ -182,19 +174,16 @@ def _from_wiktionary(
         for word in meaning.words:
             definitions[word].append(meaning.definition)
     parts = {(word, meaning.part_of_speech) for meaning in covered for word in meaning.words}
-    endings = read_endings(stack.part)
+    endings = read_endings(language.part)
     for meaning in senses:
         (word,), part, definition = meaning.words, meaning.part_of_speech, meaning.definition
-        if (
-            (row := stack.language.row(word)) is None
-            or fold_of(word, definition) <= 1
-            or _profanity(definition)
-        ):
+        row = language.row(word)
+        if row is None or fold_of(word, definition) <= 1 or _profanity(definition):
             continue
         if part not in PARTS.values():  # WordNet has no class for the function words
             quota = _WIKTIONARY_SENSES
         elif word in definitions:
-            quota = stack.language.ranks[row] < _WELL_KNOWN and (word, part) in parts
+            quota = language.ranks[row] < _WELL_KNOWN and (word, part) in parts
         else:  # a mere form gets the senses of its word
             lemmas = usage.stems(word, endings).union(usage.lemmas(word))
             quota = _WIKTIONARY_SENSES * definitions.keys().isdisjoint(lemmas)

@@ -141,17 +141,10 @@ def make(work: Path, sources: Sources, cldr: Path, progress: Progress) -> None:
 
 
 def _content(base: Stack, words: list[str], codes: Codes, weights: Array) -> TableContent:
-    return TableContent(
-        words,
-        codes,
-        weights,
-        base.tokenizer,
-        alphabet=base.language.guesser.alphabet
-        + " ",  # so that "icecream" is a typo for "ice cream"
-        endings=base.language.guesser.endings,
-        has_phrases=True,
-        space=base.space,
-    )
+    content = TableContent(words, codes, weights, base.tokenizer, space=base.space)
+    guesser = base.language.guesser
+    alphabet = guesser.alphabet + " "  # so that "icecream" is a typo for "ice cream"
+    return replace(content, alphabet=alphabet, endings=guesser.endings, has_phrases=True)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from bitlex.codec import sign_code, signs, unit
 from bitlex.hamming import HammingIndex
 from bitlex.network import weighted_sum
 from bitlex.stack import Stack
+from bitlex.text.language import Language
 from bitlex.text.normalise import fold
 from bitlex.text.usage import stems
 from bitlex_export.bundled.english_1 import EVERYDAY_WORDS, NEIGHBOURS
@@ -44,9 +45,8 @@ def encoded(
 ) -> tuple[list[Candidate], Codes, Array]:
     """Return the candidates that are worth a row, in order, with their codes and weights."""
     source_weights = np.array(list(map(_source_weights, candidates))).T[:, :, None]
-    vectors = (
-        source_weights * _source_vectors(base, candidates, _in_code_space(base, teacher))
-    ).sum(axis=0)
+    sources = _source_vectors(base, candidates, _in_code_space(base.language, teacher))
+    vectors = (source_weights * sources).sum(axis=0)
     rows = {
         candidate.word: (sign_code(vector), _weight(base, candidate))
         for candidate, vector in zip(candidates, vectors, strict=True)
@@ -55,7 +55,7 @@ def encoded(
     chosen = [c for c in candidates if " " not in c.word or (c.lemma or c.word) in idioms]
     unexplained = {c.word for c in chosen if not (c.senses or c.keywords or c.examples[1:])}
     for candidate in chosen:  # a mere form shares its lemma's code
-        for lemma in _lemmas(base, candidate):
+        for lemma in _lemmas(base.language, candidate):
             if (row := base.language.vocabulary.row(lemma)) is not None:
                 rows[candidate.word] = base.language.codes[row], base.language.weights.item(row)
                 unexplained.discard(candidate.word)
@@ -63,19 +63,17 @@ def encoded(
             if lemma in rows and lemma != candidate.word:
                 rows[candidate.word] = rows[lemma]
                 break
-    false_neighbours = _false_neighbours(
-        base, {word: rows[word][0] for word in sorted(unexplained)}
-    )
-    left_out = false_neighbours | {word for word in unexplained if _is_typo(base, word)}
+    left_out = _false_neighbours(base.language, {x: rows[x][0] for x in sorted(unexplained)})
+    left_out |= {word for word in unexplained if _is_typo(base.language, word)}
     chosen = [candidate for candidate in chosen if candidate.word not in left_out]
     codes, weights = zip(*(rows[candidate.word] for candidate in chosen), strict=True)
     return chosen, np.array(codes), np.array(weights, np.uint8)
 
 
-def _in_code_space(base: Stack, teacher: Encode) -> Encode:
+def _in_code_space(base: Language, teacher: Encode) -> Encode:
     """Compose the teacher with the linear map that best takes its words to the base's codes."""
-    outputs = teacher(base.language.vocabulary.words[:_MAP_WORDS]).astype(np.float32)
-    mapping = ridge.affine(outputs, signs(base.language.codes[:_MAP_WORDS]), _MAP_PENALTY)
+    outputs = teacher(base.vocabulary.words[:_MAP_WORDS]).astype(np.float32)
+    mapping = ridge.affine(outputs, signs(base.codes[:_MAP_WORDS]), _MAP_PENALTY)
     return lambda texts: unit(teacher(texts) @ mapping[:-1] + mapping[-1])
 
 
@@ -133,40 +131,37 @@ def _idioms(base: Stack, candidates: Sequence[Candidate], vectors: Floats) -> se
     return {*idioms[:_MAX_PHRASES], *(c.word for c in phrases if c.in_glossary)}
 
 
-def _is_typo(base: Stack, word: str) -> bool:
+def _is_typo(base: Language, word: str) -> bool:
     """A typo such as "peice" is better corrected than listed among a word's neighbours."""
-    guess = base.language.guesser(word)
+    guess = base.guesser(word)
     return guess is not None and guess.method == "spelling" and len(word) >= _MIN_TYPO_LENGTH
 
 
-def _false_neighbours(base: Stack, codes: dict[str, Codes]) -> set[str]:
+def _false_neighbours(base: Language, codes: dict[str, Codes]) -> set[str]:
     """Return the words that the teacher's word pieces put among an everyday word's nearest."""
-    index = HammingIndex(np.vstack([base.language.codes, *codes.values()]))
-    nearest = (
-        np.unique(index.search(base.language.codes[:EVERYDAY_WORDS], NEIGHBOURS + 1)[1])
-        - base.language.count
-    )
+    index = HammingIndex(np.vstack([base.codes, *codes.values()]))
+    nearest = np.unique(index.search(base.codes[:EVERYDAY_WORDS], NEIGHBOURS + 1)[1]) - base.count
     return set(np.array(list(codes))[nearest[nearest >= 0]].tolist())
 
 
-def _lemmas(base: Stack, candidate: Candidate) -> Iterable[str]:
+def _lemmas(base: Language, candidate: Candidate) -> Iterable[str]:
     """Yield what the candidate may be a mere form of, likeliest first."""
     word = candidate.word
     if candidate.lemma:
         yield fold(candidate.lemma)
     elif not candidate.in_glossary and not candidate.keywords and " " not in word:
-        guess = base.language.guesser(word)
+        guess = base.guesser(word)
         meant = guess.sources[0] if guess and len(guess.sources) == 1 else ""
         if "'" in meant and meant.replace("'", "") == word:  # didnt
             yield meant
         if not candidate.senses and len(candidate.examples) < _FEW_EXAMPLES:  # so it is no name
             if _ELONGATED.search(word):  # sooo
                 yield from (_ELONGATED.sub(letters, word) for letters in (r"\1", r"\1\1"))
-            yield from sorted(stems(word, base.language.guesser.endings) - {word}, reverse=True)
+            yield from sorted(stems(word, base.guesser.endings) - {word}, reverse=True)
 
 
 def _weight(base: Stack, candidate: Candidate) -> int:
     peers = base.language.weights[max(candidate.rank - _PEERS, 0) : candidate.rank + _PEERS]
     weight = np.median(peers) * (_SYMBOL_WEIGHT if candidate.keywords else 1)
-    parts = base.reader.read([candidate.word]).weights.tolist() if " " in candidate.word else []
+    parts = base.reader.read(candidate.word).weights.tolist() if " " in candidate.word else []
     return int(max([weight, *parts]))

@@ -143,14 +143,11 @@ def _count(
     words, weights = [candidate.word for candidate in found], np.ones(len(found), np.uint8)
     pack = TableContent(words, blank, weights, base.tokenizer, has_phrases=True, space=base.space)
     stack = Stack(base.part.file, [blx.File.of(pack.sections_as_pack())])
-    counts = np.zeros(stack.language.count, np.int64)
+    counts, first = np.zeros(stack.language.count, np.int64), base.language.count
     for sentence, weight in sentences:
         rows = stack.reader.read(sentence, guess=False).rows
         np.add.at(counts, rows[rows >= 0], weight)
-        for row in rows[rows >= base.language.count].tolist():
-            if len(examples := found[row - base.language.count].examples) < _EXAMPLES:
+        for row in rows[rows >= first].tolist():
+            if len(examples := found[row - first].examples) < _EXAMPLES:
                 examples.append(sentence)
-    candidate_counts = Counter(
-        dict(zip(words, counts[base.language.count :].tolist(), strict=True))
-    )
-    return candidate_counts, np.sort(-counts[: base.language.count])
+    return Counter(dict(zip(words, counts[first:].tolist(), strict=True))), np.sort(-counts[:first])

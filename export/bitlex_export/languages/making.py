@@ -49,10 +49,9 @@ class PackBuilder:
     ) -> None:
         self._table, self._empty, self._teacher, self._progress = table, empty, teacher, progress
         self._english_words = common_english(table, _ENGLISH_WORDS)
-        rows = table.language.vocabulary.rows(words := list(self._english_words))
-        self._english = Anchors(
-            teacher(words), table.language.codes[rows], table.language.weights[rows]
-        )
+        english, words = table.language, list(self._english_words)
+        rows = english.vocabulary.rows(words)
+        self._english = Anchors(teacher(words), english.codes[rows], english.weights[rows])
 
     def from_words(
         self, frequencies: dict[str, float], size: int

@@ -104,8 +104,7 @@ def _check_folder(
     folder: Path, corpus: Paths, labelled: StrPath | None, settings: dict[str, Any]
 ) -> None:
     """Nothing that the run reads, or that needs the old table, may be lost to its files."""
-    others = (settings.get(name) for name in ("dictionaries", "stop_words", "vectors"))
-    inputs = [path for paths in (corpus, labelled, *others) for path in listed(paths)]
+    inputs = [corpus, labelled, *map(settings.get, ("dictionaries", "stop_words", "vectors"))]
     for name in ("vectors.bin", "vectors.bin.json", "table.blx", "report.json"):
         check_output(folder / name, inputs)
     if not labelled and (folder / "model.blx").exists():

@@ -39,7 +39,7 @@ def evaluate_classifier(
     encoding: str | None = None,
     progress: Progress = silent,
 ) -> dict[str, Any]:
-    """`evaluate` for a classifier or its graph. Accuracy is with abstention off."""
+    """Score a classifier or its graph. Accuracy is measured with abstention off."""
     if not (sources := listed(data)):
         raise BitlexError(f"{model}: evaluate needs DATA: labelled texts that it has not learnt")
     if picture:
@@ -65,9 +65,7 @@ def evaluate_classifier(
                 yield classifier.predict(text, k, threshold=0)
 
     if classifier.multi_label:
-        truths = [
-            {spelling[label] for label in labels if label != none_label} for labels in written
-        ]
+        truths = [{spelling[x] for x in labels if x != none_label} for labels in written]
         result = scores_of_several(truths, answers(), threshold)
     else:
         result = scores([spelling[x] for (x,) in written], list(answers()), threshold, none_label)

@@ -73,7 +73,7 @@ def binarize(
             shares no word with the vectors, or the glossaries' terms do not fit.
     """
     binarizing = binarizing_settings(settings)
-    path = check_output(output, [vectors, words, *listed(corpus), *listed(dictionaries)], ".blx")
+    path = check_output(output, [vectors, words, corpus, dictionaries], ".blx")
     entries = read_definitions(listed(dictionaries), encoding)
     source = load_vectors(vectors, encoding, progress, None if entries else binarizing.limit, words)
     glossary = [entry for some in entries if is_glossary(some, source.words) for entry in some]

@@ -92,7 +92,7 @@ def distill(
         raise BitlexError(f"{flag(name)} {relation} --context")
     if context and not find_spec("torch"):
         raise BitlexError('--context needs PyTorch; install it with: pip install "bitlex[torch]"')
-    path = check_output(output, [*corpus, vectors, table, *listed(packs)], ".blx")
+    path = check_output(output, [corpus, vectors, table, packs], ".blx")
     cache = cache_folder(cache)
     texts = [read_corpus([part], progress, encoding=encoding) for part in corpus]
     with using_threads(threads) as threads:

@@ -65,17 +65,24 @@ def evaluate(
         return evaluate_classifier(file, data, **options)
     if unused := [name for name, value in options.items() if value is not None]:
         raise BitlexError(f"{file}: {flag(unused[0])} needs a classifier, found {kind}")
-    sets = listed(data) or _default_sets()
+    sets = [each for path in listed(data) or [_default_sets()] for each in _files(Path(path))]
     if kind == "vectors":
         return evaluate_vectors(file, sets, encoding, progress)
     return evaluate_table(bitlex.load(file, packs=packs), sets, guess, encoding, progress)
 
 
-def _default_sets() -> list[StrPath]:
+def _default_sets() -> Path:
     folder = data_folder()
     if not (folder and (folder / "eval").is_dir()):
         raise BitlexError("evaluate needs DATA: files of scored pairs or analogies, or a folder")
-    return [folder / "eval"]
+    return folder / "eval"
+
+
+def _files(path: Path) -> list[Path]:
+    inside = sorted(file for file in path.rglob("[!.]*") if file.is_file())
+    if not inside and (path.is_dir() or not path.exists()):
+        raise BitlexError(f"{path}: expected a file or a folder of files, found nothing")
+    return inside or [path]
 
 
 def _is_blx(path: Path) -> bool:

@@ -4,8 +4,6 @@ import json
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 import bitlex
 from bitlex import blx
 from bitlex.atomic import StrPath
@@ -15,6 +13,7 @@ from bitlex.classifier.opposites import Labelled, negation_size, with_negation
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex.stack import Stack, find_stack
 from bitlex.table import stack_of
+from bitlex_export.graphs.lengths import percentiles
 from bitlex_export.pipeline.arguments import checked
 from bitlex_export.pipeline.preflight import Paths, check_output, listed, using_threads
 from bitlex_export.tables.standalone import task_table, without_context
@@ -86,7 +85,7 @@ def fit(
         BitlexError: A file cannot be read or written, there are fewer than two labels or no words,
             no row has the none-label, or the size is too small.
     """
-    path = check_output(output, [labelled, table, *listed(packs)], ".blx")
+    path = check_output(output, [labelled, table, packs], ".blx")
     threshold = None if threshold is None else as_threshold(threshold)
     stack = stack_of(bitlex.load(table, packs=packs))
     columns = (text_column, label_column)
@@ -102,8 +101,8 @@ def fit(
     about = {
         "table": stack.credit,
         "data": data,
-        "text_bytes": _percentiles([len(x.encode(errors="replace")) for x in examples.texts]),
-        "text_tokens": _percentiles(redacted.token_counts),
+        "text_bytes": percentiles([len(x.encode(errors="replace")) for x in examples.texts]),
+        "text_tokens": percentiles(redacted.token_counts),
     }
 
     size, had_layer = _MODEL_SIZE if max_size is None else max_size, bool(stack.encoder.context)
@@ -170,11 +169,6 @@ def _numbered(
     numbers = {label: number for number, label in enumerate(names)}
     sets = (sorted(numbers[x] for x in some if x != none_label) for some in examples.label_sets)
     return names, list(zip(texts, sets, strict=True))
-
-
-def _percentiles(lengths: list[int]) -> list[int]:
-    """Return percentiles 0 to 100, by which `export` chooses a graph's maximum length."""
-    return [int(length) for length in np.percentile(lengths, range(101), method="higher")]
 
 
 def _coverage(redacted: Redacted) -> float:

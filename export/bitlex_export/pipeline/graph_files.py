@@ -44,7 +44,7 @@ class GraphClassifier:
         self.multi_label, self.truncated = "multi_label" in metadata, 0
 
     def ranked(self, text: str) -> list[Prediction]:
-        """Its best label, or all if several may apply; none if it could not read the text."""
+        """Return the best label, or all if several may apply, or none for a text it cannot read."""
         outputs = self._graph(text.encode(errors="replace"))
         if outputs["truncated"].item():  # a graph of 1.1.0 answers all the same
             self.truncated += 1

@@ -96,7 +96,7 @@ def language(
     from bitlex_export.languages import making, quality, words
     from bitlex_export.teacher.model import Teacher
 
-    path = check_output(output, [*listed(parallel), *listed(corpus)], ".blx")
+    path = check_output(output, [parallel, corpus], ".blx")
     if not (parallel or corpus or words.has_list(name)):
         raise BitlexError(f"wordfreq has no list for {quoted(name)}; add --corpus or --parallel")
     table = stack_of(load())
@@ -115,14 +115,12 @@ def language(
         raise BitlexError(f"expected {_MIN_WORDS} distinct words, found {len(frequencies)}")
 
     about: dict[str, Any] = {
-        "licence": _listed(_LIST_LICENCE, licence),
-        "credit": _listed(_LIST_CREDIT, credit),
+        "licence": _joined(_LIST_LICENCE, licence),
+        "credit": _joined(_LIST_CREDIT, credit),
     }
-    empty = TableContent(
-        [], table.language.codes[:0], table.language.weights[:0], table.tokenizer, about
-    )
-    empty = replace(empty, space=table.space, language=name, respelling=letters)
-    empty = replace(empty, negation=NEGATION.get(name, {}))
+    codes, weights = table.language.codes[:0], table.language.weights[:0]
+    empty = TableContent([], codes, weights, table.tokenizer, about, space=table.space)
+    empty = replace(empty, language=name, respelling=letters, negation=NEGATION.get(name, {}))
     with using_threads(threads) as threads:
         torch.set_num_threads(threads)
         model = Teacher(teacher, cache_folder(cache), threads, bfloat16=True)
@@ -146,16 +144,14 @@ def _read_pairs(table: Stack, paths: Sequence[StrPath], encoding: str | None) ->
 
     def english_share(texts: Iterable[str]) -> float:
         rows = table.reader.read(text[:_MAX_LENGTH] for text in texts).rows
-        return float(
-            (table.language.ranks[rows[rows >= 0]] < _ENGLISH_RANK).sum() / max(len(rows), 1)
-        )
+        ranks = table.language.ranks[rows[rows >= 0]]
+        return int((ranks < _ENGLISH_RANK).sum()) / max(len(rows), 1)
 
     found: set[Pair] = set()
     for path in paths:
         for pairs in read_translations(path, encoding=encoding):
-            first, second = map(
-                english_share, zip(*pairs[:: len(pairs) // _SAMPLE + 1], strict=True)
-            )
+            sample = pairs[:: len(pairs) // _SAMPLE + 1]
+            first, second = map(english_share, zip(*sample, strict=True))
             if max(first, second) < _ENGLISH_SHARE:
                 raise BitlexError(f"{path}: expected English in one of its first two columns")
             ordered = pairs if first >= second else [(b, a) for a, b in pairs]
@@ -186,5 +182,5 @@ def _hash(text: str) -> int:
     return zlib.crc32(text.encode(errors="replace"))
 
 
-def _listed(*parts: str | None) -> str:
+def _joined(*parts: str | None) -> str:
     return "; ".join(dict.fromkeys(filter(None, parts)))

@@ -1,6 +1,6 @@
 """`evaluate` for vectors and tables: word similarity, sentence similarity and analogies."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ import bitlex
 from bitlex.arrays import Floats
 from bitlex.atomic import StrPath
 from bitlex.codec import signs
-from bitlex.errors import BitlexError, warn
+from bitlex.errors import warn
 from bitlex.table import stack_of
 from bitlex_export.pipeline.sources import load_vectors
 from bitlex_files.judgements import is_analogy_file, read_analogies, read_similarity
@@ -23,9 +23,8 @@ _MAX_TERM_WORDS = 2  # a set whose texts are mostly longer holds sentences
 
 
 def evaluate_vectors(
-    path: StrPath, data: list[StrPath], encoding: str | None, progress: Progress
+    path: StrPath, files: list[Path], encoding: str | None, progress: Progress
 ) -> Summary:
-    files = list(_files(data))
     vectors = load_vectors(path, encoding, progress)
     rows = evaluation.first_rows(vectors.words)
 
@@ -39,15 +38,16 @@ def evaluate_vectors(
 
 
 def evaluate_table(
-    table: bitlex.Table, data: list[StrPath], guess: bool, encoding: str | None, progress: Progress
+    table: bitlex.Table, files: list[Path], guess: bool, encoding: str | None, progress: Progress
 ) -> Summary:
     stack = stack_of(table)
+    language = stack.language
 
     def vector(word: str) -> "Floats | None":
         if stack.others and (found := stack.reader.word(word)):
             return signs(found[0].code(found[1]))
-        if (row := stack.language.vocabulary.rows([word])[0]) >= 0:
-            return signs(stack.language.codes[row])
+        if (row := language.vocabulary.rows([word])[0]) >= 0:
+            return signs(language.codes[row])
         try:
             return signs(table.guess(word)) if guess else None
         except bitlex.UnknownWordError:
@@ -55,7 +55,7 @@ def evaluate_table(
 
     def analogies(questions: Questions) -> Summary:
         common = slice(evaluation.ANSWERS)
-        words, codes = stack.language.vocabulary.words[common], signs(stack.language.codes[common])
+        words, codes = language.vocabulary.words[common], signs(language.codes[common])
         ask = partial(evaluation.analogies, questions, words, codes)
         bitwise = evaluation.mean(list(ask(evaluation.by_bitwise_rule).values()))
         return _by_section(ask()) | {"bitwise_rule": bitwise.value}
@@ -69,9 +69,7 @@ def evaluate_table(
         bits = {"stored_bits": correlation(judgements, stored).value}
         return correlation(judgements, table.text_similarity).summary() | bits
 
-    return {"kind": "table"} | _score(
-        list(_files(data)), vector, analogies, sentences, encoding, progress
-    )
+    return {"kind": "table"} | _score(files, vector, analogies, sentences, encoding, progress)
 
 
 def _score(
@@ -104,20 +102,8 @@ def _score(
 
 def _by_section(scores: dict[str, Score]) -> Summary:
     """The Google set names its syntactic sections "gram…"."""
-    halves = {
-        half: evaluation.mean(
-            [score for name, score in scores.items() if name.startswith("gram") == gram]
-        )
-        for half, gram in (("semantic", False), ("syntactic", True))
-    }
     summary = evaluation.mean(list(scores.values())).summary()
-    sections = {name: score.summary() for name, score in scores.items()}
-    return summary | {half: score.value for half, score in halves.items()} | {"sections": sections}
-
-
-def _files(data: list[StrPath]) -> Iterator[Path]:
-    for path in map(Path, data):
-        inside = sorted(file for file in path.rglob("[!.]*") if file.is_file())
-        if not inside and not (path.exists() and not path.is_dir()):
-            raise BitlexError(f"{path}: expected a file or a folder of files, found nothing")
-        yield from inside or [path]
+    for kind, is_syntactic in (("semantic", False), ("syntactic", True)):
+        chosen = [scores[name] for name in scores if name.startswith("gram") == is_syntactic]
+        summary[kind] = evaluation.mean(chosen).value
+    return summary | {"sections": {name: score.summary() for name, score in scores.items()}}

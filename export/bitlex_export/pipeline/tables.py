@@ -49,12 +49,12 @@ def extend(
     Raises:
         BitlexError: A file cannot be read or written, or a pack would have no word.
     """
-    path = check_output(output, [*listed(glossaries), table, *listed(packs)], ".blx")
+    path = check_output(output, [glossaries, table, packs], ".blx")
     stack = stack_of(bitlex.load(table, packs=packs))
-    entries = []
+    entries, vocabulary = [], stack.language.vocabulary
     for file in listed(glossaries):
         senses = list(read_dictionary(file, encoding=encoding))
-        by_frequency = (stack.language.vocabulary.words[row] for row in stack.language.by_frequency)
+        by_frequency = (vocabulary.words[row] for row in stack.language.by_frequency)
         redefines = as_pack or is_glossary(senses, by_frequency)
         entries += senses if redefines else missing_from(stack, senses)
     content, replaced, skipped = (glossary_pack if as_pack else extended)(stack, entries)
@@ -63,7 +63,7 @@ def extend(
              f"the first {quoted(skipped[0])}")  # fmt: skip
     if not content.words:
         raise BitlexError(f"{path}: not written, because the table knows no word of any definition")
-    added = sum(stack.language.vocabulary.rows([fold(word) for word in content.words]) < 0)
+    added = sum(vocabulary.rows([fold(word) for word in content.words]) < 0)
     counts = {"added": int(added), "replaced": len(replaced), "skipped": len(skipped)}
     sections = TableContent.sections_as_pack if as_pack else TableContent.sections
     return save_table(content, path, sections) | counts
@@ -99,7 +99,7 @@ def prune(
     """
     if not (keep or corpus or max_size):
         raise BitlexError("prune needs --keep, --corpus or --max-size")
-    path = check_output(output, [table, *listed(packs), keep, *listed(corpus)], ".blx")
+    path = check_output(output, [table, packs, keep, corpus], ".blx")
     stack = stack_of(bitlex.load(table, packs=packs))
     lines = read_lines(keep, encoding=encoding) if keep else ()
     words = list(filter(None, map(str.strip, lines)))
@@ -158,14 +158,12 @@ def plot(
 
     if (word is None) == (not sizes) or ((table or packs) and sizes):
         raise BitlexError("plot takes either a word (and --table) or --sizes")
-    path = check_output(output, [table, *listed(sizes)], ".png", ".svg", ".pdf")
+    path = check_output(output, [table, sizes], ".png", ".svg", ".pdf")
     if word is not None:
         figure = plots.stripes(bitlex.load(table, packs=packs), word)
     else:
         tables = list(map(bitlex.info, listed(sizes)))
-        if bare := [
-            info["path"] for info in tables if info["kind"] != "table" or not info["report"]
-        ]:
+        if bare := [x["path"] for x in tables if x["kind"] != "table" or not x["report"]]:
             raise BitlexError(f"{bare[0]}: it has no report; only binarize and distill write one")
         figure = plots.quality_against_size(tables)
     with replacing(path) as file:

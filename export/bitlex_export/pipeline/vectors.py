@@ -56,7 +56,7 @@ def pairs(
     """
     if bool(vectors) != bool(as_count("--neighbours", neighbours or 0)):
         raise BitlexError("--neighbours and --vectors need each other")
-    inputs = [*listed(dictionaries), stop_words, vectors]
+    inputs = [dictionaries, stop_words, vectors]
     paths = [check_output(Path(output, name), inputs) for name in ("strong.txt", "weak.txt")]
     sources = Dictionaries(listed(dictionaries), stop_words, encoding, progress)
     found = sources.pairs(inherit=False)
@@ -94,7 +94,7 @@ def train(
         dictionaries: Dictionaries, glossaries or pair files.
         stop_words: A list of words to replace the English one.
         vectors: Where the setting `neighbours` finds them. By default, in a quick first pass.
-        resume: Go on from the checkpoint of a stopped run.
+        resume: Continue from the checkpoint of a stopped run.
         preset: "thesis" starts from the published settings.
         encoding: Of the text files. By default it is detected.
         threads: By default one for each core. Only with one is the result repeatable.
@@ -116,7 +116,7 @@ def train(
         raise BitlexError("--stop-words needs --model dict2vec")
     if dictionaries and training.model != "dict2vec" and not training.add_definitions:
         raise BitlexError(f"--model {training.model} uses --dictionary only for --add-definitions")
-    path = check_output(output, [*corpus, *dictionaries, stop_words, vectors], *SUFFIXES)
+    path = check_output(output, [corpus, dictionaries, stop_words, vectors], *SUFFIXES)
 
     sources = Dictionaries(dictionaries, stop_words, encoding, progress)
     neighbour_vectors = load_vectors(vectors, encoding, progress) if vectors else None
@@ -138,7 +138,7 @@ def train(
         if training.model == "dict2vec":
             found = sources.pairs_among(text.words, text.in_corpus)
         checkpoint = Checkpoint(path, training, text, found)
-        del sources, definitions  # to make room for the weights
+        del sources, definitions  # to free memory for the weights
         if found and training.neighbours:
             neighbour_vectors = neighbour_vectors or _first_pass(
                 text, training, found, threads, progress
@@ -153,15 +153,13 @@ def train(
                 checkpoint.save(trainer)
     sidecar.write(path, Vectors(text.words, trainer.vectors()), text.counts, Tokenizer.default())
     checkpoint.discard()
-    strong, weak = found.counts() if found else (0, 0)
     return {
         "path": str(path),
         "model": training.model,
         "words": len(text.words),
         "dim": training.dim,
         "tokens": int(text.counts.sum()),
-        "strong_pairs": strong,
-        "weak_pairs": weak,
+        **_pair_counts(found),
         "settings": asdict(training),
     }
 
@@ -195,7 +193,7 @@ def retrofit(
         BitlexError: A file cannot be read or written, or no pair has both words among the vectors.
     """
     iterations = as_count("--iterations", iterations)
-    path = check_output(output, [vectors, *listed(dictionaries), stop_words], *SUFFIXES)
+    path = check_output(output, [vectors, dictionaries, stop_words], *SUFFIXES)
     source = load_vectors(vectors, encoding, progress)
     sources = Dictionaries(listed(dictionaries), stop_words, encoding, progress)
     found = sources.pairs_among(source.words)
@@ -204,13 +202,12 @@ def retrofit(
         sidecar.write(path, moved, *known)
     else:
         write_vectors(path, moved)
-    strong, weak = found.counts()
-    return {
-        "path": str(path),
-        "words": len(moved.words),
-        "strong_pairs": strong,
-        "weak_pairs": weak,
-    }
+    return {"path": str(path), "words": len(moved.words), **_pair_counts(found)}
+
+
+def _pair_counts(found: Pairs | None) -> dict[str, int]:
+    strong, weak = found.counts() if found else (0, 0)
+    return {"strong_pairs": strong, "weak_pairs": weak}
 
 
 def _first_pass(

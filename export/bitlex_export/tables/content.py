@@ -65,60 +65,52 @@ class TableContent:
     @classmethod
     def of(cls, stack: Stack) -> "TableContent":
         """Merge its layers into one table, which reads every text as they do, in order of rank."""
-        words, rows, guesser = (
-            list(stack.language.vocabulary.words),
-            stack.language.by_frequency,
-            stack.language.guesser,
-        )
-        return cls(
-            [words[row] for row in rows.tolist()],
-            stack.language.codes[rows],
-            stack.language.weights[rows],
-            stack.tokenizer,
-            stack.about,
-            stack.codec if stack.has_codec else None,
-            stack.extra,
-            guesser.alphabet,
-            guesser.endings,
-            guesser.ngrams,
-            stack.language.has_phrases,
-            stack.encoder.context,
-            space=stack.space,
+        return replace(
+            cls._of_words(stack.language, stack.space),
+            codec=stack.codec if stack.has_codec else None,
+            extra=stack.extra,
+            ngrams=stack.language.guesser.ngrams,
+            context=stack.encoder.context,
             negation=merged(own_patterns(stack)),
-            languages=tuple(cls._of_language(other, stack.space) for other in stack.others),
+            languages=tuple(cls._of_pack(other, stack.space) for other in stack.others),
         )
 
     @classmethod
-    def _of_language(cls, language: Language, space: str) -> "TableContent":
-        guesser, rows, translations = language.guesser, language.by_frequency, language.translations
+    def _of_pack(cls, language: Language, space: str) -> "TableContent":
+        translations = language.translations
+        return replace(
+            cls._of_words(language, space),
+            negation=read_patterns(language.part),
+            language=language.name,
+            prefixes=language.guesser.prefixes,
+            links=language.guesser.links,
+            respelling=language.respelling,
+            translations=None if translations is None else translations[language.by_frequency],
+        )
+
+    @classmethod
+    def _of_words(cls, language: Language, space: str) -> "TableContent":
+        words, rows = list(language.vocabulary.words), language.by_frequency
         return cls(
-            [language.vocabulary.words[row] for row in rows.tolist()],
+            [words[row] for row in rows.tolist()],
             language.codes[rows],
             language.weights[rows],
             language.tokenizer,
             language.part.field("about", dict),
-            alphabet=guesser.alphabet,
-            endings=guesser.endings,
+            alphabet=language.guesser.alphabet,
+            endings=language.guesser.endings,
             has_phrases=language.has_phrases,
             space=space,
-            negation=read_patterns(language.part),
-            language=language.name,
-            prefixes=guesser.prefixes,
-            links=guesser.links,
-            respelling=language.respelling,
-            translations=None if translations is None else translations[rows],
         )
 
     @classmethod
     def in_rows_of(cls, stack: Stack) -> "TableContent":
         """Merge its layers, with each word in its own row. The result is not for pruning."""
-        content, ranks = cls.of(stack), stack.language.ranks
-        if (np.diff(ranks) > 0).all():
+        content, own = cls.of(stack), stack.language
+        if (np.diff(own.ranks) > 0).all():
             return content
-        words, codes = list(stack.language.vocabulary.words), stack.language.codes
-        return replace(
-            content, words=words, codes=codes, weights=stack.language.weights, ranks=ranks
-        )
+        words = list(own.vocabulary.words)
+        return replace(content, words=words, codes=own.codes, weights=own.weights, ranks=own.ranks)
 
     def with_guessing(self) -> "TableContent":
         """Learn what `Table.guess` needs."""

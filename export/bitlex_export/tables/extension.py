@@ -25,7 +25,7 @@ _GLOSSARY_RANK = 3000  # a typo is as likely to mean a pack's word as one this c
 _TIE_BREAK = 1e-6
 # A general dictionary defines over 1,000 of a table's 3,000 most frequent words, or is huge.
 _FREQUENT_WORDS, _MAX_FREQUENT_TERMS, _MAX_TERMS = 3_000, 1_000, 100_000
-_MAX_DISTANCE = 0.3  # of the bits, between a trained code and its definition's. Not tuned
+_CLOSE = 0.3  # of the bits at most, between a trained code and its definition's. Not tuned
 
 
 class Extension(NamedTuple):
@@ -82,15 +82,12 @@ def with_every_term(stack: Stack, entries: Iterable[Entry]) -> tuple[TableConten
     missing = [token for token in dict.fromkeys(tokens) if _needs_code(stack, token)]
     trained_words = stack.language.count
     stack = Stack(_with_codes(stack, {w: _random_code(stack, w) for w in missing}).open())
-    codes = _codes(stack, senses)
+    codes, language = _codes(stack, senses), stack.language
     for word in senses:
-        row = stack.language.vocabulary.row(word)
+        row = language.vocabulary.row(word)
         if row is None or row >= trained_words:
             codes.setdefault(word, _random_code(stack, word))
-        elif (
-            word in codes
-            and np.unpackbits(codes[word] ^ stack.language.code(row)).mean() <= _MAX_DISTANCE
-        ):
+        elif word in codes and np.unpackbits(codes[word] ^ language.code(row)).mean() <= _CLOSE:
             del codes[word]
     content, keys = _with_codes(stack, codes), set(map(fold, senses))
     return content, [row for row, word in enumerate(content.words) if fold(word) in keys]
@@ -106,13 +103,14 @@ def _extension(
 def _with_codes(stack: Stack, codes: Mapping[str, Codes]) -> TableContent:
     """Write the codes over those of the words that the table has, and append the others."""
     content, codes = TableContent.in_rows_of(stack), _with_plurals(stack, codes)
-    added = [word for word in codes if stack.language.vocabulary.row(word) is None]
-    last = stack.language.count + np.arange(len(added))
+    vocabulary = stack.language.vocabulary
+    added = [word for word in codes if vocabulary.row(word) is None]
+    last = len(content.words) + np.arange(len(added))
     all_codes = np.vstack([content.codes, _stacked(stack, {word: codes[word] for word in added})])
     changed = last.tolist()
     for word, code in codes.items():
         key = folded_bytes(word)
-        rows = stack.language.vocabulary.keys.between(key, key + b"\0")  # in each of its cases
+        rows = vocabulary.keys.between(key, key + b"\0")  # in each of its cases
         all_codes[rows] = code
         changed += rows.tolist()
     weights = np.pad(content.weights, (0, len(added)))
@@ -167,26 +165,22 @@ def _codes(stack: Stack, senses: Mapping[str, list[str]]) -> dict[str, Codes]:
     """A code is the sign of the definitions' sums, without stop words or the word's old meaning."""
     codes = {}
     for word, definitions in senses.items():
-        batch, old = stack.reader.read(definitions), stack.language.vocabulary.row(word)
-        weights = np.where(batch.known_in(0) & (batch.rows == old), 0, batch.weights)
-        tokens = list(batch.strings())
-        is_content = np.array([token not in stop_words.ENGLISH for token in tokens], np.bool_)
-        is_content[[first for first, _ in phrases(batch.rows)]] = True
+        tokens, old = stack.reader.read(definitions), stack.language.vocabulary.row(word)
+        weights = np.where(tokens.known_in(0) & (tokens.rows == old), 0, tokens.weights)
+        is_content = np.array([x not in stop_words.ENGLISH for x in tokens.strings()], np.bool_)
+        is_content[[first for first, _ in phrases(tokens.rows)]] = True
         weights = np.where(is_content, weights, 0) if is_content.any() else weights
-        vectors = unit(weighted_sum(batch.words._replace(weights=weights)))
+        vectors = unit(weighted_sum(tokens.words._replace(weights=weights)))
         vector = (1 / np.arange(1, len(definitions) + 1)) @ vectors  # the first senses count most
         if vector.any():
             # The first word breaks ties, which would otherwise all come out as 0.
-            codes[word] = sign_code(vector + _TIE_BREAK * signs(batch.codes[weights > 0][0]))
+            codes[word] = sign_code(vector + _TIE_BREAK * signs(tokens.codes[weights > 0][0]))
     return codes
 
 
 def _weights(stack: Stack, count: int) -> Array:
-    return np.full(
-        count,
-        np.median(stack.language.weights[stack.language.by_frequency[-_RARE_WORDS:]]),
-        np.uint8,
-    )
+    rare = stack.language.by_frequency[-_RARE_WORDS:]
+    return np.full(count, np.median(stack.language.weights[rare]), np.uint8)
 
 
 def _needs_code(stack: Stack, token: str) -> bool:

@@ -21,7 +21,8 @@ def task_table(stack: Stack, texts: Iterable[str], size: int | None) -> Stack:
     content = replace(TableContent.of(stack), codec=None, extra=None)
     if size is not None:
         numbers = range(len(stack.languages))
-        used = [[b.rows[b.known_in(n)] for n in numbers] for b in stack.reader.read_batches(texts)]
+        batches = stack.reader.read_batches(texts)
+        used = [[tokens.rows[tokens.known_in(n)] for n in numbers] for tokens in batches]
         rows = map(np.concatenate, zip(*used, strict=True))
         own, *others = map(_by_likelihood, stack.languages, rows)
         content = content.favouring([order.tolist() for order in others]).within(size, own)

@@ -38,10 +38,10 @@ def redact(stack: Stack, texts: Sequence[str]) -> Redacted:
     """Replace each secret by its shape, such as "0000", or by nothing if that is unique too."""
     documents: dict[str, list[_Candidate]] = {}
     rows = []
-    for batch in stack.reader.read_batches(texts):
-        tokens, is_unknown = list(batch.strings()), (batch.rows == UNKNOWN).tolist()
-        for first, end in pairwise(batch.bounds.tolist()):
-            words, unknown = tokens[first:end], is_unknown[first:end]
+    for tokens in stack.reader.read_batches(texts):
+        strings, is_unknown = list(tokens.strings()), (tokens.rows == UNKNOWN).tolist()
+        for first, end in pairwise(tokens.bounds.tolist()):
+            words, unknown = strings[first:end], is_unknown[first:end]
             candidates = documents.setdefault(" ".join(words), [*_candidates(words, unknown)])
             rows.append((candidates, unknown))
     by_tokens, by_shape = Counter[tuple[str, ...]](), Counter[str]()
