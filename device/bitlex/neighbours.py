@@ -60,7 +60,7 @@ class Neighbours:
     def _filters(
         self, seeds: Seeds, forms: bool, offensive: bool
     ) -> Iterator[Callable[[int], bool]]:
-        """An emoji, or a form that shares a word's code, only says that word again."""
+        """An emoji, or a form that shares a word's code, only repeats that word."""
         language, words = self._language, self._words
         rows = [*seeds.positive_rows, *seeds.negative_rows]
         given = [words[row] for row in rows]

@@ -160,6 +160,13 @@ def test_a_misspelling_suggests_its_word_first(words, typed, word):
     assert words.suggest(typed)[0] == word
 
 
+@pytest.mark.parametrize(
+    "typed", ["", "a", "猫猫猫", "ßßßß", "12345", "\ud800zqxj", "zqxjkvw", "a" * 500]
+)
+def test_what_is_like_no_word_suggests_none(words, typed):
+    assert words.suggest(typed) == []
+
+
 def distance(typed, meant):
     return typos.edit_distances(typed.encode(), np.frombuffer(meant.encode(), np.uint8)[:, None])[
         -1, 0

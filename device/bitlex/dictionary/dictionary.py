@@ -160,9 +160,8 @@ class Dictionary:
         k, typed = as_count("k", k), key(as_text(word).strip(_PUNCTUATION)[:_LONGEST_WORD])
         near = suggestions.candidates(self._stack.language, typed)
         others = (each for each in near if each != typed and not _is_offensive(each))
-        return [
-            *islice((each for each in others if any(map(_is_inoffensive, self._entries(each)))), k)
-        ]
+        defined = (each for each in others if any(map(_is_inoffensive, self._entries(each))))
+        return [*islice(defined, k)]
 
     @lazy
     def _candidates(self) -> Candidates:

@@ -20,7 +20,9 @@ def candidates(language: Language, typed: str) -> Iterator[str]:
 
     Those one edit away are the guesser's. The others have its first letter, and are scanned for.
     """
-    if (size := len(encoded := typed.encode(errors="replace"))) not in _LENGTHS:
+    encoded = typed.encode(errors="replace")
+    typed, size = encoded.decode(), len(encoded)  # without lone surrogates
+    if size not in _LENGTHS or typed.isdigit():
         return
     by_layer = zip(*_keys_like(language, typed[0], size), strict=True)
     rows, keys, lengths = (np.concatenate(arrays, axis=-1) for arrays in by_layer)

@@ -4,12 +4,14 @@ An index is built of these, so a change makes a new index aside and leaves the o
 """
 
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from bitlex.arrays import Array, Ints
 from bitlex.kernel.runs import bounds_of
+from bitlex.sharing import lazy
 from bitlex.strings import Strings, check_size
 
 
@@ -44,7 +46,8 @@ class Column:
         return self.plus(np.add.accumulate(sizes, dtype=np.int64) + self.values[-1])
 
 
-class TextColumn(NamedTuple):
+@dataclass(frozen=True)
+class TextColumn:
     data: Column  # uint8: UTF-8, end to end
     offsets: Column  # int64[n + 1]
 
@@ -56,6 +59,7 @@ class TextColumn(NamedTuple):
     def empty(cls) -> "TextColumn":
         return cls.of(Strings.pack([]))
 
+    @lazy
     def strings(self) -> Strings:
         return Strings(self.data.values, self.offsets.values)
 

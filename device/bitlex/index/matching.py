@@ -28,7 +28,7 @@ Matches: TypeAlias = dict[int, float]  # by term
 def whole(terms: Terms, word: str) -> Matches:
     """Returns the terms that are the word, in any form."""
     return {
-        term: EXACT if spelling.bare(terms.word_list[term]) == spelling.bare(word) else FOLDED
+        term: EXACT if spelling.bare(terms.words.strings[term]) == spelling.bare(word) else FOLDED
         for form in spelling.forms(word)
         for term in terms.with_form(form)
     }
@@ -40,7 +40,7 @@ def without_false_friends(
     """Makes a partial match of a term that is spelt so in another language and means otherwise."""
 
     def is_false(term: int) -> bool:
-        foreign = spelling.language_of(terms.word_list[term]) != spelling.language_of(word)
+        foreign = spelling.language_of(terms.words.strings[term]) != spelling.language_of(word)
         return foreign and _cosine(terms, term, code) < min_cosine
 
     return {term: PART if is_false(term) else strength for term, strength in found.items()}
@@ -62,7 +62,7 @@ def compounds(
         needle = form if len(form) >= shortest else f"{form}\n"
         for term in inverted.containing(terms.haystack, needle.encode()).tolist():
             if code is None or sources[term] != KNOWN or _cosine(terms, term, code) >= min_cosine:
-                forms = terms.spelling_list.raw(term).decode(errors="replace").split()
+                forms = terms.spellings.strings.raw(term).decode(errors="replace").split()
                 if syllabic or any(_is_part(form, other) for other in forms):
                     found[term] = PART
     return found

@@ -13,7 +13,6 @@ from bitlex.index.store import Passages, Store
 from bitlex.index.terms import Terms
 from bitlex.sharing import lazy
 from bitlex.stack import Stack
-from bitlex.strings import Strings
 
 Id: TypeAlias = int | str
 
@@ -54,10 +53,6 @@ class Notes:
         return cls(ids, TextColumn.empty(), places, next_id, Store.empty(stack), 0)
 
     @lazy
-    def text_list(self) -> Strings:
-        return self.texts.strings()
-
-    @lazy
     def order(self) -> Ints:
         """int[count]: the numbers of the live notes, in the order that users see."""
         live = np.flatnonzero(self.store.live.values[self.store.notes.values[:-1]])
@@ -79,7 +74,7 @@ class Notes:
         return self.ids.values[self.order].tolist()
 
     def listed_texts(self) -> Iterator[str]:
-        return iter(self.texts.select(self.order).strings())
+        return iter(self.texts.select(self.order).strings)
 
     def plus(self, ids: Sequence[Id], texts: Sequence[str], place: int | None = None) -> "Notes":
         """Adds notes at the end of the order, or from a place in it."""

@@ -36,7 +36,7 @@ def search(notes: Notes, text: str, k: int, numbers: "Ints | None") -> list[Hit]
 
     hits = []
     for note, at in best.items():
-        whole = notes.text_list.raw(note).decode(errors="replace")
+        whole = notes.texts.strings.raw(note).decode(errors="replace")
         start, end = store.spans.values[passages[at]].tolist()
         hit = Hit(notes.ids.item(note), whole, scores.item(at), whole[start:end].strip())
         find = partial(spans.find, ranker, scoring, parsed.words, note, whole, passages.item(at))

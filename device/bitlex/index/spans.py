@@ -29,7 +29,7 @@ def find(
         terms = np.unique(term_ids[bounds[best - first] : bounds[best - first + 1]])
         similar = _nearest_terms(ranker, scoring, terms)
     matched, spans = whole | similar, []
-    is_whole = {store.terms.word_list[term]: term in whole for term in matched}
+    is_whole = {store.terms.words.strings[term]: term in whole for term in matched}
     for row, (start, stop) in enumerate(pairwise(bounds), first):
         if not matched.isdisjoint(term_ids[start:stop].tolist()):
             start, stop = store.spans.values[row].tolist()

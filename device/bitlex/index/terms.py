@@ -12,7 +12,6 @@ from bitlex.index.columns import Column, Numbering, TextColumn
 from bitlex.kernel import hamming, inverted
 from bitlex.sharing import lazy
 from bitlex.stack import Stack
-from bitlex.strings import Strings
 
 
 @dataclass(frozen=True)
@@ -37,15 +36,7 @@ class Terms:
     @lazy
     def numbers(self) -> Numbering:
         """It maps words to terms. A search needs none, so opening an index makes none."""
-        return self.inherited or Numbering.of(self.word_list)
-
-    @lazy
-    def word_list(self) -> Strings:
-        return self.words.strings()
-
-    @lazy
-    def spelling_list(self) -> Strings:
-        return self.spellings.strings()
+        return self.inherited or Numbering.of(self.words.strings)
 
     @lazy
     def haystack(self) -> inverted.Haystack:
@@ -63,11 +54,9 @@ class Terms:
 
     def with_form(self, form: str) -> list[int]:
         """Returns the terms that have this plain form."""
-        keys, first_key, line = self._by_hash, _hash(form) << 32, f"\n{form}\n".encode()
-        same_hash = keys[bisect_left(keys, first_key) : bisect_left(keys, first_key + (1 << 32))]
-        return [
-            key - first_key for key in same_hash if line in self.spelling_list.raw(key - first_key)
-        ]
+        keys, low, line = self._by_hash, _hash(form) << 32, f"\n{form}\n".encode()
+        same_hash = keys[bisect_left(keys, low) : bisect_left(keys, low + (1 << 32))]
+        return [key - low for key in same_hash if line in self.spellings.strings.raw(key - low)]
 
     def plus(self, stack: Stack, words: list[str]) -> "Terms":
         """Returns a dictionary with these words too, which must be new."""
@@ -87,14 +76,10 @@ class Terms:
         )
 
     def select(self, terms: Ints) -> "Terms":
-        return Terms(
-            self.words.select(terms),
-            self.spellings.select(terms),
-            Column(self.hashes.values[terms]),
-            Column(self.codes.values[terms]),
-            Column(self.weights.values[terms]),
-            Column(self.sources.values[terms]),
-        )
+        columns = (self.hashes, self.codes, self.weights, self.sources)
+        hashes, codes, weights, sources = (Column(column.values[terms]) for column in columns)
+        words, spellings = self.words.select(terms), self.spellings.select(terms)
+        return Terms(words, spellings, hashes, codes, weights, sources)
 
 
 class Numberer(dict[str, int]):

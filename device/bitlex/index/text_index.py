@@ -102,7 +102,7 @@ class TextIndex(Mapping[Id, str]):
 
     def __getitem__(self, id: Id) -> str:
         notes = self._notes
-        return notes.text_list[_number(notes, id)]
+        return notes.texts.strings[_number(notes, id)]
 
     def __contains__(self, id: object) -> bool:
         return self._notes.number(id) is not None
