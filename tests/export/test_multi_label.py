@@ -23,13 +23,14 @@ def path(tmp_path_factory):
 @pytest.mark.parametrize("backend", ["numpy", "onnx", "tflite"])
 def test_a_text_gets_the_labels_that_apply_or_none(path, backend):
     if backend != "numpy":
-        pipeline.export(path, path.with_suffix(f".{backend}"), data=path.with_name("rows.tsv"))
+        graph = path.with_suffix(f".{backend}")
+        pipeline.export(path, graph, input="codes", data=path.with_name("rows.tsv"))
     model = Classifier.load(path, backend)
     both = model.predict(BOTH, k=9)
     assert model.multi_label
     assert {answer.label for answer in both} == {"food", "travel"}
     assert sum(answer.probability for answer in both) > 1.5
-    assert model.predict(BOTH) == both[:1]
+    assert (model.predict(BOTH), model.predict(BOTH, k=1)) == (both, both[:1])
     assert len(model.predict(BOTH, 9, threshold=0)) == 3
     assert model.predict(OFF_TOPIC[0], 9) == []
     assert model.explain(BOTH, "travel")[0].word in ("book", "hotel", "rome")

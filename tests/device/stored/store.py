@@ -45,7 +45,7 @@ def store(folder, labelled):
     pipeline.fit(labelled, folder / "fitted-english.blx", max_size=5500)
     pipeline.fit(labelled, folder / "standalone.blx", table=small, standalone=True)
     for suffix in (".onnx", ".tflite"):
-        pipeline.export(folder / "fitted.blx", folder / f"fitted{suffix}")
+        pipeline.export(folder / "fitted.blx", folder / f"fitted{suffix}", input="codes")
     for ending, table in (("", bitlex.load(small)), ("-english", english)):
         few = {label: texts[:3] for label, texts in intents.TRAIN.items()}
         bitlex.Classifier.teach(table, few).save(folder / f"taught{ending}.blx")

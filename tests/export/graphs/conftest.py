@@ -3,7 +3,16 @@ import pytest
 import bitlex
 from bitlex.classifier.backends import installed_backends
 from bitlex_export import pipeline
+from bitlex_export.graphs import parity
 from tests.intents import TRAIN, write_tsv
+
+
+@pytest.fixture(scope="module", autouse=True)
+def few_synthetic_texts():
+    """`export`'s own check is most of its time, and these tests compare the answers themselves."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(parity, "_RUNS", 30)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -20,7 +20,7 @@ from tests.export.graphs import languages
 from tests.intents import COMMANDS, OFF_TOPIC, TRAIN, UNSEEN, write_several
 from tests.runtimes.launch import RUNTIMES, TESTED, started
 
-ROOM, TOKENS = 320, 106
+BYTES, TOKENS = 320, 106
 LONG_WORD = "pneumono" * 12
 GUESSED = {
     "inflection": ["sushis", "unfriendings", "y'all've", "d'pizza"],
@@ -123,7 +123,7 @@ def assert_answers(outputs, source, text):
         assert (outputs["code"].tolist(), outputs["answered"]) == (code.tolist(), usable), text
         assert np.linalg.norm(outputs["vector"]) == pytest.approx(float(usable), abs=1e-5)
         return
-    assert outputs["answered"] == len(source.predict(text)), text
+    assert outputs["answered"] == bool(source.predict(text)), text
     if source.multi_label:
         names = [name.tobytes().rstrip(b"\0").decode() for name in outputs["labels"]]
         given = {name for name, applies in zip(names, outputs["applies"], strict=True) if applies}
@@ -195,18 +195,18 @@ def mistyped(draw, words, letters):
                 st.sampled_from([*edits, tail + "en", tail + words[at % len(words)][:9]])
             )
         typed.append(word)
-    return " ".join(typed).encode()[: ROOM - 1]
+    return " ".join(typed).encode()[: BYTES - 1]
 
 
 @pytest.mark.parametrize("name", ["english", "fitted"])
 @given(mistyped(bitlex.load().words[:60_000:23], "aeiosnzq'1é"))
-def test_any_slip_in_english_gets_the_same_guess(graphs, name, typed):
+def test_any_typo_in_english_gets_the_same_guess(graphs, name, typed):
     assert_agrees(*graphs(name), typed)
 
 
 @pytest.mark.parametrize("name", ["languages", "german"])
 @given(mistyped(languages.WORDS, "aensäßйё'٣"))
-def test_any_slip_in_other_scripts_gets_the_same_guess(graphs, name, typed):
+def test_any_typo_in_other_scripts_gets_the_same_guess(graphs, name, typed):
     assert_agrees(*graphs(name), typed)
 
 
@@ -218,7 +218,7 @@ def test_a_stack_of_languages_gives_its_answers(graphs, name):
 
 @pytest.mark.parametrize("name", ["stack", "stacked"])
 @given(mistyped(" ".join([*MIXED, *CLAUSES, "."]).split(), "aensß.الَ猫"))
-def test_any_mix_of_languages_and_slips_is_read_alike(graphs, name, typed):
+def test_any_mix_of_languages_and_typos_is_read_alike(graphs, name, typed):
     assert_agrees(*graphs(name), typed)
 
 
@@ -230,10 +230,10 @@ def test_any_bytes_are_read_as_python_reads_them(graphs, pieces):
 @pytest.mark.parametrize(
     ("text", "fits"),
     [
-        ("pizza".rjust(ROOM - 1), True),
-        ("pizza".rjust(ROOM), False),
-        ("pizza".rjust(ROOM - 1) + "é", False),
-        ("pizza".rjust(ROOM - 1) + "\0 never", False),
+        ("pizza".rjust(BYTES - 1), True),
+        ("pizza".rjust(BYTES), False),
+        ("pizza".rjust(BYTES - 1) + "é", False),
+        ("pizza".rjust(BYTES - 1) + "\0 never", False),
         ("order a pizza " * 100, False),
         ("$" * (TOKENS - 1) + "pizza", True),
         ("pizza" + "$" * TOKENS, False),

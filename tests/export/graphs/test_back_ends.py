@@ -33,7 +33,7 @@ SHORT = [
 REVERSED = "open the door," + " " * 400 + "no, don't open the door"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def sources(tmp_path_factory):
     """Two models on one small table, which lies inside the first."""
     folder = tmp_path_factory.mktemp("models")
@@ -71,8 +71,10 @@ def assert_same(model, plain, texts):
     for k, threshold in ((None, None), (2, None), (2, 0), (1, 0.99)):
         for text in texts:
             found, expected = (each.predict(text, k, threshold) for each in (model, plain))
-            shares = {answer.label: answer.probability for answer in expected}
-            assert {x.label: x.probability for x in found} == pytest.approx(shares, abs=1e-3), text
+            by_label = {answer.label: answer.probability for answer in expected}
+            assert {x.label: x.probability for x in found} == pytest.approx(by_label, abs=1e-3), (
+                text
+            )
 
 
 def test_the_default_graph_takes_text_and_refuses_a_negated_command(models, backend):

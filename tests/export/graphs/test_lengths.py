@@ -1,5 +1,6 @@
 """The length that `export` chooses for a graph, and the share of texts that it says fit."""
 
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -20,18 +21,22 @@ LONG["bank"].append("card " * 600 + "lost")
 DENSE = {label: [word + "$" * n for n in range(200, 205)] for label, word in WORDS.items()}
 
 
+@pytest.fixture(scope="module")
+def originals(tmp_path_factory):
+    """A small table, the long texts, and a model fitted to them."""
+    folder = tmp_path_factory.mktemp("long")
+    small_tables.table(folder, ["card", "rain", "lost", "my"])
+    pipeline.fit(write_tsv(folder / "t.tsv", LONG), folder / "m.blx", table=folder / "small.blx")
+    return folder
+
+
 @pytest.fixture
-def table(tmp_path):
-    small_tables.table(tmp_path, ["card", "rain", "lost", "my"])
-    return tmp_path / "small.blx"
+def table(originals, tmp_path):
+    return shutil.copytree(originals, tmp_path / "copy") / "small.blx"
 
 
-def made(maker, table, examples):
-    path = table.with_name("m.blx")
-    if maker == "fit":
-        pipeline.fit(write_tsv(table.with_name("t.tsv"), examples), path, table=table)
-    else:
-        Classifier.teach(bitlex.load(table), examples).save(path)
+def taught(table, examples):
+    Classifier.teach(bitlex.load(table), examples).save(path := table.with_name("taught.blx"))
     return path
 
 
@@ -43,8 +48,8 @@ def share_read(path, examples):
 
 @pytest.mark.parametrize("maker", ["fit", "teach"])
 def test_the_default_covers_99_percent_of_the_training_texts_and_says_so(maker, table, capsys):
-    graph = table.with_name("g.onnx")
-    assert not main(["export", str(made(maker, table, LONG)), "-o", str(graph)])
+    model = table.with_name("m.blx") if maker == "fit" else taught(table, LONG)
+    assert not main(["export", str(model), "-o", str(graph := table.with_name("g.onnx"))])
     printed = capsys.readouterr().out
     assert "up to 504 bytes" in printed
     assert "covers 99% of the training texts" in printed
@@ -52,19 +57,19 @@ def test_the_default_covers_99_percent_of_the_training_texts_and_says_so(maker, 
 
 
 def test_the_default_covers_texts_of_many_short_tokens(table):
-    report = pipeline.export(made("teach", table, DENSE), graph := table.with_name("g.onnx"))
+    report = pipeline.export(taught(table, DENSE), graph := table.with_name("g.onnx"))
     assert report["coverage"] == share_read(graph, DENSE) == 1
 
 
 def test_the_default_stops_at_the_limit(table):
     examples = {label: [word, f"{word} " * 900] for label, word in WORDS.items()}
-    report = pipeline.export(made("teach", table, examples), table.with_name("g.onnx"))
+    report = pipeline.export(taught(table, examples), table.with_name("g.onnx"))
     assert report["max_bytes"] == 4096
     assert report["coverage"] <= 0.5
 
 
 def test_a_chosen_length_reports_its_share_and_counts_long_texts_as_disagreement(table):
-    model, graph = made("fit", table, LONG), table.with_name("g.onnx")
+    model, graph = table.with_name("m.blx"), table.with_name("g.onnx")
     report = pipeline.export(model, graph, max_bytes=256, data=table.with_name("t.tsv"))
     assert report["coverage"] == pytest.approx(share_read(graph, LONG), abs=0.01)
     assert report["parity"]["truncated"] == pytest.approx(2 * 101, abs=4)
@@ -72,7 +77,7 @@ def test_a_chosen_length_reports_its_share_and_counts_long_texts_as_disagreement
 
 
 def test_a_model_of_long_texts_that_records_no_lengths_goes_by_data_or_gets_the_limit(table):
-    path, graph = made("fit", table, LONG), table.with_name("g.onnx")
+    path, graph = table.with_name("m.blx"), table.with_name("g.onnx")
     model = Model.read(blx.File.open(path))
     blx.write(path, replace(model, about={"table": {}, "data": {}}).sections())  # as 1.1.0 wrote it
     keys = ("max_bytes", "coverage", "coverage_of")

@@ -19,8 +19,8 @@ from bitlex_export.graphs.text import hashing, normalise, utf8
 
 def started(backend, size, describe):
     """`describe` takes int32[size] bytes. The result takes bytes, and gives a list for each."""
-    text = placeholder("text", np.uint8, size)
-    outputs = {f"out{at}": out for at, out in enumerate(describe(text.astype(np.int32)))}
+    text = placeholder("text", np.uint8, size + 1)  # `TextGraph` keeps the last byte for a flag
+    outputs = {f"out{at}": out for at, out in enumerate(describe(text[:size].astype(np.int32)))}
     writer = import_module(f"bitlex_export.graphs.builder.{backend}_writer")
     run = TextGraph(backend, writer.serialise(Graph([text], outputs, {})))
     return lambda data: [found.tolist() for found in run(bytes(data)).values()]

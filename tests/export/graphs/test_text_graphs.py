@@ -77,13 +77,13 @@ def test_a_standalone_model_gives_the_documented_vectors(backend, tmp_path):
         assert outputs["answered"] == (max(vector["probabilities"]) >= example.SPEC["threshold"])
 
 
-@pytest.mark.parametrize("room", [16, 4096])
-def test_the_smallest_and_the_largest_length_are_read_to_their_end(table, backend, tmp_path, room):
-    report, graph = exported(table, tmp_path / f"g.{backend}", max_bytes=room)
-    text = ("zug " * room)[: room - 8] + " Tüür"
+@pytest.mark.parametrize("size", [16, 4096])
+def test_the_smallest_and_the_largest_length_are_read_to_their_end(table, backend, tmp_path, size):
+    report, graph = exported(table, tmp_path / f"g.{backend}", max_bytes=size)
+    text = ("zug " * size)[: size - 8] + " Tüür"
     assert graph(text.encode())["code"].tolist() == bitlex.load(table).encode(text).tolist()
     assert [graph(f"{text}{more}".encode())["truncated"] for more in ("", "!")] == [0, 1]
-    assert report["max_bytes"] == room
+    assert report["max_bytes"] == size
 
 
 def test_a_table_with_one_word_and_nothing_to_guess_with_still_answers(backend, tmp_path):
@@ -116,7 +116,7 @@ def test_a_graph_holds_its_credits_but_no_example(taught, tmp_path):
 def test_a_graph_that_guesses_wrongly_is_not_written(table, backend, tmp_path, monkeypatch):
     edits, path = typos.edits, tmp_path / f"g.{backend}"
     monkeypatch.setattr(typos, "edits", lambda points, alphabet: edits(points, alphabet[:1]))
-    with pytest.raises(BitlexError, match=r"not written.* agrees with encode on \d+\.\d% of 409"):
+    with pytest.raises(BitlexError, match=r"not written.* agrees with encode on \d+\.\d% of 69"):
         pipeline.export(table, path)
     assert not list(tmp_path.iterdir())
 
