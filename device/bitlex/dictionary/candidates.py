@@ -69,5 +69,5 @@ class Candidates:
         meanings, language = self._meanings, self._stack.language
         places, piece_bounds = runs.select(meanings.bounds, numbers)
         places, word_bounds = runs.select(self._bounds, meanings.piece_ids[places].astype(np.int32))
-        rows, bounds = self._rows[places], word_bounds[piece_bounds]
+        rows, bounds = self._rows[places], word_bounds[piece_bounds].astype(np.intp)
         return Words(language.codes.take(rows, axis=0), language.weights[rows], bounds)

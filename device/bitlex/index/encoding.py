@@ -2,7 +2,7 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,6 @@ from bitlex.index import spelling
 from bitlex.network import Words, weighted_sum
 from bitlex.stack import Stack
 from bitlex.text.phrases import phrase_key
-from bitlex.text.tokens import Tokens
 
 KNOWN, GUESSED, HASHED = range(3)
 
@@ -43,13 +42,12 @@ def encode_words(stack: Stack, words: Sequence[str]) -> WordCodes:
     return WordCodes(codes, weights, sources)
 
 
-def contextual_vectors(stack: Stack, passages: Tokens, sums: Ints) -> Ints:
+def contextual_vectors(stack: Stack, texts: Iterable[str], sums: Ints) -> Ints:
     """Returns the context layer's vector for each passage, or its row of `sums` if it has none."""
     if not stack.encoder.context:
         return sums
-    vectors = passages.vectors(stack.encoder)
-    usable = vectors.any(axis=1) & ~np.fromiter(map(stack.reader.cannot_read, passages.typed), bool)
-    return np.where(usable[:, None], vectors, sums)
+    vectors = np.concatenate([*stack.vectors(texts)])
+    return np.where(vectors.any(axis=1, keepdims=True), vectors, sums)
 
 
 def rare_weight(stack: Stack) -> int:

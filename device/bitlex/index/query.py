@@ -43,8 +43,9 @@ def read(store: Store, text: str, min_cosine: float) -> Query | None:
     stack, counts, before = store.stack, Counter[str](), dict[str, str]()
     for span in passages.split(text):
         # In a longer query, a phrase would only count its words twice.
-        tokens = stack.reader.read(passages.with_overlap(text, *span))
-        (passage,) = words.split(stack, tokens, phrases_up_to=matching.SHORT_QUERY)
+        passage = words.read(
+            stack, passages.with_overlap(text, *span), phrases_up_to=matching.SHORT_QUERY
+        )
         simple, extra = passage.simple, [word for word, _ in passage.extra]
         found = [*simple, *extra, *chain.from_iterable(map(_pieces, map(spelling.bare, simple)))]
         counts.update(found)
@@ -86,8 +87,7 @@ def read(store: Store, text: str, min_cosine: float) -> Query | None:
 
     @cache
     def vector() -> Ints:
-        tokens = stack.reader.read(text[:_READ_IN_ORDER])
-        return encoding.contextual_vectors(stack, tokens, sums)[0]
+        return encoding.contextual_vectors(stack, [text[:_READ_IN_ORDER]], sums)[0]
 
     return Query(
         list(map(spelling.bare, kept)),

@@ -34,7 +34,7 @@ def find(
         if not matched.isdisjoint(term_ids[start:stop].tolist()):
             start, stop = store.spans.values[row].tolist()
             passage = passages.with_overlap(text, start, stop)
-            (found,) = words.split(store.stack, store.stack.reader.read(passage))
+            found = words.read(store.stack, passage)
             placed = [*zip(found.simple, found.starts, strict=True), *found.extra]
             marks = np.array(_marks(placed, is_whole, query_words), np.intp).reshape(-1, 2)
             spans += _merged((as_typed(passage, marks) + start).tolist())

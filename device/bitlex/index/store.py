@@ -22,7 +22,6 @@ from bitlex.kernel import inverted, runs
 from bitlex.network import Words, weighted_sum
 from bitlex.sharing import lazy
 from bitlex.stack import Stack
-from bitlex.text.tokens import Tokens
 
 PAGE = 8  # passages: about as much as a printed page. Words of a query count together within one
 
@@ -189,23 +188,25 @@ def _encode(stack: Stack, terms: Terms, texts: Sequence[str]) -> tuple[Terms, Pa
                 yield passages.with_overlap(text, *span)
 
     batches = []
-    for tokens in stack.reader.read_batches(passage_texts()):
+    for tokens in stack.reader.read_batches(passage_texts(), guess=words.needs_guesses(stack)):
         numberer, found = Numberer(terms), [each.all for each in words.split(stack, tokens)]
         term_ids = np.fromiter(map(numberer.__getitem__, chain.from_iterable(found)), np.int32)
         lengths = np.fromiter(map(len, found), np.int32, len(found))
         terms = terms.plus(stack, numberer.new)
-        batches.append((*_vectors(stack, terms, tokens, term_ids, lengths), lengths, term_ids))
+        batches.append(
+            (*_vectors(stack, terms, tokens.typed, term_ids, lengths), lengths, term_ids)
+        )
     columns = map(np.concatenate, zip(*batches, strict=True)) if batches[1:] else batches[0]
     return terms, Passages(np.asarray(sizes), np.asarray(spans).reshape(-1, 2), *columns)
 
 
 def _vectors(
-    stack: Stack, terms: Terms, tokens: Tokens, term_ids: Ints, lengths: Ints
+    stack: Stack, terms: Terms, texts: Sequence[str], term_ids: Ints, lengths: Ints
 ) -> tuple[Codes, Codes, Floats]:
     """Returns the codes, fine codes and norms of some passages, from their texts and terms."""
     codes, weights = terms.codes.values.take(term_ids, 0), terms.weights.values[term_ids]
     sums = weighted_sum(Words(codes, weights, runs.bounds_of(lengths)))
-    vectors, floats = encoding.contextual_vectors(stack, tokens, sums), sums.astype(np.float32)
+    vectors, floats = encoding.contextual_vectors(stack, texts, sums), sums.astype(np.float32)
     coarse = sign_code(vectors)
     fine = fine_code(vectors) if stack.encoder.context else coarse[:, :0]
     return coarse, fine, np.sqrt(np.einsum("pb,pb->p", floats, floats))

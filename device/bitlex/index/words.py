@@ -49,6 +49,16 @@ class PassageWords(NamedTuple):
         return [*self.simple, *(word for word, _ in self.extra)] if self.extra else self.simple
 
 
+def needs_guesses(stack: Stack) -> bool:
+    """Each distinct word gets its guess later. With packs, a guess also decides its language."""
+    return bool(stack.others)
+
+
+def read(stack: Stack, text: str, phrases_up_to: float = math.inf) -> PassageWords:
+    """Returns the words of one passage, as `split` does."""
+    return next(split(stack, stack.reader.read(text, guess=needs_guesses(stack)), phrases_up_to))
+
+
 def split(stack: Stack, tokens: Tokens, phrases_up_to: float = math.inf) -> Iterator[PassageWords]:
     """Yields the words of each text. A phrase's own words stay too, so "cream" finds ice cream.
 

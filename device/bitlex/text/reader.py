@@ -51,19 +51,19 @@ class Reader:
         typed = list(texts)
         return self._read_folded(typed, [*map(folded_bytes, typed)], guess)
 
-    def read_batches(self, texts: Iterable[str]) -> Iterator[Tokens]:
+    def read_batches(self, texts: Iterable[str], *, guess: bool = True) -> Iterator[Tokens]:
         """Reads any number of texts, in bounded memory. It yields at least once."""
         typed: list[str] = []
         folded: list[bytes] = []
         size = 0
         for text in texts:
             if size > _BATCH_BYTES:
-                yield self._read_folded(typed, folded, True)
+                yield self._read_folded(typed, folded, guess)
                 typed, folded, size = [], [], 0
             typed.append(text)
             folded.append(folded_bytes(text))
             size += len(folded[-1]) + 16
-        yield self._read_folded(typed, folded, True)
+        yield self._read_folded(typed, folded, guess)
 
     def cannot_read(self, text: str) -> bool:
         """Tells whether the text has letters, and all are of scripts that no language covers."""
