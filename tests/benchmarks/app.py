@@ -1,4 +1,4 @@
-"""The Kivy app beside an empty one, under Xvfb: first frame, memory, keystrokes and scrolling.
+"""The Kivy app beside an empty one, under Xvfb: first frame, memory and keystrokes.
 
 Usage: python -m tests.benchmarks.app
 """
@@ -92,16 +92,7 @@ def in_use(window):
             field.text = ""
         yield from settle()
         memory[tab] = megabytes()
-
-    app.root.go("Notes")
-    yield from settle()
-    rows, frames = app.root.screen.ids.rows, []
-    for _ in range(120):
-        rows.scroll_y -= 24 / max(rows.viewport_size[1], 1)  # 1,440 dp a second, a brisk swipe
-        start = time.thread_time()
-        yield
-        frames.append(1000 * (time.thread_time() - start))
-    return {"keys": times, "memory": memory, "frames": frames}
+    return {"keys": times, "memory": memory}
 
 
 def child(program, script):
@@ -166,9 +157,6 @@ def main():
         ready, shown = zip(*times, strict=True)
         cells = (statistics.median(ready), max(ready), statistics.median(shown))
         print(f"| {tab} | {' | '.join(f'{cell:.1f}' for cell in cells)} |")
-    frames = used["frames"]
-    print("\n| UI thread for each frame, ms | Median | Slowest |\n| --- | --- | --- |")
-    print(f"| Scrolling {NOTES:,} notes | {statistics.median(frames):.1f} | {max(frames):.1f} |")
 
 
 if __name__ == "__main__":

@@ -1,9 +1,8 @@
-"""The bundled language packs beside their teacher, and what they cost an English text.
+"""The bundled language packs beside their teacher, and the time that they take.
 
-Usage: python -m tests.benchmarks.languages quality | alone | english | speed
+Usage: python -m tests.benchmarks.languages quality | alone | speed
 """
 
-import random
 import subprocess
 import sys
 import tempfile
@@ -27,10 +26,7 @@ from bitlex_files.translations import read_translations
 from tests.benchmarks.classification import answers
 from tests.benchmarks.markdown import heading, row
 from tests.benchmarks.notes import by_bitlex, labelled
-from tests.benchmarks.typos import with_typo
 from tests.needs import ROOT, data
-
-PACKS = [language_path(code) for code in LANGUAGES]
 
 
 def percent(rights):
@@ -108,32 +104,6 @@ def alone():
         row(f"{minutes:.1f}", similarity("de", table, teach)[0], found, cell(rights, 1))
 
 
-def english():
-    (labels, notes), (truths, texts) = labelled("clinc150", "train"), labelled("clinc150", "test")
-    draw, off_topic = random.Random(0), labelled("clinc150", "out_of_scope")[1]
-    mistyped, columns = [with_typo(text, draw) for text in texts], []
-    for packs in ([], PACKS):
-        table, sets = bitlex.load(packs=packs), [data("eval/wordsim"), data("eval/analogy")]
-        scores = pipeline.evaluate(None, [*sets, data("eval/stsb/stsb-en-test.csv")], packs=packs)
-        model, (analogies,) = bitlex.Classifier.load(table=table), scores["analogies"].values()
-        found = [labels[hits[0]] if hits else "" for hits in by_bitlex(table, notes, texts, 1)]
-        shares = {
-            "Analogies": analogies["score"],
-            "Search in clinc150": np.equal(found, truths),
-            "The starter classifier": np.equal(answers(model, texts, 0), truths),
-            "With a typo": np.equal(answers(model, mistyped, 0), truths),
-            "Off topic, refused": [not model.predict(text) for text in off_topic],
-        }
-        ranks = {
-            "W11, ρ": scores["w11"]["score"],
-            "STS, ρ": scores["sentences"]["stsb-en-test"]["score"],
-        }
-        columns.append(ranks | {f"{name}, %": f"{percent(x):.1f}" for name, x in shares.items()})
-    heading("English", "Alone", "With all nine")
-    for name in columns[0]:
-        row(name, *(column[name] for column in columns))
-
-
 FIRST_ANSWER = """
 import resource, sys, time
 from bitlex import load
@@ -158,4 +128,4 @@ def speed():
 
 
 if __name__ == "__main__":
-    {part.__name__: part for part in (quality, alone, english, speed)}[sys.argv[1]]()
+    {part.__name__: part for part in (quality, alone, speed)}[sys.argv[1]]()

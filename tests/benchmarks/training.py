@@ -58,9 +58,6 @@ RUNS = {
     ),
     "thesis": ("dict2vec, `--preset thesis`", [*TRAIN, *DICTIONARIES, "--preset=thesis"], 0.564),
     "dict2vec": ("dict2vec", DICT2VEC, 0.564),
-    "no-strong": ("dict2vec without strong pairs", [*DICT2VEC, "--strong-draws=0"], None),
-    "no-weak": ("dict2vec without weak pairs", [*DICT2VEC, "--weak-draws=0"], None),
-    "no-control": ("dict2vec without controlled negatives", [*DICT2VEC, "--no-controlled"], None),
     "default": (
         "dict2vec, defaults (256 dimensions, definitions added)",
         [*BITLEX, "build", CORPUS, "--threads=2", *DICTIONARIES, "--labelled", CLINC / "train.tsv"],
@@ -129,7 +126,7 @@ def quality():
         sets, w11 = result["similarity"], result["w11"]
         others = [sets[each] for each in evaluation.W11 - TUNED_ON]
         nine = sum(s["score"] * s["scored"] for s in others) / sum(s["scored"] for s in others)
-        row(label, w11["score"], published or "", nine, f"{w11['coverage']:.1%}")
+        row(label, w11["score"], published, nine, f"{w11['coverage']:.1%}")
 
 
 def chain():
