@@ -1,10 +1,13 @@
 """What `Encoder` promises. Its twins are tested with the classifier, trainer and graphs."""
 
+from itertools import pairwise
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bitlex.codec import binarize, sign_code
+from bitlex.kernel.encoder import weighted_sum_numpy
 from bitlex.network import Encoder, Words, weighted_sum
 
 
@@ -45,3 +48,10 @@ def test_the_tokens_contributions_add_up_to_the_vectors(words):
 def test_one_word_keeps_its_code_under_both_rules(words):
     vectors = weighted_sum(words._replace(bounds=np.arange(len(words.codes) + 1)))
     assert binarize(vectors).tolist() == sign_code(vectors).tolist() == words.codes.tolist()
+
+
+@given(texts())
+def test_the_weighted_sum_and_its_twin_add_weighted_signs(words):
+    terms = np.where(np.unpackbits(words.codes, axis=1), 1, -1) * words.weights[:, None].astype(int)
+    expected = [terms[start:end].sum(axis=0).tolist() for start, end in pairwise(words.bounds)]
+    assert weighted_sum(words).tolist() == weighted_sum_numpy(*words).tolist() == expected

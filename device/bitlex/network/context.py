@@ -52,7 +52,7 @@ class ContextLayer:
 
     @property
     def size(self) -> int:
-        """The bytes of its weights."""
+        """Counts the bytes of its weights."""
         return self.network.size + self.output.size
 
     @lazy

@@ -16,7 +16,9 @@ from bitlex.network.words import Words
 class Encoder:
     """A text's vector depends on that text alone, and only its direction carries meaning."""
 
-    def __init__(self, bits: int, context: ContextLayer | None = None, add_sum: bool = False):
+    def __init__(
+        self, bits: int, context: ContextLayer | None = None, add_sum: bool = False
+    ) -> None:
         self.bits, self.context, self.add_sum = bits, context, add_sum or not context
         self._idle: list[Workspace] = []  # as many as threads have ever run at once
         self.release = self._idle.append
@@ -25,7 +27,7 @@ class Encoder:
         return Encoder, (self.bits, self.context, self.add_sum)
 
     def with_sum(self) -> "Encoder":
-        """This encoder plus the weighted sum, as a classifier reads it.
+        """Returns this encoder plus the weighted sum, as a classifier reads it.
 
         The context layer follows its teacher, and plays down much that marks a text's style, as of
         spam. On validation rows with ten examples a label, the two together beat either.
@@ -36,14 +38,15 @@ class Encoder:
         return _sum_encoder(self.bits)
 
     def acquire(self) -> Workspace:
-        """A workspace for the C library, which is the caller's alone until `release(workspace)`."""
+        """Lends a workspace for the C library to this thread, until `release(workspace)`."""
         try:
             return self._idle.pop()
         except IndexError:
-            return Workspace(self.bits, self.add_sum, self.context and self.context.prepared)
+            context = self.context.prepared if self.context else None
+            return Workspace(self.bits, self.add_sum, context)
 
     def vectors(self, words: Words) -> Ints:
-        """int32[texts, bits], the same on every CPU. Zeros for a text with no weighted token."""
+        """Computes int32[texts, bits], the same on every CPU. No weighted token gives zeros."""
         if library():
             workspace = self.acquire()
             vectors = workspace.vectors(*words)
@@ -57,7 +60,7 @@ class Encoder:
         return vectors
 
     def contributions(self, words: Words, direction: Floats) -> Floats:
-        """[tokens]: each token's part of the product of its text's vector and float[bits]."""
+        """Computes each token's part of the product of its text's vector and float[bits]."""
         parts = np.zeros(len(words.weights))
         if self.add_sum:
             by_byte = direction.reshape(-1, 8) @ BYTE_SIGNS.T  # so that no code is unpacked
@@ -68,7 +71,7 @@ class Encoder:
 
 
 def weighted_sum(words: Words) -> Ints:
-    """int32[texts, bits]: the sum of each text's codes, read as ±1, times their weights."""
+    """Computes int32[texts, bits]: each text's sum of its codes, read as ±1 and weighted."""
     return _sum_encoder(8 * words.codes.shape[1]).vectors(words)
 
 

@@ -85,7 +85,7 @@ class TokenNetwork:
 
     @property
     def size(self) -> int:
-        """The bytes of its weights."""
+        """Counts the bytes of its weights."""
         first, blocks, head, *_, embeddings = self.weights
         return (
             first.size + head.size + embeddings.size + sum(b.mix.size + b.down.size for b in blocks)
@@ -96,7 +96,7 @@ class TokenNetwork:
         return Prepared(self.weights)
 
     def acquire(self) -> Workspace:
-        """A workspace for the C library, which is the caller's alone until `release(workspace)`."""
+        """Lends a workspace for the C library to this thread, until `release(workspace)`."""
         try:
             return self._idle.pop()
         except IndexError:

@@ -69,7 +69,7 @@ class Network:
         """Returns [texts, bits], on the scale of the weighted sum."""
         *arrays, output = self.parameters
         weights = floats.with_parameters(self._start, arrays)
-        outputs = floats.forward(weights, batch.tokens, hardtanh).outputs
+        outputs = floats.forward(weights, batch.tokens, hardtanh).unclipped
         outputs[:, :1] += batch.weights
         units = hardtanh(outputs, 0, LIMIT / ONE)
         sums = batch.by_window @ (units[:, :1] * batch.signs)
@@ -81,10 +81,12 @@ class Network:
         return torch.from_numpy(array).to(self._device)
 
     def _sparse(self, matrix: Any) -> Tensor:
-        entries = matrix.tocoo()
+        entries = matrix.tocsr().tocoo()  # in order, so that PyTorch need not sort them
         places = self._dense(np.array([entries.row, entries.col], np.int64))
         values = self._dense(entries.data)
-        return torch.sparse_coo_tensor(places, values, entries.shape, check_invariants=False)
+        return torch.sparse_coo_tensor(
+            places, values, entries.shape, check_invariants=False, is_coalesced=True
+        )
 
 
 def untrained(bits: int, seed: int) -> ContextLayer:

@@ -81,12 +81,17 @@ class _Step(NamedTuple):
 
 
 class Pass(NamedTuple):
-    """The outputs [tokens, outputs], on which 1 is the kernel's `ONE`, and how they came about."""
+    """A forward pass keeps the activations that `backward` needs."""
 
-    outputs: Any
+    unclipped: Any  # the outputs
     embedded: Any
     steps: list[_Step]
     means: Any
+
+    @property
+    def outputs(self) -> Floats:
+        """Returns [tokens, outputs], on which 1 is the kernel's `ONE`."""
+        return self.unclipped.clip(-_LIMIT, _LIMIT)
 
 
 def forward(network: Weights, batch: Batch, clip: Callable[..., Any] = np.clip) -> Pass:
@@ -97,7 +102,9 @@ def forward(network: Weights, batch: Batch, clip: Callable[..., Any] = np.clip) 
         states[:, :width] += batch.buckets @ network.embeddings
 
     def mixed(local: Any, means: Any, matrix: Any) -> Any:
-        return local @ matrix[:, :-size].T + batch.broadcast @ (means @ matrix[:, -size:].T)
+        sums = local @ matrix[:, :-size].T
+        sums += batch.broadcast @ (means @ matrix[:, -size:].T)
+        return sums
 
     def held(values: Any, low: float = -_LIMIT) -> Any:
         return clip(values, low, _LIMIT)
@@ -112,7 +119,7 @@ def forward(network: Weights, batch: Batch, clip: Callable[..., Any] = np.clip) 
         states = held(states + hidden @ down.T)
         steps.append(_Step(taps, means, gates, values, hidden, states))
     means = batch.mean @ states
-    return Pass(held(mixed(states, means, network.head)), embedded, steps, means)
+    return Pass(mixed(states, means, network.head), embedded, steps, means)
 
 
 def backward(network: Weights, batch: Batch, done: Pass, gradient: Floats) -> list[Floats]:
@@ -129,21 +136,21 @@ def backward(network: Weights, batch: Batch, done: Pass, gradient: Floats) -> li
             batch.mean.T @ (by_window @ matrix[:, -size:]),
         )
 
-    gradient = _unclipped(gradient, done.outputs)
+    gradient = _through_clip(gradient, done.unclipped)
     by_head, by_states, by_mean = mixed(done.steps[-1].states, done.means, network.head, gradient)
     by_states += by_mean
     by_blocks: list[Floats] = []
     for (mix, down, dilation), step in zip(network.blocks[::-1], done.steps[::-1], strict=True):
-        by_states = _unclipped(by_states, step.states)
-        by_down, by_hidden = by_states.T @ step.hidden, _unclipped(by_states @ down, step.hidden)
-        by_gates = _unclipped(by_hidden * step.values, step.gates, 0)
-        by_values = _unclipped(by_hidden * step.gates, step.values)
+        by_states = _through_clip(by_states, step.states)
+        by_down, by_hidden = by_states.T @ step.hidden, _through_clip(by_states @ down, step.hidden)
+        by_gates = _through_clip(by_hidden * step.values, step.gates, 0)
+        by_values = _through_clip(by_hidden * step.gates, step.values)
         by_mix, by_taps, by_mean = mixed(
             step.taps, step.means, mix, np.hstack([by_gates, by_values])
         )
         by_states += batch.taps[dilation].T @ by_taps.reshape(-1, size) + by_mean
         by_blocks[:0] = by_mix, by_down
-    by_states = _unclipped(by_states, done.embedded)
+    by_states = _through_clip(by_states, done.embedded)
     gradients = [by_states.T @ batch.inputs, by_head, *by_blocks]
     return [*gradients, batch.buckets.T @ by_states[:, :width]] if network.features else gradients
 
@@ -216,5 +223,5 @@ def _each(network: Weights, change: Callable[[Array, float], Array]) -> Weights:
     return with_parameters(network, [*map(change, parameters(network), steps)])
 
 
-def _unclipped(gradient: Floats, clipped: Floats, low: float = -_LIMIT) -> Floats:
-    return gradient * ((clipped > low) & (clipped < _LIMIT))
+def _through_clip(gradient: Floats, values: Floats, low: float = -_LIMIT) -> Floats:
+    return gradient * ((values > low) & (values < _LIMIT))

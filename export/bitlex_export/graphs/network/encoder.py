@@ -19,25 +19,25 @@ def vector(encoder: Encoder, codes: Tensor, weights: Tensor) -> Tensor:
 
 
 def weighted_sum(codes: Tensor, weights: Tensor) -> Tensor:
-    """float32[1, bits]: the sum of [n, bytes] read as ±1, times [n]. Whole weights add exactly."""
+    """Returns float32[1, bits]: the sum of [n, bytes] read as ±1, times [n]."""
     signs = constant(BYTE_SIGNS)[codes.astype(np.int32)].reshape(-1, 8 * codes.shape[1])
     return sum_rows(signs * weights.astype(np.float32).reshape(-1, 1))
 
 
 def sum_rows(rows: Tensor) -> Tensor:
-    """float32[1, width]. Runtimes disagree on the sum of no rows, so there is always one."""
+    """Returns float32[1, width]. Runtimes disagree on a sum of no rows, so there is always one."""
     if rows.shape[0] == ANY:
         rows = concatenate([zeros(1, rows.shape[1], dtype=np.float32), rows])
     return rows.sum()
 
 
 def unit(vector: Tensor) -> Tensor:
-    """float32[1, bits] at length one."""
+    """Returns float32[1, bits] at length one."""
     return vector / sqrt((vector * vector).sum(axis=1) + _TINY)
 
 
 def binarize(vector: Tensor) -> Tensor:
-    """int32[1, bytes]: `codec.binarize` of float32[1, bits] that holds whole numbers."""
+    """Returns int32[1, bytes]: `codec.binarize` of float32[1, bits] that holds whole numbers."""
     bits = vector.shape[1]
     total = abs(vector).astype(np.int32).sum(axis=1)
     is_set = vector.astype(np.int32) > total // bits * dither(bits) // 128  # all clear for zeros
@@ -46,5 +46,5 @@ def binarize(vector: Tensor) -> Tensor:
 
 
 def blend(codes: Tensor, weights: Tensor) -> Tensor:
-    """int32[1, bytes]: one code for several. A lone code stays as it is."""
+    """Returns int32[1, bytes]: one code for several. A lone code stays as it is."""
     return binarize(weighted_sum(codes, weights))
