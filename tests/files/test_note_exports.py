@@ -176,6 +176,14 @@ def test_a_records_other_values_are_searched_but_not_its_metadata(file):
     assert only(file(json.dumps(records), "a.json")) == expected
 
 
+@pytest.mark.parametrize("tag", ["b", "i", "strong", 'span class="x"', 'a href="menu.html"'])
+def test_a_json_note_that_starts_with_inline_html_loses_its_markup(file, tag):
+    html = f"<{tag}>Fish &amp; chips</{tag.split()[0]}> on Friday<br>bring cash"
+    records = [{"text": html}, {"text": "<bob> said that a <b is true"}]
+    expected = ["Fish & chips on Friday\nbring cash", "<bob> said that a <b is true"]
+    assert only(file(json.dumps(records), "a.json")) == expected
+
+
 def test_broken_json_is_indexed_as_it_is_with_a_warning(exported, file):
     with pytest.warns(BitlexWarning, match="indexed as it is"):
         assert exported({"a.json": '{"a":', "b.txt": "b"}) == {"a.json": '{"a":', "b.txt": "b"}

@@ -58,14 +58,9 @@ def _is_header(row: Row) -> bool:
 def _text_columns(header: list[str], rows: list[Row]) -> list[int]:
     width = max((len(row.cells) for row in rows), default=0)
     cells = [[cell for row in rows if (cell := row.cell(at).strip())] for at in range(width)]
-    metadata = [
-        at for at, name in enumerate(header) if _METADATA_NAME.fullmatch(normalise_name(name))
-    ]
-    columns = [
-        at
-        for at in range(width)
-        if cells[at] and at not in metadata and not is_key_column(cells[at])
-    ]
+    metadata = [at for at, n in enumerate(header) if _METADATA_NAME.fullmatch(normalise_name(n))]
+    columns = [at for at in range(width) if cells[at] and at not in metadata]
+    columns = [at for at in columns if not is_key_column(cells[at])]
     if len(columns) > 2:  # so some may be language codes, attributions or occasional comments
         columns = [
             at

@@ -18,7 +18,7 @@ from bitlex_files.rows.headers import (
     is_name,
     normalise_name,
 )
-from bitlex_files.rows.workbook import is_workbook, table_rows
+from bitlex_files.rows.workbook import table_rows
 
 # An earlier name wins.
 WORD_NAMES = (
@@ -48,7 +48,7 @@ class _Layout(NamedTuple):
 
 
 def glossary_entries(source: Source) -> Iterator[Entry]:
-    if is_workbook(source):
+    if source.is_workbook:
         return _table(source.name, table_rows(source))
     lines = source.lines()
     sample = [line for line in source.first_lines[:_SAMPLE] if not _HEADING.match(line)]
@@ -132,9 +132,8 @@ def _by_header(sample: list[Row]) -> _Layout | None:
     for index, (_, cells, _) in enumerate(sample[:HEADER_ROWS]):
         word, definition = named_column(cells, WORD_NAMES), named_column(cells, DEFINITION_NAMES)
         if word is not None and definition is not None:
-            return _Layout(
-                index + 1, word, definition, not "".join(cells[definition + 1 :]).strip()
-            )
+            last = not "".join(cells[definition + 1 :]).strip()
+            return _Layout(index + 1, word, definition, last)
     return None
 
 
@@ -156,11 +155,8 @@ def _by_content(name: str, sample: list[Row]) -> _Layout:
         )
     start = _partial_header(sample)
     widths = {len(cells) for _, cells, _ in sample if len(cells) > 1}
-    if (
-        len(widths) > 1
-        and sample[0].delimiter
-        and columns[0] != max(columns, key=lengths.__getitem__)
-    ):
+    is_ragged = len(widths) > 1 and sample[0].delimiter
+    if is_ragged and columns[0] != max(columns, key=lengths.__getitem__):
         return _Layout(start, columns[0], columns[1], True)
     definition = max(columns[1:], key=lengths.__getitem__)
     if lengths[columns[0]] > 2 * lengths[definition]:

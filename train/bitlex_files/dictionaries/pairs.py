@@ -8,7 +8,6 @@ from typing import NamedTuple
 from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError, quoted
 from bitlex_files.opening import Source, sources
-from bitlex_files.opening.paths import is_data
 
 _NAME = re.compile(r"(strong|weak).*\.txt")
 
@@ -59,7 +58,7 @@ def _members(path: Path, encoding: str | None) -> list[tuple[str, str]]:
         named = _NAME.fullmatch(source.file_name) is not None
         if (named or (count == 1 and path.is_file())) and _holds_pairs(source, named):
             found.append((source.relative, source.file_name))
-        elif count == 1 and path.is_file() and is_data(source):
+        elif count == 1 and path.is_file() and source.is_data:
             break  # a dictionary's archive is not unpacked twice
     return [(member, name) for member, name in found if count == 1 or _NAME.fullmatch(name)]
 

@@ -12,7 +12,6 @@ from bitlex_files.dictionaries.wiktionary import is_wiktionary, wiktionary_entri
 from bitlex_files.dictionaries.wordnet import WordNet
 from bitlex_files.opening import Source, data_sources
 from bitlex_files.rows.json_values import is_json, json_values
-from bitlex_files.rows.workbook import is_workbook
 
 __all__ = ["Entry", "read_dictionary"]
 
@@ -75,5 +74,5 @@ def _is_pair(items: list[object]) -> bool:
 
 def _is_unrelated(source: Source) -> bool:
     """Any text parses as `word token token`, so in a folder a glossary needs a table's suffix."""
-    readable = source.kind is None or is_workbook(source)
+    readable = source.kind is None or source.is_workbook
     return bool(source.relative) and not (readable and source.file_name.endswith(_TABLES))

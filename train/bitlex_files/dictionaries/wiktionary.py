@@ -21,9 +21,8 @@ def is_wiktionary(record: Any) -> bool:
     parts = record.get("senses") or record.get("etymologies")
     if isinstance(parts, list):
         return "word" in record and isinstance(parts[0], dict) and "definition" not in parts[0]
-    return {"word", "lang_code", "pos"} <= record.keys() or (
-        _is_redirect(record) and len(record) < 5
-    )
+    is_redirect = _is_redirect(record) and len(record) < 5
+    return is_redirect or {"word", "lang_code", "pos"} <= record.keys()
 
 
 def wiktionary_entries(name: str, records: Iterator[tuple[int, Any]]) -> Iterator[Entry]:

@@ -69,9 +69,8 @@ class WordNet:
             related = dict.fromkeys(w for words in linked for w in words if w not in members)
             definition = "; ".join(map(clean, definitions))
             labels = (self._synsets[usage].members for usage in usages if usage in self._synsets)
-            offensive = bool(_OFFENCES.intersection(chain(*labels))) or bool(
-                _CALLED_OFFENSIVE.search(definition)
-            )
+            labelled = not _OFFENCES.isdisjoint(chain(*labels))
+            offensive = labelled or bool(_CALLED_OFFENSIVE.search(definition))
             for word in members:
                 synonyms = tuple(other for other in members if other != word)
                 part = _PARTS_OF_SPEECH.get(key[-1:], "")

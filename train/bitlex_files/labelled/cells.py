@@ -75,9 +75,8 @@ def _plain(cell: str, separators: str, known: set[str]) -> ParsedCell:
     if _LIST.fullmatch(bare):
         return ParsedCell(items) if len(items := _items(bare)) != 1 else ParsedCell((label,), items)
     if _BRACKETED.fullmatch(bare):
-        return ParsedCell(
-            (label,), tuple(item.strip("'\"") for item in split(bare[1:-1], separators))
-        )
+        parts = split(bare[1:-1], separators)
+        return ParsedCell((label,), tuple(part.strip("'\"") for part in parts))
     parts = split(label, _CONJUNCTIONS)
     if len(parts) > 1 and all(label_key(part) in known and not part.isdecimal() for part in parts):
         return ParsedCell((label,), parts)

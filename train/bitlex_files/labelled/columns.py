@@ -30,7 +30,9 @@ _LABEL = (
     "|(label|class|category|intent) (name|text|index|id)",
     "type|emotion|rating|stars|output|y",
 )
+_ANY = _TEXT + _LABEL
 _GENERATED_NAME = r"(v|col|column|field|var|unnamed|x|c) ?\d+"
+_PROMPT = ("?", ":")  # how a form's questions end
 SAMPLE = 2000  # rows, spread over the file, since it may be sorted by label
 # Rules of thumb, which hold for the layouts and the published sets in the tests.
 _DISTINCT_TEXTS = 0.7  # the least share of distinct cells in a column of texts
@@ -38,6 +40,29 @@ _DISTINCT_IDS = 0.9  # the same for ids, and for sentences beside a column of lo
 _DISTINCT_LABELS = 0.95  # the most in a column of labels, once it has _FEW_ROWS
 _FEW_ROWS = 30
 _LENGTH_RATIO = 1.3  # a column of texts is this many times as long as the next, or both may be it
+
+
+class Table(NamedTuple):
+    name: str  # the file's
+    rows: list[Row]
+    unit: str  # "line", "row" or "record", for messages
+    has_header: bool = False  # the first row is known to be one, as JSON's keys are
+
+    def where(self, row: Row) -> str:
+        return f"{self.name}, {self.unit} {row.line}"
+
+
+class Columns(NamedTuple):
+    """The user chose these columns, by name or number."""
+
+    text: str | None
+    label: str | None
+
+    def refuse(self, name: str, found: str) -> None:
+        if self != (None, None):
+            raise BitlexError(
+                f"{name}: --text-column and --label-column expect a table, found {found}"
+            )
 
 
 class Layout(NamedTuple):
@@ -58,19 +83,10 @@ class _ColumnStats(NamedTuple):
     is_id: bool  # ids, dates or amounts
 
 
-def find_layout(
-    name: str,
-    rows: list[Row],
-    text_column: str | None,
-    label_column: str | None,
-    *,
-    has_header: bool,
-) -> Layout:
-    """Infers the layout. With `has_header`, the first row is the header, as JSON's keys are."""
-    requested_names = [
-        normalise_name(c) for c in (text_column, label_column) if c and not c.isdecimal()
-    ]
-    start = 1 if has_header else _named_header(rows, requested_names)
+def find_layout(table: Table, chosen: Columns) -> Layout:
+    name, rows = table.name, table.rows
+    requested_names = [normalise_name(c) for c in chosen if c and not c.isdecimal()]
+    start = 1 if table.has_header else _named_header(rows, requested_names)
     header = rows[start - 1].cells if start else []
     if start == len(rows):
         raise BitlexError(f"{name}: expected examples under the header, found none")
@@ -79,43 +95,36 @@ def find_layout(
         header = ["", *header]  # R names every column but the row numbers
     width = _width(header, sample)
     regular = [row for row in sample if not row.delimiter or len(row.cells) <= width] or sample
-    table = [[row.cell(at).strip() for row in regular] for at in range(width)]
     names = [normalise_name(cell) for cell in header]
-    columns = [_column_stats(cells) for cells in table]
+    columns = [_column_stats([row.cell(at).strip() for row in regular]) for at in range(width)]
     first_row = header or next((row.cells for row in rows if len(row.cells) > 1), rows[0].cells)
 
     texts, labels = (
         _by_name(names, columns, usual)
         if requested is None
         else select_columns(name, requested, first_row, is_header=bool(header))
-        for requested, usual in ((text_column, _TEXT), (label_column, _LABEL))
+        for requested, usual in ((chosen.text, _TEXT), (chosen.label, _LABEL))
     )
-    if label_column is None:
+    if chosen.label is None:
         labels = [at for at in labels if [at] != texts]
-    elif text_column is None:
+    elif chosen.text is None:
         texts = [at for at in texts if [at] != labels]
-    more = _numbered_labels(names, columns, labels) if label_column is None else []
+    more = _numbered_labels(names, columns, labels) if chosen.label is None else []
     labels = more[:1] or labels
-    unassigned = [
-        at for at in range(width) if at not in texts + labels + more and columns[at].filled
-    ]
-    by_content = bool(header) and not (texts and labels) and not (text_column or label_column)
+    assigned = texts + labels + more
+    unassigned = [at for at in range(width) if at not in assigned and columns[at].filled]
+    by_content = bool(header) and not (texts and labels) and not any(chosen)
     texts = texts or _text_like(columns, unassigned)
     labels = labels or _label_like(columns, [at for at in unassigned if at not in texts])
 
-    empty = [
-        at for at, n in enumerate(names) if not columns[at].filled and _is_known(n, _TEXT + _LABEL)
-    ]
+    empty = [at for at, n in enumerate(names) if not columns[at].filled and _is_known(n, _ANY)]
     if empty and not (texts and labels):
         raise BitlexError(f"{name}: the column {quoted(header[empty[0]])} is empty")
     has_title_column = not header and (labels, texts) == ([0], [1, 2]) and not columns[0].alphabetic
     if len(labels) != 1 or not (len(texts) == 1 or has_title_column) or texts == labels:
         raise _ambiguous(name, first_row)
-    if (
-        labels[0] in unassigned
-        and columns[labels[0]].is_id
-        and columns[texts[0]].distinct < _DISTINCT_TEXTS
-    ):
+    is_id = labels[0] in unassigned and columns[labels[0]].is_id
+    if is_id and columns[texts[0]].distinct < _DISTINCT_TEXTS:
         raise _ambiguous(name, first_row)  # ids and labels, with no text
     layout = Layout(start, width, tuple(texts), labels[0], tuple(more[1:]))
     if not header:
@@ -159,9 +168,7 @@ def could_be_labels(cells: list[str]) -> bool:
 
 
 def _is_known(name: str, patterns: tuple[str, ...]) -> bool:
-    return len(name.split()) <= NAME_WORDS and any(
-        re.fullmatch(pattern, name) for pattern in patterns
-    )
+    return len(name.split()) <= NAME_WORDS and any(re.fullmatch(p, name) for p in patterns)
 
 
 def _numbered_labels(names: list[str], columns: list[_ColumnStats], named: list[int]) -> list[int]:
@@ -181,14 +188,12 @@ def _named_header(rows: list[Row], requested_names: list[str]) -> int:
             continue
         requested = bool(requested_names) and all(name in names for name in requested_names)
         text, label = (any(_is_known(name, kind) for name in names) for kind in (_TEXT, _LABEL))
-        automatic = all(re.fullmatch(_GENERATED_NAME, name) for name in names if name) and any(
-            names
-        )
-        score = 3 * requested + text + label + 2 * automatic
+        generated = any(names) and all(re.fullmatch(_GENERATED_NAME, n) for n in names if n)
+        score = 3 * requested + text + label + 2 * generated
         if score == 1:
             # "question" and "text" are also labels, but then they come again.
             below = [other for other in rows[index + 1 :] if other.cells != row.cells]
-            known = [at for at, name in enumerate(names) if _is_known(name, _TEXT + _LABEL)]
+            known = [at for at, name in enumerate(names) if _is_known(name, _ANY)]
             recurs = any(other.cell(at) == row.cells[at] for at in known for other in below)
             first = not any(_same_shape(above, row) for above in rows[:index])
             score = first and not recurs and all(map(is_name, row.cells))
@@ -219,13 +224,11 @@ def _unnamed_header(name: str, rows: list[Row], layout: Layout, text: _ColumnSta
     if named and has_letters(label) and not has_letters("".join(labels)):
         return index + 1  # a word over class numbers leaves no doubt
     is_short = len(first.cell(at).split()) <= text.words / 2 and 2 * len(labels) <= labels.total()
-    is_question = label.endswith(("?", ":")) and not any(
-        other.endswith(("?", ":")) for other in labels
-    )
+    is_question = label.endswith(_PROMPT) and not any(other.endswith(_PROMPT) for other in labels)
     others = set(range(layout.width)) - {*layout.texts, layout.label}
     if not (
         (named and is_short)
-        or is_question  # a form's questions
+        or is_question
         or any(_is_above_numbers(first, below[:SAMPLE], column) for column in others)
         or first.cells == [str(n) for n in range(len(first.cells))]
     ):
@@ -297,15 +300,13 @@ def _text_like(columns: list[_ColumnStats], unassigned: list[int]) -> list[int]:
 
 
 def _label_like(columns: list[_ColumnStats], unassigned: list[int]) -> list[int]:
-    unassigned = _full(columns, unassigned)
-    unassigned = [
-        at
-        for at in unassigned
-        if columns[at].distinct < _DISTINCT_LABELS or columns[at].filled < _FEW_ROWS
+    repeats = [column.distinct < _DISTINCT_LABELS for column in columns]
+    found = [
+        at for at in _full(columns, unassigned) if repeats[at] or columns[at].filled < _FEW_ROWS
     ]
-    unassigned = [at for at in unassigned if not columns[at].is_id] or unassigned
-    varied = [at for at in unassigned if not columns[at].constant] or unassigned
-    return [at for at in varied if columns[at].distinct < _DISTINCT_LABELS] or varied
+    found = [at for at in found if not columns[at].is_id] or found
+    found = [at for at in found if not columns[at].constant] or found
+    return [at for at in found if repeats[at]] or found
 
 
 def _ambiguous(name: str, first_row: list[str]) -> BitlexError:

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from bitlex.atomic import StrPath
 from bitlex.errors import quoted, warn
 from bitlex_files.opening import Source
-from bitlex_files.opening.paths import is_data
 from bitlex_files.rows.headers import HELD_OUT
 
 _TRAINING = re.compile(r"(?<![a-z])train(ing)?(?![a-z])", re.I)
@@ -16,7 +15,7 @@ _TABLES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx")
 
 def is_folder_tree(members: list[Source]) -> bool:
     """Tells whether most files are single texts inside folders, and not sets of examples."""
-    data = list(filter(is_data, members))
+    data = [source for source in members if source.is_data]
     tables = sum(s.file_name.endswith(_TABLES) or b"__label__" in s.head[:1000] for s in data)
     documents = [source for source in data if "/" in source.relative]
     wrapped = len({tuple(_folders(source)) for source in documents}) == 1
@@ -36,7 +35,7 @@ def by_folder(path: StrPath, members: list[Source]) -> Iterator[tuple[Source, st
     for source in members:
         label = "".join(_folders(source)[depth : depth + 1])
         # Among a label's texts, notice.txt is one of them and an empty file counts as skipped.
-        if is_data(source) or (label and not source.file_name.startswith("readme")):
+        if source.is_data or (label and not source.file_name.startswith("readme")):
             yield source, unicodedata.normalize("NFC", label)  # macOS decomposes names
 
 
@@ -46,7 +45,7 @@ def _folders(source: Source) -> list[str]:
 
 def _label_depth(members: list[Source]) -> int:
     """Returns the depth of the labels' folders, which is where the paths diverge."""
-    paths = [folders for folders in map(_folders, filter(is_data, members)) if folders]
+    paths = [folders for source in members if source.is_data and (folders := _folders(source))]
     last = max(map(len, paths), default=1) - 1
     parted = (i for i in range(last) if len({"".join(path[i : i + 1]) for path in paths}) > 1)
     return next(parted, last)

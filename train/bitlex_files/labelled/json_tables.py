@@ -5,15 +5,14 @@ from typing import Any
 
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex_files.labelled.cells import INDICATORS, ITEM_JOINER
-from bitlex_files.labelled.columns import has_text_and_label, is_text_name
+from bitlex_files.labelled.columns import Table, has_text_and_label, is_text_name
 from bitlex_files.opening import Source
 from bitlex_files.rows.delimited import Row, check_width
 from bitlex_files.rows.headers import is_name
 from bitlex_files.rows.json_values import MAX_DEPTH, check_depth, encodable, json_values
 
 
-def json_table(source: Source, requested: list[str]) -> tuple[list[Row], bool, str]:
-    """Returns the rows, whether the first is a header, and their unit: "line" or "record"."""
+def json_table(source: Source, requested: list[str]) -> Table:
     records = list(json_values(source))
     unit = "line"
     if len(records) == 1:
@@ -21,7 +20,8 @@ def json_table(source: Source, requested: list[str]) -> tuple[list[Row], bool, s
         records = list(enumerate(_unwrapped(source.name, records[0][1], requested, 0), 1))
     if all(isinstance(record, list) for _, record in records):
         check_width(source.name, max((len(record) for _, record in records), default=0))
-        return [Row(n, [_cell(value) for value in record]) for n, record in records], False, unit
+        rows = [Row(n, [_cell(value) for value in record]) for n, record in records]
+        return Table(source.name, rows, unit)
     flat = []
     for number, record in records:
         if not isinstance(record, dict | None):
@@ -33,7 +33,7 @@ def json_table(source: Source, requested: list[str]) -> tuple[list[Row], bool, s
     keys = list(dict.fromkeys(key for _, fields in flat for key in fields))
     check_width(source.name, len(keys))
     rows = [Row(number, [fields.get(key, "") for key in keys]) for number, fields in flat]
-    return ([Row(0, keys), *rows] if keys else []), True, unit
+    return Table(source.name, [Row(0, keys), *rows] if keys else [], unit, has_header=True)
 
 
 def _unwrapped(name: str, value: Any, requested: list[str], depth: int) -> list[Any]:

@@ -53,9 +53,7 @@ def find_one_hot(
     elif normalise_name(label_column) in map(normalise_name, top.cells):
         return None
     else:
-        columns = [
-            select_columns(name, requested, top.cells)[0] for requested in label_column.split(",")
-        ]
+        columns = [select_columns(name, each, top.cells)[0] for each in label_column.split(",")]
     names = [top.cell(at).strip() for at in columns]
     prefixes = {found[0] if (found := _PREFIX.match(label)) else "" for label in names}
     start = len(prefixes.pop()) if len(prefixes) == 1 else 0

@@ -11,7 +11,6 @@ from bitlex.errors import BitlexError, quoted, warn
 from bitlex_files.labelled.cells import split
 from bitlex_files.labelled.examples import Entry
 from bitlex_files.opening import Source
-from bitlex_files.opening.paths import is_data
 from bitlex_files.rows.json_values import encodable, is_json, json_values, member
 from bitlex_files.rows.yaml_nodes import yaml_documents
 
@@ -46,7 +45,7 @@ def project_files(path: str, sources: list[Source]) -> list[Source]:
         return []
     training = [source for source in found if not _TESTS.search(source.relative)] or found
     # Stories, rules, the domain and the settings hold no examples.
-    quiet = {s.name for s in sources if _is_yaml(s) or not is_data(s)} - {s.name for s in found}
+    quiet = {s.name for s in sources if _is_yaml(s) or not s.is_data} - {s.name for s in found}
     quiet.update(source.name for source in training)
     if others := [source.relative for source in sources if source.name not in quiet]:
         warn(
@@ -65,9 +64,8 @@ def _has_nlu(source: Source) -> bool:
 
 
 def _is_yaml(source: Source) -> bool:
-    if source.kind or not (
-        source.file_name.endswith((".yml", ".yaml")) or _NLU.search(source.start)
-    ):
+    named = source.file_name.endswith((".yml", ".yaml"))
+    if source.kind or not (named or _NLU.search(source.start)):
         return False
     first = next((line for line in source.first_lines if not line.lstrip().startswith("#")), "---")
     return _KEY.match(first) is not None

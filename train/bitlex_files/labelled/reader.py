@@ -1,38 +1,24 @@
 """Reads labelled texts: tables, JSON, fastText, Rasa, Dialogflow, or a folder for each label."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError
 from bitlex_files.labelled import lines, rasa
+from bitlex_files.labelled.columns import Columns, Table
 from bitlex_files.labelled.dialogflow import dialogflow_entries, is_dialogflow
 from bitlex_files.labelled.examples import Entry, Examples, collect
 from bitlex_files.labelled.folders import by_folder, is_folder_tree
 from bitlex_files.labelled.json_tables import json_table
 from bitlex_files.labelled.tables import table_entries
 from bitlex_files.opening import Source, sources
-from bitlex_files.opening.paths import is_data
 from bitlex_files.rows.headers import HELD_OUT
 from bitlex_files.rows.json_values import is_json
-from bitlex_files.rows.workbook import is_workbook, table_rows
+from bitlex_files.rows.workbook import table_rows
 
 __all__ = ["Examples", "read_labelled"]
 
 _SAMPLE = 200  # lines that show the format
-
-
-class _Columns(NamedTuple):
-    """The user chose these columns, by name or number."""
-
-    text: str | None
-    label: str | None
-
-    def refuse(self, name: str, found: str) -> None:
-        if self != (None, None):
-            raise BitlexError(
-                f"{name}: --text-column and --label-column expect a table, found {found}"
-            )
 
 
 def read_labelled(
@@ -53,16 +39,16 @@ def read_labelled(
 
     Raises BitlexError also where the columns leave a doubt, and past a limit.
     """
-    entries = _entries(path, _Columns(text_column, label_column), encoding, multi_label)
+    entries = _entries(path, Columns(text_column, label_column), encoding, multi_label)
     return collect(str(path), entries, multi_label)
 
 
 def _entries(
-    path: StrPath, columns: _Columns, encoding: str | None, multi_label: bool | None
+    path: StrPath, columns: Columns, encoding: str | None, multi_label: bool | None
 ) -> Iterator[Entry]:
     # Each is read whole first, so that a file past a limit is refused before its rows fill memory.
     found = sources(path, encoding=encoding)
-    members = [s if s.kind and not is_workbook(s) else s.in_memory() for s in found]
+    members = [s if s.kind and not s.is_workbook else s.in_memory() for s in found]
     if is_dialogflow(members):
         columns.refuse(str(path), "a Dialogflow export")
         yield from dialogflow_entries(str(path), members)
@@ -75,7 +61,7 @@ def _entries(
         for source, folder in by_folder(path, members):
             yield Entry(source.name, source.text() if folder and not source.kind else "", (folder,))
     else:
-        for source in _one_set(path, list(filter(is_data, members))):
+        for source in _one_set(path, [source for source in members if source.is_data]):
             yield from _file(source, columns, multi_label)
 
 
@@ -88,12 +74,11 @@ def _one_set(path: StrPath, members: list[Source]) -> list[Source]:
     return members
 
 
-def _file(source: Source, columns: _Columns, multi_label: bool | None) -> Iterator[Entry]:
-    has_header, unit = False, "line"
+def _file(source: Source, columns: Columns, multi_label: bool | None) -> Iterator[Entry]:
     first = source.first_lines[:_SAMPLE]
     tagged = lines.count_tagged(first)
-    if is_workbook(source):
-        rows, unit = list(table_rows(source)), "row"
+    if source.is_workbook:
+        table = Table(source.name, list(table_rows(source)), "row")
     elif source.kind or (source.is_markup and not tagged):
         found = source.kind or "HTML or XML; save it as CSV or .xlsx"
         raise BitlexError(f"{source.name}: expected labelled texts, found {found}")
@@ -101,7 +86,7 @@ def _file(source: Source, columns: _Columns, multi_label: bool | None) -> Iterat
         columns.refuse(source.name, "Rasa's training data")
         return rasa.rasa_entries(source)
     elif is_json(source):
-        rows, has_header, unit = json_table(source, [name for name in columns if name])
+        table = json_table(source, [name for name in columns if name])
     elif 2 * tagged >= len(first) > 0:
         columns.refuse(source.name, "fastText's __label__ lines")
         return lines.tagged_entries(source, keep_untagged=bool(multi_label))
@@ -109,9 +94,5 @@ def _file(source: Source, columns: _Columns, multi_label: bool | None) -> Iterat
         columns.refuse(source.name, "a number and a text on each line")
         return lines.numbered_entries(source)
     else:
-        rows = list(table_rows(source))
-    if not rows:
-        return iter(())
-    return table_entries(
-        source.name, unit, rows, *columns, has_header=has_header, multi_label=multi_label
-    )
+        table = Table(source.name, list(table_rows(source)), "line")
+    return table_entries(table, columns, multi_label) if table.rows else iter(())

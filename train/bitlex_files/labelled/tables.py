@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex_files.labelled.cells import ITEM_JOINER, TAG, read_cells
-from bitlex_files.labelled.columns import SAMPLE, Layout, find_layout
+from bitlex_files.labelled.columns import SAMPLE, Columns, Layout, Table, find_layout
 from bitlex_files.labelled.examples import Entry
 from bitlex_files.labelled.one_hot import OneHot, find_one_hot
 from bitlex_files.rows.delimited import Row
@@ -13,33 +13,23 @@ from bitlex_files.rows.delimited import Row
 _TOTAL = re.compile(r"(grand )?(total|sum|summe|gesamt):?", re.I)
 
 
-def table_entries(
-    name: str,
-    unit: str,
-    rows: list[Row],
-    text_column: str | None,
-    label_column: str | None,
-    *,
-    has_header: bool,
-    multi_label: bool | None,
-) -> Iterator[Entry]:
-    """Yields each row's entry. `unit` names a row in messages."""
-    if one_hot := find_one_hot(name, rows, label_column, multi_label):
-        return _one_hot_entries(name, unit, rows[one_hot.header :], one_hot, text_column)
-    layout = find_layout(name, rows, text_column, label_column, has_header=has_header)
-    return _column_entries(name, unit, rows, layout)
+def table_entries(table: Table, columns: Columns, multi_label: bool | None) -> Iterator[Entry]:
+    if one_hot := find_one_hot(table.name, table.rows, columns.label, multi_label):
+        return _one_hot_entries(table, one_hot, columns.text)
+    return _column_entries(table, find_layout(table, columns))
 
 
-def _column_entries(name: str, unit: str, rows: list[Row], layout: Layout) -> Iterator[Entry]:
+def _column_entries(table: Table, layout: Layout) -> Iterator[Entry]:
+    rows = table.rows
     header = rows[layout.start - 1].cells if layout.start else None
     data = [row for row in rows[layout.start :] if row.cells != header]  # joined files repeat it
     known = {row.cell(layout.label) for row in data if len(row.cells) <= layout.width}
     if _is_total(data, layout):
-        warn(f"{name}, {unit} {data.pop().line}: left out a row of totals")
+        warn(f"{table.where(data.pop())}: left out a row of totals")
     repaired = []
     for index, row in enumerate(data):
         if _is_wider(row, layout.width):
-            repaired.append(f"{name}, {unit} {row.line}")
+            repaired.append(table.where(row))
             data[index] = _rejoined(repaired[-1], row, layout, known)
     if repaired:
         warn(
@@ -48,9 +38,9 @@ def _column_entries(name: str, unit: str, rows: list[Row], layout: Layout) -> It
         )
     columns = layout.label, *layout.more_labels
     cells = [ITEM_JOINER.join(map(row.cell, columns)) for row in data]
-    parsed = read_cells(name, cells)
+    parsed = read_cells(table.name, cells)
     for row, cell in zip(data, cells, strict=True):
-        where = f"{name}, {unit} {row.line}"
+        where = table.where(row)
         text = " ".join(filter(None, (row.cell(at).strip() for at in layout.texts)))
         if text.startswith(TAG) and cell.startswith(TAG):
             raise BitlexError(
@@ -60,26 +50,24 @@ def _column_entries(name: str, unit: str, rows: list[Row], layout: Layout) -> It
             yield Entry(where, one, *parsed[cell])
 
 
-def _one_hot_entries(
-    name: str, unit: str, rows: list[Row], one_hot: OneHot, text_column: str | None
-) -> Iterator[Entry]:
-    header, width = rows[0], len(rows[0].cells)
-    data = [row for row in rows if row.cells != header.cells]
+def _one_hot_entries(table: Table, one_hot: OneHot, text_column: str | None) -> Iterator[Entry]:
+    header = table.rows[one_hot.header]
+    width = len(header.cells)
+    data = [row for row in table.rows[one_hot.header :] if row.cells != header.cells]
     # Once blanked, the labels' columns cannot be taken for the text.
     blanked = [
         row._replace(cells=["" if at in one_hot.names else c for at, c in enumerate(row.cells)])
         for row in data[:: 1 + len(data) // SAMPLE]
     ]
-    any_label = header.cell(min(one_hot.names))
-    layout = find_layout(name, [header, *blanked], text_column, any_label, has_header=True)
+    columns = Columns(text_column, header.cell(min(one_hot.names)))  # any label's column will do
+    layout = find_layout(table._replace(rows=[header, *blanked], has_header=True), columns)
     for row in data:
-        where = f"{name}, {unit} {row.line}"
+        where = table.where(row)
         if _is_wider(row, width):
             raise BitlexError(f"{where}: expected {width} cells, found {len(row.cells)}")
         labels = tuple(one_hot.labels(where, row))
-        yield from (
-            Entry(where, text, labels) for text in row.cell(layout.texts[0]).split(ITEM_JOINER)
-        )
+        for text in row.cell(layout.texts[0]).split(ITEM_JOINER):
+            yield Entry(where, text, labels)
 
 
 def _is_wider(row: Row, width: int) -> bool:

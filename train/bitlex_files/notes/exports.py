@@ -48,9 +48,7 @@ class Exports:
             raise BitlexError(f"{name}: expected records with the key {keys}, found none")
         if not known:
             items = top[0] if len(top) == 1 and isinstance(top[0], list) else top
-            records = [
-                ("\n".join(text for _, text in _strings(name, item)), False) for item in items
-            ]
+            records = [("\n".join(s for _, s in _strings(name, item)), False) for item in items]
             if any(text for text, _ in records):
                 warn(
                     f'{name}: found no "title", "text" or like key, so indexed every value; '
@@ -160,7 +158,8 @@ def _strings(name: str, value: Any, key: str = "", depth: int = 0) -> Iterator[t
             yield from _strings(name, item, _name(inner), depth + 1)
     elif isinstance(value, str) and (key in _TEXT_KEYS or not _BASE64.match(value)):
         text = _plain(f"<p>{value}" if key.endswith("html") else value)
-        yield from [(key, text)] if text else ()
+        if text:
+            yield key, text
 
 
 def _field(record: dict[str, Any] | str, key: str) -> str:

@@ -1,7 +1,6 @@
 """Lists the files in a path: all of them, or those that hold text or data."""
 
 import os
-import re
 from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
 
@@ -10,8 +9,6 @@ from bitlex.errors import BitlexError, printable, warn
 from bitlex_files.opening.archives import ALLOWANCE, Unpacker, is_hidden
 from bitlex_files.opening.decoding import check_encoding
 from bitlex_files.opening.source import Source
-
-_NOTICE = re.compile(r"(read_?me|licen[cs]e|copying|notice|citation|changelog)(\.\w+)?")
 
 
 def sources(
@@ -62,15 +59,10 @@ def only_text(path: StrPath, found: Iterable[Source]) -> Iterator[Source]:
         warn(f"left out {len(others)} file(s) that are not text; the first, {name}, is {kind}")
 
 
-def is_data(source: Source) -> bool:
-    """Tells data from the empty files, read-me and licence that come with it."""
-    return not (source.relative and (source.is_blank or _NOTICE.fullmatch(source.file_name)))
-
-
 def data_sources(path: StrPath, encoding: str | None) -> Generator[Source, None, None]:
     """Yields the `sources` that are data. Raises BitlexError if there is none."""
     source = None
-    for source in filter(is_data, sources(path, encoding=encoding)):
+    for source in (found for found in sources(path, encoding=encoding) if found.is_data):
         yield source
     if source is None:
         raise BitlexError(f"{path}: expected data in it, found only empty files and notices")

@@ -46,6 +46,7 @@ _SIGNATURES = {
     b"\xba\x16\x4f\x2f": FASTTEXT,
 }
 _SIGNATURE = re.compile(b"|".join(map(re.escape, _SIGNATURES)))
+_NOTICE = re.compile(r"(read_?me|licen[cs]e|copying|notice|citation|changelog)(\.\w+)?")
 
 
 @dataclass
@@ -111,6 +112,15 @@ class Source:
         return len(self.head) < HEAD and not self.kind and not self.start
 
     @property
+    def is_workbook(self) -> bool:
+        return self.kind == SPREADSHEET
+
+    @property
+    def is_data(self) -> bool:
+        """Whether it is data, and not an empty file, read-me or licence that comes with data."""
+        return not (self.relative and (self.is_blank or _NOTICE.fullmatch(self.file_name)))
+
+    @property
     def size(self) -> int:
         """The size in bytes, or 0 where that is not known."""
         return self.file.stat().st_size if self.file else 0
@@ -141,16 +151,14 @@ class Source:
         """Yields the text in chunks, cut anywhere. `newline` is as for `open`."""
         if self.kind:
             raise BitlexError(f"{self.name}: expected text, found {self.kind}")
-        pieces = decoded(
-            self.stream,
-            self.name,
-            self.codec,
-            is_guess=not self.encoding,
-            size=_PIECE,
-            newline=newline,
-            report=self.report,
+        return filter(None, self.decode(self.stream, self.codec, newline))
+
+    def decode(self, stream: IO[bytes], codec: str, newline: str | None) -> Iterator[str]:
+        """Decodes some of this file's bytes, with warnings in its name."""
+        name, guess = self.name, not self.encoding
+        return decoded(
+            stream, name, codec, is_guess=guess, size=_PIECE, newline=newline, report=self.report
         )
-        return filter(None, pieces)
 
     def text(self) -> str:
         """Returns all the text, up to the limit of `read`."""

@@ -117,9 +117,8 @@ def _unquoted_tsv(
     number, warned = 1, False
     for cells, consumed in records:
         if len(consumed) == 1:
-            as_lines = (
-                stray > quoted and '"' in consumed[0] and consumed[0].count("\t") < len(cells)
-            )
+            line = consumed[0]
+            as_lines = stray > quoted and '"' in line and line.count("\t") < len(cells)
         else:
             both_fit = all(line.count("\t") + 1 == width for line in consumed if line)
             as_lines = both_fit and stray > 0
@@ -189,9 +188,7 @@ def _usual_width(sample: list[_Record]) -> int:
 
 def _consistency(sample: list[_Record]) -> float:
     """Scores how consistently a delimiter splits the sample into rows of one width, from 0."""
-    sample = [
-        (cells, consumed) for cells, consumed in sample if not cells[0].startswith("#")
-    ] or sample
+    sample = [(cells, lines) for cells, lines in sample if not cells[0].startswith("#")] or sample
     widths = [len(cells) for cells, _ in sample]
     titles = next((index for index, width in enumerate(widths[:_TITLE_LINES]) if width > 1), 0)
     split = sum(width > 1 for width in widths)

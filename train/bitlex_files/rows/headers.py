@@ -23,9 +23,8 @@ def select_columns(
 ) -> list[int]:
     """Finds the columns with this name, or else this number from 1, or raises BitlexError."""
     for spelling in (str.strip, normalise_name) if is_header else ():
-        if found := [
-            at for at, cell in enumerate(cells) if spelling(cell) == spelling(requested) != ""
-        ]:
+        name = spelling(requested)
+        if name and (found := [at for at, cell in enumerate(cells) if spelling(cell) == name]):
             return found
     if re.fullmatch(r" *[0-9]{1,6} *", requested) and 1 <= int(requested) <= len(cells):
         return [int(requested) - 1]

@@ -8,7 +8,6 @@ from typing import Any
 
 from bitlex.errors import BitlexError, printable, warn
 from bitlex_files.opening import Source
-from bitlex_files.opening.source import SPREADSHEET
 from bitlex_files.rows.delimited import Row, check_width, read_rows
 from bitlex_files.rows.headers import HELD_OUT
 
@@ -16,13 +15,9 @@ MAX_ROWS = 1 << 20  # Excel's own; openpyxl makes up every row before one that c
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
 
 
-def is_workbook(source: Source) -> bool:
-    return source.kind == SPREADSHEET
-
-
 def table_rows(source: Source) -> Iterator[Row]:
     """Returns the rows of a workbook or of delimited text."""
-    if is_workbook(source):
+    if source.is_workbook:
         return iter(_workbook_rows(source))
     return read_rows(source.lines(), source.name)
 

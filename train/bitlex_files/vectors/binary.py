@@ -9,8 +9,7 @@ import numpy as np
 
 from bitlex.errors import BitlexError
 from bitlex_files.opening import Source
-from bitlex_files.opening.decoding import decoded
-from bitlex_files.opening.source import BLOCK, is_binary
+from bitlex_files.opening.source import is_binary
 from bitlex_files.vectors.batches import MAX_KEY, Batch, check_dim, count_mismatch
 from bitlex_files.vectors.text import HEADER, count_numbers
 
@@ -93,9 +92,8 @@ def _key_end(data: bytes, first: int, width: int) -> int:
     """
     space = first
     while space < min(len(data) - width, first + _KEY_BYTES):
-        if not data[space + 4 : space + 1 + min(width, _CHECKED) : 4].translate(
-            None, _USUAL_EXPONENTS
-        ):
+        exponents = data[space + 4 : space + 1 + min(width, _CHECKED) : 4]
+        if not exponents.translate(None, _USUAL_EXPONENTS):
             return space
         word = _NEXT_WORD.match(data, space + 1)
         if not word or "\ufffd" in word[0].decode(errors="replace"):
@@ -112,13 +110,5 @@ def _decoded(source: Source, keys: list[bytes], positions: range) -> list[str]:
             f"{source.name}, row {position}: expected a key, found binary data; the header's "
             "dimensions are wrong or the file is damaged"
         )
-    pieces = decoded(
-        io.BytesIO(joined),
-        source.name,
-        source.encoding or "utf-8",
-        is_guess=False,
-        size=BLOCK,
-        newline="",
-        report=source.report,
-    )
+    pieces = source.decode(io.BytesIO(joined), source.encoding or "utf-8", newline="")
     return "".join(pieces).split(" \n")[:-1]

@@ -136,11 +136,8 @@ def _holds_numbers(key: str, fields: list[str]) -> bool:
 def _row_error(line: str, dim: int) -> str:
     fields = _FIELD.findall(line)
     numbers = count_numbers(line)
-    if (
-        len(fields) == dim + 1
-        and numbers < dim
-        and (numbers < dim - 1 or re.search(r"\d", fields[1]))
-    ):
+    is_complete = len(fields) == dim + 1
+    if is_complete and numbers < dim and (numbers < dim - 1 or re.search(r"\d", fields[1])):
         return f"expected a number after {quoted(fields[0])}, found {quoted(fields[-numbers - 1])}"
     if numbers == dim:
         return f"expected one key and {dim} numbers, found {len(fields)} fields: {quoted(line)}"
