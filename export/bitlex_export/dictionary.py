@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import chain, pairwise
 from typing import Any
@@ -17,13 +17,8 @@ from bitlex.strings import Strings
 
 _WORD = re.compile(r" ?[^\W\d_]+| ?.", re.S)
 _PIECES, _LONGEST = 1 << 16, 255  # as a token has 16 bits, and a meaning's length 8
-_JOINS = (
-    1000,
-    200,
-    50,
-    20,
-    12,
-)  # counts, in rounds. A rarer pair costs more as a piece than it saves
+# The least count of a pair in each round. A rarer pair costs more as a piece than it saves.
+_JOINS = (1000, 200, 50, 20, 12)
 _FRAGMENTS, _FRAGMENT_LENGTHS = 6000, range(2, 8)  # of which the rarest words are spelt
 
 
@@ -74,15 +69,14 @@ def _pieces(counts: Counter[str]) -> set[str]:
     characters = set(chain.from_iterable(counts))
     room = _PIECES - _FRAGMENTS - len(characters)
     whole = [word for word, count in counts.most_common(room) if count > 2]
-    fragments = Counter(_fragments(counts.keys() - whole))
+    fragments = Counter(
+        word[at : at + size]
+        for word in counts.keys() - whole
+        for size in _FRAGMENT_LENGTHS
+        for at in range(len(word) - size + 1)
+    )
     best = sorted(fragments, key=lambda piece: (-fragments[piece] * (len(piece) - 1), piece))
     return {*characters, *whole, *(p for p in best[:_FRAGMENTS] if fragments[p] > 2)}
-
-
-def _fragments(words: Iterable[str]) -> Iterator[str]:
-    return (
-        w[at : at + n] for w in words for n in _FRAGMENT_LENGTHS for at in range(len(w) - n + 1)
-    )
 
 
 def _spelt(word: str, pieces: set[str]) -> list[str]:

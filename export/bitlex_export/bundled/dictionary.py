@@ -97,9 +97,7 @@ def make(path: Path, sources: Sources) -> None:
             senses[word].append(number)
     frequencies = Frequencies(sources.wordnet)
     for word, numbers in senses.items():
-        numbers.sort(
-            key=lambda number: frequencies.rank(word, meanings[number], number >= in_wordnets)
-        )
+        numbers.sort(key=lambda n: frequencies.rank(word, meanings[n], n >= in_wordnets))
     about = {"licence": LICENCE, "credit": CREDIT}
     familiarity = _familiarity(senses, len(meanings), language)
     blx.write(path, dictionary.sections(meanings, senses, familiarity, about))
@@ -134,13 +132,10 @@ def _synsets(entries: Iterable[Entry]) -> list[Meaning]:
 def _general(synsets: Iterable[Meaning], language: Language) -> Iterator[Meaning]:
     """Drop Latin names, and the species that only specialists know."""
     for meaning in synsets:
-        known = [language.row(word) is not None for word in meaning.words]
-        latin = [bool(_LATIN.fullmatch(word)) for word in meaning.words]
-        if any(known) or not any(latin):
-            words = (
-                w for w, k, name in zip(meaning.words, known, latin, strict=True) if k or not name
-            )
-            yield meaning._replace(words=tuple(words))
+        known = {word for word in meaning.words if language.row(word) is not None}
+        words = tuple(word for word in meaning.words if word in known or not _LATIN.fullmatch(word))
+        if known or words == meaning.words:
+            yield meaning._replace(words=words)
 
 
 def _names(synsets: Iterable[Meaning], covered: set[str], language: Language) -> Iterator[Meaning]:
@@ -189,10 +184,8 @@ def _from_wiktionary(
             quota = _WIKTIONARY_SENSES * definitions.keys().isdisjoint(lemmas)
         if taken[word, part] < quota and len(definition) <= _WIKTIONARY_LENGTH:
             taken[word, part] += 1
-            if all(
-                overlap(definition, other) < _DUPLICATE_OVERLAP
-                for other in definitions.get(word, ())
-            ):
+            others = definitions.get(word, ())
+            if all(overlap(definition, other) < _DUPLICATE_OVERLAP for other in others):
                 yield meaning._replace(definition=_like_wordnet(definition, definitions))
 
 

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 import bitlex
+from bitlex.arrays import Codes, Ints
 from bitlex.stack import Stack
 from bitlex.table import stack_of
 from bitlex_export import pipeline
@@ -39,7 +40,7 @@ _GLOSSARY_REPEATS = 60  # as text, so that it outweighs what "uber" or "thx" mea
 _REDEFINED = {"omg"}  # where even that does not, only the definition gives the code
 _LISTING_BONUS = 2  # times its count, for each dictionary that lists a word
 _MIN_LISTINGS = 3  # of a word that the corpus lacks
-EVERYDAY_WORDS, NEIGHBOURS = 20_000, 5
+_EVERYDAY_WORDS, _NEIGHBOURS = 20_000, 5
 
 
 def make(work: Path, sources: Sources, progress: Progress) -> None:
@@ -88,9 +89,7 @@ def _choose_words(source: Path, target: Path, listings: Counter[str]) -> None:
 def _missing_words(entries: list[list[Entry]], listings: Counter[str]) -> list[Entry]:
     """Return the senses of words that several dictionaries agree on. Mere forms can be guessed."""
     single = (entry for senses in entries for entry in senses if entry.word.isalpha())
-    common = [
-        entry for entry in single if listings[entry.word] >= _MIN_LISTINGS and not entry.lemma
-    ]
+    common = [e for e in single if listings[e.word] >= _MIN_LISTINGS and not e.lemma]
     return [entry for entry in entries[-1] if entry.word in _REDEFINED] + common
 
 
@@ -99,10 +98,14 @@ def _with_missing_words(content: TableContent, entries: list[Entry]) -> TableCon
     content = content.select(np.flatnonzero([word not in _REDEFINED for word in content.words]))
     stack = Stack(content.open())
     longer = extended(stack, missing_from(stack, entries)).content
-    everyday = longer.codes[:EVERYDAY_WORDS]
-    near = np.unique(bitlex.HammingIndex(longer.codes).search(everyday, NEIGHBOURS + 1)[1])
-    crowding = near[near >= len(content.words) + len(_REDEFINED)]
+    crowding = everyday_neighbours(longer.codes, len(content.words) + len(_REDEFINED))
     return longer.select(np.setdiff1d(np.arange(len(longer.words)), crowding))
+
+
+def everyday_neighbours(codes: Codes, first: int) -> Ints:
+    """Return the rows from `first` on that are among the nearest of an everyday word."""
+    near = bitlex.HammingIndex(codes).search(codes[:_EVERYDAY_WORDS], _NEIGHBOURS + 1)[1]
+    return np.unique(near[near >= first])
 
 
 if __name__ == "__main__":

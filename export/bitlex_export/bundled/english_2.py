@@ -8,6 +8,7 @@ All three are folders. Results stay in WORK, and a stage whose result is there i
 import os
 import sys
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -48,21 +49,16 @@ def make_words(work: Path, sources: Sources, cldr: Path, progress: Progress) -> 
     base = stack_of(bitlex.load("english-1"))
     newer, wiktionary, older = (list(read_dictionary(p, slurs=True)) for p in sources.dictionaries)
     corpus_weights = {sources.data / "sentences" / "en": _EVERYDAY_COUNT, sources.corpus: 1}
-    candidates = word_list.candidates(
-        base,
-        chain(older, newer, wiktionary),  # the first has the commonest senses first
-        list(read_dictionary(_GLOSSARY)),
-        symbols(cldr),
-        (
-            (s, corpus_weights[path])
-            for path in corpus_weights
-            for s in split_sentences(read_corpus([path], progress))
-        ),
+    sentences = (
+        (sentence, weight)
+        for path, weight in corpus_weights.items()
+        for sentence in split_sentences(read_corpus([path], progress))
     )
-    teacher = Teacher(TEACHER, work, os.cpu_count() or 1)
-    chosen, codes, weights = word_codes.encoded(
-        base, candidates, lambda texts: teacher.encode(texts, progress)
-    )
+    entries = chain(older, newer, wiktionary)  # the first has the commonest senses first
+    glossary = list(read_dictionary(_GLOSSARY))
+    candidates = word_list.candidates(base, entries, glossary, symbols(cldr), sentences)
+    teacher = partial(Teacher(TEACHER, work, os.cpu_count() or 1).encode, progress=progress)
+    chosen, codes, weights = word_codes.encoded(base, candidates, teacher)
     content = _content(base, [candidate.word for candidate in chosen], codes, weights)
     content = replace(content, ranks=np.array([candidate.rank for candidate in chosen]))
     sections = content.sections_over(base)

@@ -65,16 +65,13 @@ def _labelled(
     (senses, labels), (wordnet_senses, wordnet_labels) = map(_counts, (wiktionary, wordnets))
 
     def is_offensive(word: str) -> bool:
-        rank, in_wiktionary, in_wordnet = (
-            ranks.get(word, len(ranks)),
-            labels[word],
-            wordnet_labels[word],
-        )
-        if rank < _BOTH_FROM and in_wiktionary + in_wordnet < _COMMON_LABELS:
+        rank = ranks.get(word, len(ranks))
+        in_wiktionary, in_wordnet = labels[word], wordnet_labels[word]
+        in_both = in_wiktionary + in_wordnet
+        if rank < _BOTH_FROM and in_both < _COMMON_LABELS:
             return False
         return (
-            in_wiktionary + in_wordnet
-            >= _MIN_LABELLED_SHARE * (senses[word] + wordnet_senses[word])
+            in_both >= _MIN_LABELLED_SHARE * (senses[word] + wordnet_senses[word])
             or (rank >= _BOTH_FROM and in_wiktionary > 0 and in_wordnet > 0)
             or (rank >= _SEVERAL_FROM and in_wiktionary >= max(2, _SEVERAL_SHARE * senses[word]))
             or (rank >= _WORDNET_FROM and in_wordnet > 0)
@@ -85,9 +82,8 @@ def _labelled(
         for word, count in labels.items()
         if len(word) >= _ROOT_LETTERS and count >= max(_ROOT_LABELS, _ROOT_SHARE * senses[word])
     )
-    derived = filter(
-        re.compile(rf"^(?:{roots})|\w{{3}}(?:{roots})$").search, ranks if roots else ()
-    )
+    has_root = re.compile(rf"^(?:{roots})|\w{{3}}(?:{roots})$").search
+    derived = filter(has_root, ranks) if roots else ()
     harmless = _counts([e for e in (*wiktionary, *wordnets) if not e.lemma and not e.offensive])[0]
     return {*filter(is_offensive, labels + wordnet_labels), *derived}, set(harmless)
 

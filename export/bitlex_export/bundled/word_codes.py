@@ -12,13 +12,12 @@ import numpy as np
 
 from bitlex.arrays import Array, Codes, Floats
 from bitlex.codec import sign_code, signs, unit
-from bitlex.hamming import HammingIndex
 from bitlex.network import weighted_sum
 from bitlex.stack import Stack
 from bitlex.text.language import Language
 from bitlex.text.normalise import fold
 from bitlex.text.usage import stems
-from bitlex_export.bundled.english_1 import EVERYDAY_WORDS, NEIGHBOURS
+from bitlex_export.bundled.english_1 import everyday_neighbours
 from bitlex_export.bundled.word_list import Candidate
 from bitlex_train.numerics import ridge
 
@@ -63,8 +62,11 @@ def encoded(
             if lemma in rows and lemma != candidate.word:
                 rows[candidate.word] = rows[lemma]
                 break
-    left_out = _false_neighbours(base.language, {x: rows[x][0] for x in sorted(unexplained)})
-    left_out |= {word for word in unexplained if _is_typo(base.language, word)}
+    # The teacher knows these only by their pieces, which may put one near an everyday word.
+    doubtful, first = sorted(unexplained), base.language.count
+    all_codes = np.vstack([base.language.codes, *(rows[word][0] for word in doubtful)])
+    left_out = {doubtful[row - first] for row in everyday_neighbours(all_codes, first)}
+    left_out |= {word for word in doubtful if _is_typo(base.language, word)}
     chosen = [candidate for candidate in chosen if candidate.word not in left_out]
     codes, weights = zip(*(rows[candidate.word] for candidate in chosen), strict=True)
     return chosen, np.array(codes), np.array(weights, np.uint8)
@@ -135,13 +137,6 @@ def _is_typo(base: Language, word: str) -> bool:
     """A typo such as "peice" is better corrected than listed among a word's neighbours."""
     guess = base.guesser(word)
     return guess is not None and guess.method == "spelling" and len(word) >= _MIN_TYPO_LENGTH
-
-
-def _false_neighbours(base: Language, codes: dict[str, Codes]) -> set[str]:
-    """Return the words that the teacher's word pieces put among an everyday word's nearest."""
-    index = HammingIndex(np.vstack([base.codes, *codes.values()]))
-    nearest = np.unique(index.search(base.codes[:EVERYDAY_WORDS], NEIGHBOURS + 1)[1]) - base.count
-    return set(np.array(list(codes))[nearest[nearest >= 0]].tolist())
 
 
 def _lemmas(base: Language, candidate: Candidate) -> Iterable[str]:

@@ -21,7 +21,7 @@ from bitlex_train.corpus import stop_words
 # Chosen for the file's size, and by reading what they let in.
 _EVERY_WORD, _LISTED_WORDS = 50_000, 100_000  # of wordfreq's: all, and those in a dictionary
 _MIN_PHRASE_COUNT = 8
-_MAX_PHRASE_TOKENS = 4  # tokens
+_MAX_PHRASE_TOKENS = 4
 _EXAMPLES = 12  # sentences that are kept for a word
 _SYMBOL_RANK, _GLOSSARY_RANK = 100_000, 30_000
 _PARTICLES = frozenset(["up", "down", "out", "off", "away", "back"])
@@ -63,9 +63,7 @@ def candidates(
     ranks = {word: rank for rank, word in enumerate(wordfreq.top_n_list("en", _LISTED_WORDS))}
     words = [word for word in ranks if ranks[word] < _EVERY_WORD or word in senses]
     words = [word for word in words if base.tokenizer(word) == [word] and not _is_number(word)]
-    phrases = [
-        key for key in senses if _may_be_phrase(key.split()) or (key in chosen and " " in key)
-    ]
+    phrases = [x for x in senses if _may_be_phrase(x.split()) or (x in chosen and " " in x)]
     for form, phrase in _inflected(base, phrases, senses).items():
         senses.setdefault(form, [Entry(form, "", lemma=phrase)])
         phrases.append(form)

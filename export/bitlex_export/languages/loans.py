@@ -12,17 +12,10 @@ from collections.abc import Iterable, Iterator
 _MIN_LENGTH = 4  # characters. Shorter words sound like too many others
 _KATAKANA = re.compile(f"[ァ-ヴー]{{{_MIN_LENGTH},}}")
 # From Unicode's names for the syllables to how they sound. A small one changes the one before it.
-_SOUNDS = (
-    *(
-        ("~tu", ""),
-        ("si", "shi"),
-        ("ti", "chi"),
-        ("tu", "tsu"),
-        ("[zd]i", "ji"),
-        ("(?<![sc])hu", "fu"),
-    ),
-    *((r"\bu~", "w"), ("(?<=[hj])i~y", ""), ("[aeiou]~", "")),
-)
+_SOUNDS = {
+    "~tu": "", "si": "shi", "ti": "chi", "tu": "tsu", "[zd]i": "ji", "(?<![sc])hu": "fu",
+    r"\bu~": "w", "(?<=[hj])i~y": "", "[aeiou]~": "",
+}  # fmt: skip
 _VOWEL, _SOFT = "[aeiouy]", "(?=[eiy])"
 _R = f"r(?!{_VOWEL}|r)"
 _FINAL_E = "e[sd]?$"
@@ -70,9 +63,7 @@ def sources(words: Iterable[str], english: Iterable[str]) -> dict[str, str]:
                 for s, cost in sounds.items()
                 for n, option in enumerate(options, 1)
             )
-            sounds = {
-                sound: cost for cost, sound in sorted(longer, reverse=True) if sound in starts
-            }
+            sounds = {s: cost for cost, s in sorted(longer, reverse=True) if s in starts}
         found += [(cost, sound, source) for sound, cost in sounds.items() if cost < _MAX_COST]
     best = {sound: source for _, sound, source in sorted(found, reverse=True)}
     return {word: best[sound] for sound in by_sound if sound in best for word in by_sound[sound]}
@@ -83,9 +74,8 @@ def _pronunciations(word: str) -> Iterator[list[str]]:
     word = re.sub(r"([^aeor])\1", r"\1", word).replace("rr", "l")
     for part in _SPELLINGS.finditer(word):
         options = _PRONUNCIATIONS[(number := part.lastindex or 0) - 1]
-        is_bare = number > len(_VOWELS) and not re.match(
-            f"(?!{_FINAL_E}){_VOWEL}", word[part.end() :]
-        )
+        before_vowel = re.match(f"(?!{_FINAL_E}){_VOWEL}", word[part.end() :])
+        is_bare = number > len(_VOWELS) and not before_vowel
         yield [*(o + _EPENTHETIC.get(o, "u") for o in options), *options] if is_bare else options
 
 
@@ -93,6 +83,6 @@ def _romanised(word: str) -> str:
     """アラカルト is arakaruto, and シャワー is shawa-."""
     names = ("-" if c == "ー" else unicodedata.name(c)[len("KATAKANA LETTER ") :] for c in word)
     sound = " ".join(names).lower().replace(" small ", "~")
-    for spelt, romaji in _SOUNDS:
+    for spelt, romaji in _SOUNDS.items():
         sound = re.sub(spelt, romaji, sound)
     return sound.replace(" ", "")

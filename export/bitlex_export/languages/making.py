@@ -63,9 +63,8 @@ class PackBuilder:
         """
         words, freqs, sources = self._with_loans(frequencies)
         translator = self._translator(first := words[: size // _FIRST_BYTES])
-        known = translator.embeddings(
-            translator.initial, freqs[: len(first)], sources[: len(first)]
-        )
+        head = slice(len(first))
+        known = translator.embeddings(translator.initial, freqs[head], sources[head])
         always = np.arange(int(_ALWAYS_KEPT * len(first)) + 1)
         pack, embeddings = self._with_rules(first, known).select(always), known.select(always)
         for start in range(len(always), len(words), _BLOCK):
@@ -101,9 +100,8 @@ class PackBuilder:
         if not len(usable) or not (layer := self._table.encoder.context):
             return pack
         texts, english = texts.select(usable), english.select(usable)
-        embeddings = smoothed_over_inflections(
-            alignment.aligned(embeddings, texts, english), _inflection_pairs(pack)
-        )
+        embeddings = alignment.aligned(embeddings, texts, english)
+        embeddings = smoothed_over_inflections(embeddings, _inflection_pairs(pack))
         report = partial(self._progress, "tuning")
         return self._binarized(pack, tuning.tuned(embeddings, texts, english, layer, seed, report))
 
@@ -129,14 +127,13 @@ class PackBuilder:
         }
         words = sorted(freqs, key=freqs.__getitem__, reverse=True)
         loaned = [rows[sources[word]] if word in sources else -1 for word in words]
-        return (words, np.array([freqs[word] for word in words], np.float32), np.array(loaned))
+        return words, np.array([freqs[word] for word in words], np.float32), np.array(loaned)
 
     def _translator(self, words: list[str]) -> Translator:
         alone = self._teacher(words)
         cosines = alone[:_FUNCTION_WORDS].astype(np.float32) @ self._teacher(["and"])[0]
-        in_context = self._teacher(
-            [f"{words[cosines.argmax()]} {w}" for w in words[:_CONTEXT_WORDS]]
-        )
+        conjunction = words[cosines.argmax()]
+        in_context = self._teacher([f"{conjunction} {word}" for word in words[:_CONTEXT_WORDS]])
         self._progress("choosing words", 0)
         return Translator(alone, in_context, self._english)
 
@@ -167,22 +164,14 @@ class PackBuilder:
 
 def _inflection_pairs(pack: TableContent) -> Ints:
     """Return [pairs, 2]: the rows of words that are forms of each other."""
-    rules = [
-        *(["", *rule] for rule in pack.endings[:_RELIABLE_ENDINGS]),
-        *pack.prefixes[:_RELIABLE_PREFIXES],
-    ]
-    rows = {word: row for row, word in enumerate(pack.words)}
-    stems = (
-        (row, word[len(prefix) : len(word) - len(ending)], base)
-        for prefix, ending, base in rules
-        for word, row in rows.items()
-        if word.startswith(prefix) and word.endswith(ending)
-    )
-    pairs = [
-        (row, rows[s + base])
-        for row, s, base in stems
-        if len(s) >= SHORTEST_PART and s + base in rows
-    ]
+    endings = (["", *rule] for rule in pack.endings[:_RELIABLE_ENDINGS])
+    rows, pairs = {word: row for row, word in enumerate(pack.words)}, []
+    for prefix, ending, base in (*endings, *pack.prefixes[:_RELIABLE_PREFIXES]):
+        for word, row in rows.items():
+            if word.startswith(prefix) and word.endswith(ending):
+                stem = word[len(prefix) : len(word) - len(ending)]
+                if len(stem) >= SHORTEST_PART and stem + base in rows:
+                    pairs.append((row, rows[stem + base]))
     return np.array(pairs, int).reshape(-1, 2)
 
 

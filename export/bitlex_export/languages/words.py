@@ -1,7 +1,7 @@
 """A pack's vocabulary, from wordfreq's list and the user's sentences."""
 
 import gzip
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from importlib.resources import files
 from itertools import islice
@@ -52,9 +52,8 @@ def common_english(table: Stack, count: int) -> dict[str, float]:
 
     def is_english(rank: int, word: str, freq: float) -> bool:
         own = len(word) > 2 and max(other.get(word, 0) for other in others) < _QUOTE_RATIO * freq
-        return (
-            word.isalpha() and (rank < _TOP_RANKS or own) and table.language.row(word) is not None
-        )
+        known = word.isalpha() and table.language.row(word) is not None
+        return known and (rank < _TOP_RANKS or own)
 
     listed = enumerate(wordfreq.get_frequency_dict("en").items())
     return dict(islice((item for rank, item in listed if is_english(rank, *item)), count))
@@ -65,16 +64,14 @@ def frequencies(
 ) -> dict[str, float]:
     """Return the frequencies of normalised words. `tokens` counts the user's sentences' words."""
     listed = wordfreq.get_frequency_dict(_LISTS.get(code, code)) if has_list(code) else {}
-    merged: dict[str, float] = {}
-    counts = Counter[str]()
+    merged, counts = defaultdict[str, float](float), Counter[str]()
     for word, freq in islice(listed.items(), _LISTED):
-        key = fold(word).translate(letters)
-        merged[key] = merged.get(key, 0) + freq
+        merged[fold(word).translate(letters)] += freq
     for word, count in tokens.items():
         counts[word.translate(letters)] += count
     per_token = _CORPUS_WEIGHT / max(counts.total(), 1)
     for word, count in counts.items():  # beside a list, one occurrence may be chance
-        merged[word] = merged.get(word, 0) + (count - bool(listed)) * per_token
+        merged[word] += (count - bool(listed)) * per_token
 
     used = {word: frozenset(scripts.used_in(word)) for word in merged}
     total, by_script = sum(merged.values()), dict.fromkeys(used.values(), 0.0)
@@ -88,9 +85,8 @@ def frequencies(
             return False
         if len(word.encode()) > LONGEST_PHRASE or "".join(table.tokenizer(word)) != word:
             return False
-        borrowed = english.get(word, 0) >= merged[word] * (
-            _NOISE_RATIO if rank < _TOP_RANKS else _LOAN_RATIO
-        )
+        ratio = _NOISE_RATIO if rank < _TOP_RANKS else _LOAN_RATIO
+        borrowed = english.get(word, 0) >= ratio * merged[word]
         return counts[word] > 1 or not borrowed or table.language.row(word) is None
 
     ranked = enumerate(sorted(merged, key=merged.__getitem__, reverse=True))

@@ -20,9 +20,8 @@ class Steps(NamedTuple):
     @classmethod
     def read(cls, folder: Path) -> "Steps":
         def config(*path: str) -> Any:
-            return (
-                json.loads(file.read_bytes()) if (file := folder.joinpath(*path)).exists() else {}
-            )
+            file = folder.joinpath(*path)
+            return json.loads(file.read_bytes()) if file.exists() else {}
 
         modules = {module["type"].rpartition(".")[2]: module["path"] for module in config(_MODULES)}
         pooling = config(modules.get("Pooling", _POOLING), "config.json")
@@ -34,13 +33,8 @@ class Steps(NamedTuple):
         if prompt and not pooling.get("include_prompt", True):
             other_modules.append("pooling that leaves out the prompt")
         max_tokens = min(transformer.get("max_seq_length") or MAX_TOKENS, MAX_TOKENS)
-        return cls(
-            _mode(pooling),
-            prompt,
-            bool(transformer.get("do_lower_case")),
-            max_tokens,
-            other_modules,
-        )
+        lower_case = bool(transformer.get("do_lower_case"))
+        return cls(_mode(pooling), prompt, lower_case, max_tokens, other_modules)
 
     def prepare(self, text: str) -> str:
         return (self.prompt + text).lower() if self.lower_case else self.prompt + text

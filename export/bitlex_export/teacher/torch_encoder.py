@@ -23,9 +23,8 @@ class TorchEncoder:
         logging.disable_progress_bar()
         torch.set_num_threads(threads)
         self._model = loaded = SentenceTransformer(model, revision=revision)
-        if bfloat16 and getattr(torch.cpu, "get_capabilities", dict[str, bool])().get(
-            "avx512_bf16"
-        ):
+        capabilities = getattr(torch.cpu, "get_capabilities", dict[str, bool])
+        if bfloat16 and capabilities().get("avx512_bf16"):
             loaded.to(torch.bfloat16)
         loaded.max_seq_length = min(loaded.max_seq_length or MAX_TOKENS, MAX_TOKENS)
         prompt = loaded.prompts.get(loaded.default_prompt_name or "")

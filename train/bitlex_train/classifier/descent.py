@@ -76,15 +76,12 @@ class Learner:
         self._objective = objective_of(rows)
         self._context, self._steps = shape.context, 0
 
-        self.features, divergences = rows.features.most_frequent(
-            real, rows.targets, shape.max_features
-        )
+        features, divergences = rows.features.most_frequent(real, rows.targets, shape.max_features)
         rates = (divergences + _DIVERGENCE_FLOOR) ** settings.divergence_power
         rates *= settings.feature_learning_rate * len(real) ** _ROWS_POWER / rates.mean()
-        rates[np.isin(self.features.hashes, rows.openings)] *= (
-            settings.opening_rate**rows.opening_importance
-        )
-        self._feature_rates = rates.astype(np.float32)
+        opening_rate = settings.opening_rate**rows.opening_importance
+        rates[np.isin(features.hashes, rows.openings)] *= opening_rate
+        self.features, self._feature_rates = features, rates.astype(np.float32)
         self._accumulators = np.full(len(rates), settings.initial_accumulator, np.float32)
         self.embeddings = np.zeros((len(rates), shape.rank), np.float32)
 
@@ -105,17 +102,14 @@ class Learner:
     def run_epoch(self) -> None:
         """Make one pass over the rows, or several where they are few."""
         rng, real = self._rng, np.tile(self._real, self._passes)
-        negatives = int(self._synthetic_ratio * len(real))
-        synthetic = rng.choice(self._synthetic, negatives)
+        synthetic = rng.choice(self._synthetic, int(self._synthetic_ratio * len(real)))
         order = rng.permutation(np.concatenate([real, synthetic]))
         for batch in np.array_split(order, len(order) // _BATCH):
             self.step(batch)
             if self._steps % _AVERAGE_EVERY == 0:
                 alpha = _AVERAGE_RECENCY / (self._steps // _AVERAGE_EVERY + _AVERAGE_RECENCY - 1)
                 kernels.update_average(self._flat_mean, self._flat, alpha)
-                kernels.update_average(
-                    self._mean_embeddings.ravel(), self.embeddings.ravel(), alpha
-                )
+                kernels.update_average(self._mean_embeddings, self.embeddings, alpha)
 
     def step(self, batch: Ints) -> None:
         """Take one gradient step on these rows, with dropout."""

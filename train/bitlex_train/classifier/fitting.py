@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -37,7 +37,6 @@ class FitSettings:
     seed: int = 1
     threads: int = 1  # for the trials; the result does not depend on them
     context: bool | None = None  # whether to use the table's context layer; None to try both
-    sgd: SgdSettings = field(default_factory=SgdSettings)
 
 
 class Fitted(NamedTuple):
@@ -64,7 +63,7 @@ def fit(rows: Rows, settings: FitSettings, progress: Progress = silent) -> Fitte
 
     def learner(shape: Shape, excluded: Ints) -> Learner:
         kept = np.setdiff1d(real, excluded), np.setdiff1d(synthetic, excluded)
-        return Learner(rows, *kept, shape, settings.sgd, settings.seed)
+        return Learner(rows, *kept, shape, SgdSettings(), settings.seed)
 
     encoders = [False, True] if settings.context is None else [settings.context]
     sizes = shapes(8 * rows.words.codes.shape[1], rows.labels, settings.budget)

@@ -105,5 +105,6 @@ def adam(
 
 @compiled
 def update_average(average: Floats, latest: Floats, alpha: float) -> None:
-    for i in range(len(average)):
-        average[i] += np.float32(alpha) * (latest[i] - average[i])
+    mean, new = average.ravel(), latest.ravel()
+    for i in range(len(mean)):
+        mean[i] += np.float32(alpha) * (new[i] - mean[i])

@@ -30,8 +30,7 @@ class Multiclass:
     def logit_gradients(self, logits: Floats, batch: Ints) -> Floats:
         """Return the gradient of the summed, class-weighted cross-entropy."""
         targets = self._rows.targets[batch]
-        probs = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), _MIN_LOGIT))
-        probs /= probs.sum(axis=1, keepdims=True)
+        probs = softmax(np.maximum(logits - logits.max(axis=1, keepdims=True), _MIN_LOGIT))
         probs[np.arange(len(batch)), targets] -= 1
         return probs * self.weights[targets, None]
 

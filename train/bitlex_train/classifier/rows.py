@@ -15,16 +15,14 @@ from bitlex.classifier.few_shot import label_texts
 from bitlex.classifier.openings import openings, openings_matter
 from bitlex.classifier.opposites import Labelled
 from bitlex.codec import unit
+from bitlex.kernel import runs
 from bitlex.network import Words, weighted_sum
 from bitlex.stack import Stack
 from bitlex_train.progress import Progress, silent
 
 # Chosen, with no tuning on record.
 _SYNTHETIC_ROWS = 4_000
-_OPENING_ROWS, _MAX_CHARACTERS = (
-    1_000,
-    1_000,
-)  # texts that show whether openings matter; their characters
+_OPENING_ROWS, _MAX_CHARACTERS = 1_000, 1_000  # of the sample that shows whether openings matter
 _DIVERGENCE_PRIOR = 2  # added to a feature's count, so that a rare one's divergence is shrunk
 
 
@@ -98,9 +96,8 @@ def featurize(
     names = [((label,), name) for label, name in label_texts(stack, labels).items()]
     # Where a text has several labels, its function words carry some, and negatives keep those.
     negatives = 0 if multi_label else _SYNTHETIC_ROWS
-    synthetic = background_texts(
-        stack, [text for label_set, text in real if label_set], negatives, seed
-    )
+    on_topic = [text for label_set, text in real if label_set]
+    synthetic = background_texts(stack, on_topic, negatives, seed)
     label_sets, texts = zip(*real, *names, *(((), text) for text in synthetic), strict=True)
     size = Counter(chain(*label_sets)).__getitem__
     targets = np.array([min(label_set, key=size, default=len(labels)) for label_set in label_sets])
@@ -119,7 +116,7 @@ def featurize(
         progress("reading texts", done / len(texts))
     columns = map(np.concatenate, zip(*batches, strict=True))
     codes, weights, found, context_vectors, pairs, *sizes = columns
-    word_bounds, feature_bounds = (np.concatenate([[0], size.cumsum()]) for size in sizes)
+    word_bounds, feature_bounds = map(runs.bounds_of, sizes)
     hashes, ids = np.unique(found, return_inverse=True)
 
     sample = np.arange(len(real))[:: len(real) // _OPENING_ROWS + 1]

@@ -42,9 +42,8 @@ def refine(
     """
     codes = np.empty((len(whitened), 0), np.uint8)
     with ThreadPoolExecutor(threads) as pool:
-        nearest = approximate_graph(
-            originals, _NEIGHBOURS + 1, pool, partial(progress, "neighbours")
-        )
+        report = partial(progress, "neighbours")
+        nearest = approximate_graph(originals, _NEIGHBOURS + 1, pool, report)
         for part in initial:
             frozen_bits, anchors = 8 * codes.shape[1], np.hstack([codes, part])
             codes = anchors.copy()

@@ -58,9 +58,7 @@ def endings(keys: Sequence[str], codes: Codes) -> list[list[str]]:
 
 def paradigms(keys: Sequence[str], codes: Codes) -> list[list[str]]:
     """Learn suffix rules that also lead to longer forms: a pack may keep any form of a word."""
-    found = (
-        _ending(word, base, _MAX_ENDING) for word, base in _neighbours(keys, codes) if word != base
-    )
+    found = (_ending(a, b, _MAX_ENDING) for a, b in _neighbours(keys, codes) if a != b)
     rules = Counter[tuple[str, ...]](filter(None, found))
     return _most_common(rules, _MAX_PARADIGM_RULES)
 
@@ -69,13 +67,10 @@ def prefixes(keys: Sequence[str], codes: Codes) -> list[list[str]]:
     """Learn [prefix, inflected ending, base ending], such as German's ge-…-t."""
     rules = Counter[tuple[str, ...]]()
     for word, base in _neighbours(keys, codes):
-        for size in range(1, _MAX_PREFIX + 1):
-            if (
-                (rule := _ending(word[size:], base))
-                and len(base) < len(word)
-                and is_alphabetic(word)
-            ):
-                rules[word[:size], *rule] += 1
+        if len(base) < len(word) and is_alphabetic(word):
+            for size in range(1, _MAX_PREFIX + 1):
+                if rule := _ending(word[size:], base):
+                    rules[word[:size], *rule] += 1
     return _most_common(rules, _MAX_PREFIX_RULES)
 
 
@@ -112,9 +107,8 @@ def _most_common(rules: Counter[tuple[str, ...]], limit: int) -> list[list[str]]
 
 def ngram_codes(keys: Sequence[str], codes: Codes, max_ngrams: int) -> NGrams:
     """Fit codes to frequent n-grams, so that a word's n-grams add up to about its code."""
-    rows = [
-        i for i, key in enumerate(keys[:_NGRAM_WORDS]) if key.isalpha() and len(key) < _LONG_WORD
-    ]
+    keys = keys[:_NGRAM_WORDS]
+    rows = [row for row, key in enumerate(keys) if key.isalpha() and len(key) < _LONG_WORD]
     by_word = [{ngram_id(gram) for _, gram in ngrams(keys[row])} for row in rows]
     words = np.repeat(np.arange(len(rows)), [len(grams) for grams in by_word])
     found = np.fromiter((gram for grams in by_word for gram in grams), np.uint32, len(words))

@@ -6,7 +6,7 @@ which is in `nlb_paper`. The steps:
 1. `whitening` centres the vectors and shrinks their strongest directions.
 2. `itq` finds a rotation whose signs are the first codes.
 3. `bit_flips` moves each word's code until Hamming similarity follows the cosine.
-4. An encoder and a `decoder` are fitted by least squares to the refined codes.
+4. An encoder and a decoder are fitted by least squares to the refined codes.
 """
 
 import numpy as np
@@ -15,8 +15,7 @@ from bitlex.arrays import Codes, Floats
 from bitlex.codec import signs, unit
 from bitlex.hamming import HammingIndex
 from bitlex_train.codes import bit_flips, itq
-from bitlex_train.codes.decoder import fit_decoder
-from bitlex_train.codes.projection import FITTED_WORDS, Binarized, encode, projection
+from bitlex_train.codes.projection import FITTED_WORDS, Binarized, encode, fit_decoder, projection
 from bitlex_train.codes.whitening import enough_rows, whitening
 from bitlex_train.numerics import ridge
 from bitlex_train.progress import Progress

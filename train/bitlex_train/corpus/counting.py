@@ -33,10 +33,8 @@ class WordCounter:
         """Count the tokens of a text. Returns their ids, with BREAK between lines."""
         capacity = self._size + len(spans) + 1
         self._data = _grown(self._data, self._offsets[self._size] + len(text))
-        self._offsets, self._counts = (
-            _grown(self._offsets, capacity),
-            _grown(self._counts, capacity),
-        )
+        self._offsets = _grown(self._offsets, capacity)
+        self._counts = _grown(self._counts, capacity)
         if 2 * capacity > len(self._slots):
             self._index(1 << (2 * capacity).bit_length())
         table = (self._slots, self._data, self._offsets, self._counts, self._size)

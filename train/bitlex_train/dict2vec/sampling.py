@@ -83,9 +83,8 @@ def draw(tables: AliasTables, which: Array, seed: int, out: Array) -> None:
                 if i + _PREFETCH < len(which):
                     prefetch(cells.ctypes.data + 12 * indices[i + _PREFETCH, j])
                 cell = cells[indices[i, j]]
-                out[i, j] = cell[
-                    (cell[1] - 1 - uniforms[i, j]) >> 62 & 2
-                ]  # the sign picks the item
+                # The sign picks the item or its alias.
+                out[i, j] = cell[(cell[1] - 1 - uniforms[i, j]) >> 62 & 2]
 
 
 @compiled

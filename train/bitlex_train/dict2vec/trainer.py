@@ -33,23 +33,18 @@ class Trainer:
         self.epoch = 0
         size, counts = len(corpus.words), corpus.counts
 
-        subword_starts, subwords = _subwords(
-            corpus.words, settings.buckets if settings.subwords else 0
-        )
+        starts, subwords = _subwords(corpus.words, settings.buckets if settings.subwords else 0)
         inputs = sgd.new_rows(int(subwords.max()) + 1, settings.dim)
         np.random.default_rng(settings.seed).random(out=inputs, dtype=np.float32)
         inputs -= 0.5
         inputs /= settings.dim
         inputs[:, settings.dim :] = 0
-        self.weights = sgd.Weights(
-            inputs, sgd.new_rows(size, settings.dim), subword_starts, subwords
-        )
+        self.weights = sgd.Weights(inputs, sgd.new_rows(size, settings.dim), starts, subwords)
 
         # word2vec's subsampling: the probability that an occurrence of each word is kept.
         rarity = settings.sample * counts.sum() / counts
-        self._keep_probabilities = (
-            np.sqrt(rarity) + rarity if settings.sample else np.ones(size)
-        ).astype("f4")
+        keep = np.sqrt(rarity) + rarity if settings.sample else np.ones(size)
+        self._keep = keep.astype(np.float32)
         self._noise = sampling.AliasTables.of(sparse.csr_array(counts[None] ** _NOISE_POWER))
         self._paths = sampling.huffman_paths(counts) if settings.hierarchical else None
 
@@ -113,9 +108,7 @@ class Trainer:
         seeds = np.random.SeedSequence([settings.seed, step]).generate_state(4, np.uint64) >> 2
         seed = iter(seeds.tolist())
         tokens = self._corpus.blocks[block]
-        words, windows = sampling.windows(
-            tokens, self._keep_probabilities, settings.window, next(seed)
-        )
+        words, windows = sampling.windows(tokens, self._keep, settings.window, next(seed))
         rows, labels = self._targets(words, next(seed))
         pair_rows = np.full((len(words), len(self._pair_weights)), -1, np.int32)
         for tables, columns in self._draws:

@@ -15,6 +15,7 @@ from bitlex.arrays import Array, Floats
 from bitlex.codec import unit
 from bitlex.text.tokenise import Tokenizer
 from bitlex_train.numerics import ridge
+from bitlex_train.numerics.nearest import centred
 from bitlex_train.progress import Progress, silent
 
 # Chosen for the bundled table, which was judged on MEN, SimVerb and the STS development file.
@@ -58,13 +59,13 @@ def distil(
     `base_vectors` are other vectors for the words, which the result blends in.
     """
     usable = np.diff(occurrences.indptr) > 0
-    occurrences, features = occurrences[usable], _centred(word_outputs)
+    occurrences, features = occurrences[usable], centred(word_outputs)
     scales = initial_weights.astype(np.float32) / 255
     vectors: Floats = scales[:, None] * features
     if occurrences.nnz:
         targets: Floats = sentence_outputs[usable].astype(np.float32)
         if len(targets) >= _MIN_SENTENCES:
-            targets = _centred(targets)
+            targets = centred(targets)
             if base_vectors is not None:
                 features = np.hstack([features, unit(base_vectors)])
             vectors = _mapped(features, scales, occurrences, targets, progress)
@@ -117,10 +118,6 @@ def _corrected(
         residuals = targets - scaled @ prior
         vectors = prior + ridge.sparse_solve(scaled, residuals, _CORRECTION_PENALTY, _SOLVER_STEPS)
     return vectors
-
-
-def _centred(vectors: Floats) -> Floats:
-    return unit(vectors - vectors.mean(axis=0, dtype=np.float32))
 
 
 def _rows_scaled(matrix: sparse.csr_array, factors: Floats) -> sparse.csr_array:

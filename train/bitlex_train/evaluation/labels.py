@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -22,15 +23,10 @@ def scores(
     best = [answer[0] if answer else Prediction("", 0.0) for answer in answers]
     confidence = np.array([answer.probability for answer in best])
     answered = (confidence >= threshold) & (confidence > 0)
-    correct = np.array(
-        [answer.label == truth for answer, truth in zip(best, true_labels, strict=True)]
-    )
+    judged = [(truth, answer.label) for truth, answer in zip(true_labels, best, strict=True)]
+    correct = np.array([truth == answer for truth, answer in judged])
     in_scope = np.array([truth != none_label for truth in true_labels])
-    pairs = Counter(
-        (truth, answer.label)
-        for truth, answer in zip(true_labels, best, strict=True)
-        if truth != none_label
-    )
+    pairs = Counter(compress(judged, in_scope))
     per_label = _per_label(({truth}, {answer} - {""}) for truth, answer in pairs.elements())
     calibration = calibration_error(confidence[in_scope], correct[in_scope]) if pairs else None
     return {
@@ -56,20 +52,17 @@ def scores_of_several(
     true_labels: Sequence[set[str]], answers: Iterable[Sequence[Prediction]], threshold: float
 ) -> dict[str, Any]:
     """Score multi-label answers given at threshold 0. Accuracy is the exact match ratio."""
-    predicted_sets, gaps, decisions = [], np.zeros(_BINS), 0
+    judged, gaps, decisions = [], np.zeros(_BINS), 0
     for truth, answer in zip(true_labels, answers, strict=True):
-        predicted_sets.append(
-            {prediction.label for prediction in answer if prediction.probability >= threshold}
-        )
+        judged.append((truth, {each.label for each in answer if each.probability >= threshold}))
         targets = np.array([prediction.label in truth for prediction in answer], bool)
         gaps += _gaps(np.array([prediction.probability for prediction in answer]), targets)
         decisions += len(answer)
-    per_label = _per_label(zip(true_labels, predicted_sets, strict=True))
-    correct = np.array(
-        [truth == labels for truth, labels in zip(true_labels, predicted_sets, strict=True)]
-    )
-    in_scope, answered = (np.array(list(map(bool, sets))) for sets in (true_labels, predicted_sets))
-    positives = sum(map(len, (*true_labels, *predicted_sets)))
+    per_label = _per_label(judged)
+    correct = np.array([truth == predicted for truth, predicted in judged])
+    in_scope = np.array([bool(truth) for truth in true_labels])
+    answered = np.array([bool(predicted) for _, predicted in judged])
+    positives = sum(len(truth) + len(predicted) for truth, predicted in judged)
     return {
         "examples": len(true_labels),
         "accuracy": _mean(correct),

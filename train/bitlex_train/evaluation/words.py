@@ -45,11 +45,7 @@ def first_rows(words: Sequence[str]) -> dict[str, int]:
 
 def correlation(judgements: Judgements, similarity: Callable[[str, str], float | None]) -> Score:
     """Return Spearman's ρ over the pairs that `similarity` has a score for."""
-    both = [
-        (predicted, gold)
-        for a, b, gold in judgements
-        if (predicted := similarity(a, b)) is not None
-    ]
+    both = [(score, gold) for a, b, gold in judgements if (score := similarity(a, b)) is not None]
     varied = both and all(len(set(side)) > 1 for side in zip(*both, strict=True))
     value = float(spearmanr(*zip(*both, strict=True))[0]) if varied else None
     return Score(value, len(both), len(judgements))
@@ -106,10 +102,8 @@ def analogies(
     canonical = np.array([rows[fold(word)] for word in words])
     symbols, scores = np.array(list(map(is_symbol, words))), {}
     for section, quadruples in questions.items():
-        asked = np.array(
-            [[rows.get(fold(word), -1) for word in quadruple] for quadruple in quadruples], int
-        )
-        asked = asked.reshape(-1, 4)
+        asked_rows = [rows.get(fold(word), -1) for quadruple in quadruples for word in quadruple]
+        asked = np.array(asked_rows, int).reshape(-1, 4)
         asked = asked[(asked >= 0).all(axis=1)]
         found = nearest(rule(*vectors[asked[:, :3].T]), vectors, _CANDIDATES)
         new = ~symbols[found]
@@ -127,12 +121,10 @@ def recall(vectors: Floats, search: Callable[[int, int], Ints], k: int = 10) -> 
     It is the mean over a fixed sample of the most frequent words.
     """
     common = min(len(vectors), RECALL_WORDS)
-    rows = (
-        np.random.default_rng(0).choice(common, min(common, _RECALL_SAMPLE), replace=False).tolist()
-    )
+    rows = np.random.default_rng(0).choice(common, min(common, _RECALL_SAMPLE), replace=False)
     hits = relevant = 0
-    for row, true in zip(rows, nearest(vectors[rows], vectors, k + 1).tolist(), strict=True):
-        sides = (true, search(row, k + 1).tolist())
+    for row, true in zip(rows.tolist(), nearest(vectors[rows], vectors, k + 1), strict=True):
+        sides = (true.tolist(), search(row, k + 1).tolist())
         truth, found = ({*[other for other in side if other != row][:k]} for side in sides)
         hits, relevant = hits + len(truth & found), relevant + len(truth)
     return hits / relevant if relevant else 1.0

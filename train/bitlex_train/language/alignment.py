@@ -15,10 +15,7 @@ from bitlex_train.language.texts import Texts
 # Chosen on held-out translations and the STS development files. Each lies on a wide plateau.
 _EM_ITERATIONS = 6
 _PRIOR_COUNT = 3.0  # occurrences
-_INVERSE_TEMPERATURE, _CONFIDENT_COSINE = (
-    12.0,
-    0.8,
-)  # a pair of words at this cosine has the prior 1
+_INVERSE_TEMPERATURE, _CONFIDENT_COSINE = 12.0, 0.8  # two words at this cosine have the prior 1
 _UNIGRAM_PRIOR, _NULL_PRIOR = 0.1, 0.2  # times an English word's frequency
 _INITIAL_COUNT = 1.0  # occurrences that the initial embedding counts as
 
@@ -32,18 +29,16 @@ def aligned(initial: Embeddings, texts: Texts, english: Texts) -> Embeddings:
     english_codes, targets = _distinct(english.words.codes)
 
     # Every English token, with every token of its translation.
-    sentences, bounds = np.arange(len(texts.sizes)).repeat(english.sizes), texts.words.bounds
+    sentences = np.arange(len(texts.sizes)).repeat(english.sizes)
     tokens = np.arange(len(sentences)).repeat(texts.sizes[sentences])
-    partners = sources[runs.places(bounds[sentences], bounds[sentences + 1])]
+    partners = sources[runs.select(texts.words.bounds, sentences)[0]]
     keys, pairs = np.unique(partners * len(english_codes) + targets[tokens], return_inverse=True)
     source, target = np.divmod(keys, len(english_codes))
 
     frequencies = np.bincount(targets) / len(targets)
     cosines = 1 - 2 * np.unpackbits(codes[source] ^ english_codes[target], axis=1).mean(axis=1)
-    prior = (
-        np.exp(_INVERSE_TEMPERATURE * (cosines - _CONFIDENT_COSINE)).clip(max=1)
-        + _UNIGRAM_PRIOR * frequencies[target]
-    )
+    prior = np.exp(_INVERSE_TEMPERATURE * (cosines - _CONFIDENT_COSINE)).clip(max=1)
+    prior += _UNIGRAM_PRIOR * frequencies[target]
     probabilities, occurrences = prior, np.bincount(sources, minlength=len(codes))
     for _ in range(_EM_ITERATIONS):
         posteriors = probabilities[pairs]
@@ -57,9 +52,8 @@ def aligned(initial: Embeddings, texts: Texts, english: Texts) -> Embeddings:
     sums += _INITIAL_COUNT * initial.weights[:, None] * initial.vectors
     seen = occurrences[: len(sums)]
     sizes = np.sqrt(np.square(sums).mean(axis=1)) / (seen + _INITIAL_COUNT)
-    return Embeddings(
-        rms_normalised(sums), sizes.clip(1, 255), (initial.confidence + seen / 2).clip(max=2)
-    )
+    confidence = (initial.confidence + seen / 2).clip(max=2)
+    return Embeddings(rms_normalised(sums), sizes.clip(1, 255), confidence)
 
 
 def _distinct(codes: Codes) -> tuple[Codes, Ints]:

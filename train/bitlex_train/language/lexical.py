@@ -8,18 +8,14 @@ from scipy import sparse
 from bitlex.arrays import Array, Codes, Floats, Ints
 from bitlex.codec import signs, unit
 from bitlex_train.numerics import ridge
-from bitlex_train.numerics.nearest import nearest
+from bitlex_train.numerics.nearest import centred, nearest
 
 # Chosen on held-out translations and the STS development files.
 _NEIGHBOURS, _INVERSE_TEMPERATURE = 10, 15.0
 _HUBNESS_PENALTY, _HUBNESS_WORDS = 0.7, 5_000
 _MAP_WEIGHT, _PENALTY = 0.8, 0.3  # the linear map's weight, where the nearest English words weigh 1
-_CONTEXT_WEIGHT = (
-    1.5  # the weight of a word's output after "and", where that of the word alone is 1
-)
-_CONFIDENT_COSINE = (
-    0.8  # the cosine with its nearest English word from which the teacher is mostly right
-)
+_CONTEXT_WEIGHT = 1.5  # of a word's output after "and", where that of the word alone is 1
+_CONFIDENT_COSINE = 0.8  # with a word's nearest English one, from which the teacher is mostly right
 _CONFIDENCE_RAMP, _MIN_CONFIDENCE = (0.5, 0.85), 0.02  # that cosine, from no confidence to full
 _INFLECTION_WEIGHT = 0.4  # the weight of another form of a word, where its own is 1
 _MAX_WEIGHT, _SIF_COEFFICIENT = 230, 1e-3
@@ -53,18 +49,17 @@ class Translator:
 
         Alone, it reads German's "die" and "hat" as English. One German word before them is enough.
         """
-        self._mean = alone.mean(axis=0, dtype=np.float32)
-        words, first = _centred(alone), slice(len(in_context))
-        together = unit(_centred(in_context) + words[first].mean(axis=0))
+        self._mean = alone.mean(axis=0, dtype=np.float32)  # the language's own direction
+        words, first = centred(alone), slice(len(in_context))
+        together = unit(centred(in_context) + words[first].mean(axis=0))
         words[first] = unit(words[first] + _CONTEXT_WEIGHT * together)
         self.initial = words
-        self._anchors, self._codes = _centred(english.outputs), signs(english.codes)
+        self._anchors, self._codes = centred(english.outputs), signs(english.codes)
         self._weights = english.weights
         self._mapping = ridge.affine(self._anchors, self._codes, _PENALTY)
         # Hubs are near to everything, and count for less, as in CSLS (Conneau and others, 2018).
-        self._hubness = _nearest(self._anchors, words[:: len(words) // _HUBNESS_WORDS + 1])[1].mean(
-            axis=1
-        )
+        sample = words[:: len(words) // _HUBNESS_WORDS + 1]
+        self._hubness = _nearest(self._anchors, sample)[1].mean(axis=1)
 
     def directions(self, outputs: Floats) -> Floats:
         """Centre the outputs of further words, as `initial` has them."""
@@ -89,32 +84,23 @@ class Translator:
         sif_weights = _MAX_WEIGHT * _SIF_COEFFICIENT / (_SIF_COEFFICIENT + frequencies)
         weights = (softmax * self._weights[rows]).sum(axis=1).clip(1, sif_weights.clip(min=1))
         confidence = np.interp(cosines[:, 0], _CONFIDENCE_RAMP, (0, 1)) ** 2 + _MIN_CONFIDENCE
-        return Embeddings(
-            rms_normalised(unit(blend) + _MAP_WEIGHT * unit(mapped)), weights, confidence
-        )
+        vectors = rms_normalised(unit(blend) + _MAP_WEIGHT * unit(mapped))
+        return Embeddings(vectors, weights, confidence)
 
 
 def smoothed_over_inflections(embeddings: Embeddings, pairs: Ints) -> Embeddings:
     """Draw each word towards its other forms, by their confidence. [pairs, 2] has their rows."""
     ones, count = np.ones(len(pairs), np.float32), len(embeddings.confidence)
     graph = sparse.csr_array((ones, pairs.T), (count, count))
-    graph, weighted = (
-        (graph + graph.T).minimum(1),
-        embeddings.confidence[:, None] * embeddings.vectors,
-    )
+    graph = (graph + graph.T).minimum(1)
+    weighted = embeddings.confidence[:, None] * embeddings.vectors
     neighbour_sums = graph @ weighted / np.sqrt(graph.sum(axis=1).clip(min=1))[:, None]
-    return embeddings._replace(
-        vectors=rms_normalised(weighted + _INFLECTION_WEIGHT * neighbour_sums)
-    )
+    vectors = rms_normalised(weighted + _INFLECTION_WEIGHT * neighbour_sums)
+    return embeddings._replace(vectors=vectors)
 
 
 def rms_normalised(vectors: Floats) -> Floats:
     return unit(vectors) * np.float32(vectors.shape[1] ** 0.5)
-
-
-def _centred(outputs: Floats) -> Floats:
-    """Each language has a direction of its own, which says nothing of a word."""
-    return unit(outputs - outputs.mean(axis=0, dtype=np.float32))
 
 
 def _nearest(queries: Floats, vectors: Floats) -> tuple[Ints, Floats]:

@@ -9,7 +9,6 @@ from bitlex.arrays import Floats, Ints
 from bitlex.kernel import runs
 from bitlex.network import Words
 from bitlex.stack import Stack
-from bitlex_train.distill.context import select
 
 
 class Texts(NamedTuple):
@@ -22,23 +21,21 @@ class Texts(NamedTuple):
     @classmethod
     def read(cls, stack: Stack, texts: Iterable[str]) -> "Texts":
         """The stack's last language is the one that is learnt."""
-        parts = []
-        for batch in stack.reader.read_batches(texts):
-            rows = batch.rows.copy()
-            for token, guess in batch.guesses.items():
-                rows[token] = guess.rows[0] if len(guess.rows) == 1 else -1
-            rows[batch.languages != len(stack.others)] = -1
-            kept = np.flatnonzero(batch.weights)
-            sizes = np.diff(kept.searchsorted(batch.bounds))
-            parts.append((batch.codes[kept], batch.weights[kept], sizes, rows[kept]))
-        codes, weights, sizes, rows = map(np.concatenate, zip(*parts, strict=True))
-        weight_factors = weights / stack.languages[-1].weights[rows].astype(np.float32)
-        return cls(Words(codes, weights, np.append(0, sizes.cumsum())), rows, weight_factors)
+        tokens = stack.reader.read(texts)
+        rows = tokens.rows.copy()
+        for token, guess in tokens.guesses.items():
+            rows[token] = guess.rows[0] if len(guess.rows) == 1 else -1
+        rows[tokens.languages != len(stack.others)] = -1
+        kept = np.flatnonzero(tokens.weights)
+        words = Words(tokens.codes[kept], tokens.weights[kept], kept.searchsorted(tokens.bounds))
+        row_weights = stack.languages[-1].weights[rows[kept]].astype(np.float32)
+        return cls(words, rows[kept], words.weights / row_weights)
 
     @property
     def sizes(self) -> Ints:
         return np.diff(self.words.bounds)
 
     def select(self, texts: Ints) -> "Texts":
-        tokens = runs.places(self.words.bounds[texts], self.words.bounds[texts + 1])
-        return Texts(select(self.words, texts), self.rows[tokens], self.weight_factors[tokens])
+        tokens, bounds = runs.select(self.words.bounds, texts)
+        words = Words(self.words.codes[tokens], self.words.weights[tokens], bounds)
+        return Texts(words, self.rows[tokens], self.weight_factors[tokens])
