@@ -40,7 +40,7 @@ def window_outputs(network, codes, weights, features):
             hidden = [clip((clip(z[j], 0) * clip(z[half + j]) + 64) >> 7) for j in range(half)]
             states[i] = [clip(a + b) for a, b in zip(state, product(down, hidden), strict=True)]
     whole = mean(states)
-    return [[*map(clip, product(network.head, state + whole))] for state in states]
+    return [[clip(n, -32767, 32767) for n in product(network.head, x + whole)] for x in states]
 
 
 def drawn(sizes, width, seed):

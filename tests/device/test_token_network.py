@@ -56,12 +56,15 @@ def test_long_texts_give_the_twins_numbers():
     np.testing.assert_array_equal(TAGGER.outputs(words, hashes), expected)
 
 
-def test_the_input_layers_sum_may_pass_16_bits():
-    weights = token_network(512, 16, 16, 4, [1]).weights
+def test_sums_that_pass_16_bits_are_clipped_and_do_not_wrap():
+    weights = token_network(512, 128, 16, 4, [1]).weights
     weights = weights._replace(input=np.full_like(weights.input, -128))
+    weights.head[:, :128] = 127
     words = Words.of_one_text(np.uint8([[0] * 64, [255] * 64]), np.uint8([1, 255]))
     expected = reference(weights, words, np.zeros((2, 0)))
+    assert np.abs(expected).min() == 32767
     assert TokenNetwork(weights).outputs(words).tolist() == expected
+    assert kernel.outputs_numpy(weights, *words, np.zeros((2, 0), np.uint32)).tolist() == expected
 
 
 def test_a_token_of_no_weight_is_read_by_its_hashes_and_not_by_its_code():

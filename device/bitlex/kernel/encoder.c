@@ -46,7 +46,7 @@ static void add_pooled(const Encoder *encoder, int32_t count, int32_t *restrict 
         int16_t *restrict units = encoder->units + token * outputs;
         int16_t *restrict pooled = encoder->pooled + (token >= HALF) * stride;
         units[0] = (int16_t)clip(units[0] + encoder->weights[token], 0, LIMIT);
-        for (intptr_t i = 0; i < outputs; i++) pooled[i] += units[i] > 0 ? units[i] : 0;
+        for (intptr_t i = 0; i < outputs; i++) pooled[i] += (int16_t)clip(units[i], 0, LIMIT);
         add_code(encoder->codes + token * width, width, units[0], pooled + outputs);
     }
     int32_t *sums = encoder->sums;

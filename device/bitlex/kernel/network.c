@@ -101,7 +101,7 @@ static void run_window(const Network *net, intptr_t count, int16_t *restrict out
     const int32_t *sums = net->sums, *mean_sums = net->mean_sums;
     for (intptr_t width = net->head->outputs; count--; sums += tiled(width), outputs += width)
         for (intptr_t i = 0; i < width; i++)
-            outputs[i] = (int16_t)clip(rescale(sums[i] + mean_sums[i]), -LIMIT, LIMIT);
+            outputs[i] = (int16_t)clip(rescale(sums[i] + mean_sums[i]), -INT16_MAX, INT16_MAX);
 }
 
 static WIDE void embed_avx2(const Network *net, const uint8_t *code, int32_t weight,

@@ -22,6 +22,7 @@ ONE = 128  # in an activation
 WEIGHT_ONE = 256  # in a matrix
 EMBEDDING_STEP = 4  # an embedding's step, as an activation
 LIMIT = 1023  # of an activation, so that the sum of 32 fits 16 bits
+OUTPUT_LIMIT = 2**15 - 1  # so wide that training can ignore it: a clipped logit would stop learning
 MEAN_ONE = 1 << 14
 
 _TILE, _LANES = 4, 32  # the most rows of a matrix, and weights of a row, that C reads at once
@@ -187,7 +188,8 @@ def _forward(network: Weights, inputs: Floats, features: Array, bounds: Ints) ->
         gates, values = np.split(mixed, 2, axis=1)
         hidden = _clip(rescale(gates.clip(min=0) * values, ONE))
         states = _clip(states + rescale(hidden @ down.T))
-    return _clip(rescale(np.hstack([states, means(states)]) @ network.head.T))
+    outputs = rescale(np.hstack([states, means(states)]) @ network.head.T)
+    return outputs.clip(-OUTPUT_LIMIT, OUTPUT_LIMIT)
 
 
 def rescale(sums: Floats, one: int = WEIGHT_ONE) -> Floats:

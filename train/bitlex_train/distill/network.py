@@ -69,7 +69,7 @@ class Network:
         """Returns [texts, bits], on the scale of the weighted sum."""
         *arrays, output = self.parameters
         weights = floats.with_parameters(self._start, arrays)
-        outputs = floats.forward(weights, batch.tokens, hardtanh).unclipped
+        outputs = floats.forward(weights, batch.tokens, hardtanh).outputs
         outputs[:, :1] += batch.weights
         units = hardtanh(outputs, 0, LIMIT / ONE)
         sums = batch.by_window @ (units[:, :1] * batch.signs)

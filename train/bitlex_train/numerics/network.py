@@ -83,15 +83,10 @@ class _Step(NamedTuple):
 class Pass(NamedTuple):
     """A forward pass keeps the activations that `backward` needs."""
 
-    unclipped: Any  # the outputs
+    outputs: Any  # [tokens, outputs], on which 1 is the kernel's `ONE`
     embedded: Any
     steps: list[_Step]
     means: Any
-
-    @property
-    def outputs(self) -> Floats:
-        """Returns [tokens, outputs], on which 1 is the kernel's `ONE`."""
-        return self.unclipped.clip(-_LIMIT, _LIMIT)
 
 
 def forward(network: Weights, batch: Batch, clip: Callable[..., Any] = np.clip) -> Pass:
@@ -136,7 +131,6 @@ def backward(network: Weights, batch: Batch, done: Pass, gradient: Floats) -> li
             batch.mean.T @ (by_window @ matrix[:, -size:]),
         )
 
-    gradient = _through_clip(gradient, done.unclipped)
     by_head, by_states, by_mean = mixed(done.steps[-1].states, done.means, network.head, gradient)
     by_states += by_mean
     by_blocks: list[Floats] = []

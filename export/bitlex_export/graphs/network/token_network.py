@@ -15,6 +15,7 @@ from bitlex.kernel.network import (
     LIMIT,
     MEAN_ONE,
     ONE,
+    OUTPUT_LIMIT,
     THRESHOLDS,
     WEIGHT_ONE,
     Weights,
@@ -52,8 +53,8 @@ def outputs(
         weight = weights[tokens].astype(np.float32).reshape(*shape)
         signs = signs_of(codes[tokens]) * minimum(weight, 1)
         hashes = None if features is None else features[tokens]
-        rows = clip(forward(network, signs, weight, present, hashes)) * present
-        rows = rows.reshape(-1, width)
+        rows = forward(network, signs, weight, present, hashes) * present
+        rows = clip(rows, -OUTPUT_LIMIT, OUTPUT_LIMIT).reshape(-1, width)
         if places.size >= most:
             return rows[:most]
         return concatenate([rows, zeros(1, width, dtype=np.float32)])[
@@ -65,7 +66,7 @@ def outputs(
 
 def max_pool(rows: Tensor, chosen: Tensor) -> Tensor:
     """Returns float32[1, outputs]: each output's maximum over the tokens chosen by bool[n]."""
-    rows = where(chosen.reshape(-1, 1), rows, -LIMIT)
+    rows = where(chosen.reshape(-1, 1), rows, -OUTPUT_LIMIT)
     while (half := len(rows) // 2) > 0:  # with an odd number, the halves overlap
         rows = maximum(rows[half:], rows[: len(rows) - half])
     return rows
