@@ -67,7 +67,11 @@ def split(stack: Stack, tokens: Tokens, phrases_up_to: float = math.inf) -> Iter
     """
     folded = tokens.text.decode()
     starts, ends = tokens.in_characters(tokens.spans).T.tolist()
-    words, languages = [*map(folded.__getitem__, map(slice, starts, ends))], [""] * tokens.count
+    word_ends, languages = ends, [""] * tokens.count
+    if "+" in folded or "#" in folded:  # the c of c++ goes, since it names another thing
+        lone = {match.end() for match in _LONE_LETTER.finditer(folded)}
+        word_ends = [end - (end in lone) for end in ends]
+    words = [*map(folded.__getitem__, map(slice, starts, word_ends))]
     if stack.others:
         codes = ["", *(other.name for other in stack.others)]
         languages = [*map(codes.__getitem__, tokens.languages.data)]
@@ -89,9 +93,8 @@ def split(stack: Stack, tokens: Tokens, phrases_up_to: float = math.inf) -> Iter
 
 
 def _with_extra_words(passage: PassageWords, folded: str, offset: int) -> PassageWords:
-    """Adds what the tokenizer breaks up. The c of c++ goes, since it names another thing."""
-    lone = {offset + match.start() for match in _LONE_LETTER.finditer(folded)}
-    kept = [at for at, start in enumerate(passage.starts) if start not in lone]
+    """Adds what the tokenizer breaks up, and drops the tokens that have nothing left."""
+    kept = [at for at, word in enumerate(passage.simple) if spelling.bare(word)]
     extra = [(folded[start:end], offset + start) for start, end in _extra_spans(folded)]
     simple = [passage.simple[at] for at in kept]
     return PassageWords(simple, [passage.starts[at] for at in kept], extra)

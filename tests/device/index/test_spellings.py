@@ -133,3 +133,8 @@ def test_most_of_sixty_hard_queries_find_their_note_first():
     index = index_of(dict(notes))
     right = [[hit.id for hit in index.search(query, 1)] == [id] for _, query, id in queries]
     assert sum(right) >= 45
+
+
+def test_a_name_with_a_symbol_is_parted_from_unspaced_text_before_it():
+    (hit,) = index_of({"study": "학습c++"}).search("학습 ")
+    assert hit.spans == [(0, 2)]
