@@ -1,19 +1,13 @@
 """The screens that draw codes: a word's neighbours, Analogy and Compare."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+import bitlex
 from bitlex_app.logic.wording import quoted
 
-if TYPE_CHECKING:
-    import bitlex
-
 ANALOGIES = (("man", "king", "woman"), ("dog", "puppy", "cat"), ("spain", "spanish", "italy"))
-PAIRS = (
-    ("car", "truck"),
-    ("car", "banana"),
-    ("a cheap flight", "low airfare"),
-)
+PAIRS = (("car", "truck"), ("car", "banana"), ("a cheap flight", "low airfare"))
 
 _SHOWN = 30
 

@@ -19,13 +19,9 @@ from bitlex_app.logic.errors import UserError
 
 T = TypeVar("T")
 
-NOTES, TRAINING_SET, WORDS, SETTINGS = (
-    "notes.sqlite",
-    "examples.json",
-    "words.json",
-    "settings.json",
-)
-INDEX, CLASSIFIER = "search.blx", "taught.blx"  # made from NOTES and from LESSONS
+NOTES, TRAINING_SET = "notes.sqlite", "examples.json"
+WORDS, SETTINGS = "words.json", "settings.json"
+INDEX, CLASSIFIER = "search.blx", "taught.blx"  # made from NOTES and from TRAINING_SET
 FIRST_NOTES = "notes.blx"  # of version 1, until they are in NOTES
 IMPORTED = "imported"
 INCOMING = f"{IMPORTED}/.incoming"  # a picked file's copy, until it has been read
@@ -101,9 +97,8 @@ class Folder:
         """Removes what a kill left behind, which may hold texts that the user goes on to delete."""
         with suppress(OSError, ValueError):
             export = Path(os.fsdecode((self.path / _OUTGOING).read_bytes()))
-            for temporary in export.parent.glob(
-                f".{escape(export.name[:50])}.{'[0-9a-f]' * 8}.tmp"
-            ):
+            pattern = f".{escape(export.name[:50])}.{'[0-9a-f]' * 8}.tmp"
+            for temporary in export.parent.glob(pattern):
                 temporary.unlink()
         names = (FIRST_NOTES, INDEX, TRAINING_SET, CLASSIFIER, WORDS, SETTINGS)
         for pattern in (*(f".{name}*.tmp" for name in names), f"{INCOMING}*", _OUTGOING):

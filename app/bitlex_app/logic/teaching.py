@@ -117,9 +117,7 @@ class TrainingSet:
         if examples == self.examples:
             return
         gone = (self._tombstones | _digests(self.examples)) - _digests(examples)
-        self._cache_path.unlink(
-            missing_ok=True
-        )  # first, so that no kill leaves a removed text in it
+        self._cache_path.unlink(missing_ok=True)  # first, so no kill leaves a removed text in it
         self._folder.write_json(TRAINING_SET, {"examples": examples, "gone": sorted(gone)})
         self.examples, self._tombstones, self._changed = examples, gone, True
 
@@ -147,9 +145,8 @@ class TrainingSet:
         if not self._cache_path.exists():
             return None
         with suppress(bitlex.BitlexError):
-            if (
-                bitlex.info(self._cache_path).get("table") == fingerprint()
-            ):  # it checks every section
+            # `info` checks every section.
+            if bitlex.info(self._cache_path).get("table") == fingerprint():
                 classifier = bitlex.Classifier.load(self._cache_path, table=self._table)
                 if self.examples and classifier.examples == self.examples:
                     return classifier

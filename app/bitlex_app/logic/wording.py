@@ -15,7 +15,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def listed(items: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
 def when(seconds: float) -> str:

@@ -66,9 +66,7 @@ def look_up(session: Session, typed: str, *, submitted: bool = False) -> Page:
             return _page(_foreign(session, text, english), completions)
         if not any(_is_typo(session.base, text, word) for word in spellings[:1]):
             return _page(_entry(session, text, []), completions + spellings)
-    return _guessed(
-        session, text, [word for word in completions if word != text.lower()], spellings
-    )
+    return _guessed(session, text, completions, spellings)
 
 
 def _page(entry: Entry, choices: list[str]) -> Page:
@@ -79,16 +77,13 @@ def _page(entry: Entry, choices: list[str]) -> Page:
 def _described(session: Session, text: str, completions: list[str]) -> Page:
     matches = session.dictionary.search(text, _MATCHES) if session.dictionary else []
     advice = "" if matches else "No word fits that, so try other words."
-    return Page(
-        completions,
-        remark="" if completions else "Words that may fit",
-        matches=matches,
-        advice=advice,
-    )
+    remark = "" if completions else "Words that may fit"
+    return Page(completions, remark=remark, matches=matches, advice=advice)
 
 
 def _guessed(session: Session, text: str, completions: list[str], spellings: list[str]) -> Page:
     """Offers completions and corrections for a non-word, which is never shown as an entry."""
+    completions = [word for word in completions if word != text.lower()]
     defined = [word for word in completions if _senses(session, word)]
     if not (words := [*defined, *spellings, *completions]):
         advice = f"No word is spelt like {quoted(text)}, so try describing it in a few words."

@@ -117,11 +117,9 @@ class BitlexApp(App):
                 self.root.show_message(result)
                 return
             self.root.show_message("")
-            restore = partial(self.transfer, result.accept)
-            sheet = Sheet(
-                title="Restore what was deleted?", body=f"{result.message}. {result.question}"
-            )
-            sheet.offer([("Restore", restore), ("Leave deleted", lambda: None)])
+            body = f"{result.message}. {result.question}"
+            choices = {"Restore": partial(self.transfer, result.accept), "Leave deleted": None}
+            Sheet(title="Restore what was deleted?", body=body).offer(choices)
 
         self.root.show_message(WORKING)
         self.root.screen.change(job, report)
@@ -130,7 +128,7 @@ class BitlexApp(App):
         """Shows a modal message, unless the same one is showing."""
         if not any(isinstance(sheet, Sheet) and sheet.body == body for sheet in Window.children):
             self.stop_typing()
-            Sheet(title=title, body=body).offer([("OK", lambda: None)], chosen="OK")
+            Sheet(title=title, body=body).offer({"OK": None}, chosen="OK")
 
     def shared(self, what: str | Document) -> None:
         """Makes a note of a text or a file that another app has shared."""

@@ -17,8 +17,7 @@ from bitlex_app.ui.theme import theme
 def texture_of(data: bytes, width: int) -> Texture:
     """Makes a texture from RGBA pixels, top row first."""
     texture = Texture.create(size=(width, len(data) // 4 // width))
-    texture.mag_filter = "nearest"
-    texture.min_filter = "nearest"
+    texture.mag_filter = texture.min_filter = "nearest"
     texture.flip_vertical()
 
     def fill(texture: Texture) -> None:

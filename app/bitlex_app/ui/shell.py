@@ -10,14 +10,9 @@ from kivy.properties import ListProperty, ObjectProperty, StringProperty
 from kivy.uix.boxlayout import BoxLayout
 
 from bitlex_app.ui.screens import Screen
-from bitlex_app.ui.widgets import Pressable
 
 TABS = ("Words", "Notes", "Compare", "Classify", "Settings")
 WORKING = "Working…"
-
-
-class Tab(Pressable):
-    pass
 
 
 class Bar(BoxLayout):

@@ -1,6 +1,6 @@
 """The parts that every screen is made of. widgets.kv gives them their looks."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from functools import partial
 from time import monotonic
 from typing import Any, ClassVar
@@ -24,8 +24,6 @@ from kivy.vector import Vector
 
 from bitlex_app.ui.text.label import Text
 from bitlex_app.ui.theme import theme
-
-Choice = tuple[str, Callable[[], object]]
 
 _DOUBLE_TAP = 0.35  # seconds
 
@@ -103,11 +101,8 @@ class Chips(Widget):
             if place == len(self._pills):
                 self._pills.append(Pill(on_release=lambda p: self.dispatch("on_pick", p.text)))
             pill = self._pills[place]
-            pill.text, pill.strong, pill.widest = (
-                choice,
-                choice in self.chosen,
-                self.widest or self.width,
-            )
+            pill.text, pill.strong = choice, choice in self.chosen
+            pill.widest = self.widest or self.width
             pill.texture_update()  # which settles its width
             if x and x + pill.width > self.width:
                 if row == self.rows:
@@ -119,7 +114,11 @@ class Chips(Widget):
         self.height = dp(48) * (self.rows or row * bool(self.choices))
 
 
-class Each(BoxLayout):
+class Column(BoxLayout):
+    """A column is as tall as its children."""
+
+
+class Each(Column):
     """A column with one `view` for each dict of properties in `items`."""
 
     view = StringProperty()
@@ -196,16 +195,18 @@ class Sheet(ModalView):
     title = StringProperty()
     body = StringProperty()
 
-    def offer(self, choices: Iterable[Choice], chosen: str = "") -> None:
-        for text, action in choices:
+    def offer(self, choices: Mapping[str, Callable[[], object] | None], chosen: str = "") -> None:
+        """Opens with a row for each choice. One with no action only closes the sheet."""
+        for text, action in choices.items():
             row = SheetRow(text=text, chosen=text == chosen)
             row.bind(on_release=partial(self._choose, action))
             self.ids.rows.add_widget(row)
         self.open(animation=False)
 
-    def _choose(self, action: Callable[[], object], _: object) -> None:
+    def _choose(self, action: Callable[[], object] | None, _: object) -> None:
         self.dismiss(animation=False)
-        action()
+        if action:
+            action()
 
 
 class SheetRow(Pressable):

@@ -46,31 +46,26 @@ def merge(session: Session, path: Path) -> str | Offer:
     """Imports an export. Raises ValueError, and changes nothing, for any other file."""
     saved = read_json(path)
     notes, starred = _notes(saved), texts(saved.get("starred", []))
-    examples, before = (
-        teaching.validated(saved.get("examples", {})),
-        _size(session.training_set.examples),
-    )
-    merged = session.training_set.merged(
-        session.training_set.unseen(examples)
-    )  # it may refuse, so first
+    examples, training_set = teaching.validated(saved.get("examples", {})), session.training_set
+    before = _size(training_set.examples)
+    merged = training_set.merged(training_set.unseen(examples))  # it may refuse, so first
     added, updated = session.notebook.merge(notes)
-    session.training_set.save(merged)
+    training_set.save(merged)
     if taught := _size(merged) - before:
         session.choose_model(TAUGHT)
     new = _counts(notes=added, examples=taught, words=session.word_lists.star(starred))
     parts = [f"added {new}"] * bool(new) + [f"updated {counted(updated, 'note')}"] * bool(updated)
     message = ", and ".join(parts).capitalize()
 
-    notes, examples = session.notebook.deleted(notes), session.training_set.deleted(examples)
+    notes, examples = session.notebook.deleted(notes), training_set.deleted(examples)
     if not (notes or examples):
         return message or "Added nothing, as the app has it all already"
-    live = {label.casefold() for label in session.training_set.examples}
+    live = {label.casefold() for label in training_set.examples}
     labels = sum(label.casefold() not in live for label in examples)
     counts = _counts(notes=len(notes), labels=labels, examples=_size(examples))
     question = f"The file has {counts} that you deleted from this app."
-    return Offer(
-        message or "Added nothing", question, partial(_restore, session, notes, examples, counts)
-    )
+    restore = partial(_restore, session, notes, examples, counts)
+    return Offer(message or "Added nothing", question, restore)
 
 
 def _restore(session: Session, notes: list[Note], examples: teaching.Examples, counts: str) -> str:
@@ -104,5 +99,4 @@ def _size(examples: teaching.Examples) -> int:
 
 def _counts(*, notes: int, examples: int, labels: int = 0, words: int = 0) -> str:
     numbers = {"note": notes, "label": labels, "example": examples, "starred word": words}
-    counts = [counted(number, noun) for noun, number in numbers.items() if number]
-    return listed(counts) if counts else ""
+    return listed([counted(number, noun) for noun, number in numbers.items() if number])

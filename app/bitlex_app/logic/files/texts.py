@@ -43,9 +43,8 @@ def _read(document: Document) -> str:
         raise UserError(f"{name} is not a text or Markdown file, so import it by itself.")
     with document.open() as file:
         data = file.read(_MAX_CHARACTER_BYTES * (MAX_CHARACTERS + 2))
-    text = (
-        io.TextIOWrapper(io.BytesIO(data), guess_encoding(data), "replace").read().lstrip("\ufeff")
-    )
+    decoded = io.TextIOWrapper(io.BytesIO(data), guess_encoding(data), "replace")
+    text = decoded.read().lstrip("\ufeff")
     if text.count("\0") > 1 + len(text) // 100:
         raise UserError(f"{name} does not hold text, so pick another file.")
     if len(text) > MAX_CHARACTERS:

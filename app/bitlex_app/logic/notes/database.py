@@ -47,10 +47,8 @@ def connect(folder: Folder) -> sqlite3.Connection:
         return database
     damaged = folder.quarantine(NOTES)
     database = connect(folder)
-    with (
-        database,
-        closing(sqlite3.connect(f"{damaged.resolve().as_uri()}?mode=ro", uri=True)) as old,
-    ):
+    read_only = f"{damaged.resolve().as_uri()}?mode=ro"
+    with database, closing(sqlite3.connect(read_only, uri=True)) as old:
         _salvage(old, database)
     return database
 

@@ -15,7 +15,7 @@ from bitlex_app.logic.notes import database
 from bitlex_app.logic.notes.note import Note, from_texts, without_surrogates
 from bitlex_app.logic.notes.rows import Row, row
 from bitlex_app.logic.notes.search import Search
-from bitlex_app.logic.notes.store import BIN_DAYS, DAY, Merged, Store
+from bitlex_app.logic.notes.store import BIN_DAYS, DAY, Store
 from bitlex_app.logic.wording import when
 
 EXAMPLES = (
@@ -123,14 +123,14 @@ class Notebook:
         """Moves a note to the bin. Returns False if it was never saved."""
         self._flush()
         if draft.id is not None:
-            self._store.move(draft.id, to_bin=True)
+            self._store.set_binned(draft.id, time.time())
             if self._open_search:
                 self._open_search.drop(draft.id)
         return draft.id is not None
 
     def restore(self, draft: Draft) -> None:
         if draft.id is not None and self._store.exists(draft.id):
-            self._store.move(draft.id, to_bin=False)
+            self._store.set_binned(draft.id, None)
             self._indexed(draft.id)
 
     def purge(self, ids: Sequence[int]) -> None:
@@ -140,7 +140,7 @@ class Notebook:
             self._open_search.forget_file()
         self._store.purge(ids)
 
-    def merge(self, notes: Sequence[Note]) -> Merged:
+    def merge(self, notes: Sequence[Note]) -> tuple[int, int]:
         """Merges all of the notes or none, as `Store.merge` does."""
         self._flush()
         vars(self).pop("search", None)
@@ -181,10 +181,8 @@ class Notebook:
             if draft.id is None:
                 draft.id = self._store.add(Note.new(text))
             elif text != (old := self._store.note(draft.id).text):
-                step = (
-                    time.time() - draft.saved > _UNDO_PAUSE
-                    or _deleted_length(old, text) > _UNDO_DELETION
-                )
+                paused = time.time() - draft.saved > _UNDO_PAUSE
+                step = paused or _deleted_length(old, text) > _UNDO_DELETION
                 self._store.edit(draft.id, text, keep_version=step)
             draft.saved = time.time()
             del self._unsaved[draft]

@@ -4,13 +4,11 @@ import re
 import time
 from itertools import accumulate, chain, pairwise
 from math import ceil
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+import bitlex
 from bitlex_app.logic.notes.store import BIN_DAYS, DAY, Summary
 from bitlex_app.logic.wording import counted, when
-
-if TYPE_CHECKING:
-    from bitlex import Hit
 
 Spans = list[tuple[int, int]]
 
@@ -33,7 +31,7 @@ class Row(NamedTuple):
     pinned: bool = False
 
 
-def row(note: Summary, hit: "Hit | None" = None) -> Row:
+def row(note: Summary, hit: "bitlex.Hit | None" = None) -> Row:
     text, spans = (hit.text, hit.spans) if hit else (note.start, [])
     title = _TITLE.match(text)
     first, last = title.span(1) if title else (0, 0)

@@ -24,11 +24,6 @@ class Summary(NamedTuple):
     start: str  # of its text
 
 
-class Merged(NamedTuple):
-    added: int = 0
-    updated: int = 0
-
-
 class Store:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
@@ -53,9 +48,8 @@ class Store:
     def latest(self, limit: int) -> list[Summary]:
         """Returns the most recently edited notes, with the pinned ones first."""
         order = "ORDER BY pinned DESC, edited DESC, id DESC LIMIT ?"
-        return [
-            *map(Summary._make, self._execute(f"{_SUMMARY} WHERE binned IS NULL {order}", limit))
-        ]
+        rows = self._execute(f"{_SUMMARY} WHERE binned IS NULL {order}", limit)
+        return [*map(Summary._make, rows)]
 
     def binned(self) -> list[Summary]:
         rows = self._execute(f"{_SUMMARY} WHERE binned IS NOT NULL ORDER BY binned DESC")
@@ -77,10 +71,9 @@ class Store:
 
     def undo(self, id: int) -> None:
         """Reverts to the previous version, if there is one."""
+        query = "SELECT id, text FROM versions WHERE note = ? ORDER BY -id"
         with self._database:
-            if last := self._fetch_one(
-                "SELECT id, text FROM versions WHERE note = ? ORDER BY -id", id
-            ):
+            if last := self._fetch_one(query, id):
                 self._execute("DELETE FROM versions WHERE id = ?", last[0])
                 self._replace(id, last[1], time.time(), False)
 
@@ -88,11 +81,9 @@ class Store:
         with self._database:
             self._execute("UPDATE notes SET pinned = ? WHERE id = ?", pinned, id)
 
-    def move(self, id: int, *, to_bin: bool) -> None:
+    def set_binned(self, id: int, binned: float | None) -> None:
         with self._database:
-            self._execute(
-                "UPDATE notes SET binned = ? WHERE id = ?", to_bin * time.time() or None, id
-            )
+            self._execute("UPDATE notes SET binned = ? WHERE id = ?", binned, id)
 
     def purge(self, ids: Sequence[int]) -> None:
         """Deletes notes that are in the bin. Their uids stay, as tombstones for an import."""
@@ -106,19 +97,17 @@ class Store:
         with self._database:
             self._execute("DELETE FROM versions WHERE replaced < ?", before)
 
-    def merge(self, notes: Sequence[Note]) -> Merged:
+    def merge(self, notes: Sequence[Note]) -> tuple[int, int]:
         """Adds the notes that have never been here, and takes the later edits of those that are.
 
-        A note is left out if one with its text is here.
+        A note is left out if one with its text is here. Returns the counts added and updated.
         """
         live = {text for _, text in self.texts()}
         added = updated = 0
         with self._database:
             for note in notes:
-                existing = self._fetch_one(
-                    "SELECT id, edited, binned FROM notes WHERE uid = ?", note.uid
-                )
-                if existing:
+                query = "SELECT id, edited, binned FROM notes WHERE uid = ?"
+                if existing := self._fetch_one(query, note.uid):
                     id, edited, binned = existing
                     newer = note.edited > max(edited, note.created)  # and not just migrated later
                     if newer and not binned and note.text not in live:
@@ -129,15 +118,13 @@ class Store:
                 elif not self._fetch_one("SELECT 1 FROM gone WHERE uid = ?", note.uid):
                     self._insert(note)
                     added += 1
-        return Merged(added, updated)
+        return added, updated
 
     def deleted(self, notes: Sequence[Note]) -> list[Note]:
         """Returns those that are in the bin or purged here, unless a live note has their text."""
         live = {text for _, text in self.texts()}
-        rows = self._execute(
-            "SELECT uid FROM gone UNION SELECT uid FROM notes WHERE binned NOT NULL"
-        )
-        uids = {uid for (uid,) in rows}
+        query = "SELECT uid FROM gone UNION SELECT uid FROM notes WHERE binned NOT NULL"
+        uids = {uid for (uid,) in self._execute(query)}
         return [note for note in notes if note.uid in uids and note.text not in live]
 
     def undelete(self, notes: Sequence[Note]) -> None:
@@ -145,16 +132,13 @@ class Store:
         with self._database:
             for note in notes:
                 self._execute("DELETE FROM gone WHERE uid = ?", note.uid)
-                if not self._execute(
-                    "UPDATE notes SET binned = NULL WHERE uid = ?", note.uid
-                ).rowcount:
+                update = self._execute("UPDATE notes SET binned = NULL WHERE uid = ?", note.uid)
+                if not update.rowcount:
                     self._insert(note)
 
     def _insert(self, note: Note) -> int:
-        return (
-            self._execute(f"INSERT INTO notes ({_NOTE}) VALUES (?, ?, ?, ?, ?)", *note).lastrowid
-            or 0
-        )
+        cursor = self._execute(f"INSERT INTO notes ({_NOTE}) VALUES (?, ?, ?, ?, ?)", *note)
+        return cursor.lastrowid or 0
 
     def _replace(self, id: int, text: str, edited: float, keep_version: bool) -> None:
         if keep_version:

@@ -1,7 +1,8 @@
 """One module for each tab or the like, with its layout in the .kv file of the same name."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
+from inspect import getfile
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,13 +17,17 @@ from bitlex_app.ui.widgets import Sheet
 T = TypeVar("T")
 
 
-def load_layout(module_file: str) -> None:
+@cache
+def _load_layout(module_file: str) -> None:
     Builder.load_file(str(Path(module_file).with_suffix(".kv")))
 
 
 class Screen(BoxLayout):
     title = StringProperty()
     action = StringProperty()  # the button beside the title, which calls `act`
+
+    def __init_subclass__(cls) -> None:
+        _load_layout(getfile(cls))
 
     def __init__(self, **options: Any) -> None:
         self.app = App.get_running_app()
@@ -54,6 +59,10 @@ class Screen(BoxLayout):
         """Returns a callback that stores its result in one of the screen's properties."""
         return partial(setattr, self, name)
 
+    def ask(self, job: Callable[[], T], done: Callable[[T], object]) -> None:
+        """Runs a query on the worker, and cancels the last one from this kind of screen."""
+        self.worker.ask(type(self), job, done)
+
     def change(self, job: Callable[[], T], done: Callable[[T], object] | None = None) -> None:
         """Changes the user's data, then refreshes whichever screen is in view."""
         self.worker.do(job, done)
@@ -65,7 +74,7 @@ class Screen(BoxLayout):
         """Offers a choice. `names` and `choose` run on the worker."""
 
         def offer(found: list[str]) -> None:
-            choices = [(name, partial(self.change, partial(choose, name))) for name in found]
+            choices = {name: partial(self.change, partial(choose, name)) for name in found}
             Sheet(title=title).offer(choices, chosen)
 
         self.worker.ask(Sheet, names, offer)

@@ -9,7 +9,7 @@ from bitlex_app.logic import about
 from bitlex_app.logic.files import importing
 from bitlex_app.logic.files.documents import Document
 from bitlex_app.logic.settings import Settings
-from bitlex_app.ui.screens import Screen, load_layout
+from bitlex_app.ui.screens import Screen
 from bitlex_app.ui.screens.files import pick_documents
 from bitlex_app.ui.widgets import Sheet
 
@@ -20,7 +20,7 @@ class AboutScreen(Screen):
     running = BooleanProperty(False)
 
     def refresh(self) -> None:
-        self.worker.ask(self, lambda: about.facts(self.session), self.shows("facts"))
+        self.ask(lambda: about.facts(self.session), self.shows("facts"))
 
     def run_benchmark(self, graph: Document | None = None) -> None:
         self.running, background = True, self.app.background
@@ -35,18 +35,13 @@ class AboutScreen(Screen):
         self.app.root.show_message("Copied the full result")
 
     def pick_table(self) -> None:
-        self.pick(
-            "Table", self.session.tables, self.facts.settings.table, self.session.choose_table
-        )
+        chosen = self.facts.settings.table
+        self.pick("Table", self.session.tables, chosen, self.session.choose_table)
 
     def remove(self) -> None:
         def discard(kind: str, name: str) -> None:
-            self.change(
-                partial(importing.discard, self.session, kind, name), self.app.root.show_message
-            )
+            job = partial(importing.discard, self.session, kind, name)
+            self.change(job, self.app.root.show_message)
 
-        choices = [(f"{n} ({kind})", partial(discard, kind, n)) for kind, n in self.facts.imported]
+        choices = {f"{n} ({kind})": partial(discard, kind, n) for kind, n in self.facts.imported}
         Sheet(title="Remove which?", body="Only the app's copy goes.").offer(choices)
-
-
-load_layout(__file__)

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from kivy.properties import NumericProperty, ObjectProperty
+from kivy.properties import DictProperty, NumericProperty, ObjectProperty
 
 from bitlex_app.logic import bits
 from bitlex_app.ui import rows  # noqa: F401  the layout names its widgets
-from bitlex_app.ui.screens import Screen, load_layout
+from bitlex_app.ui.screens import Screen
 from bitlex_app.ui.widgets import Pressable
 
 
@@ -31,12 +31,11 @@ class _WordList(Screen):
 
     def _show(self, answer: bits.Answer) -> None:
         self.answer = answer
-        self.ids.rows.show(
-            [
-                {"text": word, "similarity": similarity, "bits": marks, "tapped": self._tapped}
-                for word, similarity, marks in answer.words
-            ]
-        )
+        data = [
+            {"text": word, "similarity": similarity, "bits": marks, "tapped": self._tapped}
+            for word, similarity, marks in answer.words
+        ]
+        self.ids.rows.show(data)
 
 
 class BitsScreen(_WordList):
@@ -45,24 +44,12 @@ class BitsScreen(_WordList):
         super().__init__(follow)
 
     def refresh(self) -> None:
-        self.worker.ask(
-            _WordList, lambda: bits.neighbours(self.session.base, self._word), self._show
-        )
+        self.ask(lambda: bits.neighbours(self.session.base, self._word), self._show)
 
 
 class AnalogyScreen(_WordList):
-    def __init__(self, follow: Callable[[str], None]) -> None:
-        super().__init__(follow)
-        self._examples = {f"{a} : {b}, {c} : ?": (a, b, c) for a, b, c in bits.ANALOGIES}
-        self.ids.examples.choices = list(self._examples)
+    examples = DictProperty({f"{a} : {b}, {c} : ?": (a, b, c) for a, b, c in bits.ANALOGIES})
 
     def refresh(self) -> None:
         a, b, c = (self.ids[name].text for name in "abc")
-        self.worker.ask(_WordList, lambda: bits.analogy(self.session.table, a, b, c), self._show)
-
-    def fill(self, example: str) -> None:
-        for name, word in zip("abc", self._examples[example], strict=True):
-            self.ids[name].text = word
-
-
-load_layout(__file__)
+        self.ask(lambda: bits.analogy(self.session.table, a, b, c), self._show)

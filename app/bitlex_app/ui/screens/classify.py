@@ -9,7 +9,7 @@ import bitlex
 from bitlex_app.logic import classify
 from bitlex_app.logic.settings import Settings
 from bitlex_app.logic.wording import quoted
-from bitlex_app.ui.screens import Screen, load_layout
+from bitlex_app.ui.screens import Screen
 from bitlex_app.ui.screens.teach import TeachScreen, relabel
 
 
@@ -25,12 +25,12 @@ class ClassifyScreen(Screen):
     def refresh(self) -> None:
         text = self.ids.field.text
 
-        def ask() -> tuple[classify.Result | None, Settings]:
+        def query() -> tuple[classify.Result | None, Settings]:
             model = self.session.classifier()
             result = None if model is None else classify.predict(model, self.session.table, text)
             return result, self.session.settings
 
-        self.worker.ask(self, ask, lambda found: self._show(*found))
+        self.ask(query, lambda found: self._show(*found))
 
     def act(self) -> None:
         self.app.root.open(TeachScreen())
@@ -47,6 +47,3 @@ class ClassifyScreen(Screen):
 
     def _show(self, result: classify.Result | None, settings: Settings) -> None:
         self.result, self.settings = result, settings
-
-
-load_layout(__file__)

@@ -10,7 +10,7 @@ from kivy.utils import platform
 
 from bitlex_app.logic.notes.notebook import Draft, Status
 from bitlex_app.ui import android
-from bitlex_app.ui.screens import Screen, load_layout
+from bitlex_app.ui.screens import Screen
 from bitlex_app.ui.widgets import Sheet
 
 _SAVE_WITHIN = 0.5  # seconds of a change
@@ -32,9 +32,7 @@ class EditorScreen(Screen):
             self.start_typing(self.ids.input)
 
     def refresh(self) -> None:
-        self.worker.ask(
-            Status, lambda: self.session.notebook.status(self._draft), self.shows("status")
-        )
+        self.ask(lambda: self.session.notebook.status(self._draft), self.shows("status"))
 
     def act(self) -> None:
         self.app.root.back()
@@ -56,9 +54,8 @@ class EditorScreen(Screen):
                 self.app.root.show_message("Edit undone", partial(self._redo, undone), "Redo")
 
         # A blank text was never saved, so the step back is to the saved one.
-        self.change(
-            lambda: self.session.notebook.undo(self._draft, unsaved=not undone.strip()), show
-        )
+        unsaved = not undone.strip()
+        self.change(lambda: self.session.notebook.undo(self._draft, unsaved=unsaved), show)
 
     def offer(self) -> None:
         self.save()
@@ -94,13 +91,10 @@ def offer_actions(
     def pin() -> None:
         screen.change(lambda: screen.session.notebook.pin(draft, not pinned))
 
-    Sheet(title=title).offer(
-        [
-            ("Unpin" if pinned else "Pin to the top", pin),
-            ("Share" if platform == "android" else "Copy", partial(_share, screen, draft)),
-            ("Delete", deleting),
-        ]
-    )
+    pin_text = "Unpin" if pinned else "Pin to the top"
+    share_text = "Share" if platform == "android" else "Copy"
+    share = partial(_share, screen, draft)
+    Sheet(title=title).offer({pin_text: pin, share_text: share, "Delete": deleting})
 
 
 def delete(screen: Screen, draft: Draft) -> None:
@@ -122,6 +116,3 @@ def _share(screen: Screen, draft: Draft) -> None:
             screen.app.root.show_message("Copied")
 
     screen.worker.do(lambda: screen.session.notebook.text(draft), send)
-
-
-load_layout(__file__)

@@ -14,8 +14,8 @@ from bitlex_app.logic.files import documents
 from bitlex_app.logic.files.documents import Document
 from bitlex_app.logic.wording import counted, quoted
 from bitlex_app.ui import android, rows  # noqa: F401  the layout names the rows
-from bitlex_app.ui.screens import Screen, load_layout
-from bitlex_app.ui.widgets import Choice, Pressable, Sheet
+from bitlex_app.ui.screens import Screen
+from bitlex_app.ui.widgets import Pressable, Sheet
 
 Picked = Callable[[list[Document]], None]
 
@@ -45,7 +45,7 @@ class FilesScreen(Screen):
         self.visit(Path.home())
 
     def refresh(self) -> None:
-        self.worker.ask(FilesScreen, partial(documents.browse, self.ids.field.text), self._show)
+        self.ask(partial(documents.browse, self.ids.field.text), self._show)
 
     def visit(self, path: Path) -> None:
         if documents.is_folder(path):
@@ -60,7 +60,7 @@ class FilesScreen(Screen):
         if documents.is_folder(path):
             self.visit(path)
         elif self._save_as and os.path.lexists(path):
-            choices: list[Choice] = [("Replace it", choose), ("Keep it", lambda: None)]
+            choices = {"Replace it": choose, "Keep it": None}
             Sheet(title="That file exists", body=path.name).offer(choices)
         else:
             choose()
@@ -70,10 +70,7 @@ class FilesScreen(Screen):
 
         def confirm(found: list[Document]) -> None:
             question = f"Import {counted(len(found), 'file')} from {quoted(path.name)}?"
-            choices: list[Choice] = [
-                ("Import", partial(self._choose, found)),
-                ("Cancel", lambda: None),
-            ]
+            choices = {"Import": partial(self._choose, found), "Cancel": None}
             Sheet(body=question).offer(choices) if found else self._choose(found)
 
         self.worker.ask(Sheet, partial(documents.texts_in, path), confirm)
@@ -84,6 +81,3 @@ class FilesScreen(Screen):
 
     def _show(self, entries: list[tuple[str, Path]]) -> None:
         self.ids.rows.show([{"text": name, "path": path, "screen": self} for name, path in entries])
-
-
-load_layout(__file__)

@@ -8,7 +8,7 @@ from bitlex_app.logic.notes.notebook import Draft, Listing
 from bitlex_app.logic.notes.rows import Row
 from bitlex_app.logic.wording import counted
 from bitlex_app.ui import rows  # noqa: F401  the layout names its widgets
-from bitlex_app.ui.screens import Screen, load_layout
+from bitlex_app.ui.screens import Screen
 from bitlex_app.ui.screens.editor import EditorScreen, delete, offer_actions
 from bitlex_app.ui.widgets import Sheet, Tile
 
@@ -34,11 +34,8 @@ class NotesScreen(Screen):
         query, limit = self.ids.field.text, self._limit
         if fresh := query != self._query:
             limit = _FIRST_ROWS
-        self.worker.ask(
-            self,
-            lambda: self.session.notebook.listing(query, limit),
-            partial(self._show, query, limit, fresh),
-        )
+        show = partial(self._show, query, limit, fresh)
+        self.ask(lambda: self.session.notebook.listing(query, limit), show)
 
     def prepare_search(self) -> None:
         self.preparing = True
@@ -46,9 +43,8 @@ class NotesScreen(Screen):
         self.worker.do(lambda: False, self.shows("preparing"))  # whether or not that failed
 
     def show_more(self) -> None:
-        if len(self.listing.rows) == self._limit and not (
-            self.searching and self._limit >= _MAX_HITS
-        ):
+        at_limit = self.searching and self._limit >= _MAX_HITS
+        if len(self.listing.rows) == self._limit and not at_limit:
             self._limit *= 2
             self.refresh()
 
@@ -64,7 +60,7 @@ class NotesScreen(Screen):
             if self.app.root.screen is self:
                 self.app.root.open(EditorScreen(Draft(note.id), text))
 
-        self.worker.ask(EditorScreen, lambda: self.session.notebook.text(Draft(note.id)), show)
+        self.worker.ask(Draft, lambda: self.session.notebook.text(Draft(note.id)), show)
 
     def offer(self, note: Row) -> None:
         draft = Draft(note.id)
@@ -90,19 +86,15 @@ class BinScreen(Screen):
     notes = ObjectProperty(())
 
     def refresh(self) -> None:
-        self.worker.ask(BinScreen, lambda: self.session.notebook.bin(), self._show)
+        self.ask(lambda: self.session.notebook.bin(), self._show)
 
     def offer(self, note: Row) -> None:
-        restore = partial(self.session.notebook.restore, Draft(note.id))
-        Sheet(title=note.title.text, body=note.excerpt.text).offer(
-            [
-                (
-                    "Restore",
-                    partial(self.change, restore, lambda _: self.app.root.show_message("Restored")),
-                ),
-                ("Delete for good", partial(self._confirm, [note])),
-            ]
-        )
+        def restore() -> None:
+            job = partial(self.session.notebook.restore, Draft(note.id))
+            self.change(job, lambda _: self.app.root.show_message("Restored"))
+
+        sheet = Sheet(title=note.title.text, body=note.excerpt.text)
+        sheet.offer({"Restore": restore, "Delete for good": partial(self._confirm, [note])})
 
     open_note = offer
 
@@ -112,13 +104,9 @@ class BinScreen(Screen):
     def _confirm(self, notes: list[Row]) -> None:
         purge = partial(self.session.notebook.purge, [note.id for note in notes])
         question = f"Delete {counted(len(notes), 'note')} for good?"
-        Sheet(title=question, body="This cannot be undone.").offer(
-            [("Keep", lambda: None), ("Delete", partial(self.change, purge))]
-        )
+        choices = {"Keep": None, "Delete": partial(self.change, purge)}
+        Sheet(title=question, body="This cannot be undone.").offer(choices)
 
     def _show(self, notes: list[Row]) -> None:
         self.notes = notes
         self.ids.rows.show([{"note": row, "screen": self} for row in notes], from_top=False)
-
-
-load_layout(__file__)

@@ -8,7 +8,7 @@ from kivy.properties import ObjectProperty
 from bitlex_app.logic.files import backup, importing
 from bitlex_app.logic.files.documents import Document
 from bitlex_app.logic.settings import LANGUAGE_NAMES, Settings
-from bitlex_app.ui.screens import Screen, load_layout
+from bitlex_app.ui.screens import Screen
 from bitlex_app.ui.screens.about import AboutScreen
 from bitlex_app.ui.screens.files import pick_documents
 
@@ -17,7 +17,7 @@ class SettingsScreen(Screen):
     settings = ObjectProperty(Settings(), rebind=True)
 
     def refresh(self) -> None:
-        self.worker.ask(self, lambda: self.session.settings, self.shows("settings"))
+        self.ask(lambda: self.session.settings, self.shows("settings"))
 
     def choose_appearance(self, **choice: str) -> None:
         self.settings = chosen = replace(self.settings, **choice)
@@ -42,6 +42,3 @@ class SettingsScreen(Screen):
 
     def act(self) -> None:
         self.app.root.open(AboutScreen())
-
-
-load_layout(__file__)

@@ -9,7 +9,7 @@ from bitlex_app.logic import teaching
 from bitlex_app.logic.settings import TAUGHT
 from bitlex_app.logic.wording import counted, quoted
 from bitlex_app.ui import rows  # noqa: F401  the layout names its widgets
-from bitlex_app.ui.screens import Screen, load_layout
+from bitlex_app.ui.screens import Screen
 from bitlex_app.ui.widgets import Sheet, Tile
 
 _PREVIEW = 300  # characters: more than a row can show
@@ -24,7 +24,7 @@ class TeachScreen(Screen):
     labels = ListProperty()
 
     def refresh(self) -> None:
-        self.worker.ask(TeachScreen, lambda: self.session.training_set.examples, self._show)
+        self.ask(lambda: self.session.training_set.examples, self._show)
 
     def add(self) -> None:
         label, text = self.ids.label.text, self.ids.example.text
@@ -67,9 +67,7 @@ class LabelScreen(Screen):
     """Its title is the label."""
 
     def refresh(self) -> None:
-        self.worker.ask(
-            LabelScreen, lambda: self.session.training_set.examples.get(self.title), self._show
-        )
+        self.ask(lambda: self.session.training_set.examples.get(self.title), self._show)
 
     def rename(self) -> None:
         def renamed(name: str) -> None:
@@ -90,7 +88,7 @@ class LabelScreen(Screen):
             self.change(lambda: self.session.training_set.delete(self.title), deleted)
 
         question = f"Delete {quoted(self.title)} and its examples?"
-        Sheet(body=question).offer([("Keep", lambda: None), ("Delete", go_ahead)])
+        Sheet(body=question).offer({"Keep": None, "Delete": go_ahead})
 
     def _open(self, text: str) -> None:
         self.app.root.open(ExampleScreen(self.title, text))
@@ -171,6 +169,3 @@ def relabel(screen: Screen, text: str, label: str | None, message: str) -> None:
 
 def _one_line(text: str) -> str:
     return " ".join(text[:_PREVIEW].split())
-
-
-load_layout(__file__)

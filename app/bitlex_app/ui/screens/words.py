@@ -5,10 +5,10 @@ from importlib import import_module
 
 from kivy.clock import Clock
 from kivy.properties import BooleanProperty, ListProperty, ObjectProperty
-from kivy.uix.boxlayout import BoxLayout
 
 from bitlex_app.logic.words import Entry, Page, look_up
-from bitlex_app.ui.screens import Screen, load_layout
+from bitlex_app.ui.screens import Screen
+from bitlex_app.ui.widgets import Column
 
 _DWELL = 3  # seconds for which an entry must be in view to count as a recent word
 
@@ -29,13 +29,13 @@ class WordsScreen(Screen):
         typed = self.ids.field.text
         submitted, session = typed == self._submitted, self.session
 
-        def ask() -> tuple[Page, list[str], list[str]]:
+        def query() -> tuple[Page, list[str], list[str]]:
             page = look_up(session, typed, submitted=submitted)
             if submitted and page.entry:
                 session.word_lists.visit(page.entry.word)
             return page, session.word_lists.starred, session.word_lists.recent
 
-        self.worker.ask(self, ask, lambda found: self._show(*found))
+        self.ask(query, lambda found: self._show(*found))
 
     def follow(self, word: str) -> None:
         self._submitted = word
@@ -91,7 +91,7 @@ class WordsScreen(Screen):
             self.ids.entry.add_widget(EntryCard(self))
 
 
-class EntryCard(BoxLayout):
+class EntryCard(Column):
     screen = ObjectProperty(rebind=True)
     entry = ObjectProperty(Entry(), rebind=True)  # the last that there was
 
@@ -101,6 +101,3 @@ class EntryCard(BoxLayout):
 
     def _on_page(self, _: object, page: Page) -> None:
         self.entry = page.entry or self.entry
-
-
-load_layout(__file__)

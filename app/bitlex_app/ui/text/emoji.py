@@ -43,9 +43,8 @@ class EmojiFont:
     def _glyphs(self) -> dict[str, int]:
         """Reads the character map of format 12, the only one that reaches past U+FFFF."""
         cmap = self._tables["cmap"]
-        subtables = (
-            cmap + at for (at,) in self._records("4xI", cmap + 4, *self._read("2xH", cmap))
-        )
+        offsets = self._records("4xI", cmap + 4, *self._read("2xH", cmap))
+        subtables = (cmap + at for (at,) in offsets)
         return {
             chr(point): glyph + point - first
             for table in subtables

@@ -37,11 +37,9 @@ class Text(Label):
 
     def texture_update(self, *_: object) -> None:
         self._trigger_texture.cancel()
-        style, max_width = self.style, self.text_size[0] or float("inf")
+        style, max_width, text = self.style, self.text_size[0] or float("inf"), self.text
         keep = range(*self.spans[0]) if self.spans else range(0)
-        lines = (
-            wrapped(self.text, max_width, self.max_lines, style.width, keep) if self.text else []
-        )
+        lines = wrapped(text, max_width, self.max_lines, style.width, keep) if text else []
         widths = [style.width(line.text, line.rtl) for line in lines]
         # Right-to-left text starts at the right of a box, unless the box takes its size from it.
         boxed = self.size_hint_x is not None and any(line.rtl for line in lines)
@@ -67,9 +65,8 @@ class Text(Label):
     def _mark(self, boxes: list[dict[str, Any]]) -> None:
         if self._marks is None:
             self._marks = InstructionGroup()
-            self.canvas.insert(
-                1 + self.canvas.indexof(self.canvas.get_group("origin")[0]), self._marks
-            )
+            origin = self.canvas.indexof(self.canvas.get_group("origin")[0])
+            self.canvas.insert(origin + 1, self._marks)
         self._marks.clear()
         self._marks.add(Color(*theme.mark))
         for box in boxes:

@@ -81,9 +81,8 @@ class Style(NamedTuple):
                         x += _scaled_width(png, height)
                 else:
                     renderer.use(run.font, run.rtl, self)
-                    renderer.write(
-                        text, left + x, top + round(_BASELINE * self.size) - renderer.get_ascent()
-                    )
+                    baseline = top + round(_BASELINE * self.size)
+                    renderer.write(text, left + x, baseline - renderer.get_ascent())
         pixels = bytearray(renderer.end())
         for png, x, y in emoji:
             for row, rgba in enumerate(_scaled(png, height)[:, : max(size[0] - x, 0)], y):

@@ -35,10 +35,8 @@ def wrapped(
     rest = text[last.start : last.start + _MAX_LINE].partition("\n")[0]
     shown = rest[: _fitting(rest, max_width, lambda part: measure(part + "…"))].rstrip()
     if keep.start > 1 and keep.stop > last.start + len(shown):
-        start = (
-            text.find(" ", max(keep.start - _LEAD * (max_lines - 1), 0), keep.start) + 1
-            or keep.start
-        )
+        earliest = max(keep.start - _LEAD * (max_lines - 1), 0)
+        start = text.find(" ", earliest, keep.start) + 1 or keep.start
         later = wrapped("…" + text[start:], max_width, max_lines, measure)
         return [line._replace(start=line.start + start - 1) for line in later]
     return [*lines[: max_lines - 1], last._replace(text=shown + "…")]
