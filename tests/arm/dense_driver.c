@@ -34,9 +34,10 @@ int main(void) {
     kernels[count++] = &dense_avx512, kernels[count++] = &dense_vnni;
 #endif
     for (size_t i = 0; i < count; i++) {
-        for (int n = 0; n < 18; n++)
-            if (differs(kernels[i], 1 + n / 2, 1 + 5 * n % 13, 32 * (1 + n % 5), 8 * (n % 7), n % 2))
-                return 1;
+        for (int n = 0; n < 18; n++) {
+            int rows = 1 + n / 2, outputs = 1 + 5 * n % 13, depth = 32 * (1 + n % 5);
+            if (differs(kernels[i], rows, outputs, depth, 8 * (n % 7), n % 2)) return 1;
+        }
         puts(kernels[i]->name);
     }
     return 0;
