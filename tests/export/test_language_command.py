@@ -78,7 +78,7 @@ def test_a_corpus_gives_the_teachers_meanings_and_translations_mend_the_rest(opt
 def test_wordfreqs_list_alone_makes_a_pack_of_the_size_asked_for(options, capsys):
     flags = [f"--{name}={value}" for name, value in options.items()]
     assert main(["language", "it-IT", "-o", "it.blx", "--max-size", "100KB", *flags]) == 0
-    assert "500 made-up runs of words" in capsys.readouterr().out
+    assert "500 synthetic" in capsys.readouterr().out
     assert 95_000 < bitlex.info("it.blx")["size"] <= 100_000
     assert "perché" in bitlex.load(packs="it.blx")
 

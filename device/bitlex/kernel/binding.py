@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import sys
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from bitlex.arrays import Array
 from bitlex.errors import warn
 
+_AT_HWCAP = 16
 _TYPES: dict[str, Any] = {
     "i": ctypes.c_int32,
     "n": ctypes.c_ssize_t,
@@ -68,6 +70,12 @@ def library() -> ctypes.CDLL | None:
         "install a C compiler, then reinstall bitlex"
     )
     return None
+
+
+def hardware_capabilities() -> int:
+    """Returns Linux's AT_HWCAP, or 0. On ARM the library cannot ask the CPU, and has no libc."""
+    getauxval = sys.platform != "win32" and getattr(ctypes.CDLL(None), "getauxval", None)
+    return getauxval(_AT_HWCAP) if getauxval else 0
 
 
 class Struct:

@@ -2,7 +2,7 @@
 #include "dense.h"
 #include "hamming.h"
 
-#ifdef HAMMING_X86
+#ifdef VECTOR_X86
 #include <cpuid.h>
 
 enum { AVX2 = 1, AVX512 = 2, VPOPCNTDQ = 4, VNNI = 8 };
@@ -27,11 +27,11 @@ static unsigned x86_features(void) {
 /* Writes up to three kernels, fastest first, and returns how many. */
 EXPORT size_t hamming_kernels(const Kernel **kernels) {
     size_t count = 0;
-#if defined(HAMMING_X86)
+#if defined(VECTOR_X86)
     unsigned features = x86_features();
     if (features & VPOPCNTDQ) kernels[count++] = &hamming_avx512;
     if (features & AVX2) kernels[count++] = &hamming_avx2;
-#elif defined(HAMMING_NEON)
+#elif defined(VECTOR_NEON)
     /* Every aarch64 CPU has NEON, and an armv7 build with -mfpu=neon already depends on it. */
     kernels[count++] = &hamming_neon;
 #endif
@@ -44,12 +44,12 @@ EXPORT size_t hamming_kernels(const Kernel **kernels) {
 EXPORT size_t dense_kernels(const Dense **kernels, size_t hwcap) {
     size_t count = 0;
     (void)hwcap;
-#if defined(HAMMING_X86)
+#if defined(VECTOR_X86)
     unsigned features = x86_features();
     if (features & VNNI) kernels[count++] = &dense_vnni;
     if (features & AVX512) kernels[count++] = &dense_avx512;
     if (features & AVX2) kernels[count++] = &dense_avx2;
-#elif defined(HAMMING_NEON)
+#elif defined(VECTOR_NEON)
 #if defined(DENSE_DOTPROD) && defined(__ARM_FEATURE_DOTPROD)
     kernels[count++] = &dense_dotprod;
 #elif defined(DENSE_DOTPROD)

@@ -3,10 +3,10 @@
 #ifndef BITLEX_DENSE_H
 #define BITLEX_DENSE_H
 
-#include "hamming.h"
+#include "kernel.h"
 
 /* Older compilers have the intrinsics only if the whole build may use them. */
-#if defined(HAMMING_NEON) && defined(__aarch64__) && \
+#if defined(VECTOR_NEON) && defined(__aarch64__) && \
     (defined(__ARM_FEATURE_DOTPROD) || __clang_major__ >= 16 || __GNUC__ >= 10)
 #define DENSE_DOTPROD
 #endif

@@ -1,7 +1,7 @@
 /* The matrix product on AVX2. */
 #include "dense.h"
 
-#ifdef HAMMING_X86
+#ifdef VECTOR_X86
 #include <immintrin.h>
 
 #define TARGET __attribute__((target("avx2")))

@@ -1,7 +1,7 @@
 /* The matrix product on AVX-512. dense_vnni.c compiles it once more, with VNNI defined. */
 #include "dense.h"
 
-#ifdef HAMMING_X86
+#ifdef VECTOR_X86
 #ifndef TARGET /* the tests supply the instructions in software, for CPUs without them */
 #include <immintrin.h>
 #ifdef VNNI

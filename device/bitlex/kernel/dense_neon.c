@@ -1,7 +1,7 @@
 /* The matrix product on NEON. */
 #include "dense.h"
 
-#ifdef HAMMING_NEON
+#ifdef VECTOR_NEON
 #include <arm_neon.h>
 
 #define TARGET

@@ -4,24 +4,6 @@
 
 #include "kernel.h"
 
-/* The vector kernels use GNU C. MinGW is left out because it misaligns spilled AVX registers. */
-#if defined(__GNUC__) && defined(__x86_64__) && !defined(_WIN32)
-#define HAMMING_X86
-#elif defined(__GNUC__) && defined(__ARM_NEON)
-#define HAMMING_NEON
-#endif
-
-#ifdef __GNUC__
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 16") /* lets a small array live in registers */
-#elif defined(_MSC_VER)
-#define ALWAYS_INLINE static __forceinline
-#define UNROLLED
-#else
-#define ALWAYS_INLINE static inline
-#define UNROLLED
-#endif
-
 enum {
     STEP = 16,            /* codes that a kernel measures at once */
     OVERREAD = 64,        /* bytes that it may read, and ignore, past a code or a query */
@@ -102,7 +84,7 @@ ALWAYS_INLINE uint32_t plain_distance(const uint8_t *a, const uint8_t *b, size_t
 /* Asks for `size` bytes that lie `ahead` of a pointer, and may lie past the end of the codes.
    Only on x86: on ARM the hints take issue slots, and no gain has been measured. */
 ALWAYS_INLINE void prefetch(const uint8_t *bytes, size_t ahead, size_t size) {
-#ifdef HAMMING_X86
+#ifdef VECTOR_X86
     for (size_t at = 0; at < size; at += 64)
         __builtin_prefetch((const void *)((uintptr_t)bytes + ahead + at));
 #else

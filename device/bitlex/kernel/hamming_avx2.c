@@ -1,7 +1,7 @@
 /* The Hamming kernel for AVX2, which counts bits by looking up each half of a byte. */
 #include "hamming.h"
 
-#ifdef HAMMING_X86
+#ifdef VECTOR_X86
 #include <immintrin.h>
 
 #define TARGET __attribute__((target("avx2,popcnt")))

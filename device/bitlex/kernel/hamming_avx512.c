@@ -1,7 +1,7 @@
 /* The Hamming kernel for AVX-512 with VPOPCNTDQ, which counts the bits of eight words at once. */
 #include "hamming.h"
 
-#ifdef HAMMING_X86
+#ifdef VECTOR_X86
 #ifndef TARGET /* the tests supply the instructions in software, for CPUs without them */
 #include <immintrin.h>
 #define TARGET __attribute__((target("avx512f,avx512vpopcntdq")))

@@ -5,7 +5,7 @@
    sixteen of them. */
 #include "hamming.h"
 
-#ifdef HAMMING_NEON
+#ifdef VECTOR_NEON
 #include <arm_neon.h>
 
 #define TARGET

@@ -5,16 +5,14 @@ also sees the mean of its window. docs/format.md specifies it. Every number is w
 twin and the graphs agree exactly.
 """
 
-import ctypes
 import os
-import sys
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from bitlex.arrays import Array, Codes, Floats, Ints
-from bitlex.kernel.binding import Struct, library, pointer
+from bitlex.kernel.binding import Struct, hardware_capabilities, library, pointer
 
 LEVELS = 32  # inputs after a code's bits: the thermometer code of the token's weight
 THRESHOLDS = np.arange(0, 256, 256 // LEVELS)
@@ -26,7 +24,6 @@ OUTPUT_LIMIT = 2**15 - 1  # so wide that training can ignore it: a clipped logit
 MEAN_ONE = 1 << 14
 
 _TILE, _LANES = 4, 32  # the most rows of a matrix, and weights of a row, that C reads at once
-_AT_HWCAP = 16
 _CHUNK = 1 << 11  # tokens at a time in the twin
 
 
@@ -112,9 +109,8 @@ def dense_kernels() -> dict[str, int]:
     """Finds the address of each matrix kernel that this CPU and build can run, fastest first."""
     if not (native := library()):
         return {}
-    getauxval = sys.platform != "win32" and getattr(ctypes.CDLL(None), "getauxval", None)
     kernels = np.zeros(4, np.uintp)
-    count = native.dense_kernels(pointer(kernels), getauxval(_AT_HWCAP) if getauxval else 0)
+    count = native.dense_kernels(pointer(kernels), hardware_capabilities())
     return {native.dense_kernel_name(at).decode(): at for at in kernels[:count].tolist()}
 
 
