@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
+import bitlex
 from bitlex.arrays import Floats
 from bitlex.atomic import StrPath, replacing
 from bitlex.errors import BitlexError, warn
@@ -82,7 +83,7 @@ def add_context(
     stored = _read(stack.base, texts[held_out_count:]) if stack.base else training
     distiller = Distiller(start, training, stored, outputs[held_out_count:], descent)
     checkpoint = path.with_name(path.name + ".checkpoint")
-    run = f"{stack.fingerprint} {descent} {zlib.crc32(outputs.data)}"
+    run = f"{bitlex.__version__} {stack.fingerprint} {descent} {zlib.crc32(outputs.data)}"
     if job.resume:
         _restore(distiller, checkpoint, run)
     _train(distiller, checkpoint, run, progress)
@@ -134,7 +135,8 @@ def _restore(distiller: Distiller, checkpoint: Path, run: str) -> None:
         with checkpoint.open("rb") as file, np.load(file) as state:
             if str(state["run"]) != run:
                 raise BitlexError(
-                    f"{checkpoint}: it is from another table, corpus, teacher or setting; {advice}"
+                    f"{checkpoint}: it is from another table, corpus, teacher, setting or release; "
+                    + advice
                 )
             distiller.restore(state)
     except BitlexError:
