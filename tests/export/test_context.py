@@ -125,7 +125,7 @@ def test_a_stopped_run_goes_on_to_the_same_table(job, tmp_path, monkeypatch):
     pipeline.distill(tmp_path / "whole.blx", epochs=2, **job)
     with pytest.raises(KeyboardInterrupt):
         pipeline.distill(tmp_path / "t.blx", epochs=2, progress=stop, **job)
-    with pytest.raises(BitlexError, match="from another table, corpus, teacher or setting"):
+    with pytest.raises(BitlexError, match="from another table, corpus, teacher, setting"):
         pipeline.distill(tmp_path / "t.blx", epochs=3, resume=True, **job)
     shares = []
     watch = {"progress": lambda stage, done: shares.extend([done] * (stage == "context layer"))}
