@@ -65,10 +65,10 @@ def _text(meaning: Meaning) -> str:
 
 
 def _pieces(counts: Counter[str]) -> set[str]:
-    """Every character, the words that save most by being whole, and fragments for the others."""
+    """Returns every character, the commonest words, and fragments for the other words."""
     characters = set(chain.from_iterable(counts))
-    room = _PIECES - _FRAGMENTS - len(characters)
-    whole = [word for word, count in counts.most_common(room) if count > 2]
+    free_ids = _PIECES - _FRAGMENTS - len(characters)
+    whole = [word for word, count in counts.most_common(free_ids) if count > 2]
     fragments = Counter(
         word[at : at + size]
         for word in counts.keys() - whole
@@ -80,16 +80,16 @@ def _pieces(counts: Counter[str]) -> set[str]:
 
 
 def _spelt(word: str, pieces: set[str]) -> list[str]:
-    """The longest piece that it starts with, and so on."""
+    """Splits a word into pieces by the longest match from the left."""
     end = next(end for end in range(len(word), 0, -1) if word[:end] in pieces)
     return [word[:end], *(_spelt(word[end:], pieces) if word[end:] else ())]
 
 
 def _joined(texts: list[list[str]], least: int) -> list[list[str]]:
-    """With one piece for each pair that comes so often, as far as there is room."""
-    room = _PIECES - len(set(chain.from_iterable(texts)))
+    """Merges each pair of pieces that occurs so often, as byte-pair encoding does."""
+    free_ids = _PIECES - len(set(chain.from_iterable(texts)))
     counts = Counter(chain.from_iterable(map(pairwise, texts)))
-    pairs = {pair for pair, count in counts.most_common(room) if count >= least}
+    pairs = {pair for pair, count in counts.most_common(free_ids) if count >= least}
 
     def join(text: list[str]) -> Iterator[str]:
         at = 0

@@ -96,5 +96,5 @@ class Binarizing:
     seed: int = 1
 
     def bits_for(self, dim: int) -> int:
-        """Return the length of the codes for vectors of `dim` numbers."""
+        """Returns the length of the codes for vectors of `dim` numbers."""
         return self.bits or (dim + -dim % 8 if self.method == "sign" else _DEFAULT_BITS)

@@ -42,11 +42,11 @@ static void embed(const Network *net, const uint8_t *code, int32_t weight, const
 static void multiply_mean(const Network *net, const Matrix *matrix, intptr_t count) {
     intptr_t size = net->size;
     int32_t *restrict totals = net->totals;
-    int32_t share = (int32_t)((float)(1 << MEAN_SHIFT) / (float)count); /* armv7 cannot divide */
+    int32_t scale = (int32_t)((float)(1 << MEAN_SHIFT) / (float)count); /* armv7 cannot divide */
     for (intptr_t i = 0; i < size; i++) totals[i] = 0;
     for (const int16_t *state = net->states; count--; state += size)
         for (intptr_t i = 0; i < size; i++) totals[i] += state[i];
-    for (intptr_t i = 0; i < size; i++) net->mean[i] = (int16_t)(totals[i] * share >> MEAN_SHIFT);
+    for (intptr_t i = 0; i < size; i++) net->mean[i] = (int16_t)(totals[i] * scale >> MEAN_SHIFT);
     net->dense->multiply(matrix, net->mean, 0, 1, net->mean_sums);
 }
 

@@ -68,7 +68,7 @@ def fold_of(word: str, definition: str) -> int:
 
 
 def wiktionary_senses(path: Path) -> Iterator[Meaning]:
-    """Yield the senses that are in use, in Wiktionary's order."""
+    """Yields the senses that are in use, in Wiktionary's order."""
     for record in map(json.loads, read_lines(path)):
         parts = (part for each in record["etymologies"] for part in each.get("partsOfSpeech") or ())
         for part in parts:
@@ -150,7 +150,7 @@ def _names(synsets: Iterable[Meaning], covered: set[str], language: Language) ->
 
 
 def _forms(wordnet: Path, covered: set[str]) -> Iterator[Meaning]:
-    """Yield the irregular forms that are headwords too, such as "saw" and "left"."""
+    """Yields the irregular forms that are headwords too, such as "saw" and "left"."""
     for file, part in PARTS.items():
         for form, lemma, *_ in map(str.split, read_lines(wordnet / f"{file}.exc")):
             if form in covered and lemma in covered and not form.startswith(lemma):
@@ -160,7 +160,7 @@ def _forms(wordnet: Path, covered: set[str]) -> Iterator[Meaning]:
 def _from_wiktionary(
     senses: Iterable[Meaning], covered: list[Meaning], language: Language
 ) -> Iterator[Meaning]:
-    """Yield senses for the table's words that have none, and a well-known word's first.
+    """Yields senses for the table's words that have none, and a well-known word's first.
 
     That second wording finds a tenth more of everyday descriptions.
     """
@@ -190,7 +190,7 @@ def _from_wiktionary(
 
 
 def _glossaries(covered: set[str]) -> Iterator[Meaning]:
-    """Yield our own definitions of today's words, whose wording shows their part of speech."""
+    """Yields our own definitions of today's words, whose wording shows their part of speech."""
     for path in sorted(bitlex_assets.FOLDER.glob("glossary*.tsv")):
         for entry in read_dictionary(path):
             parts = {"to": "verb", "a": "noun", "an": "noun", "the": "noun"}

@@ -87,7 +87,7 @@ def _choose_words(source: Path, target: Path, listings: Counter[str]) -> None:
 
 
 def _missing_words(entries: list[list[Entry]], listings: Counter[str]) -> list[Entry]:
-    """Return the senses of words that several dictionaries agree on. Mere forms can be guessed."""
+    """Returns the senses of words that several dictionaries agree on. Mere forms can be guessed."""
     single = (entry for senses in entries for entry in senses if entry.word.isalpha())
     common = [e for e in single if listings[e.word] >= _MIN_LISTINGS and not e.lemma]
     return [entry for entry in entries[-1] if entry.word in _REDEFINED] + common
@@ -103,7 +103,7 @@ def _with_missing_words(content: TableContent, entries: list[Entry]) -> TableCon
 
 
 def everyday_neighbours(codes: Codes, first: int) -> Ints:
-    """Return the rows from `first` on that are among the nearest of an everyday word."""
+    """Returns the rows from `first` on that are among the nearest of an everyday word."""
     near = bitlex.HammingIndex(codes).search(codes[:_EVERYDAY_WORDS], _NEIGHBOURS + 1)[1]
     return np.unique(near[near >= first])
 

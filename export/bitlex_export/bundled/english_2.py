@@ -45,7 +45,7 @@ _GLOSSARY = bitlex_assets.FOLDER / "glossary-2.tsv"
 
 
 def make_words(work: Path, sources: Sources, cldr: Path, progress: Progress) -> None:
-    """Write words.blx, which is english-2 without its context layer, and the word lists."""
+    """Writes words.blx, which is english-2 without its context layer, and the word lists."""
     base = stack_of(bitlex.load("english-1"))
     newer, wiktionary, older = (list(read_dictionary(p, slurs=True)) for p in sources.dictionaries)
     corpus_weights = {sources.data / "sentences" / "en": _EVERYDAY_COUNT, sources.corpus: 1}
@@ -72,7 +72,7 @@ def make_words(work: Path, sources: Sources, cldr: Path, progress: Progress) -> 
 
 
 def make_sentences(work: Path, sources: Sources, progress: Progress) -> None:
-    """Write sentences.txt: an equal share from each source, or the whole of a smaller one."""
+    """Writes sentences.txt: an equal share from each source, or the whole of a smaller one."""
     entries = chain.from_iterable(map(read_dictionary, sources.dictionaries[:2]))
     files = [*sorted((sources.data / "sentences" / "en").iterdir()), sources.corpus]
     texts = [read_corpus([path], progress) for path in files]
@@ -81,7 +81,7 @@ def make_sentences(work: Path, sources: Sources, progress: Progress) -> None:
 
 
 def make_layer(work: Path, progress: Progress) -> None:
-    """Write layer.blx: the words in one table, with a context layer."""
+    """Writes layer.blx: the words in one table, with a context layer."""
     pipeline.distill(
         work / "layer.blx",
         teacher=TEACHER,
@@ -97,7 +97,7 @@ def make_layer(work: Path, progress: Progress) -> None:
 
 
 def make_table(work: Path) -> None:
-    """Write english-2.blx: the new words and the layer, laid over english-1."""
+    """Writes english-2.blx: the new words and the layer, laid over english-1."""
     table = stack_of(bitlex.load(work / "words.blx"))
     base, own = stack_of(bitlex.load("english-1")), table.language.layers[-1]
     about = {"licence": LICENCE, "credit": CREDIT, "method": f"{base.about['method']}, context"}

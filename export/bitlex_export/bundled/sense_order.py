@@ -51,6 +51,6 @@ def _lines(wordnet: Path, name: str) -> list[str]:
 
 
 def overlap(a: str, b: str) -> float:
-    """Return the Jaccard index of two texts' words."""
+    """Returns the Jaccard index of two texts' words."""
     first, second = (set(re.findall(r"\w+", text.lower())) for text in (a, b))
     return len(first & second) / (len(first | second) or 1)

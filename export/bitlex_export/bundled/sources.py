@@ -37,7 +37,7 @@ class Sources(NamedTuple):
         return [*sorted((self.data / "dictionaries").iterdir()), self.wordnet]
 
     def examples(self) -> Iterator[str]:
-        """Yield WordNet's example sentences, which are closer to speech than Wikipedia is."""
+        """Yields WordNet's example sentences, which are closer to speech than Wikipedia is."""
         for path in sorted(self.wordnet.glob("data.*")):
             for line in read_lines(path):
                 yield from re.findall(r'"([^"]+)"', line.partition("|")[2])
@@ -59,7 +59,7 @@ def text_file(path: Path, lines: Iterable[str]) -> Path:
 
 
 def announcer() -> Progress:
-    """Return a `Progress` that prints each fifth of each stage."""
+    """Returns a `Progress` that prints each fifth of each stage."""
     started: set[str] = set()
 
     def announce(stage: str, done: float) -> None:

@@ -38,7 +38,7 @@ def usage(
     ranks: Mapping[str, int],
     endings: Sequence[Sequence[str]],
 ) -> tuple[list[str], list[str]]:
-    """Return the lines of offensive.txt and forms.tsv. `ranks` are the table's."""
+    """Returns the lines of offensive.txt and forms.tsv. `ranks` are the table's."""
     lemmas = defaultdict(set)
     for entry in (*wiktionary, *wordnets):
         if entry.lemma and fold(entry.lemma) != fold(entry.word):
@@ -61,7 +61,7 @@ def usage(
 def _labelled(
     wiktionary: Sequence[Entry], wordnets: Sequence[Entry], ranks: Mapping[str, int]
 ) -> tuple[set[str], set[str]]:
-    """Return the words that their labels make offensive, and all that have a harmless sense."""
+    """Returns the words that their labels make offensive, and all that have a harmless sense."""
     (senses, labels), (wordnet_senses, wordnet_labels) = map(_counts, (wiktionary, wordnets))
 
     def is_offensive(word: str) -> bool:

@@ -42,7 +42,7 @@ _ELONGATED = re.compile(r"(.)\1{2,}")
 def encoded(
     base: Stack, candidates: Sequence[Candidate], teacher: Encode
 ) -> tuple[list[Candidate], Codes, Array]:
-    """Return the candidates that are worth a row, in order, with their codes and weights."""
+    """Returns the candidates that are worth a row, in order, with their codes and weights."""
     source_weights = np.array(list(map(_source_weights, candidates))).T[:, :, None]
     sources = _source_vectors(base, candidates, _in_code_space(base.language, teacher))
     vectors = (source_weights * sources).sum(axis=0)
@@ -80,7 +80,7 @@ def _in_code_space(base: Language, teacher: Encode) -> Encode:
 
 
 def _source_vectors(base: Stack, candidates: Sequence[Candidate], teacher: Encode) -> Floats:
-    """Return unit vectors or zeros, [4, candidates, bits], in the order of `_source_weights`."""
+    """Returns unit vectors or zeros, [4, candidates, bits], in the order of `_source_weights`."""
 
     def sums(texts: Sequence[str]) -> Floats:
         batches = (weighted_sum(tokens.words) for tokens in base.reader.read_batches(texts))
@@ -124,7 +124,7 @@ def _definitions(candidate: Candidate) -> list[str]:
 
 
 def _idioms(base: Stack, candidates: Sequence[Candidate], vectors: Floats) -> set[str]:
-    """Return the most frequent non-compositional phrases, and all those of the glossary."""
+    """Returns the most frequent non-compositional phrases, and all those of the glossary."""
     positions = [at for at, c in enumerate(candidates) if " " in c.word and not c.lemma]
     phrases = [candidates[at] for at in positions]
     literal = unit(weighted_sum(base.reader.read([c.word for c in phrases]).words))
@@ -140,7 +140,7 @@ def _is_typo(base: Language, word: str) -> bool:
 
 
 def _lemmas(base: Language, candidate: Candidate) -> Iterable[str]:
-    """Yield what the candidate may be a mere form of, likeliest first."""
+    """Yields what the candidate may be a mere form of, likeliest first."""
     word = candidate.word
     if candidate.lemma:
         yield fold(candidate.lemma)

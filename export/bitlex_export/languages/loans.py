@@ -46,7 +46,7 @@ _MAX_COST = 3.5
 
 
 def sources(words: Iterable[str], english: Iterable[str]) -> dict[str, str]:
-    """Return the likeliest English source of each word in katakana that has one.
+    """Returns the likeliest English source of each word in katakana that has one.
 
     `english` is most frequent first.
     """
@@ -70,7 +70,7 @@ def sources(words: Iterable[str], english: Iterable[str]) -> dict[str, str]:
 
 
 def _pronunciations(word: str) -> Iterator[list[str]]:
-    """Yield the Japanese pronunciations of each part of an English word."""
+    """Yields the Japanese pronunciations of each part of an English word."""
     word = re.sub(r"([^aeor])\1", r"\1", word).replace("rr", "l")
     for part in _SPELLINGS.finditer(word):
         options = _PRONUNCIATIONS[(number := part.lastindex or 0) - 1]

@@ -56,7 +56,7 @@ class PackBuilder:
     def from_words(
         self, frequencies: dict[str, float], size: int
     ) -> tuple[TableContent, Embeddings]:
-        """Return a pack of at most `size` bytes, and its words' embeddings.
+        """Returns a pack of at most `size` bytes, and its words' embeddings.
 
         Words are taken by frequency, but for the forms and compounds that those before them let a
         guess get right. So Russian's 33,000 rows stand for its first 65,000 words.
@@ -115,7 +115,7 @@ class PackBuilder:
         return replace(pack, codes=codes, weights=weights, translations=hashes[nearest])
 
     def _with_loans(self, frequencies: dict[str, float]) -> tuple[list[str], Floats, Ints]:
-        """Return the words in order, their frequencies, and each one's English source, or -1.
+        """Returns the words in order, their frequencies, and each one's English source, or -1.
 
         A loan's frequency is drawn up towards its source's: apps borrow words before lists do.
         """
@@ -163,7 +163,7 @@ class PackBuilder:
 
 
 def _inflection_pairs(pack: TableContent) -> Ints:
-    """Return [pairs, 2]: the rows of words that are forms of each other."""
+    """Returns [pairs, 2]: the rows of words that are forms of each other."""
     endings = (["", *rule] for rule in pack.endings[:_RELIABLE_ENDINGS])
     rows, pairs = {word: row for row, word in enumerate(pack.words)}, []
     for prefix, ending, base in (*endings, *pack.prefixes[:_RELIABLE_PREFIXES]):

@@ -46,5 +46,5 @@ def _vectors(stack: Stack, texts: Sequence[str]) -> Any:
 
 
 def _precision_at_1(vectors: Floats, english: Floats) -> float:
-    """Return the share of sentences whose nearest English one is their own."""
+    """Returns the share of sentences whose nearest English one is their own."""
     return float(((unit(vectors) @ unit(english).T).argmax(axis=1) == range(len(vectors))).mean())

@@ -34,7 +34,7 @@ def has_list(code: str) -> bool:
 
 
 def respelling_of(code: str) -> Respelling:
-    """Return how wordfreq normalised the letters of its list."""
+    """Returns how wordfreq normalised the letters of its list."""
     letters = map(chr, range(0x80, 0x2000))
     rules = {c: preprocess_text(c, code) for c in letters if fold(c) == c and is_alphabetic(c)}
     if code == "zh":  # wordfreq.chinese would need jieba
@@ -47,7 +47,7 @@ def respelling_of(code: str) -> Respelling:
 
 
 def common_english(table: Stack, count: int) -> dict[str, float]:
-    """Return frequent English words, without those that English only quotes, such as "ich"."""
+    """Returns frequent English words, without those that English only quotes, such as "ich"."""
     others = [wordfreq.get_frequency_dict(code, "small") for code in _QUOTED]
 
     def is_english(rank: int, word: str, freq: float) -> bool:
@@ -62,7 +62,7 @@ def common_english(table: Stack, count: int) -> dict[str, float]:
 def frequencies(
     code: str, tokens: Mapping[str, int], letters: Respelling, table: Stack
 ) -> dict[str, float]:
-    """Return the frequencies of normalised words. `tokens` counts the user's sentences' words."""
+    """Returns the frequencies of normalised words. `tokens` counts the user's sentences' words."""
     listed = wordfreq.get_frequency_dict(_LISTS.get(code, code)) if has_list(code) else {}
     merged, counts = defaultdict[str, float](float), Counter[str]()
     for word, freq in islice(listed.items(), _LISTED):

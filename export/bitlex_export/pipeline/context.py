@@ -51,7 +51,7 @@ class Job(NamedTuple):
 def add_context(
     stack: Stack, sources: Sequence[Iterable[str]], path: Path, job: Job, progress: Progress
 ) -> dict[str, Any]:
-    """Write the table with a new layer. It starts from the one that the table has, if any."""
+    """Writes the table with a new layer. It starts from the one that the table has, if any."""
     descent = Descent(seed=job.settings.seed)
     if job.epochs is not None:
         if job.epochs < 1:

@@ -47,7 +47,7 @@ class Dictionaries:
         return pairs
 
     def pairs_among(self, words: list[str], in_corpus: Array | None = None) -> Pairs:
-        """Return the pairs within a vocabulary.
+        """Returns the pairs within a vocabulary.
 
         In training, `in_corpus` marks the words that did not come from the definitions alone. It
         is then enough that the corpus has a defining word, since `binarize` can add the terms.
@@ -82,7 +82,7 @@ def _pair_encoding(path: StrPath, encoding: str | None) -> str | None:
 
 
 def read_definitions(paths: list[StrPath], encoding: str | None) -> list[list[Entry]]:
-    """Return the entries of each path that is no pair file."""
+    """Returns the entries of each path that is no pair file."""
     others = (
         path for path in paths if not pair_files(path, encoding=_pair_encoding(path, encoding))
     )

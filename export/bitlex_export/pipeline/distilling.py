@@ -130,7 +130,7 @@ def distill(
 
 
 def _vocabulary(teacher: Teacher, chunks: Iterable[str], limit: int) -> tuple[list[str], Array]:
-    """Return the corpus's words and the teacher's, and a count for each."""
+    """Returns the corpus's words and the teacher's, and a count for each."""
     tokenize = Tokenizer.default()
     tokens = dict.fromkeys(token for word in teacher.vocabulary() for token in tokenize(word))
     counts = dict(zip(tokens, frequency.zipf_counts(len(tokens)).tolist(), strict=True))

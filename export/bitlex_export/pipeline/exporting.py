@@ -48,7 +48,7 @@ def export(
     label_column: str | None = None,
     encoding: str | None = None,
 ) -> dict[str, Any]:
-    """Write the classifier or table in `file` for another tool, by the suffix of `output`.
+    """Writes the classifier or table in `file` for another tool, by the suffix of `output`.
 
     `.onnx` and `.tflite` are graphs. One takes `max_bytes` of UTF-8, by default enough for 99% of
     the training texts, and holds the whole model, with as many of the table's words as fit a file
@@ -162,14 +162,14 @@ def _text_graph(
 def _lengths(
     stack: Stack, model: Model | None, data: list[str]
 ) -> tuple[TextLengths | None, str | None]:
-    """Return the lengths of the training texts, or else of the `data`, and which they are."""
+    """Returns the lengths of the training texts, or else of the `data`, and which they are."""
     if model and (lengths := TextLengths.of_training(model, stack)):
         return lengths, "training"
     return (TextLengths.of(data, stack), "data") if data else (None, None)
 
 
 def _format(path: Path) -> tuple[str, Callable[[Graph], bytes]]:
-    """Return a graph's back end and its writer, imported here since each has its own library."""
+    """Returns a graph's back end and its writer, imported here since each has its own library."""
     backend = path.suffix.lower().removeprefix(".")
     return backend, import_module(f"bitlex_export.graphs.builder.{backend}_writer").serialise
 

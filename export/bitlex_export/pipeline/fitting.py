@@ -157,7 +157,7 @@ def fit(
 def _numbered(
     texts: list[str], examples: Examples, none_label: str | None
 ) -> tuple[tuple[str, ...], Labelled]:
-    """Return the labels that can be an answer, sorted, and each text with its labels' numbers."""
+    """Returns the labels that can be an answer, sorted, and each text with its labels' numbers."""
     labels = {label for some in examples.label_sets for label in some}
     names = tuple(sorted(labels - {none_label}))
     found = ", ".join(map(quoted, names[:_NAMED_LABELS])) + ", …" * (len(names) > _NAMED_LABELS)
@@ -172,7 +172,7 @@ def _numbered(
 
 
 def _coverage(redacted: Redacted) -> float:
-    """Return the share of the tokens that the table has. A low one gets a warning."""
+    """Returns the share of the tokens that the table has. A low one gets a warning."""
     if not (tokens := sum(redacted.token_counts)):
         raise BitlexError("expected words in the labelled texts, found none")
     if (coverage := redacted.known_tokens / tokens) < _LOW_COVERAGE:

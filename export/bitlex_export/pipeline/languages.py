@@ -140,7 +140,7 @@ def language(
 
 
 def _read_pairs(table: Stack, paths: Sequence[StrPath], encoding: str | None) -> list[Pair]:
-    """Return distinct pairs, English first. Of too many, those with the lowest hashes stay."""
+    """Returns distinct pairs, English first. Of too many, those with the lowest hashes stay."""
 
     def english_share(texts: Iterable[str]) -> float:
         rows = table.reader.read(text[:_MAX_LENGTH] for text in texts).rows

@@ -22,7 +22,7 @@ _TEXT = (".txt", ".vec")  # outputs that a reader of a whole folder would take i
 
 
 def listed(paths: Paths | None) -> list[StrPath]:
-    """Return one path or several as a list. A set is sorted, since order decides the result."""
+    """Returns one path or several as a list. A set is sorted, since order decides the result."""
     if paths is None:
         return []
     found = [paths] if isinstance(paths, str | os.PathLike) else as_list("paths", paths)
@@ -53,7 +53,7 @@ def check_output(output: StrPath, inputs: Iterable[Paths | None], *suffixes: str
 
 @contextmanager
 def using_threads(threads: int | None) -> Iterator[int]:
-    """Yield the number of threads, by default one for each core, and hold BLAS to it."""
+    """Yields the number of threads, by default one for each core, and hold BLAS to it."""
     if threads is None:
         affinity = getattr(os, "sched_getaffinity", None)
         threads = len(affinity(0)) if affinity else os.cpu_count() or 1
@@ -65,7 +65,7 @@ def using_threads(threads: int | None) -> Iterator[int]:
 
 @contextmanager
 def staged(folder: Path) -> Iterator[Path]:
-    """Yield a folder whose files move into `folder` on success, or else wait for `--resume`."""
+    """Yields a folder whose files move into `folder` on success, or else wait for `--resume`."""
     stage = folder / "unfinished"
     try:
         yield stage

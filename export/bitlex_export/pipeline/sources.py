@@ -24,12 +24,12 @@ def load_vectors(
 
 
 def cache_folder(asked: StrPath | None) -> Path:
-    """Return the folder for teachers' outputs."""
+    """Returns the folder for teachers' outputs."""
     return Path(asked or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "bitlex"))
 
 
 def data_folder() -> Path | None:
-    """Return the folder that BITLEX_DATA names, of evaluation sets and training data."""
+    """Returns the folder that BITLEX_DATA names, of evaluation sets and training data."""
     name = os.environ.get("BITLEX_DATA")
     return Path(name) if name else None
 

@@ -120,7 +120,7 @@ def prune(
 
 
 def _ranks_to_keep(language: Language, words: list[str], tokens: Iterable[str]) -> list[int]:
-    """Return the ranks of the words, of the tokens, and of the phrases made of those tokens."""
+    """Returns the ranks of the words, of the tokens, and of the phrases made of those tokens."""
     keys = dict.fromkeys(map(language.spelt, tokens))
     rows = [*map(language.row, words), *language.vocabulary.rows(list(keys)).tolist()]
     for row, word in enumerate(language.vocabulary.words if keys and language.has_phrases else ()):

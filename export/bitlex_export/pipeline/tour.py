@@ -58,7 +58,7 @@ def demo() -> dict[str, Any]:
 
 
 def _make_model(folder: Path) -> tuple[Path, dict[str, int], list[str]]:
-    """Return the model, the size of each file that was made, and the back ends that can run it."""
+    """Returns the model, the size of each file that was made, and the back ends that can run it."""
     with suppress(ModuleNotFoundError):
         model, backends = folder / "model.blx", ["numpy"]
         files = {model.name: pipeline.fit(bitlex_assets.DEMO_TEXTS, model)["size"]}

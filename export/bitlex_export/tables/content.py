@@ -225,12 +225,12 @@ class TableContent:
         return {"table": blx.Section(fields)} | arrays
 
     def open(self) -> blx.File:
-        """Return the file that this would be, in memory."""
+        """Returns the file that this would be, in memory."""
         return blx.File.of(self.sections())
 
 
 def prioritised(first: "Sequence[int] | Ints", count: int) -> Ints:
-    """Return these distinct rows, and then the others in order."""
+    """Returns these distinct rows, and then the others in order."""
     return np.concatenate([np.array(first, int), np.setdiff1d(np.arange(count), first)])
 
 

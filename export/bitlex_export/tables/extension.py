@@ -42,19 +42,19 @@ def is_glossary(entries: Iterable[Entry], by_frequency: Iterable[str]) -> bool:
 
 
 def missing_from(stack: Stack, entries: Iterable[Entry]) -> list[Entry]:
-    """Return the entries whose headwords the table lacks."""
+    """Returns the entries whose headwords the table lacks."""
     return [entry for entry in entries if stack.language.vocabulary.row(_key(stack, entry)) is None]
 
 
 def extended(stack: Stack, entries: Iterable[Entry]) -> Extension:
-    """Return the table with each headword added, or given its new meaning."""
+    """Returns the table with each headword added, or given its new meaning."""
     senses = _senses(stack, entries)
     codes = _codes(stack, senses)
     return _extension(_with_codes(stack, codes), stack, senses, codes)
 
 
 def glossary_pack(stack: Stack, entries: Iterable[Entry]) -> Extension:
-    """Return a pack that does to the table what `extended` does."""
+    """Returns a pack that does to the table what `extended` does."""
     senses = _senses(stack, entries)
     codes = _codes(stack, senses)
     rows = _with_plurals(stack, codes)
@@ -72,7 +72,7 @@ def glossary_pack(stack: Stack, entries: Iterable[Entry]) -> Extension:
 
 
 def with_every_term(stack: Stack, entries: Iterable[Entry]) -> tuple[TableContent, list[int]]:
-    """Return a newly trained table with every headword in it, and their rows.
+    """Returns a newly trained table with every headword in it, and their rows.
 
     A trained code stays if it agrees with its definition, since it says more. A defining word that
     the corpus lacks gets a random code, as in random indexing, so that it still finds its terms.
@@ -101,7 +101,7 @@ def _extension(
 
 
 def _with_codes(stack: Stack, codes: Mapping[str, Codes]) -> TableContent:
-    """Write the codes over those of the words that the table has, and append the others."""
+    """Writes the codes over those of the words that the table has, and append the others."""
     content, codes = TableContent.in_rows_of(stack), _with_plurals(stack, codes)
     vocabulary = stack.language.vocabulary
     added = [word for word in codes if vocabulary.row(word) is None]
@@ -152,7 +152,7 @@ def _key(stack: Stack, entry: Entry) -> str:
 
 
 def _senses(stack: Stack, entries: Iterable[Entry]) -> dict[str, list[str]]:
-    """Return the texts that define each headword, under the spelling that the table will have."""
+    """Returns the texts that define each headword, under the spelling that the table will have."""
     senses: dict[str, list[str]] = defaultdict(list)
     spelling: dict[str, str] = {}
     for entry in entries:

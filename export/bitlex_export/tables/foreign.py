@@ -17,14 +17,14 @@ _CHUNK = 16_384  # rows
 
 
 def _word2vec(stack: Stack, path: Path) -> None:
-    """Write reconstructed floats, or the bits as ±1 for a table without a decoder."""
+    """Writes reconstructed floats, or the bits as ±1 for a table without a decoder."""
     decode, language = stack.codec.decode if stack.has_codec else signs, stack.language
     blocks = map(decode, np.array_split(language.codes, language.count // _CHUNK + 1))
     write_vectors(path, Vectors(list(language.vocabulary.words), np.concatenate(list(blocks))))
 
 
 def _nlb_text(stack: Stack, path: Path) -> None:
-    """Write `count bits`, then each word with its bits as 64-bit decimals, first bit highest."""
+    """Writes `count bits`, then each word with its bits as 64-bit decimals, first bit highest."""
     if stack.bits % 64:
         raise BitlexError(f"{path}: this format needs a multiple of 64 bits, found {stack.bits}")
     # Other tools end a word at a space, and join phrases with underscores.
@@ -44,7 +44,7 @@ def _npy(stack: Stack, path: Path) -> None:
 
 
 def _faiss(stack: Stack, path: Path) -> None:
-    """Write an IndexBinaryFlat. The bytes are the table's, so any of its codes is a query."""
+    """Writes an IndexBinaryFlat. The bytes are the table's, so any of its codes is a query."""
     codes: Array = stack.language.codes
     trained, metric = True, 1  # faiss stores METRIC_L2 for Hamming distance
     header = (stack.bits, codes.shape[1], len(codes), trained, metric, codes.size)

@@ -19,7 +19,7 @@ _CHUNK = 4096  # texts between writes, which is all that a stopped run loses
 def cached_outputs(
     path: Path, texts: Sequence[str], run: Callable[[list[str]], Floats], progress: Progress
 ) -> Floats:
-    """Return float16[texts, dim], from the database at `path`, or else from `run` and into it."""
+    """Returns float16[texts, dim], from the database at `path`, or else from `run` and into it."""
     with writing(path):  # an embedding says much of its text, so only its owner may read it
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.touch(mode=0o600)

@@ -17,7 +17,7 @@ def weight_files(model: Path) -> list[Path]:
 
 
 def download(name: str, cache: Path) -> Path:
-    """Return the folder of ID or ID@REVISION. Once it has been fetched, this works offline."""
+    """Returns the folder of ID or ID@REVISION. Once it has been fetched, this works offline."""
     from huggingface_hub import errors
 
     try:

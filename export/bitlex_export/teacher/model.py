@@ -31,12 +31,12 @@ class Teacher:
         self._cache = cache / "outputs" / f"{self._encoder.digest[:16]}.sqlite"
 
     def vocabulary(self) -> list[str]:
-        """Return the whole words among its tokens, by id."""
+        """Returns the whole words among its tokens, by id."""
         words = (token.lstrip("▁Ġ") for token in self._encoder.tokens())  # marks of a word's start
         return [word for word in words if word.isalnum()]
 
     def encode(self, texts: Sequence[str], progress: Progress = silent) -> Floats:
-        """Return unit vectors, float16[texts, dim]."""
+        """Returns unit vectors, float16[texts, dim]."""
         return cached_outputs(self._cache, texts, self._encoder, progress)
 
 

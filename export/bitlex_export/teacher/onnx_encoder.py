@@ -73,7 +73,7 @@ class OnnxEncoder:
         self._name, self._threads = name, threads
 
     def tokens(self) -> list[str]:
-        """Return its tokens, by id."""
+        """Returns its tokens, by id."""
         vocab = self._vocab
         return sorted(vocab, key=vocab.__getitem__) if isinstance(vocab, dict) else [*dict(vocab)]
 

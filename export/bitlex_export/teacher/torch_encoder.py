@@ -34,7 +34,7 @@ class TorchEncoder:
         self.digest = digest.hexdigest()
 
     def tokens(self) -> list[str]:
-        """Return its tokens, by id."""
+        """Returns its tokens, by id."""
         ids = self._model.tokenizer.get_vocab()
         return sorted(ids, key=ids.__getitem__)
 

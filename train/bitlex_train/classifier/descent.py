@@ -128,12 +128,12 @@ class Learner:
         kernels.adam(self._flat, self._flat_gradients, self._moments, self._steps, *rates)
 
     def logits(self, texts: Ints) -> Floats:
-        """Return [texts, labels + 1], from the averaged weights."""
+        """Returns [texts, labels + 1], from the averaged weights."""
         inputs, _ = self._inputs(texts, self._mean_embeddings, 0.0, np.zeros(len(texts)))
         return self._mean_layers.logits(inputs)
 
     def network(self, calibration: Calibration) -> Network:
-        """Return the averaged weights in int8, with the codes' gain and calibration folded in."""
+        """Returns the averaged weights in int8, with the codes' gain and calibration folded in."""
         layers = Layers(*(array.copy() for array in self._mean_layers))
         layers.hidden[: self._bits] *= self._gain
         layers.output[: self._bits] *= self._gain

@@ -54,7 +54,7 @@ class _Trial(NamedTuple):
 
 
 def fit(rows: Rows, settings: FitSettings, progress: Progress = silent) -> Fitted:
-    """Return a calibrated network for rows of two labels or more, within the settings' budget."""
+    """Returns a calibrated network for rows of two labels or more, within the settings' budget."""
     real, synthetic = np.split(np.arange(len(rows.targets)), [rows.real + rows.names])
     folds = _folds(rows, np.random.default_rng(settings.seed))
     negatives = np.array_split(synthetic[:_SYNTHETIC_HELD_OUT], len(folds))
@@ -85,7 +85,7 @@ def fit(rows: Rows, settings: FitSettings, progress: Progress = silent) -> Fitte
 
 
 def min_budget(bits: int, labels: int) -> int:
-    """Return the bytes of the smallest network: no hidden layer, and one feature."""
+    """Returns the bytes of the smallest network: no hidden layer, and one feature."""
     return _layer_bytes(bits, labels, units=0) + _rank(labels) + _HASH_BYTES
 
 
@@ -110,7 +110,7 @@ def shapes(bits: int, labels: int, budget: int) -> list[Shape]:
 
 
 def _folds(rows: Rows, rng: np.random.Generator) -> list[Ints]:
-    """Return stratified folds of real rows, which never hold out the only row of a label.
+    """Returns stratified folds of real rows, which never hold out the only row of a label.
 
     Copies of a row go together, or a model would be judged on rows that it has learnt.
     """

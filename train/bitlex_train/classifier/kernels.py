@@ -45,7 +45,7 @@ def pool_words(
 def pool_features(
     features: Features, embeddings: Floats, batch: Ints, dropouts: Floats, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
-    """Return each text's summed embeddings, and each feature's factor: zero if dropped."""
+    """Returns each text's summed embeddings, and each feature's factor: zero if dropped."""
     sums = np.zeros((len(batch), embeddings.shape[1]), np.float32)
     factors = np.zeros((features.bounds[batch + 1] - features.bounds[batch]).sum(), np.float32)
     at = 0

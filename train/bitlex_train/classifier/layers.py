@@ -18,7 +18,7 @@ class Layers(NamedTuple):
 
     @classmethod
     def zeros(cls, inputs: int, units: int, outputs: int) -> tuple["Layers", Floats]:
-        """Return layers that are views of one flat array, and that array."""
+        """Returns layers that are views of one flat array, and that array."""
         shapes = [(inputs, units), (1, units), (inputs + units, outputs), (1, outputs)]
         ends = np.cumsum([rows * columns for rows, columns in shapes])
         flat = np.zeros(ends[-1], np.float32)
@@ -36,7 +36,7 @@ class Layers(NamedTuple):
         frozen_inputs: int,
         gradients: "Layers",
     ) -> Floats:
-        """Write the `gradients` of a batch's loss, given the loss's by the logits.
+        """Writes the `gradients` of a batch's loss, given the loss's by the logits.
 
         `dropout_mask` multiplies the hidden units. Returns the gradients of all but the first
         `frozen_inputs` columns of `inputs`.

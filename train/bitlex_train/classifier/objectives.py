@@ -28,14 +28,14 @@ class Multiclass:
         self.weights = weights.astype(np.float32)
 
     def logit_gradients(self, logits: Floats, batch: Ints) -> Floats:
-        """Return the gradient of the summed, class-weighted cross-entropy."""
+        """Returns the gradient of the summed, class-weighted cross-entropy."""
         targets = self._rows.targets[batch]
         probs = softmax(np.maximum(logits - logits.max(axis=1, keepdims=True), _MIN_LOGIT))
         probs[np.arange(len(batch)), targets] -= 1
         return probs * self.weights[targets, None]
 
     def likelihoods(self, logits: Floats, batch: Ints) -> Floats:
-        """Return the probability of each in-scope row's label, among the labels."""
+        """Returns the probability of each in-scope row's label, among the labels."""
         logits, targets = self._on_topic(logits, batch)
         return softmax(logits)[np.arange(len(targets)), targets]
 
@@ -62,7 +62,7 @@ class Multilabel:
         return np.pad(probs, [(0, 0), (0, 1)])  # so the background stays where it started
 
     def likelihoods(self, logits: Floats, batch: Ints) -> Floats:
-        """Return the probability of each label's true state, present or absent."""
+        """Returns the probability of each label's true state, present or absent."""
         return abs(probabilities(logits, multi_label=True) - ~self._multi_hot(batch))
 
     def calibrate(self, logits: Floats, batch: Ints, _: bool) -> Calibration:
@@ -76,7 +76,7 @@ class Multilabel:
         return {"held_back": len(batch), "micro_f1": f1}
 
     def _multi_hot(self, batch: Ints) -> Array:
-        """Return the targets as bool[n, labels]."""
+        """Returns the targets as bool[n, labels]."""
         targets = np.zeros((len(batch), self._rows.labels), bool)
         for i, row in enumerate(batch.tolist()):
             targets[i, self._rows.label_sets[row]] = True
@@ -91,12 +91,12 @@ def objective_of(rows: Rows) -> Objective:
 
 
 def accuracy(correct: Array) -> dict[str, Any]:
-    """Return the metrics that a model's file keeps, from the held-out rows' results."""
+    """Returns the metrics that a model's file keeps, from the held-out rows' results."""
     return {"held_back": len(correct), "accuracy": float(correct.mean()) if len(correct) else None}
 
 
 def validation_loss(objective: Objective, logits: Floats, batch: Ints) -> float:
-    """Return the cross-entropy at the best temperature. It is far less noisy than accuracy.
+    """Returns the cross-entropy at the best temperature. It is far less noisy than accuracy.
 
     The high floor makes it follow accuracy, which goes on rising after the plain loss has turned.
     """

@@ -54,7 +54,7 @@ def refine(
 
 
 def _edges(codes: Codes, by_cosine: Ints, pool: ThreadPoolExecutor) -> sparse.csr_array:
-    """Return the symmetric graph of each word's neighbours by cosine and by code."""
+    """Returns the symmetric graph of each word's neighbours by cosine and by code."""
     search = partial(HammingIndex(codes).search, k=_NEIGHBOURS + 1)
     chunks = (codes[start : start + _CHUNK] for start in range(0, len(codes), _CHUNK))
     both = np.hstack([by_cosine, np.concatenate([ids for _, ids in pool.map(search, chunks)])])

@@ -25,6 +25,6 @@ def rotation(x: Floats, bits: int, rng: np.random.Generator, progress: Progress 
 
 
 def nearest_orthogonal(matrix: Floats) -> Floats:
-    """Return the nearest matrix with orthonormal rows or columns: the polar factor."""
+    """Returns the nearest matrix with orthonormal rows or columns: the polar factor."""
     left, _, right = np.linalg.svd(matrix, full_matrices=False)
     return left @ right

@@ -19,7 +19,7 @@ def binarize(
     *,
     whiten: bool = True,
 ) -> Binarized:
-    """Return codes and a codec for float32[words, dim], whose rows are most frequent first.
+    """Returns codes and a codec for float32[words, dim], whose rows are most frequent first.
 
     Only the method "nlb" uses `threads`, and `whiten`, which `whitening` explains.
     """

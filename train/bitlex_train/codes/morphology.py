@@ -36,7 +36,7 @@ _PENALTY, _SOLVER_STEPS = 4.0, 10
 
 
 def alphabet(keys: Sequence[str]) -> str:
-    """Return the letters that a typo may have dropped or replaced."""
+    """Returns the letters that a typo may have dropped or replaced."""
     counts = Counter(filter(is_alphabetic, "".join(keys[:_ALPHABET_WORDS])))
     floor = counts.total() / _RARE_LETTER
     return "".join(letter for letter, n in counts.most_common(_MAX_LETTERS) if n > floor) + "'"
@@ -95,7 +95,7 @@ def _neighbours(keys: Sequence[str], codes: Codes) -> Iterator[tuple[str, str]]:
 
 
 def _ending(word: str, base: str, max_length: int = _MAX_BASE_ENDING) -> tuple[str, str] | None:
-    """Return what follows the stem that two words share."""
+    """Returns what follows the stem that two words share."""
     stem = len(commonprefix([word, base]))  # noqa: RUF071 (these are no paths)
     short = len(base) - stem <= max_length and len(word) - stem <= _MAX_ENDING
     return (word[stem:], base[stem:]) if stem >= _MIN_STEM and short else None

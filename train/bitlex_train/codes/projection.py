@@ -27,7 +27,7 @@ class Binarized(NamedTuple):
 
 
 def projection(encoder: Floats) -> Codec:
-    """Return a codec with [dim + 1, bits] rounded as a table stores it, and no decoder yet."""
+    """Returns a codec with [dim + 1, bits] rounded as a table stores it, and no decoder yet."""
     encoder = (encoder / max(np.abs(encoder).max(), 1e-30)).astype(np.float16).astype(np.float32)
     return Codec(encoder, np.empty((0, len(encoder) - 1), np.float32))
 

@@ -18,7 +18,7 @@ def enough_rows(vectors: Floats) -> bool:
 
 
 def whitening(vectors: Floats, *, whiten: bool) -> tuple[Floats, Floats]:
-    """Return an affine map that centres unit vectors, bias last, and its normalised results.
+    """Returns an affine map that centres unit vectors, bias last, and its normalised results.
 
     With `whiten` it also caps the variance of their few strongest directions, which reflect a
     word's frequency and kind more than its meaning.

@@ -17,7 +17,7 @@ def zipf_counts(words: int) -> Floats:
 
 
 def word_weights(counts: Array) -> Array:
-    """Return the smooth inverse frequency of Arora, Liang and Ma (2017), as uint8 from 1."""
+    """Returns the smooth inverse frequency of Arora, Liang and Ma (2017), as uint8 from 1."""
     frequencies = counts / max(counts.sum(), 1e-30)
     a = max(_SIF_COEFFICIENT, _MIN_SIF_RATIO / len(counts))
     return np.ceil(255 * a / (a + frequencies)).clip(1, 255).astype(np.uint8)

@@ -43,7 +43,7 @@ def tokenised(
     added: Iterable[str] = (),
     max_words: int = MAX_WORDS,
 ) -> Iterator[Corpus]:
-    """Yield a corpus whose tokens lie in a nameless file in `folder`, which even a kill removes.
+    """Yields a corpus whose tokens lie in a nameless file in `folder`, which even a kill removes.
 
     Its words occur `min_count` times in the `chunks` and the `added` text. There may be none.
     """
@@ -72,7 +72,7 @@ def tokenised(
 
 
 def count_words(chunks: Iterable[str]) -> dict[str, int]:
-    """Return the count of every word of a text, most frequent first."""
+    """Returns the count of every word of a text, most frequent first."""
     counter = WordCounter()
     for folded, spans in map(_split, chunks):
         counter.add(folded, spans)

@@ -62,7 +62,7 @@ class Definitions:
                 self._ranks.append(rank)
 
     def text(self) -> Iterator[str]:
-        """Yield the definitions as a corpus, a sense to a line."""
+        """Yields the definitions as a corpus, a sense to a line."""
         for start in range(0, len(self._senses), _CHUNK):
             senses = slice(start, start + _CHUNK)
             yield "\n".join(map("{} {}".format, self._headwords[senses], self._senses[senses]))
@@ -89,7 +89,7 @@ class Definitions:
         return self._matrix(np.ones(len(links)), *np.array(links, np.int64).reshape(-1, 2).T)
 
     def mentions(self) -> sparse.csr_array:
-        """Return [words, words]: how prominent each word is in each headword's senses.
+        """Returns [words, words]: how prominent each word is in each headword's senses.
 
         Stop words are left out, and an inflected form counts for its lemma.
         """

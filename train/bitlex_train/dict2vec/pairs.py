@@ -68,7 +68,7 @@ class Pairs:
         return strong.nnz, weak.nnz
 
     def listed(self) -> Iterator[Iterator[tuple[str, str]]]:
-        """Yield the strong pairs and then the weak ones, each pair once."""
+        """Yields the strong pairs and then the weak ones, each pair once."""
         word = self.words.__getitem__
         for kind in map(Matrix.tocoo, self._upper_triangles()):
             yield zip(map(word, kind.row.tolist()), map(word, kind.col.tolist()), strict=True)
@@ -78,7 +78,7 @@ class Pairs:
         return strong.sorted_indices(), _without(weak, strong)
 
     def among(self, words: Sequence[str]) -> "Pairs":
-        """Return the pairs with both words in another vocabulary, numbered by that one."""
+        """Returns the pairs with both words in another vocabulary, numbered by that one."""
         row_of = {word: row for row, word in enumerate(self.words)}
         rows = np.array([row_of.get(fold(word), -1) for word in words])
         selection = _adjacency(np.flatnonzero(rows >= 0), rows[rows >= 0], len(words), len(row_of))

@@ -34,7 +34,7 @@ class Partners(NamedTuple):
 def partner_mask(
     partners: Partners, words: Array, windows: Array, rows: Array, window: int
 ) -> Array:
-    """Return bool[n, 2 * window, targets]: which negatives are each context word's partners.
+    """Returns bool[n, 2 * window, targets]: which negatives are each context word's partners.
 
     The first column of `rows` is the token itself, and is never masked.
     """

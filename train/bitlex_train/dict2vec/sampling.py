@@ -58,7 +58,7 @@ def _alias_cells(starts: Array, items: Array, weights: Array) -> Array:
 
 @compiled
 def _random(counter: int) -> int:
-    """Return 62 random bits for each value of a counter (SplitMix64)."""
+    """Returns 62 random bits for each value of a counter (SplitMix64)."""
     z = np.uint64(counter) * np.uint64(0x9E3779B97F4A7C15)
     z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
@@ -127,7 +127,7 @@ def windows(tokens: Array, keep: Array, window: int, seed: int) -> tuple[Array, 
 
 
 def huffman_paths(counts: Ints) -> tuple[Array, Array]:
-    """Return each word's inner nodes up to the root, and its code, for hierarchical softmax.
+    """Returns each word's inner nodes up to the root, and its code, for hierarchical softmax.
 
     Both are [words, depth], and the nodes are padded with -1.
     """

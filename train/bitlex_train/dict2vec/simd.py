@@ -96,7 +96,7 @@ def add_pairs(builder: Any, a: Any, b: Any) -> Any:
 
 @_instruction(_vector(_vector, _vector))
 def add_halves(builder: Any, a: Any, b: Any) -> Any:
-    """Return the sum of a's two halves, then the sum of b's."""
+    """Returns the sum of a's two halves, then the sum of b's."""
     low = [0, 1, 2, 3, 8, 9, 10, 11]
     high = [lane + 4 for lane in low]
     return builder.fadd(_shuffle(builder, a, b, low), _shuffle(builder, a, b, high))

@@ -94,7 +94,7 @@ class Trainer:
         return not all(-_MAX_WEIGHT < m.min() <= m.max() < _MAX_WEIGHT for m in matrices)
 
     def vectors(self) -> Floats:
-        """Return float32[words, dim]."""
+        """Returns float32[words, dim]."""
         inputs, outputs, starts, subwords = self.weights
         mean_weights = np.repeat(1 / np.diff(starts), np.diff(starts)).astype(np.float32)
         vectors = sparse.csr_array((mean_weights, subwords, starts)) @ inputs
@@ -122,7 +122,7 @@ class Trainer:
         sgd.learn(self.weights, plan, settings.window, cbow, rate, scratch)
 
     def _targets(self, words: Array, seed: int) -> tuple[Array, Array]:
-        """Return the output rows that each word's window predicts, and the label of each."""
+        """Returns the output rows that each word's window predicts, and the label of each."""
         columns = self._paths[0].shape[1] if self._paths else 1 + self._settings.negative
         rows = np.full((len(words), columns + -columns % sgd.GROUP), -1, np.int32)
         labels = np.zeros(rows.shape, np.float32)
@@ -135,7 +135,7 @@ class Trainer:
 
 
 def _subwords(words: list[str], buckets: int) -> tuple[Array, Array]:
-    """Return each word's input rows: its own, then its hashed n-grams', as in fastText."""
+    """Returns each word's input rows: its own, then its hashed n-grams', as in fastText."""
     if not buckets:
         return np.arange(len(words) + 1), np.arange(len(words), dtype=np.int32)
     starts, subwords = [0], []

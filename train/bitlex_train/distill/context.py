@@ -80,7 +80,7 @@ class Distiller:
                 yield done
 
     def state(self) -> dict[str, Any]:
-        """All that changes, as arrays."""
+        """Returns all that training changes, as arrays."""
         tensors = (*self.network.parameters, *self._optimiser.momenta)
         arrays = {f"m{i}": tensor.detach().cpu().numpy() for i, tensor in enumerate(tensors)}
         return arrays | {"step": np.array(self.step)}
@@ -103,19 +103,19 @@ class Distiller:
         vectors, targets = self.network(batch), self._targets(texts)
         lengths = (1 + vectors.norm(dim=1)) / (1 + sums.norm(dim=1))
         vectors, sums = normalize(vectors), normalize(sums)
-        wanted, found = targets @ targets.T, vectors @ vectors.T
-        others = 9 * torch.eye(len(texts), device=self._device)  # no text is its own neighbour
+        teacher, student = targets @ targets.T, vectors @ vectors.T  # cosines within the batch
+        diagonal = 9 * torch.eye(len(texts), device=self._device)  # no text is its own neighbour
 
-        def divergence(cosines: Tensor, right: Tensor) -> Tensor:
-            shares, nearest = (_SHARPNESS * (matrix - others) for matrix in (cosines, right))
-            return kl_div(shares.log_softmax(1), nearest.softmax(1), reduction="batchmean")
+        def divergence(cosines: Tensor, target_cosines: Tensor) -> Tensor:
+            logits, target_logits = (_SHARPNESS * (m - diagonal) for m in (cosines, target_cosines))
+            return kl_div(logits.log_softmax(1), target_logits.softmax(1), reduction="batchmean")
 
-        aims = normalize(targets @ self._rotation) + weights.anchor * sums
+        anchors = normalize(targets @ self._rotation) + weights.anchor * sums
         return (
-            -(vectors * aims).sum(1).mean()
-            + weights.similarities * mse_loss(found, wanted)
-            + weights.neighbours * divergence(found, wanted)
-            + weights.stored * divergence(vectors @ sums.T, (wanted + sums @ sums.T) / 2)
+            -(vectors * anchors).sum(1).mean()
+            + weights.similarities * mse_loss(student, teacher)
+            + weights.neighbours * divergence(student, teacher)
+            + weights.stored * divergence(vectors @ sums.T, (teacher + sums @ sums.T) / 2)
             + weights.length * lengths.log().square().mean()
         )
 
@@ -127,14 +127,14 @@ class Distiller:
 
 
 def recall(vectors: Ints, outputs: Floats) -> float:
-    """The share of each text's nearest texts by the teacher that are its nearest by `vectors`."""
+    """Returns the share of each text's neighbours by the teacher that `vectors` finds too."""
     count = min(_NEIGHBOURS, len(vectors) // 2)
 
     def nearest(rows: Floats) -> Ints:
         return (2 * np.eye(len(rows)) - rows @ rows.T).argsort(axis=1)[:, :count]
 
-    found, wanted = nearest(unit(vectors)), nearest(outputs.astype(np.float32))
-    return float((found[:, :, None] == wanted[:, None]).any(axis=2).mean())
+    found, expected = nearest(unit(vectors)), nearest(outputs.astype(np.float32))
+    return float((found[:, :, None] == expected[:, None]).any(axis=2).mean())
 
 
 def select(words: Words, texts: Ints) -> Words:

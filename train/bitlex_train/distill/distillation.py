@@ -36,7 +36,7 @@ _CHUNK = 16_384  # sentences
 def count_occurrences(
     sentences: Sequence[str], rows: dict[str, int], words: int, tokenize: Tokenizer
 ) -> sparse.csr_array:
-    """Return the document-term matrix, [sentences, words]."""
+    """Returns the document-term matrix, [sentences, words]."""
     starts, columns = [0], list[int]()
     for sentence in sentences:
         columns += [rows[token] for token in tokenize(sentence) if token in rows]
@@ -53,7 +53,7 @@ def distil(
     base_vectors: "Floats | None",
     progress: Progress = silent,
 ) -> tuple[Floats, Array]:
-    """Return unit vectors and uint8 weights for the words.
+    """Returns unit vectors and uint8 weights for the words.
 
     The outputs are the teacher's, for each word by itself and for each row of `occurrences`.
     `base_vectors` are other vectors for the words, which the result blends in.

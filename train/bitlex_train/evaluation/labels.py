@@ -80,7 +80,7 @@ def scores_of_several(
 
 
 def calibration_error(confidence: Floats, correct: Array) -> float:
-    """Return the expected calibration error, in bins of equal width."""
+    """Returns the expected calibration error, in bins of equal width."""
     return float(np.abs(_gaps(confidence, correct)).sum() / len(confidence))
 
 

@@ -36,7 +36,7 @@ class Score(NamedTuple):
 
 
 def first_rows(words: Sequence[str]) -> dict[str, int]:
-    """Return each folded word's most frequent row."""
+    """Returns each folded word's most frequent row."""
     rows: dict[str, int] = {}
     for row, word in enumerate(words):
         rows.setdefault(fold(word), row)
@@ -44,7 +44,7 @@ def first_rows(words: Sequence[str]) -> dict[str, int]:
 
 
 def correlation(judgements: Judgements, similarity: Callable[[str, str], float | None]) -> Score:
-    """Return Spearman's ρ over the pairs that `similarity` has a score for."""
+    """Returns Spearman's ρ over the pairs that `similarity` has a score for."""
     both = [(score, gold) for a, b, gold in judgements if (score := similarity(a, b)) is not None]
     varied = both and all(len(set(side)) > 1 for side in zip(*both, strict=True))
     value = float(spearmanr(*zip(*both, strict=True))[0]) if varied else None
@@ -73,7 +73,7 @@ def mean(scores: Sequence[Score]) -> Score:
 
 
 def w11(scores: Mapping[str, Score]) -> Score | None:
-    """Return the mean over the thesis's sets, or None if one is missing."""
+    """Returns the mean over the thesis's sets, or None if one is missing."""
     return mean([scores[name] for name in sorted(W11)]) if scores.keys() >= W11 else None
 
 
@@ -93,7 +93,7 @@ def analogies(
     vectors: Floats,
     rule: Callable[[Floats, Floats, Floats], Floats] = by_sum,
 ) -> dict[str, Score]:
-    """Return the accuracy on "a is to b as c is to ?", by section. Case does not count.
+    """Returns the accuracy on "a is to b as c is to ?", by section. Case does not count.
 
     As in `most_similar`, no answer is an emoji or has the very vector of a word in the question.
     """
@@ -116,7 +116,7 @@ def analogies(
 
 
 def recall(vectors: Floats, search: Callable[[int, int], Ints], k: int = 10) -> float:
-    """Return recall@k: the share of a word's nearest by cosine that `search(row, k + 1)` finds.
+    """Returns recall@k: the share of a word's nearest by cosine that `search(row, k + 1)` finds.
 
     It is the mean over a fixed sample of the most frequent words.
     """

@@ -57,6 +57,6 @@ def aligned(initial: Embeddings, texts: Texts, english: Texts) -> Embeddings:
 
 
 def _distinct(codes: Codes) -> tuple[Codes, Ints]:
-    """Return the distinct codes, and the index of each given one among them."""
+    """Returns the distinct codes, and the index of each given one among them."""
     _, firsts, inverse = np.unique(codes.view(f"V{codes.shape[1]}").ravel(), True, True)
     return codes[firsts], inverse

@@ -104,6 +104,6 @@ def rms_normalised(vectors: Floats) -> Floats:
 
 
 def _nearest(queries: Floats, vectors: Floats) -> tuple[Ints, Floats]:
-    """Return the rows and the cosines of each query's neighbours."""
+    """Returns the rows and the cosines of each query's neighbours."""
     rows = nearest(queries, vectors, _NEIGHBOURS)
     return rows, np.column_stack([np.einsum("nd,nd->n", queries, vectors[r]) for r in rows.T])

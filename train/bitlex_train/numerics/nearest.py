@@ -15,12 +15,12 @@ _SKETCH_BITS, _CANDIDATES = 512, 128  # chosen; a test holds them to 98% of the 
 
 
 def centred(vectors: Floats) -> Floats:
-    """Return unit vectors without the direction that all share, which says nothing of any one."""
+    """Returns unit vectors without the direction that all share, which says nothing of any one."""
     return unit(vectors - vectors.mean(axis=0, dtype=np.float32))
 
 
 def nearest(queries: Floats, vectors: Floats, k: int) -> Ints:
-    """Return int32[queries, k]: the rows of `vectors` nearest to each query, best first."""
+    """Returns int32[queries, k]: the rows of `vectors` nearest to each query, best first."""
     queries, k = unit(queries), min(k, len(vectors))
     best = np.full((len(queries), k), -np.inf, np.float32)
     rows = np.zeros((len(queries), k), np.int32)

@@ -59,12 +59,12 @@ class Batch(NamedTuple):
         hashes = np.zeros((count, 0), int) if features is None else features % buckets
         dilations = {block.dilation for block in network.blocks}
         broadcast = one_hot(np.arange(len(sizes)).repeat(sizes)[:, None], len(sizes))
-        shares = (MEAN_ONE // sizes / MEAN_ONE).astype(np.float32).repeat(sizes)
+        reciprocals = (MEAN_ONE // sizes / MEAN_ONE).astype(np.float32).repeat(sizes)
         return cls(
             input_signs(words.codes, words.weights),
             one_hot(hashes, buckets),
             {d: one_hot(neighbours(bounds, d).reshape(-1, 1), count) for d in dilations},
-            sparse.csr_array((shares, np.arange(count), bounds), (len(sizes), count)),
+            sparse.csr_array((reciprocals, np.arange(count), bounds), (len(sizes), count)),
             broadcast,
         )
 

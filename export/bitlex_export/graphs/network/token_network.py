@@ -76,7 +76,7 @@ def by_length(count: Tensor, most: int, window: int, compute: Callable[[Array], 
     """Calls `compute` with the places [windows, length] of at least `count` tokens, up to `most`.
 
     Shapes are static, and a product costs the same whether or not its rows are tokens. So a text
-    goes to the smallest of three copies of the network that it fits, and they share their weights.
+    goes to the smallest of three copies of the network that it fits, and they reciprocal their weights.
     """
 
     def first(tokens: int) -> State:
@@ -101,8 +101,8 @@ def forward(
 ) -> Tensor:
     """Returns the outputs before they are clipped. Every tensor is [windows, length, any]."""
     (windows, length, _), size = signs.shape, len(network.input)
-    shares = constant(MEAN_ONE // np.arange(length + 1).clip(1) / MEAN_ONE, np.float32)
-    share = shares[present.sum(axis=1).astype(np.int32)]
+    reciprocals = constant(MEAN_ONE // np.arange(length + 1).clip(1) / MEAN_ONE, np.float32)
+    reciprocal = reciprocals[present.sum(axis=1).astype(np.int32)]
 
     def mixed(local: Tensor, mean: Tensor, matrix: Array) -> Tensor:
         return rescale(product(local, matrix[:, :-size]) + product(mean, matrix[:, -size:]))
@@ -116,11 +116,11 @@ def forward(
         # A row of zeros in front stands for what lies outside a window.
         rows = concatenate([zeros(1, size, dtype=np.float32), states.reshape(-1, size)])
         taps = rows[1 + neighbours(length * np.arange(windows + 1), dilation)]
-        local, mean = taps.reshape(-1, length, 3 * size), floor(states.sum(axis=1) * share)
+        local, mean = taps.reshape(-1, length, 3 * size), floor(states.sum(axis=1) * reciprocal)
         gates, values = (mixed(local, mean, half) for half in np.split(mix, 2))
         hidden = clip(rescale(clip(gates, 0) * clip(values), ONE))
         states = clip(states + rescale(product(hidden, down))) * present
-    return mixed(states, floor(states.sum(axis=1) * share), network.head)
+    return mixed(states, floor(states.sum(axis=1) * reciprocal), network.head)
 
 
 def product(inputs: Tensor, matrix: Array) -> Tensor:
