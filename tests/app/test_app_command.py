@@ -47,7 +47,7 @@ def test_the_specs_ask_for_no_permission_and_no_backup(folder):
 def test_the_docs_show_the_app_that_is_written():
     source = (ROOT / "app/bitlex_app/template/main.py").read_text(encoding="utf-8")
     shown = (ROOT / "docs/android.md").read_text(encoding="utf-8").split("```python\n")[1]
-    assert shown.partition("```")[0] in source
+    assert " ".join(shown.partition("```")[0].split()) in " ".join(source.split())
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a screen")

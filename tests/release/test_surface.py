@@ -1,7 +1,7 @@
 """What programs may rely on: Python names, commands, flags and JSON keys.
 
-A release may add lines to surface.txt. It changes or removes one only where users gain, and with the
-upgrade step in CHANGELOG.md.
+A release may add lines to surface.txt. It changes or removes one only where users gain, and with
+the upgrade step in CHANGELOG.md.
 """
 
 import dataclasses
@@ -98,10 +98,8 @@ def python_surface():
             yield from parameters(name, value)
         for member, attribute in vars(value).items():
             if member in ("__len__", "__iter__", "__contains__", "__getitem__") or (
-                isinstance(attribute, property) and member[0] != "_"
+                isinstance(attribute, property | bool) and member[0] != "_"
             ):
-                yield f"python {name}.{member}"
-            elif member[0] != "_" and isinstance(attribute, bool):
                 yield f"python {name}.{member}"
             elif member[0] != "_" and callable(getattr(value, member)):
                 yield from parameters(f"{name}.{member}", getattr(value, member))

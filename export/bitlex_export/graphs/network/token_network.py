@@ -76,7 +76,7 @@ def by_length(count: Tensor, most: int, window: int, compute: Callable[[Array], 
     """Calls `compute` with the places [windows, length] of at least `count` tokens, up to `most`.
 
     Shapes are static, and a product costs the same whether or not its rows are tokens. So a text
-    goes to the smallest of three copies of the network that it fits, and they reciprocal their weights.
+    goes to the smallest of three copies of the network that it fits, and they share their weights.
     """
 
     def first(tokens: int) -> State:
