@@ -141,10 +141,12 @@ class User:
         self.until(arrived, f"to reach {text!r}")
 
     def drag(self, x, y, to_y):
-        self._point(x, y, "mousedown", 1)
+        """In one command: Kivy takes a touch that rests for a quarter of a second for a press."""
+        height, steps = self.ask("Window.height"), []
         for step in range(1, 5):
-            self._point(x, y + (to_y - y) * step / 4)
-        self._point(x, to_y, "mouseup", 1)
+            place = (round(x), round(height - y - (to_y - y) * step / 4))
+            steps += ["mousemove", "--window", self.window, *place, "sleep", 0.1]
+        self._point(x, y, "mousedown", 1, *steps, "mouseup", 1)
 
     def resize(self, width, height):
         self._xdotool("windowsize", self.window, width, height)
