@@ -38,6 +38,7 @@ _SIGNATURES = {
     "bitlex_totals": "ppqppp:",
     "bitlex_score": "ppppippqpqppi:",
     "bitlex_read": "pppipi:i",
+    "bitlex_features": "pppppnip:",
     "bitlex_split": "ppip:i",
     "bitlex_row": "ppi:i",
     "bitlex_find": "pppqp:",

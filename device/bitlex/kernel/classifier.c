@@ -1,4 +1,5 @@
 /* A classifier, from tokens to probabilities. classifier/network.py defines the results. */
+#include "crc.h"
 #include "encoder.h"
 #include "tokens.h"
 
@@ -115,21 +116,6 @@ static int add_feature(Classifier *work, uint32_t hash) {
     const int8_t *row = work->embeddings + (int64_t)id * rank;
     for (int32_t i = 0; i < rank; i++) sums[i] += row[i];
     return 1;
-}
-
-#define CRC_BIT(c) ((c) >> 1 ^ ((c) & 1 ? 0xEDB88320u : 0))
-#define CRC_NIBBLE(c) CRC_BIT(CRC_BIT(CRC_BIT(CRC_BIT(c##u))))
-
-static uint32_t crc_byte(uint32_t state, uint8_t byte) {
-    static const uint32_t nibbles[16] = {
-        CRC_NIBBLE(0),  CRC_NIBBLE(1),  CRC_NIBBLE(2),  CRC_NIBBLE(3),
-        CRC_NIBBLE(4),  CRC_NIBBLE(5),  CRC_NIBBLE(6),  CRC_NIBBLE(7),
-        CRC_NIBBLE(8),  CRC_NIBBLE(9),  CRC_NIBBLE(10), CRC_NIBBLE(11),
-        CRC_NIBBLE(12), CRC_NIBBLE(13), CRC_NIBBLE(14), CRC_NIBBLE(15),
-    };
-    state ^= byte;
-    state = state >> 4 ^ nibbles[state & 15];
-    return state >> 4 ^ nibbles[state & 15];
 }
 
 static int32_t classify(Classifier *work, const uint8_t *text, const Token *tokens, intptr_t stride,
