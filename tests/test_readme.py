@@ -15,6 +15,7 @@ from tests.train import topics
 PAGES = [ROOT / "README.md", *sorted([*ROOT.glob("C*.md"), *ROOT.glob("docs/*.md")])]
 TESTED_ELSEWHERE = ("android", "app", "graphs")  # they need a screen, or other runtimes
 NEED_A_TEACHER = ("distill", "language")
+PEERS = {"apsw", "sklearn", "sqlite_vec"}
 
 
 def blocks(page, language):
@@ -58,6 +59,8 @@ def test_the_examples_run(page, users_files, capsys):
     for code in blocks(page, "python"):
         checked, claims = re.subn(r"(?m)^(.+)  # ('.+'|\[.*\]|True)$", r"assert \1 == \2", code)
         assert claims
+        for peer in PEERS.intersection(re.findall(r"\w+", code)):
+            pytest.importorskip(peer)
         exec(checked, {})
 
 

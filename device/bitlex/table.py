@@ -1,6 +1,6 @@
 """Questions about words and texts, answered from a table of codes."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import chain, compress
 from os import PathLike
@@ -10,9 +10,9 @@ import numpy as np
 
 from bitlex import blx
 from bitlex.arguments import as_count, as_list, as_ordered, as_path, as_text, as_texts
-from bitlex.arrays import Array, Codes, Floats
+from bitlex.arrays import Array, Codes, Floats, Ints
 from bitlex.atomic import StrPath
-from bitlex.codec import binarize
+from bitlex.codec import binarize, unit
 from bitlex.errors import BitlexError, UnknownWordError, quoted
 from bitlex.hamming import distances
 from bitlex.locate import language_code, language_path, table_path
@@ -267,6 +267,8 @@ class Table:
     ) -> "Codes | tuple[Codes, Any]":
         """Give each text one code, in the same space as the words'. No release changes these bits.
 
+        A code's bytes are packed bits, not numbers. To train a model on texts, use `embed`.
+
         Args:
             texts: One text, or several.
             return_mask: Give zeros for a text with no usable word, in place of an error.
@@ -278,17 +280,31 @@ class Table:
         Raises:
             BitlexError: A text has no usable word, or is too long.
         """
-        if isinstance(texts, str):
-            vector = self._stack.vector(texts)
-            if not (usable := np.bool_(np.count_nonzero(vector))) and not return_mask:
-                self._raise_unusable(texts)
-            return (binarize(vector)[0], usable) if return_mask else binarize(vector)[0]
-        texts = as_texts(texts)
-        batches = [(binarize(some), some.any(axis=1)) for some in self._stack.vectors(texts)]
-        codes, mask = map(np.concatenate, zip(*batches, strict=True))
-        if not return_mask and not mask.all():
-            self._raise_unusable(texts[mask.argmin()])
-        return (codes, mask) if return_mask else codes
+        return self._from_vectors(texts, binarize, return_mask)
+
+    @overload
+    def embed(self, texts: str | Iterable[str], *, return_mask: Literal[False] = ...) -> Floats: ...
+    @overload
+    def embed(
+        self, texts: str | Iterable[str], *, return_mask: Literal[True]
+    ) -> tuple[Floats, Array]: ...
+    def embed(
+        self, texts: str | Iterable[str], *, return_mask: bool = False
+    ) -> "Floats | tuple[Floats, Any]":
+        """Give each text the vector that `encode` binarizes, for a learner or a vector database.
+
+        Args:
+            texts: One text, or several.
+            return_mask: Give zeros for a text with no usable word, in place of an error.
+
+        Returns:
+            float32[texts, bits] with rows of length one, or one row for one text. With
+            `return_mask`, a pair of that and a bool for each text that says whether it was usable.
+
+        Raises:
+            BitlexError: A text has no usable word, or is too long.
+        """
+        return self._from_vectors(texts, unit, return_mask)
 
     def text_similarity(self, a: str, b: str) -> float | None:
         """Returns how alike the texts `a` and `b` are, from 0 to 1 as for `similarity`.
@@ -333,6 +349,21 @@ class Table:
     @lazy
     def _listing(self) -> Listing:
         return Listing(self._stack.languages)
+
+    def _from_vectors(
+        self, texts: str | Iterable[str], convert: Callable[[Ints], Array], return_mask: bool
+    ) -> "Array | tuple[Array, Any]":
+        if isinstance(texts, str):
+            vector = self._stack.vector(texts)
+            if not (usable := np.bool_(np.count_nonzero(vector))) and not return_mask:
+                self._raise_unusable(texts)
+            return (convert(vector)[0], usable) if return_mask else convert(vector)[0]
+        texts = as_texts(texts)
+        batches = [(convert(some), some.any(axis=1)) for some in self._stack.vectors(texts)]
+        rows, mask = map(np.concatenate, zip(*batches, strict=True))
+        if not return_mask and not mask.all():
+            self._raise_unusable(texts[mask.argmin()])
+        return (rows, mask) if return_mask else rows
 
     def _language(self, code: str) -> Language:
         for language in self._stack.languages:

@@ -40,6 +40,7 @@ def model():
 def test_what_is_no_list_of_texts_is_refused(model, texts, advice):
     calls = [
         TABLE.encode,
+        TABLE.embed,
         TABLE.doesnt_match,
         TABLE.most_similar,
         lambda texts: TABLE.most_similar("king", texts),

@@ -55,6 +55,14 @@ def test_a_text_is_the_weighted_majority_of_its_words(tiny):
     )
 
 
+def test_a_text_embeds_as_the_unit_vector_of_its_weighted_sum(tiny):
+    sums = np.array([[6, 6, 4, -6, -4, -4, -6, -6], [9, 9, 9, 9, -9, -9, -9, -9]])
+    vectors = tiny.embed(["the truck", "car"])
+    assert vectors.dtype == np.float32
+    assert vectors == pytest.approx(sums / np.linalg.norm(sums, axis=1, keepdims=True))
+    assert np.array_equal(tiny.embed("the truck"), vectors[0])
+
+
 def test_the_lighter_of_two_words_still_shows_in_the_code(english):
     assert np.array_equal(english.encode("banana"), english["banana"])
     code = english.encode("banana bread")
@@ -68,6 +76,11 @@ def test_a_text_without_a_usable_word_has_no_answer(tiny):
     codes, usable = tiny.encode(["car", "xqzt"], return_mask=True)
     assert (codes.tolist(), usable.tolist()) == ([[0b11110000], [0]], [True, False])
     assert tiny.encode([]).shape == (0, 1)
+    with pytest.raises(BitlexError, match='no word of "xqzt"'):
+        tiny.embed(["car", "xqzt"])
+    vectors, usable = tiny.embed(["car", "xqzt"], return_mask=True)
+    assert vectors.any(axis=1).tolist() == usable.tolist() == [True, False]
+    assert tiny.embed([]).shape == (0, 8)
 
 
 @pytest.mark.desktop
