@@ -70,12 +70,12 @@ def test_three_exports_of_one_assistant_agree(tmp_path):
     assert found.labels == ["card"] * 6 + ["food"] * 6 + ["travel"] * 6
     assert (found.texts[0], found.texts[-1]) == ("my card is lost", "a ferry to the island")
     for path in ("rasa.json", "agent.zip", tmp_path / "agent", tmp_path / "agent/intents"):
-        assert read_labelled(CASES / path) == found
+        assert read_labelled(CASES / path, slots=False) == found
 
 
 @pytest.mark.parametrize("content", [NLU, NLU.replace("\n", "\r\n").encode("utf-16"), MARKDOWN])
 def test_rasas_intents_come_without_markup_and_without_other_blocks(file, content):
-    assert read_labelled(file(content)) == EXAMPLES
+    assert read_labelled(file(content), slots=False) == EXAMPLES
 
 
 def test_a_rasa_project_gives_its_training_examples_alone(file, tmp_path):
@@ -83,12 +83,12 @@ def test_a_rasa_project_gives_its_training_examples_alone(file, tmp_path):
     file("stories:\n" + "- story: a\n" * 7000 + intent("on", "- lights"), "bot/data/stories.yml")
     file("rules:\n- rule: a\n  steps:\n  - intent: travel\n", "bot/data/rules.yml")
     expected = single([*TEXTS, "lights"], [*EXAMPLES.labels, "on"])
-    assert read_labelled(tmp_path / "bot/data") == expected
+    assert read_labelled(tmp_path / "bot/data", slots=False) == expected
     file("intents:\n- travel\n", "bot/domain.yml")
     file("import rasa_sdk\n", "bot/actions/actions.py")
     file(intent("travel", "- held out"), "bot/tests/nlu.yml")
     with pytest.warns(BitlexWarning, match="left out 2 file.*actions.py"):
-        assert read_labelled(tmp_path / "bot") == expected
+        assert read_labelled(tmp_path / "bot", slots=False) == expected
 
 
 def test_rasas_joined_intents_are_several(file):
@@ -180,7 +180,7 @@ def test_a_dialogflow_cx_package_is_read(file):
         "a%2Fb/a%2Fb": {"name": "0f3c", "displayName": "a/b"},
         "a%2Fb/trainingPhrases/de": {"trainingPhrases": [{"parts": parts}]},
     }
-    assert read_labelled(agent(file, files)) == single(["nach Rom"], ["a/b"])
+    assert read_labelled(agent(file, files), slots=False) == single(["nach Rom"], ["a/b"])
 
 
 def test_a_faulty_dialogflow_phrase_is_refused_with_its_place(file):

@@ -39,7 +39,9 @@ def vectors(path):
 def labelled(path, *columns):
     found = read_labelled(path, *columns)
     assert len(found.texts) == len(found.labels) > 0
-    return found.texts + found.labels
+    slots = [found.texts[at][s.start : s.end] for at, some in enumerate(found.slots) for s in some]
+    values = [value for entity in found.entities.values() for value in entity.values]
+    return found.texts + found.labels + slots + values
 
 
 def label_sets(path, multi_label):
@@ -142,13 +144,23 @@ SEEDS = {
     "one-hot columns": b"id,text,label_a,label_b\n1,one,1,0\n2,two,1,1\n3,three,0,0\n",
     "rasa": b"nlu:\n- intent: a+b\n  examples: &e |\n    - [c](d) [e]{f}\n- intent: no\n"
     b"  examples:\n  - text: g\n    metadata: *e\n- regex: h\n",
-    "rasa json": b'{"rasa_nlu_data": {"common_examples": [{"text": "a", "intent": "b"}]}}',
+    "rasa json": b'{"rasa_nlu_data": {"common_examples": [{"text": "a", "intent": "b", "entities":'
+    b'[{"start": 0, "end": 1, "entity": "c"}]}], "lookup_tables": [{"elements": ["d"]}]}}',
+    "markup": b'a\t[b](c:d) [e]{"entity": "f"}\ng\t[h](c) [i](https://j) and more\n',
+    "snips": b"type: intent\nname: a\nutterances:\n- b [c:d](e) [c]\n---\ntype: entity\nname: d\n"
+    b"values: [f, [g, h]]\n",
+    "snips json": b'{"intents": {"a": {"utterances": [{"data": [{"text": "b", "entity": "c"}]}]}},'
+    b'"entities": {"c": {"data": [{"value": "d", "synonyms": ["e"]}]}}}',
+    "luis": b'{"luis_schema_version": "7", "utterances": [{"text": "a b", "intent": "c", "entities"'
+    b':[{"children": [{"entity": "d", "startPos": 0, "endPos": 0}]}]}], "closedLists": [{"name":'
+    b'"e", "subLists": [{"canonicalForm": "b", "list": ["f"]}]}]}',
     "rasa markdown": b"## intent:a\n- [b](c) <!-- d -->\n## synonym:e\n- f\n",
     "dialogflow": zipped(
         {
             "agent.json": '{"language": "en"}',
             "intents/a.json": '{"name": "b", "fallbackIntent": false}',
-            "intents/a_usersays_en.json": '[{"data": [{"text": "c"}], "isTemplate": true}]',
+            "intents/a_usersays_en.json": '[{"data": [{"text": "c", "alias": "f"}]}]',
+            "entities/f_entries_en.json": '[{"value": "c", "synonyms": ["g"]}]',
             "intents/d/trainingPhrases/en.json": '{"trainingPhrases":[{"parts":[{"text":"e"}]}]}',
         }
     ),

@@ -3,11 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bitlex.arguments import MAX_LABEL, MAX_TEXT
 from bitlex.errors import BitlexError, quoted, warn
+from bitlex_files.labelled import brackets
+from bitlex_files.labelled.slots import (
+    Annotated,
+    Annotation,
+    Entity,
+    Listing,
+    Span,
+    cleaned,
+    entities,
+)
 from bitlex_files.labelled.spellings import label_key, merge_spellings
 
 _Labels = tuple[str, ...]
@@ -21,6 +31,11 @@ class Entry(NamedTuple):
     text: str
     labels: _Labels  # more than one only where the format leaves no doubt
     parts: _Labels | None = None  # the labels, if a label such as `card,food` is to be split
+    slots: tuple[Annotation, ...] | None = None  # if they are given beside the text
+    has_markup: bool = False  # by its format; otherwise the whole file has to show that
+
+
+Item = Entry | Listing  # what a format's reader yields
 
 
 @dataclass(frozen=True)
@@ -28,6 +43,8 @@ class Examples:
     texts: list[str]
     label_sets: list[tuple[str, ...]]  # the distinct labels of each text
     multi_label: bool = False  # if not, each text has exactly one
+    slots: list[tuple[Span, ...]] = field(default_factory=list)  # of each text, if any has one
+    entities: dict[str, Entity] = field(default_factory=dict)  # by the name of a slot
 
     @property
     def labels(self) -> list[str]:
@@ -37,11 +54,15 @@ class Examples:
         return [label for (label,) in self.label_sets]
 
 
-def collect(name: str, found: Iterable[Entry], multi_label: bool | None) -> Examples:
-    """Validates the entries of the path `name`. `multi_label` is as for `read_labelled`."""
-    entries = _split_joined(name, list(found), multi_label)
-    is_multi = multi_label or _is_multi_label(entries, allowed=multi_label is None)
-    texts, raw_labels = _usable(name, entries, is_multi)
+def collect(
+    name: str, found: Iterable[Item], multi_label: bool | None, *, with_slots: bool
+) -> Examples:
+    """Validates the items of the path `name`. `multi_label` is as for `read_labelled`."""
+    items = list(found)
+    entries = _without_markup([item for item in items if isinstance(item, Entry)], with_slots)
+    entries = _split_joined(name, entries, multi_label)
+    is_multi = bool(multi_label) or _is_multi_label(entries, allowed=multi_label is None)
+    annotated, raw_labels = _usable(name, entries, is_multi)
     counts: Counter[str] = Counter()
     for labels, count in Counter(raw_labels).items():
         counts.update(dict.fromkeys(labels, count))
@@ -49,10 +70,37 @@ def collect(name: str, found: Iterable[Entry], multi_label: bool | None) -> Exam
     merged = {labels: tuple(spelling[label] for label in labels) for labels in set(raw_labels)}
     label_sets = [merged[labels] for labels in raw_labels]
     if is_multi:
-        return _merge_by_text(texts, label_sets)
-    if multi_label is None:
+        annotated, label_sets = _merge_by_text(annotated, label_sets)
+    texts = [text for text, _ in annotated]
+    if multi_label is None and not is_multi:
         _warn_of_conflicts(name, texts, label_sets)
-    return Examples(texts, label_sets)
+    if not any(slots for _, slots in annotated):
+        return Examples(texts, label_sets, is_multi)
+    spans = [tuple(Span(*slot[:3]) for slot in slots) for _, slots in annotated]
+    listings = [item for item in items if isinstance(item, Listing)]
+    return Examples(texts, label_sets, is_multi, spans, entities(annotated, listings))
+
+
+def _without_markup(entries: list[Entry], with_slots: bool) -> list[Entry]:
+    """Moves the slots out of the texts, or else drops them."""
+    names = brackets.slot_names([entry.text for entry in entries if entry.slots is None])
+    plain, unnamed = [], []
+    for entry in entries:
+        where, text, _, _, slots, has_markup = entry
+        if slots is None and (names or has_markup) and ("[" in text or "]" in text):
+            unnamed += [where] if with_slots and brackets.has_unnamed(text) else []
+            text, slots = brackets.parse(
+                where, text, names or (), certain=has_markup, strict=with_slots
+            )
+        if slots:
+            entry = entry._replace(text=text, slots=slots if with_slots else None)
+        plain.append(entry)
+    if unnamed:
+        warn(
+            f"{len(unnamed)} text(s) have words in brackets with no slot's name after them, "
+            f"which stay text; the first is {unnamed[0]}"
+        )
+    return plain
 
 
 def _distinct(labels: _Labels) -> _Labels:
@@ -72,10 +120,12 @@ def _is_multi_label(entries: list[Entry], *, allowed: bool) -> bool:
     return first is not None
 
 
-def _usable(name: str, entries: list[Entry], is_multi: bool) -> tuple[list[str], list[_Labels]]:
-    texts, label_sets, skipped = [], [], []
+def _usable(
+    name: str, entries: list[Entry], is_multi: bool
+) -> tuple[list[Annotated], list[_Labels]]:
+    annotated, label_sets, skipped = [], [], []
     checked: dict[_Labels, _Labels] = {}
-    for where, text, labels, parts in entries:
+    for where, text, labels, parts, slots, _ in entries:
         if len(text) > MAX_TEXT:
             raise BitlexError(
                 f"{where}: expected a text within the limit of {MAX_TEXT:,} characters, "
@@ -90,8 +140,9 @@ def _usable(name: str, entries: list[Entry], is_multi: bool) -> tuple[list[str],
                     f"found {quoted(longest)}"
                 )
             checked[labels] = _distinct(labels)
-        if (text := text.replace("\0", "").strip()) and (checked[labels] or is_multi):
-            texts.append(text)
+        text, slots = cleaned(where, text, slots if slots and text else ())
+        if text and (checked[labels] or is_multi):
+            annotated.append((text, slots))
             label_sets.append(checked[labels])
         else:
             skipped.append(where)
@@ -99,15 +150,20 @@ def _usable(name: str, entries: list[Entry], is_multi: bool) -> tuple[list[str],
         raise BitlexError(f"{name}: expected texts with labels, found none")
     if skipped:
         warn(f"skipped {len(skipped)} row(s) with no text or no label; the first is {skipped[0]}")
-    return texts, label_sets
+    return annotated, label_sets
 
 
-def _merge_by_text(texts: list[str], label_sets: list[_Labels]) -> Examples:
-    """Merges the rows of each distinct text into one example."""
+def _merge_by_text(
+    annotated: list[Annotated], label_sets: list[_Labels]
+) -> tuple[list[Annotated], list[_Labels]]:
+    """Merges the rows of each distinct text into one example, with the slots of all of them."""
+    merged: dict[str, list[Annotation]] = {}
     unions: dict[str, dict[str, None]] = {}
-    for text, labels in zip(texts, label_sets, strict=True):
+    for (text, slots), labels in zip(annotated, label_sets, strict=True):
+        merged.setdefault(text, []).extend(slots)
         unions.setdefault(text, {}).update(dict.fromkeys(labels))
-    return Examples(list(unions), [tuple(labels) for labels in unions.values()], multi_label=True)
+    annotated = [cleaned("", text, slots) for text, slots in merged.items()]
+    return annotated, [tuple(labels) for labels in unions.values()]
 
 
 def _split_joined(name: str, entries: list[Entry], multi_label: bool | None) -> list[Entry]:
@@ -132,7 +188,9 @@ def _split_joined(name: str, entries: list[Entry], multi_label: bool | None) -> 
         if not shared & spaced:  # "Arts, crafts" beside `card,food`
             parts |= {labels: labels for labels in spaced}
         return [
-            Entry(entry.where, entry.text, parts[entry.labels]) if entry.labels in joined else entry
+            entry._replace(labels=parts[entry.labels], parts=None)
+            if entry.labels in joined
+            else entry
             for entry in entries
         ]
     if shared and not multi_label:

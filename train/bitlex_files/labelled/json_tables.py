@@ -6,34 +6,33 @@ from typing import Any
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex_files.labelled.cells import INDICATORS, ITEM_JOINER
 from bitlex_files.labelled.columns import Table, has_text_and_label, is_text_name
-from bitlex_files.opening import Source
 from bitlex_files.rows.delimited import Row, check_width
 from bitlex_files.rows.headers import is_name
-from bitlex_files.rows.json_values import MAX_DEPTH, check_depth, encodable, json_values
+from bitlex_files.rows.json_values import MAX_DEPTH, check_depth, encodable
 
 
-def json_table(source: Source, requested: list[str]) -> Table:
-    records = list(json_values(source))
+def json_table(name: str, records: list[tuple[int, Any]], requested: list[str]) -> Table:
+    """Takes a file's top-level values, each with its line."""
     unit = "line"
     if len(records) == 1:
         unit = "record"
-        records = list(enumerate(_unwrapped(source.name, records[0][1], requested, 0), 1))
+        records = list(enumerate(_unwrapped(name, records[0][1], requested, 0), 1))
     if all(isinstance(record, list) for _, record in records):
-        check_width(source.name, max((len(record) for _, record in records), default=0))
+        check_width(name, max((len(record) for _, record in records), default=0))
         rows = [Row(n, [_cell(value) for value in record]) for n, record in records]
-        return Table(source.name, rows, unit)
+        return Table(name, rows, unit)
     flat = []
     for number, record in records:
         if not isinstance(record, dict | None):
             raise BitlexError(
-                f"{source.name}, {unit} {number}: expected an object with a text and a label, "
+                f"{name}, {unit} {number}: expected an object with a text and a label, "
                 f"found {quoted(_cell(record))}"
             )
         flat.append((number, dict(_fields(record or {}, "", 0))))
     keys = list(dict.fromkeys(key for _, fields in flat for key in fields))
-    check_width(source.name, len(keys))
+    check_width(name, len(keys))
     rows = [Row(number, [fields.get(key, "") for key in keys]) for number, fields in flat]
-    return Table(source.name, [Row(0, keys), *rows] if keys else [], unit, has_header=True)
+    return Table(name, [Row(0, keys), *rows] if keys else [], unit, has_header=True)
 
 
 def _unwrapped(name: str, value: Any, requested: list[str], depth: int) -> list[Any]:

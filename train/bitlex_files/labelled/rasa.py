@@ -4,38 +4,38 @@ https://rasa.com/docs/reference/primitives/training-data-format
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex_files.labelled.cells import split
-from bitlex_files.labelled.examples import Entry
+from bitlex_files.labelled.examples import Entry, Item
+from bitlex_files.labelled.records import offset_of, synonyms_of, text_of, texts_of
+from bitlex_files.labelled.slots import Annotation, Listing, with_role
+from bitlex_files.labelled.yaml_walker import YamlWalker
 from bitlex_files.opening import Source
-from bitlex_files.rows.json_values import encodable, is_json, json_values, member
-from bitlex_files.rows.yaml_nodes import yaml_documents
+from bitlex_files.rows.json_values import is_json, json_values, member
 
 _KEY = re.compile(r"""---|%YAML|(- )?["']?\w+["']? *:(\s|$)""")
 _NLU = re.compile(r"""^["']?nlu["']? *: *([#\[&]|$)""", re.M)
 _JSON = re.compile(r'"rasa_nlu_data"\s*:')
 _SECTION = re.compile(r"^## *(intent|synonym|regex|lookup) *:(.*)", re.M)
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.S)
-# [Rome](city), [Rome]{"entity": "city"} and [Rome][{"entity": "city"}, {"entity": "to"}]
-_ENTITY = re.compile(r"\[([^\[\]]++)\](?:\([^()]++\)|\{[^{}]++\}|\[\s*+\{[^\[\]]++\])")
 _TESTS = re.compile(r"(^|/)(tests?/|test[_.])", re.I)
-_NOT_INTENTS = {"synonym", "regex", "lookup"}
+_KINDS = ("intent", "synonym", "regex", "lookup")
 
 
 def is_rasa(source: Source) -> bool:
     return _is_yaml(source) or _is_markdown(source) or _is_json(source)
 
 
-def rasa_entries(source: Source) -> Iterator[Entry]:
-    """Yields one file's examples. Raises BitlexError if it is YAML with no key `nlu`."""
+def rasa_items(source: Source) -> Iterator[Item]:
+    """Yields one file's examples and lists. Raises BitlexError if it is YAML with no key `nlu`."""
     if _is_json(source):
-        return _json_entries(source)
+        return _json_items(source)
     if _is_markdown(source):
-        return _markdown_entries(source)
-    return _Yaml(source).entries()
+        return _markdown_items(source)
+    return _yaml_items(YamlWalker(source))
 
 
 def project_files(path: str, sources: list[Source]) -> list[Source]:
@@ -81,108 +81,88 @@ def _is_markdown(source: Source) -> bool:
     return _SECTION.search(source.start) is not None and not _is_yaml(source)
 
 
-def _entry(where: str, example: str, intent: str) -> Entry:
+def _entry(where: str, text: str, intent: str, slots: tuple[Annotation, ...] = ()) -> Entry:
     """Rasa writes several intents as `greet+order`, and has examples of entities alone."""
-    text = _ENTITY.sub(r"\1", example) if intent else ""
-    return Entry(where, text, (intent,), split(intent, r"(?<=\w)\+(?=\w)"))
+    parts = split(intent, r"(?<=\w)\+(?=\w)")
+    return Entry(where, text if intent else "", (intent,), parts, slots or None, has_markup=True)
 
 
-def _json_entries(source: Source) -> Iterator[Entry]:
+def _section_items(kind: str, name: str, examples: Iterable[tuple[str, str]]) -> Iterator[Item]:
+    """Yields what a section gives, from the place and the text of each of its examples."""
+    if kind == "intent":
+        yield from (_entry(where, text, name) for where, text in examples)
+        return
+    wordings = [text.strip() for _, text in examples if text.strip()]
+    if kind == "lookup":
+        yield Listing(name, wordings)
+    elif kind == "synonym":
+        yield Listing("", [name, *wordings], name)
+
+
+def _json_items(source: Source) -> Iterator[Item]:
+    name = source.name
     for _, document in json_values(source):
-        data = member(source.name, document, "rasa_nlu_data", dict)
-        lists = (member(source.name, data, k, list) for k in ("common_examples", "intent_examples"))
+        data = member(name, document, "rasa_nlu_data", dict)
+        lists = (member(name, data, key, list) for key in ("common_examples", "intent_examples"))
         for number, example in enumerate((item for items in lists for item in items), 1):
-            where = f"{source.name}, record {number}"
-            text, intent = (member(where, example, key, str) for key in ("text", "intent"))
-            yield _entry(where, encodable(text), encodable(intent))
+            where = f"{name}, record {number}"
+            text, intent = (text_of(where, example, key) for key in ("text", "intent"))
+            slots = (_annotation(where, each) for each in member(where, example, "entities", list))
+            yield _entry(where, text, intent, tuple(slots))
+        for record in member(name, data, "entity_synonyms", list):
+            yield synonyms_of(name, "", record)
+        for record in member(name, data, "lookup_tables", list):
+            entity = text_of(name, record, "name")
+            if not isinstance(record.get("elements"), str):  # the path of another file
+                yield Listing(entity, texts_of(name, record, "elements"))
 
 
-def _markdown_entries(source: Source) -> Iterator[Entry]:
+def _annotation(where: str, fields: Any) -> Annotation:
+    entity, role = (text_of(where, fields, key) for key in ("entity", "role"))
+    start, end = (offset_of(where, fields, key) for key in ("start", "end"))
+    form = text_of(where, fields, "value") if isinstance(fields.get("value"), str) else ""
+    return Annotation(with_role(entity, role), start, end, entity, form)
+
+
+def _markdown_items(source: Source) -> Iterator[Item]:
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), source.text())
-    intent = None
+    sections: list[tuple[str, str, list[tuple[str, str]]]] = []
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if section := _SECTION.match(line):
-            intent = section[2].strip() if section[1] == "intent" else None
+            sections.append((section[1], section[2].strip(), []))
         elif line.startswith("##"):
-            intent = ""  # a misspelt heading, whose examples are skipped and counted
-        elif intent is not None and line and not line.startswith("#"):
+            sections.append(("intent", "", []))  # misspelt, so its examples are skipped and counted
+        elif sections and line and not line.startswith("#"):
             example = line[1:] if line[0] in "-*+" else ""
-            yield _entry(f"{source.name}, line {number}", example, intent)
+            sections[-1][2].append((f"{source.name}, line {number}", example))
+    for kind, name, examples in sections:
+        yield from _section_items(kind, name, examples)
 
 
-class _Yaml:
-    """Walks the nodes of one file, each at most once, so that aliases cannot multiply them."""
+def _yaml_items(yaml: YamlWalker) -> Iterator[Item]:
+    pairs = [pair for root in yaml.roots for pair in root.value if pair[0].id == "scalar"]
+    sections = [value for key, value in pairs if key.value == "nlu"]
+    if not sections:
+        keys = ", ".join(quoted(key.value, 30) for key, _ in pairs[:10]) or "no key"
+        raise BitlexError(f'{yaml.name}: expected Rasa\'s YAML with the key "nlu", found {keys}')
+    for block in (block for each in sections for block in yaml.items(each, "a list of intents")):
+        fields = yaml.fields(block, '"intent" and "examples"')
+        kind = next((kind for kind in _KINDS if kind in fields), "intent")
+        if kind == "intent" or (kind != "regex" and "examples" in fields):
+            yaml.require(block, fields, kind, "examples")
+            name, examples = yaml.text(fields[kind]), _examples(yaml, fields["examples"])
+            yield from _section_items(kind, name, examples)
 
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._visited: set[Any] = set()
 
-    def entries(self) -> Iterator[Entry]:
-        roots = [root for root in yaml_documents(self._source) if root.id == "mapping"]
-        pairs = [pair for root in roots for pair in root.value if pair[0].id == "scalar"]
-        sections = [value for key, value in pairs if key.value == "nlu"]
-        if not sections:
-            keys = ", ".join(quoted(key.value, 30) for key, _ in pairs[:10]) or "no key"
-            raise BitlexError(
-                f'{self._source.name}: expected Rasa\'s YAML with the key "nlu", found {keys}'
-            )
-        for section in sections:
-            for block in self._take(section, "sequence", "a list of intents"):
-                yield from self._block(block)
-
-    def _block(self, block: Any) -> Iterator[Entry]:
-        fields = self._fields(block, '"intent" and "examples"')
-        if fields.keys() & _NOT_INTENTS and "intent" not in fields:
-            return
-        if not fields.keys() >= {"intent", "examples"}:
-            found = ", ".join(map(quoted, list(fields)[:5])) or "nothing"
-            raise self._error(block, '"intent" and "examples"', found)
-        intent, examples = self._text(fields["intent"]), fields["examples"]
-        if examples.id == "sequence":
-            for item in self._take(examples, "sequence", "examples"):
-                yield _entry(self._where(item), self._item_text(item), intent)
-            return
-        if examples.id == "scalar" and examples.style == ">":  # which joins the lines
-            raise self._error(examples, '"examples: |"', '"examples: >"')
-        for offset, line in enumerate(self._text(examples).split("\n"), 1):
-            if (line := line.strip()) and not line.startswith("#"):
-                example = line[1:] if line.startswith("-") else ""
-                yield _entry(self._where(examples, offset), example, intent)
-
-    def _item_text(self, item: Any) -> str:
-        """Returns the text of an example that has metadata, or stands in a YAML list."""
-        if item.id != "mapping":
-            return self._text(item)
-        fields = self._fields(item, "an example")
-        if "text" not in fields:
-            raise self._error(item, 'the key "text"', quoted(next(iter(fields), "")))
-        return self._text(fields["text"])
-
-    def _text(self, node: Any) -> str:
-        return encodable(self._take(node, "scalar", "text"))
-
-    def _fields(self, node: Any, expected: str) -> dict[str, Any]:
-        fields = {}
-        for key, value in self._take(node, "mapping", expected):
-            if key.id != "scalar":
-                raise self._error(key, "a key", f"a {key.id}")
-            if key.value in fields:
-                raise self._error(key, "each key once", f"{quoted(key.value)} again")
-            fields[key.value] = value
-        return fields
-
-    def _take(self, node: Any, kind: str, expected: str) -> Any:
-        """Returns a node's value. Raises BitlexError unless the node is of this kind or empty."""
-        if node in self._visited:
-            raise self._error(node, "intents and examples written out", "an alias of this line")
-        self._visited.add(node)
-        if node.id != kind and node.value:
-            found = quoted(node.value) if node.id == "scalar" else f"a {node.id}"
-            raise self._error(node, expected, found)
-        return node.value or ""
-
-    def _where(self, node: Any, offset: int = 0) -> str:
-        return f"{self._source.name}, line {node.start_mark.line + 1 + offset}"
-
-    def _error(self, node: Any, expected: str, found: str) -> BitlexError:
-        return BitlexError(f"{self._where(node)}: expected {expected}, found {found}")
+def _examples(yaml: YamlWalker, node: Any) -> Iterator[tuple[str, str]]:
+    """Yields the place and the text of each. They are the lines of a block, or a YAML list."""
+    if node.id == "sequence":
+        for item in yaml.items(node, "examples"):
+            text = yaml.fields(item, "an example", "text")["text"] if item.id == "mapping" else item
+            yield yaml.where(item), yaml.text(text)
+        return
+    if node.id == "scalar" and node.style == ">":  # which joins the lines
+        raise yaml.error(node, '"examples: |"', '"examples: >"')
+    for offset, line in enumerate(yaml.text(node).split("\n"), 1):
+        if (line := line.strip()) and not line.startswith("#"):
+            yield yaml.where(node, offset), line[1:] if line.startswith("-") else ""
