@@ -39,6 +39,7 @@ _SIGNATURES = {
     "bitlex_score": "ppppippqpqppi:",
     "bitlex_read": "pppipi:i",
     "bitlex_features": "pppppnip:",
+    "bitlex_clauses": "ppppnip:i",
     "bitlex_split": "ppip:i",
     "bitlex_row": "ppi:i",
     "bitlex_find": "pppqp:",

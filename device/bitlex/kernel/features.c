@@ -1,9 +1,8 @@
 /* What a token network knows of a token beside its code. text/features.py defines the results. */
 #include "crc.h"
-#include "tokens.h"
+#include "token_features.h"
 
 /* These are as in features.py. */
-enum { WORD, BEFORE, AFTER, MEANT, STEM, ENDING, SHAPE, CASE, COLUMNS };
 enum { SPACE, DIGIT };                           /* classes of characters; any other is a mark */
 enum { TIGHT, SPACED, EDGE, SPACINGS };          /* of a gap */
 enum { STEM_BYTES = 5, STEM_SEED = 1, ENDING_BYTES = 3, ENDING_SEED = 2 };
@@ -40,8 +39,6 @@ static uint32_t shape_of(const Ranges *classes, const uint8_t *text, const Token
     return (lookup * (MOST_LETTERS + 1) + letters) * (MOST_DIGITS + 1) + digits;
 }
 
-/* Writes features[count, COLUMNS]. Text i ends at byte ends[i], and one byte parts it from the
-   next. `cased` differs from `text` at the capitals. */
 EXPORT void bitlex_features(const Ranges *classes, const uint8_t *text, const uint8_t *cased,
                             const int32_t *ends, const Token *tokens, intptr_t stride,
                             int32_t count, uint32_t *features) {

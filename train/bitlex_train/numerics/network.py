@@ -119,6 +119,13 @@ def forward(network: Weights, batch: Batch, clip: Callable[..., Any] = np.clip) 
 
 def backward(network: Weights, batch: Batch, done: Pass, gradient: Floats) -> list[Floats]:
     """Takes a loss's gradient by the outputs, and returns those by the network's `parameters`."""
+    return backpropagate(network, batch, done, gradient)[0]
+
+
+def backpropagate(
+    network: Weights, batch: Batch, done: Pass, gradient: Floats
+) -> tuple[list[Floats], Floats]:
+    """Returns what `backward` does, and the gradient by the input layer's sums."""
     size, width = len(network.input), network.embeddings.shape[1]
 
     def mixed(local: Floats, means: Floats, matrix: Floats, by_sums: Floats) -> tuple[Floats, ...]:
@@ -146,7 +153,9 @@ def backward(network: Weights, batch: Batch, done: Pass, gradient: Floats) -> li
         by_blocks[:0] = by_mix, by_down
     by_states = _through_clip(by_states, done.embedded)
     gradients = [by_states.T @ batch.inputs, by_head, *by_blocks]
-    return [*gradients, batch.buckets.T @ by_states[:, :width]] if network.features else gradients
+    if network.features:
+        gradients.append(batch.buckets.T @ by_states[:, :width])
+    return gradients, by_states
 
 
 def max_pool_gradient(outputs: Floats, bounds: Ints, gradient: Floats) -> Floats:
