@@ -15,6 +15,7 @@ from bitlex.kernel import hamming, runs
 
 # These trade time against the hits that scoring every page would give.
 _POSTINGS = 256  # read for each candidate, rarest word first
+_FILTERED = 500  # pages. So few are all scored, in about the time that filtering them takes
 _KEYWORDS = 2  # a query of so few words finds by their synonyms what it would find by bits
 _SYNONYMS = 6  # for each word
 _COMPLETIONS = 64  # the commonest, so that one letter does not use up the postings
@@ -26,8 +27,10 @@ def find(
 ) -> Ints:
     """Returns up to `count` live pages of each kind, ascending, from `among` if it is given."""
     store = ranker.store
-    if (len(store) if among is None else len(among)) <= 2 * count:
-        return np.flatnonzero(store.live.values) if among is None else among
+    if among is None and len(store) <= 2 * count:
+        return np.flatnonzero(store.live.values)
+    if among is not None and len(among) <= max(2 * count, _FILTERED):
+        return among
     factors, budget = ranker.page_factors, _POSTINGS * count
     if among is not None:
         factors = np.zeros_like(factors)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bitlex.arrays import Array, Ints
+from bitlex.kernel.inverted import Haystack
 from bitlex.kernel.runs import bounds_of
 from bitlex.sharing import lazy
 from bitlex.strings import Strings, check_size
@@ -62,6 +63,10 @@ class TextColumn:
     @lazy
     def strings(self) -> Strings:
         return Strings(self.data.values, self.offsets.values)
+
+    @lazy
+    def haystack(self) -> Haystack:
+        return Haystack(self.data.values, self.offsets.values)
 
     def plus(self, texts: Iterable[str]) -> "TextColumn":
         encoded = [text.encode() for text in texts]

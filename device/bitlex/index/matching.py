@@ -60,7 +60,7 @@ def compounds(
         if len(form) < max(shortest - 1, 2):
             continue
         needle = form if len(form) >= shortest else f"{form}\n"
-        for term in inverted.containing(terms.haystack, needle.encode()).tolist():
+        for term in inverted.containing(terms.spellings.haystack, needle.encode()).tolist():
             if code is None or sources[term] != KNOWN or _cosine(terms, term, code) >= min_cosine:
                 forms = terms.spellings.strings.raw(term).decode(errors="replace").split()
                 if syllabic or any(_is_part(form, other) for other in forms):
@@ -71,7 +71,8 @@ def compounds(
 def completions(terms: Terms, start: str) -> Ints:
     """Returns the terms that have this prefix, in any form."""
     needles = (f"\n{form}".encode() for form in spelling.forms(start))
-    return np.concatenate([inverted.containing(terms.haystack, needle) for needle in needles])
+    haystack = terms.spellings.haystack
+    return np.concatenate([inverted.containing(haystack, needle) for needle in needles])
 
 
 def joins(words: Sequence[str]) -> Iterator[tuple[slice, bool]]:

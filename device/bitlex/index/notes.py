@@ -1,12 +1,13 @@
-"""All that an index holds at one moment: its ids, its texts and their store. It never changes."""
+"""All that an index holds at one moment: its entries and their store. It never changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from bitlex.arrays import Ints
+from bitlex.arrays import Array, Ints
+from bitlex.index import headings
 from bitlex.index.columns import Column, Numbering, TextColumn
 from bitlex.index.ranking import Ranker
 from bitlex.index.store import Passages, Store
@@ -24,6 +25,8 @@ class Contents(NamedTuple):
 
     ids: Column  # of objects, or int64
     texts: TextColumn
+    metadata: TextColumn
+    titles: Column
     next_id: int
     terms: Terms
     passages: Passages
@@ -35,6 +38,8 @@ class Notes:
 
     ids: Column  # of objects, or int64 as it was read
     texts: TextColumn
+    metadata: TextColumn  # as `metadata.encode` writes it
+    titles: Column  # uint32: see `title_hashes`
     places: Column  # int64: in the order that users see
     next_id: int
     store: Store
@@ -43,19 +48,25 @@ class Notes:
 
     @classmethod
     def of(cls, stack: Stack, contents: Contents) -> "Notes":
-        ids, texts, next_id, terms, passages = contents
+        ids, texts, metadata, titles, next_id, terms, passages = contents
         places, store = Column(np.arange(len(ids))), Store.of(stack, terms, passages)
-        return cls(ids, texts, places, next_id, store, len(ids))
+        return cls(ids, texts, metadata, titles, places, next_id, store, len(ids))
 
     @classmethod
     def empty(cls, stack: Stack, next_id: int = 0) -> "Notes":
         ids, places = Column(np.empty(0, object)), Column(np.empty(0, np.int64))
-        return cls(ids, TextColumn.empty(), places, next_id, Store.empty(stack), 0)
+        texts, titles = TextColumn.empty(), Column(title_hashes([]))
+        return cls(ids, texts, texts, titles, places, next_id, Store.empty(stack), 0)
+
+    @lazy
+    def live(self) -> Array:
+        """bool[numbers]: which notes are live."""
+        return self.store.live.values[self.store.notes.values[:-1]]
 
     @lazy
     def order(self) -> Ints:
         """int[count]: the numbers of the live notes, in the order that users see."""
-        live = np.flatnonzero(self.store.live.values[self.store.notes.values[:-1]])
+        live = np.flatnonzero(self.live)
         return live[self.places.values[live].argsort(kind="stable")]
 
     @lazy
@@ -76,7 +87,20 @@ class Notes:
     def listed_texts(self) -> Iterator[str]:
         return iter(self.texts.select(self.order).strings)
 
-    def plus(self, ids: Sequence[Id], texts: Sequence[str], place: int | None = None) -> "Notes":
+    def titled(self, text: str) -> Iterator[int]:
+        """Yields the numbers of the live notes whose title is this text."""
+        if len(text) <= headings.LONGEST and (key := headings.title_key(text)):
+            for number in (self.titles.values == headings.title_hash(key)).nonzero()[0].tolist():
+                if self.store.holds(number) and headings.title(self.texts.strings[number]) == key:
+                    yield number
+
+    def plus(
+        self,
+        ids: Sequence[Id],
+        texts: Sequence[str],
+        metadata: Sequence[str],
+        place: int | None = None,
+    ) -> "Notes":
         """Adds notes at the end of the order, or from a place in it."""
         if not ids:
             return self
@@ -84,6 +108,8 @@ class Notes:
         return Notes(
             self.ids.plus(np.array(ids, object)),
             self.texts.plus(texts),
+            self.metadata.plus(metadata),
+            self.titles.plus(title_hashes(texts)),
             self.places.plus(np.arange(len(ids)) + (first if place is None else place)),
             max([self.next_id, *(id + 1 for id in ids if isinstance(id, int))]),
             self.store.plus(texts),
@@ -99,10 +125,17 @@ class Notes:
             return Notes.of(store.stack, notes.contents())
         return notes
 
-    def updated(self, number: int, text: str) -> "Notes":
-        place = int(self.places.values[number])
-        return self.plus([self.ids.item(number)], [text], place).minus(np.array([number]))
+    def updated(self, number: int, text: str, metadata: str | None) -> "Notes":
+        id, place = self.ids.item(number), self.places.item(number)
+        metadata = self.metadata.strings[number] if metadata is None else metadata
+        return self.plus([id], [text], [metadata], place).minus(np.array([number]))
 
     def contents(self) -> Contents:
         ids, texts = Column(self.ids.values[self.order]), self.texts.select(self.order)
-        return Contents(ids, texts, self.next_id, *self.store.select(self.order))
+        metadata, titles = self.metadata.select(self.order), Column(self.titles.values[self.order])
+        return Contents(ids, texts, metadata, titles, self.next_id, *self.store.select(self.order))
+
+
+def title_hashes(texts: Iterable[str]) -> Array:
+    """Returns uint32[texts]: the hash of each one's title, which is 0 where it has none."""
+    return np.fromiter(map(headings.title_hash, map(headings.title, texts)), np.uint32)

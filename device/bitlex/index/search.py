@@ -1,13 +1,15 @@
 """From a query to its hits: read it, find candidates, score them, and keep each note's best."""
 
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
 from bitlex.arrays import Floats, Ints
 from bitlex.index import candidates, query, spans
-from bitlex.index.hit import Hit, marked
+from bitlex.index.hit import Hit, Source, found
 from bitlex.index.notes import Notes
+from bitlex.index.passages import trimmed
 from bitlex.kernel import ranking as kernel
 from bitlex.kernel import runs
 
@@ -26,10 +28,14 @@ def search(notes: Notes, text: str, k: int, numbers: "Ints | None") -> list[Hit]
     among = None if numbers is None else runs.select(store.notes.values, numbers)[0]
     scoring = ranker.scoring(parsed)
     boosts = [word.boost for word in scoring.query.words]
+    titled = _titled_pages(notes, text, max(k, _CANDIDATES[0]), numbers)
     for count in _CANDIDATES:
         pages = candidates.find(ranker, parsed, boosts, max(count, 2 * k), among)
+        pages = np.union1d(pages, titled) if titled else pages
         scores, passages = kernel.score(ranker.corpus, *scoring, pages)
         scores = ranker.reranked(parsed, scoring, scores, passages)
+        if titled:
+            scores[pages.searchsorted(titled)] += 1
         best = _best(store.notes.values.searchsorted(pages, "right") - 1, scores, k)
         if len(best) == min(k, np.count_nonzero(scores)) or len(pages) == len(store):
             break
@@ -37,11 +43,17 @@ def search(notes: Notes, text: str, k: int, numbers: "Ints | None") -> list[Hit]
     hits = []
     for note, at in best.items():
         whole = notes.texts.strings.raw(note).decode(errors="replace")
-        start, end = store.spans.values[passages[at]].tolist()
-        hit = Hit(notes.ids.item(note), whole, scores.item(at), whole[start:end].strip())
+        start, end = trimmed(whole, *store.spans.values[passages[at]].tolist())
+        hit = Hit(notes.ids.item(note), whole, min(scores.item(at), 1.0), whole[start:end])
         find = partial(spans.find, ranker, scoring, parsed.words, note, whole, passages.item(at))
-        hits.append(marked(hit, find))
+        hits.append(found(hit, Source(start, notes.metadata.strings.raw(note), find)))
     return hits
+
+
+def _titled_pages(notes: Notes, text: str, most: int, numbers: "Ints | None") -> list[int]:
+    """Returns the first pages of the allowed notes whose title is the query. They come first."""
+    allowed = (note for note in notes.titled(text) if numbers is None or note in numbers)
+    return [*map(notes.store.notes.item, islice(allowed, most))]
 
 
 def _best(owners: Ints, scores: Floats, k: int) -> dict[int, int]:

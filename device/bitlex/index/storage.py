@@ -7,7 +7,7 @@ import numpy as np
 from bitlex import blx
 from bitlex.index import stored_ids
 from bitlex.index.columns import Column, TextColumn
-from bitlex.index.notes import Contents, Notes
+from bitlex.index.notes import Contents, Notes, title_hashes
 from bitlex.index.store import Passages
 from bitlex.index.terms import Terms
 from bitlex.stack import Stack
@@ -22,11 +22,12 @@ _ARRAYS = (
     *(*_STRINGS, *(f"{name}.offsets" for name in _STRINGS)),
     *("word_hashes", "word_codes", "word_weights", "word_sources", *_PASSAGE_ARRAYS),
 )
+_LATER_ARRAYS = ("metadata", "metadata.offsets", "titles")  # which files of 1.x lack
 
 
 def sections(notes: Notes) -> blx.Sections:
     """Returns the sections of the live notes, with no trace of any other."""
-    ids, texts, next_id, terms, passages = notes.contents()
+    ids, texts, metadata, titles, next_id, terms, passages = notes.contents()
     stack = notes.store.stack
     fields = {
         "notes": len(ids),
@@ -48,6 +49,7 @@ def sections(notes: Notes) -> blx.Sections:
         **dict(zip(_PASSAGE_ARRAYS, passages, strict=True)),
     }
     derived = {name: derived[name] for name in derived if name in _needed(stack)}
+    derived |= {"titles": titles.values, **(metadata.arrays("metadata") if metadata.data else {})}
     return {
         "index": blx.Section(fields),
         **stored_ids.sections(ids.values.tolist()),
@@ -57,7 +59,7 @@ def sections(notes: Notes) -> blx.Sections:
 
 
 def part_of(file: blx.File) -> blx.Part:
-    return file.part("index", (*_ARRAYS, *stored_ids.ARRAYS))
+    return file.part("index", (*_ARRAYS, *_LATER_ARRAYS, *stored_ids.ARRAYS))
 
 
 def read(part: blx.Part, stack: Stack) -> Notes:
@@ -65,13 +67,18 @@ def read(part: blx.Part, stack: Stack) -> Notes:
     ids, last = stored_ids.read(part)
     next_id = max(part.field("next_id", int), last + 1)
     texts = Strings.read(part, "texts", len(ids))
+    metadata = Strings(np.empty(0, np.uint8), np.zeros(len(ids) + 1, np.uint32))
+    if "metadata" in part:
+        metadata = Strings.read(part, "metadata", len(ids))
     made_with = (part.field("table", str), part.fields.get("encoding"))
     whole = all(name in part for name in _needed(stack))
     if made_with != (stack.fingerprint, _ENCODING) or not whole:
-        return Notes.empty(stack, next_id).plus(ids.values.tolist(), list(texts))
+        return Notes.empty(stack, next_id).plus(ids.values.tolist(), list(texts), list(metadata))
     terms = _read_terms(part, stack.bits // 8)
     passages = _read_passages(part, len(terms), stack)
-    return Notes.of(stack, Contents(ids, TextColumn.of(texts), next_id, terms, passages))
+    titles = part.array("titles", np.uint32, len(ids)) if "titles" in part else title_hashes(texts)
+    columns = TextColumn.of(texts), TextColumn.of(metadata), Column(titles)
+    return Notes.of(stack, Contents(ids, *columns, next_id, terms, passages))
 
 
 def describe(file: blx.File) -> dict[str, Any]:

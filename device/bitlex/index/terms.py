@@ -9,7 +9,7 @@ import numpy as np
 from bitlex.arrays import Ints
 from bitlex.index import encoding, spelling
 from bitlex.index.columns import Column, Numbering, TextColumn
-from bitlex.kernel import hamming, inverted
+from bitlex.kernel import hamming
 from bitlex.sharing import lazy
 from bitlex.stack import Stack
 
@@ -37,10 +37,6 @@ class Terms:
     def numbers(self) -> Numbering:
         """It maps words to terms. A search needs none, so opening an index makes none."""
         return self.inherited or Numbering.of(self.words.strings)
-
-    @lazy
-    def haystack(self) -> inverted.Haystack:
-        return inverted.Haystack(self.spellings.data.values, self.spellings.offsets.values)
 
     @lazy
     def code_rows(self) -> hamming.Rows:

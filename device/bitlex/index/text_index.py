@@ -14,7 +14,9 @@ from bitlex.atomic import StrPath, refuse_input
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex.index import duplicates, passages, storage
 from bitlex.index.hit import Hit
+from bitlex.index.metadata import Metadata, decode, encode, matching
 from bitlex.index.notes import Id, Notes
+from bitlex.index.operators import apply_operators
 from bitlex.index.search import search
 from bitlex.revisions import Revisions
 from bitlex.sharing import ProcessLock, commit
@@ -115,6 +117,21 @@ class TextIndex(Mapping[Id, str]):
         """Returns the texts as they are now; later changes do not show in it."""
         return self._as_dict().values()
 
+    def metadata(self, id: Id) -> dict[str, Any]:
+        """Give a copy of a text's metadata.
+
+        Args:
+            id: One that the index has.
+
+        Returns:
+            The metadata; `{}` if there is none.
+
+        Raises:
+            BitlexError: If the id is unknown; it is also a `KeyError`.
+        """
+        notes = self._notes
+        return decode(notes.metadata.strings.raw(_number(notes, id)))
+
     def __repr__(self) -> str:
         return f"<bitlex.TextIndex of {len(self):,} texts>"
 
@@ -132,20 +149,29 @@ class TextIndex(Mapping[Id, str]):
         vars(self).update(state, _notes=notes, _changing=ProcessLock())
 
     def add(
-        self, texts: Iterable[str] | Mapping[Id, str], ids: Iterable[Id] | None = None
+        self,
+        texts: Iterable[str] | Mapping[Id, str],
+        ids: Iterable[Id] | None = None,
+        metadata: Iterable[Metadata | None] | None = None,
     ) -> list[Id]:
         """Add all of the texts, or none.
 
         Args:
             texts: The texts, or a mapping from id to text.
             ids: A whole number or a string for each text. The default is numbers never used before.
+            metadata: For each text, a dict of what JSON can hold, for `search` to filter by.
+                Another index brings its own.
 
         Returns:
             The ids.
 
         Raises:
-            BitlexError: If an id is taken, the ids and texts do not pair up, or a text is too long.
+            BitlexError: If an id is taken, the arguments do not pair up, a text is too long, or
+                JSON cannot hold the metadata.
         """
+        if isinstance(texts, TextIndex) and metadata is None:
+            texts = copy(texts)
+            metadata = map(texts.metadata, texts)
         if isinstance(texts, Mapping):
             if ids is not None:
                 raise BitlexError("a mapping gives its own ids; pass its values() to give others")
@@ -156,26 +182,29 @@ class TextIndex(Mapping[Id, str]):
         else:
             listed = _as_notes(as_ordered("texts", texts))
             given = [_as_id(id) for id in as_ordered("ids", _keys(ids))]
+        records = _as_records(metadata, len(listed))
 
         def change(notes: Notes) -> tuple[Notes, list[Id]]:
             fresh = range(notes.next_id, notes.next_id + len(listed))
             new: list[Id] = [*fresh] if given is None else _unused_ids(notes, given, len(listed))
-            return notes.plus(new, listed), new
+            return notes.plus(new, listed, records), new
 
         return self._commit(change)
 
-    def update(self, id: Id, text: str) -> None:
+    def update(self, id: Id, text: str, metadata: Metadata | None = None) -> None:
         """Give an id another text. It keeps its place in the order.
 
         Args:
             id: One that the index has.
             text: The new text.
+            metadata: Takes the place of all the old metadata. The default keeps that.
 
         Raises:
-            BitlexError: If the text is too long, or the id is unknown; then also a `KeyError`.
+            BitlexError: As for `add`, or if the id is unknown; then it is also a `KeyError`.
         """
         (text,) = _as_notes([text])
-        self._commit(lambda notes: (notes.updated(_number(notes, id), text), None))
+        record = None if metadata is None else encode(metadata)
+        self._commit(lambda notes: (notes.updated(_number(notes, id), text, record), None))
 
     def remove(self, ids: Id | Iterable[Id]) -> None:
         """Remove all of some texts, or none.
@@ -190,7 +219,15 @@ class TextIndex(Mapping[Id, str]):
         gone = as_list("ids", _keys(ids)) if several else [ids]
         self._commit(lambda notes: (notes.minus(_numbers(notes, gone)), None))
 
-    def search(self, text: str, k: int = 10, *, ids: Iterable[Id] | None = None) -> list[Hit]:
+    def search(
+        self,
+        text: str,
+        k: int = 10,
+        *,
+        ids: Iterable[Id] | None = None,
+        where: Metadata | None = None,
+        operators: bool = True,
+    ) -> list[Hit]:
         """Find texts by meaning and by spelling.
 
         Args:
@@ -198,15 +235,26 @@ class TextIndex(Mapping[Id, str]):
                 also matches words that it starts.
             k: The most hits to give.
             ids: The only texts to search. The default is all of them.
+            where: What a text's metadata must have under each key: the value, or one of a list of
+                values. A list in the metadata, such as tags, has each of its items.
+            operators: Whether `-word` leaves out the texts with that word, and `"a phrase"` keeps
+                to those with these words together.
 
         Returns:
             The related texts, best first; `[]` if there is none.
 
         Raises:
-            BitlexError: If the query is too long, `k` is negative, or an id is unknown.
+            BitlexError: If the query is too long, `k` is negative, an id is unknown, or JSON
+                cannot hold `where`.
         """
         text, k, notes = _within_limit(as_text(text)), as_count("k", k), self._notes
+        text, masks = apply_operators(notes, text) if operators else (text, [])
+        if where is not None:
+            masks += matching(notes.metadata, where)
         among = None if ids is None else _numbers(notes, as_list("ids", _keys(ids)))
+        if masks:
+            allowed = np.logical_and.reduce([notes.live, *masks])
+            among = np.flatnonzero(allowed) if among is None else among[allowed[among]]
         return search(notes, text, k, among)
 
     def near_duplicates(self, threshold: float = duplicates.COPIES) -> list[list[Id]]:
@@ -243,6 +291,17 @@ class TextIndex(Mapping[Id, str]):
 
 def _as_notes(texts: Iterable[str]) -> list[str]:
     return [_within_limit(text) for text in as_storable(texts)]
+
+
+def _as_records(metadata: Iterable[Metadata | None] | None, count: int) -> list[str]:
+    if metadata is None:
+        return [""] * count
+    if isinstance(metadata, Mapping):
+        raise BitlexError("expected a list with one dict of metadata for each text, found a dict")
+    listed = as_ordered("dicts of metadata", metadata)
+    if len(listed) != count:
+        raise BitlexError(f"expected metadata for each of {count} texts, found {len(listed)}")
+    return ["" if each is None else encode(each) for each in listed]
 
 
 def _within_limit(text: str) -> str:

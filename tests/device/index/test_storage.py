@@ -48,6 +48,15 @@ def test_a_stored_index_of_each_encoding_opens_whole_and_finds_every_spelling(na
     assert notes.add(["one more"]) == [6]
 
 
+def test_a_stored_index_keeps_its_metadata_headings_and_titles():
+    notes = TextIndex.load(STORED / "metadata.blx")
+    (hit,) = notes.search("radiators", where={"tags": "home", "year": 2026})
+    assert (hit.id, hit.heading, hit.start, hit.end) == ("guide", "Heating", 31, 61)
+    assert hit.metadata == {"year": 2026, "tags": ["home", "küche"], "by": {"name": None}}
+    assert [hit.id for hit in notes.search("house")] == ["guide", 7]
+    assert notes.metadata(7) == {}
+
+
 def test_what_release_1_needs_of_a_new_file_is_as_it_wrote_it(path):
     """It skips optional sections, and encodes the texts again unless the encoding is its own."""
     TextIndex.load(STORED / "encoding-1.blx").save(path)
@@ -162,7 +171,7 @@ def test_sections_that_do_not_fit_together_are_refused(notes, path, name, conten
 
 def test_a_wrong_index_with_right_checksums_raises_nothing_but_our_error(notes, filler, path):
     """The kernels trust what the reader lets through; .ci/sanitize watches them here."""
-    notes.add([*filler[:100], "", "Müller 1,450. " * 300])
+    notes.add([*filler[:100], "", "Müller 1,450. " * 300], metadata=[{"year": 2026}] * 102)
     notes.save(path)
     sections, draw, refused = (
         storage.part_of(blx.File(path.read_bytes())).sections(),
@@ -178,6 +187,7 @@ def test_a_wrong_index_with_right_checksums_raises_nothing_but_our_error(notes, 
                 assert all(
                     0 < hit.score <= 1 and hit.spans is not None for hit in index.search(query)
                 )
+            assert all(hit.metadata for hit in index.search("1450", where={"year": 2026}))
             index.update(index.add(["Müller milk"])[0], "cheese")
             index.remove(list(index)[:80])
         except BitlexError:
