@@ -13,7 +13,15 @@ from bitlex.classifier.text_graph import TextGraph
 from bitlex.text.normalise import fold
 from bitlex_export.graphs.builder import sequences
 from bitlex_export.graphs.builder.lookup import HashMap, gather_paged
-from bitlex_export.graphs.builder.tensor import Graph, constant, placeholder, repeat_while, when
+from bitlex_export.graphs.builder.tensor import (
+    Graph,
+    bincount,
+    constant,
+    placeholder,
+    repeat_while,
+    top_k,
+    when,
+)
 from bitlex_export.graphs.text import hashing, normalise, utf8
 
 
@@ -41,6 +49,25 @@ def test_arithmetic_on_negative_numbers_is_numpys(backend):
 
     expected = [values.tolist() for values in formulas(np.arange(256, dtype=np.int32))]
     assert started(backend, 256, formulas)(range(256)) == expected
+
+
+def test_maxima_the_top_k_and_weighted_counts_are_numpys(backend):
+    def formulas(data):
+        rows = data.astype(np.float32).reshape(4, 6)
+        return (
+            rows.max(),
+            rows.max(axis=1),
+            top_k(rows, 3),
+            bincount(data, 9, rows.reshape(-1) ** 2),
+        )
+
+    rows = np.random.default_rng(0).integers(8, size=(4, 6))
+    assert started(backend, 24, formulas)(rows.ravel().tolist()) == [
+        rows.max(axis=0, keepdims=True).tolist(),
+        rows.max(axis=1, keepdims=True).tolist(),
+        (-rows).argsort(kind="stable")[:, :3].tolist(),
+        pytest.approx(np.bincount(rows.ravel(), rows.ravel() ** 2, 9).tolist()),
+    ]
 
 
 def test_loops_and_branches_nest_and_see_what_is_around_them(backend):

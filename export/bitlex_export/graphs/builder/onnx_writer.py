@@ -12,7 +12,7 @@ from bitlex.arrays import Array
 from bitlex_export.graphs.builder.tensor import ANY, Body, Graph, Tensor, ancestors
 
 _OPSET = 13
-_LATER_OPSETS = {"ScatterElements": 16, "BitwiseXor": 18}
+_LATER_OPSETS = {"ScatterElements": 16, "BitwiseXor": 18, "ReduceMax": 18}
 _OPERATORS = {
     "abs": "Abs",
     "add": "Add",
@@ -29,6 +29,7 @@ _OPERATORS = {
     "multiply": "Mul",
     "not": "Not",
     "or": "Or",
+    "power": "Pow",
     "relu": "Relu",
     "softmax": "Softmax",
     "sqrt": "Sqrt",
@@ -102,14 +103,19 @@ class _Scope:
                 return self._node("Slice", *inputs, self._int64([start]), self._int64([stop]))
             case "concatenate":
                 return self._node("Concat", *inputs, axis=attributes["axis"])
-            case "sum":
-                return self._node("ReduceSum", *inputs, self._int64([attributes["axis"]]))
+            case "sum" | "max":
+                operator = "ReduceSum" if tensor.operation == "sum" else "ReduceMax"
+                return self._node(operator, *inputs, self._int64([attributes["axis"]]))
             case "cumsum":
                 return self._node("CumSum", *inputs, self._int64(attributes["axis"]))
             case "argmax" | "argmin":
                 operator = "ArgMax" if tensor.operation == "argmax" else "ArgMin"
                 index = self._node(operator, *inputs, axis=1, keepdims=0)
                 return self._node("Cast", index, to=_type(tensor))
+            case "top_k":
+                self._node("TopK", *inputs, self._int64(tensor.shape[-1:]))
+                self._nodes[-1].output.append(indices := self._file.new_name())
+                return self._node("Cast", indices, to=_type(tensor))
             case "length":
                 return self._node("Cast", self._node("Shape", *inputs), to=_type(tensor))
             case "linear":
@@ -118,8 +124,9 @@ class _Scope:
                 multiple = self._node("Sub", inputs[0], self._node("Mod", *inputs))
                 return self._node("Div", multiple, inputs[1])
             case "bincount":
-                counts, ones = self._full_like(tensor, 0), self._full_like(tensor.inputs[0], 1)
-                return self._node("ScatterElements", counts, *inputs, ones, reduction="add")
+                sums = self._full_like(tensor, 0)
+                weights = inputs[1] if inputs[1:] else self._full_like(tensor.inputs[0], 1)
+                return self._node("ScatterElements", sums, inputs[0], weights, reduction="add")
             case "branch":
                 return self._branch(attributes["body"], inputs)
             case "loop":

@@ -55,6 +55,7 @@ class Tensor:
     __mul__ = __rmul__ = _operator("multiply")
     __truediv__, __rtruediv__ = _operator("divide"), _operator("divide", swapped=True)
     __floordiv__, __mod__, __xor__ = _operator("floor_divide"), _operator("mod"), _operator("xor")
+    __pow__ = _operator("power")
     __and__, __or__ = _operator("and"), _operator("or")
     __lt__, __gt__ = _operator("less", bool), _operator("less", bool, swapped=True)
     __le__, __ge__ = _operator("less_equal", bool), _operator("less_equal", bool, swapped=True)
@@ -100,6 +101,10 @@ class Tensor:
         """Booleans are counted, in int32."""
         terms = self._countable()
         return Tensor("sum", [terms], terms.dtype, _resized(self.shape, axis, 1), axis=axis)
+
+    def max(self, axis: int = 0) -> "Tensor":
+        """It takes floats."""
+        return Tensor("max", [self], self.dtype, _resized(self.shape, axis, 1), axis=axis)
 
     def cumsum(self, axis: int = 0) -> "Tensor":
         """Booleans are counted, in int32."""
@@ -199,9 +204,22 @@ def linear(inputs: Tensor, weights: Tensor) -> Tensor:
     return Tensor("linear", [inputs, weights], np.float32, [len(inputs), len(weights)])
 
 
-def bincount(bins: Tensor, size: int) -> Tensor:
-    """Returns int32[size]: how often a vector holds each number. All must be below `size`."""
-    return Tensor("bincount", [bins], np.int32, [size])
+def bincount(bins: Tensor, size: int, weights: Tensor | None = None) -> Tensor:
+    """Returns [size]: how often a vector holds each number, or the sum of its weights there.
+
+    All the numbers must be below `size`.
+    """
+    if weights is None:
+        return Tensor("bincount", [bins], np.int32, [size])
+    return Tensor("bincount", [bins, weights], weights.dtype, [size])
+
+
+def top_k(values: Tensor, k: int) -> Tensor:
+    """Returns the int32 indices of the k largest floats along the last axis, largest first.
+
+    Of equal values the first comes first.
+    """
+    return Tensor("top_k", [values], np.int32, [*values.shape[:-1], k])
 
 
 def when(condition: Tensor, compute: Callable[[], State], *otherwise: Tensor) -> State:

@@ -32,6 +32,7 @@ _ELEMENTWISE = {
     "multiply": "MUL",
     "not": "LOGICAL_NOT",
     "or": "LOGICAL_OR",
+    "power": "POW",
     "relu": "RELU",
     "sqrt": "SQRT",
     "subtract": "SUB",
@@ -158,15 +159,20 @@ class _Subgraph:
                 return emit("GATHER", *inputs, Gather={})
             case "concatenate":
                 return emit("CONCATENATION", *inputs, Concatenation={"axis": attributes["axis"]})
-            case "sum":
+            case "sum" | "max":
+                name = "SUM" if tensor.operation == "sum" else "REDUCE_MAX"
                 axes = self._int32([attributes["axis"]])
-                return emit("SUM", *inputs, axes, Reducer={"keepDims": True})
+                return emit(name, *inputs, axes, Reducer={"keepDims": True})
             case "cumsum":
                 return emit("CUMSUM", *inputs, self._int32([attributes["axis"]]), Cumsum={})
             case "argmax":
                 return emit("ARG_MAX", *inputs, self._int32([1]), ArgMax={"outputType": int32})
             case "argmin":
                 return emit("ARG_MIN", *inputs, self._int32([1]), ArgMin={"outputType": int32})
+            case "top_k":
+                outputs = [self._tensor(dtype, tensor.shape) for dtype in (np.float32, np.int32)]
+                self._operator("TOPK_V2", [*inputs, self._int32(tensor.shape[-1:])], outputs)
+                return outputs[1]
             case "length":
                 return emit("SHAPE", *inputs, Shape={"outType": int32})
             case "linear":
@@ -175,11 +181,10 @@ class _Subgraph:
             case "softmax":
                 return emit("SOFTMAX", *inputs, Softmax={"beta": 1.0})
             case "bincount":  # SCATTER_ND adds up the values that it sends to one index
-                (bins,) = tensor.inputs
-                indices, ones = bins.reshape(-1, 1), self._int32([1] * len(bins))
-                return emit(
-                    "SCATTER_ND", *self._compute([indices]), ones, self._int32(tensor.shape)
-                )
+                bins = tensor.inputs[0]
+                (indices,) = self._compute([bins.reshape(-1, 1)])
+                weights = inputs[1] if inputs[1:] else self._int32([1] * len(bins))
+                return emit("SCATTER_ND", indices, weights, self._int32(tensor.shape))
             case "branch":
                 return self._branch(attributes["body"], inputs)
             case "loop":

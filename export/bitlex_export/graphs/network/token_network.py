@@ -66,10 +66,7 @@ def outputs(
 
 def max_pool(rows: Tensor, chosen: Tensor) -> Tensor:
     """Returns float32[1, outputs]: each output's maximum over the tokens chosen by bool[n]."""
-    rows = where(chosen.reshape(-1, 1), rows, -OUTPUT_LIMIT)
-    while (half := len(rows) // 2) > 0:  # with an odd number, the halves overlap
-        rows = maximum(rows[half:], rows[: len(rows) - half])
-    return rows
+    return where(chosen.reshape(-1, 1), rows, -OUTPUT_LIMIT).max()
 
 
 def by_length(count: Tensor, most: int, window: int, compute: Callable[[Array], Tensor]) -> Tensor:
