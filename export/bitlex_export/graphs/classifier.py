@@ -1,16 +1,13 @@
 """A classifier's features and network, as `bitlex.classifier` has them."""
 
-from zlib import crc32
-
 import numpy as np
 
-from bitlex.arrays import Array
-from bitlex.classifier.features import MIXER, STEM, STEM_SEED, TEXT_START
+from bitlex.classifier.features import MIXER, TEXT_START
 from bitlex.classifier.model import Model
 from bitlex.classifier.network import Layer, Network
 from bitlex.stack import Stack
-from bitlex.text.language import Language
-from bitlex_export.graphs.builder.lookup import HashMap, gather
+from bitlex.text.features import MEANT, STEM, WORD
+from bitlex_export.graphs.builder.lookup import HashMap
 from bitlex_export.graphs.builder.sequences import before
 from bitlex_export.graphs.builder.tensor import (
     Tensor,
@@ -25,7 +22,7 @@ from bitlex_export.graphs.builder.tensor import (
     where,
 )
 from bitlex_export.graphs.network import encoder
-from bitlex_export.graphs.text import utf8
+from bitlex_export.graphs.text.features import token_features
 from bitlex_export.graphs.text.tokens import Tokens
 
 
@@ -35,7 +32,8 @@ class Features:
     def __init__(self, model: Model, stack: Stack, tokens: Tokens) -> None:
         self._model, hashes = model, model.network.features.view(np.int32)
         self._ids = HashMap(hashes, np.arange(len(hashes)), missing=len(hashes))
-        self.typed, self._meant, self._stems = _hashes(stack, tokens)
+        self.columns = token_features(stack.reader, tokens)  # which token networks take too
+        self.typed, self._meant, self._stems = (self.columns[at] for at in (WORD, MEANT, STEM))
 
     def knows_one_of(self, tokens: Tensor) -> Tensor:
         """Returns bool[1]: whether one of these tokens, or its stem, is a feature."""
@@ -56,33 +54,6 @@ class Features:
         embedded = embeddings(network, minimum(ids, count - 1)) * weights.reshape(-1, 1)
         found = weights.sum()
         return probabilities(self._model, vector, embedded, found), found
-
-
-def _hashes(stack: Stack, tokens: Tokens) -> tuple[Tensor, Tensor, Tensor]:
-    """Returns int32[tokens]: the bits of `features.hashes` as typed, as meant, and as a stem."""
-    data, offsets = utf8.encode(tokens.spans.points)
-    starts, ends = offsets[tokens.spans.starts], offsets[tokens.spans.ends]
-    count = len(starts)
-    # The stems are read from a second copy of the text, whose digits are zeros.
-    zeroed = where((data >= ord("0")) & (data <= ord("9")), ord("0"), data)
-    checksums = utf8.crc32(
-        concatenate([data, zeroed]),
-        concatenate([starts, starts + len(data)]),
-        concatenate([ends, minimum(ends, starts + STEM) + len(data)]),
-        np.repeat([0, STEM_SEED], count),
-    )
-    typed, stem = checksums[:count], checksums[count:]
-
-    words = np.concatenate([word_hashes(language) for language in stack.languages])
-    lemmas = gather(words.view(np.int32), minimum(tokens.lemmas, len(words) - 1))
-    return typed, where(tokens.lemmas < len(words), lemmas, typed), stem
-
-
-def word_hashes(language: Language) -> Array:
-    """Returns uint32[words], by frequency: the feature that each word stands for as a lemma."""
-    if (hashes := language.translations) is None:
-        hashes = np.array([crc32(word.encode()) for word in language.vocabulary.words], np.uint32)
-    return hashes[language.by_frequency]
 
 
 def embeddings(network: Network, ids: Tensor) -> Tensor:

@@ -11,7 +11,7 @@ from bitlex.classifier.model import Model
 from bitlex.errors import BitlexError
 from bitlex.stack import Stack
 from bitlex.text.language import Language
-from bitlex_export.graphs.classifier import word_hashes
+from bitlex_export.graphs.text.features import word_hashes
 from bitlex_export.tables.content import TableContent, prioritised
 
 _NEAR_ENOUGH = 0.995  # of the size

@@ -7,12 +7,14 @@ from itertools import chain
 
 import numpy as np
 
+from bitlex.arrays import Array
 from bitlex.text.normalise import fold
 from bitlex_export.graphs.builder.lookup import HashMap, gather, gather_paged
-from bitlex_export.graphs.builder.sequences import after, before, join_runs
+from bitlex_export.graphs.builder.sequences import after, before, join_runs, owners
 from bitlex_export.graphs.builder.tensor import (
     State,
     Tensor,
+    bincount,
     concatenate,
     constant,
     repeat_while,
@@ -26,6 +28,7 @@ CHARACTERS = 0x30000  # no later code point folds, composes or is a digit
 _SYLLABLES, _FINALS = range(0xAC00, 0xD7A4), 28
 _NO_FINAL = 0x11A7  # the code point before the first final consonant
 _GREEK = range(ord("ΐ"), ord("ώ") + 1)
+_SKIN_TONES = range(0x1F3FB, 0x1F400)
 _CAPITALS = range(ord("A"), ord("Z") + 1)
 
 
@@ -59,7 +62,28 @@ def fold_utf8(data: Tensor) -> tuple[Tensor, Tensor]:
     points, continuing = utf8.decode(data)
     folded, sizes = _folding()(points, (~continuing).astype(np.int32))
     overflows = ((sizes.cumsum() > len(data)) & (points != 0)).any()
-    return _lower_sigmas(_compose(folded)), overflows
+    return _lower_sigmas(_compose(folded)[0]), overflows
+
+
+def alignment(data: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """Returns the bytes at which each folded character starts and ends, and bool[n]: capitals.
+
+    A typed character that folds to nothing, composes or is a skin tone belongs to the one before.
+    """
+    size, (points, continuing) = len(data), utf8.decode(data)
+    folded, sizes = _folding()(points, (~continuing).astype(np.int32))
+    composed, sources = _compose(folded, owners(sizes, size))
+    is_source = bincount(where(composed != 0, sources, size), size + 1)[:size] > 0
+    is_blank = (points == 0) & ~continuing  # padding, or invalid UTF-8
+    is_first = (is_source & ~_between(points, _SKIN_TONES)) | is_blank | (np.arange(size) == 0)
+    clusters, firsts = concatenate([is_first.cumsum(), size])[sources], owners(is_first, size + 1)
+    characters = points[owners(~continuing, size) % size][(~continuing).cumsum() - 1]
+    return firsts[clusters - 1], firsts[clusters], gather_paged(_capitals(), characters) > 0
+
+
+@cache
+def _capitals() -> Array:
+    return np.array([chr(point).isupper() for point in range(CHARACTERS)], int)
 
 
 @cache
@@ -70,8 +94,11 @@ def _folding() -> Translation:
     return Translation({character: to for character, to in folds.items() if to != character})
 
 
-def _compose(points: Tensor) -> Tensor:
-    """Joins pairs of neighbours for as long as any make one character, as in e + ◌̂ + ◌̣."""
+def _compose(points: Tensor, *carried: Tensor) -> State:
+    """Joins pairs of neighbours for as long as any make one character, as in e + ◌̂ + ◌̣.
+
+    It returns the new text, and the `carried` numbers of the characters that stay.
+    """
     pairs, positions = _compositions(), constant(np.arange(len(points)), np.int32)
     composed = hashing.code_points("".join(pairs.values()))
     table = HashMap(hashing.hash_strings(list(pairs)), composed, missing=0)
@@ -84,13 +111,15 @@ def _compose(points: Tensor) -> Tensor:
         is_open = _between(points, _SYLLABLES) & (points % _FINALS == _SYLLABLES.start % _FINALS)
         return where(is_open & _between(final, range(1, _FINALS)), points + final, listed)
 
-    def join(points: Tensor, found: Tensor) -> State:
+    def join(found: Tensor, points: Tensor, *carried: Tensor) -> State:
         joins = (found != 0) & (before(found) == 0)
         kept = (~before(joins)).astype(np.int32)
-        joined = join_runs(where(joins, found, points), positions, kept, len(points))
-        return joined, composites(joined)
+        columns = where(joins, found, points), *carried
+        joined = [join_runs(column, positions, kept, len(points)) for column in columns]
+        return composites(joined[0]), *joined
 
-    return repeat_while(lambda _, found: (found != 0).any(), join, points, composites(points))[0]
+    state = composites(points), points, *carried
+    return repeat_while(lambda found, *_: (found != 0).any(), join, *state)[1:]
 
 
 @cache

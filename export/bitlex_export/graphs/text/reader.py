@@ -1,13 +1,13 @@
 """The one reading of a text: its tokens, their languages, rows and phrases, and guesses."""
 
 from functools import reduce
-from operator import or_
+from operator import and_, or_
 
 from bitlex.text.reader import Reader
 from bitlex_export.graphs.builder.tensor import Tensor
 from bitlex_export.graphs.text import language_id
 from bitlex_export.graphs.text.language import Lookup
-from bitlex_export.graphs.text.tokenise import hash_tokens, split
+from bitlex_export.graphs.text.tokenise import as_typed, hash_tokens, split
 from bitlex_export.graphs.text.tokens import Tokens
 
 
@@ -22,4 +22,5 @@ def read(reader: Reader, text: Tensor, max_tokens: int) -> Tokens:
         entries, joined = own.entries(own.unknown, with_costs=False), own.joined
     spans = spans._replace(truncated=reduce(or_, (lookup.spans.truncated for lookup in lookups)))
     codes, weights, lemmas, _ = entries
-    return Tokens(spans, hashes, codes, weights, lemmas, (weights > 0) | joined)
+    unknown = reduce(and_, (lookup.unknown for lookup in lookups))
+    return Tokens(spans, as_typed(text, spans), hashes, codes, weights, lemmas, unknown, joined)

@@ -14,11 +14,12 @@ from bitlex_export.graphs.builder.tensor import (
     bincount,
     concatenate,
     constant,
+    maximum,
     minimum,
     when,
 )
 from bitlex_export.graphs.text import hashing, normalise, utf8
-from bitlex_export.graphs.text.tokens import Spans
+from bitlex_export.graphs.text.tokens import Spans, Typed
 
 
 def split(tokenizer: Tokenizer, text: Tensor, max_tokens: int) -> Spans:
@@ -47,6 +48,26 @@ def split(tokenizer: Tokenizer, text: Tensor, max_tokens: int) -> Spans:
     truncated = unpadded | overflows | (first.sum() > max_tokens)
     starts, ends = owners(first, max_tokens), minimum(owners(last, max_tokens) + 1, len(text))
     return Spans(points, starts, ends, truncated)
+
+
+def as_typed(text: Tensor, spans: Spans) -> Typed:
+    """Finds the tokens in uint8[n]. An empty token's offsets mean nothing."""
+    data, count = text.astype(np.int32), len(spans.starts)
+    firsts, lasts = minimum(spans.starts, len(text) - 1), maximum(spans.ends - 1, 0)
+
+    def joined(starts: Tensor, ends: Tensor, is_capital: Tensor) -> Tensor:
+        """They are one result, since onnxruntime 1.17 fails on one that nothing reads."""
+        flags = is_capital.astype(np.int32)
+        last = flags[maximum(ends - 1, 0)]
+        return concatenate([starts, ends, flags[minimum(starts, len(text) - 1)] + 2 * last])
+
+    def read_utf8() -> State:
+        starts, ends, is_capital = normalise.alignment(data)
+        return (joined(starts[firsts], ends[lasts], is_capital),)
+
+    as_ascii = joined(spans.starts, spans.ends, normalise.fold_ascii(data) != data)
+    (found,) = when((data > utf8.LAST_ASCII).any(), read_utf8, as_ascii)
+    return Typed(found[:count], found[count : 2 * count], found[2 * count :])
 
 
 def hash_tokens(spans: Spans) -> Tensor:

@@ -18,10 +18,24 @@ class Spans(NamedTuple):
         return self.ends - self.starts
 
 
+class Typed(NamedTuple):
+    """Each of these is int32[tokens], and tells of the text as it was typed."""
+
+    starts: Tensor  # into its bytes
+    ends: Tensor
+    capitals: Tensor  # 1 if the token's first character is one, plus 2 if its last is
+
+
 class Tokens(NamedTuple):
     spans: Spans
+    typed: Typed
     hashes: Tensor  # int64[tokens]
     codes: Tensor  # int32[tokens, bytes], guesses included
     weights: Tensor  # int32[tokens]; 0 for a token that is ignored, joined or empty
     lemmas: Tensor  # int32[tokens]: the row of its translation or correction, or the row count
-    known: Tensor  # bool[tokens]: it has a weight, or is joined to a phrase
+    unknown: Tensor  # bool[tokens]: no language has it, though it may have a guess
+    joined: Tensor  # bool[tokens]: it goes on a phrase
+
+    @property
+    def known(self) -> Tensor:
+        return (self.weights > 0) | self.joined
