@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from bitlex.dictionary import Dictionary, Sense
     from bitlex.hamming import HammingIndex
     from bitlex.index import Hit, TextIndex
+    from bitlex.intents.values import Money, parse_value
     from bitlex.table import Table, Token, load
 
 __version__ = "2.0.0"
@@ -26,6 +27,7 @@ __all__ = [
     "HammingIndex",
     "Hit",
     "Influence",
+    "Money",
     "Prediction",
     "Sense",
     "Table",
@@ -36,6 +38,7 @@ __all__ = [
     "info",
     "installed_backends",
     "load",
+    "parse_value",
 ]
 
 # Imported on first use, so that an app pays only for what it needs, and can draw its first frame
@@ -53,6 +56,8 @@ _LAZY = {
     "Influence": "bitlex.classifier.engine",
     "Prediction": "bitlex.classifier.engine",
     "installed_backends": "bitlex.classifier.backends",
+    "Money": "bitlex.intents.values",
+    "parse_value": "bitlex.intents.values",
     "Hit": "bitlex.index",
     "TextIndex": "bitlex.index",
 }
