@@ -21,11 +21,11 @@ KINDS = (*_AMOUNTS, *_MOMENTS, "text")
 def parse_value(
     text: str, kind: str, now: datetime | None = None, *, month_first: bool = False
 ) -> Value | None:
-    """Returns the value that a slot or a bare reply names, or None if it cannot be read.
+    """Returns the value of a `kind` that `text` names, or None if it cannot be read.
 
-    `now` anchors what is relative, and is the local time by default. 11/04 is 11 April unless
-    `month_first` is set, and a bare "at 7" is 07:00. The kind "datetime" gives a `date` where the
-    text names no time of day.
+    The text is a slot or a bare reply. `now` anchors what is relative, and is the local time by
+    default. 11/04 is 11 April unless `month_first` is set, and a bare "at 7" is 07:00. The kind
+    "datetime" gives a `date` where the text names no time of day.
     """
     text = as_text(text)
     if kind not in KINDS:
