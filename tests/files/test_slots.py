@@ -51,6 +51,8 @@ def test_any_table_may_have_markup(file, content):
 
 MARKED = {
     "设个[两小时后](time)的闹钟": "设个<time=两小时后>的闹钟",
+    "[कल](तारीख) [b](2nd_stop)": "<तारीख=कल> <2nd_stop=b>",
+    "[九点]（time）": "<time=九点>",
     "  😀 [ Zoë ](who)[5](n)pm ": "😀  <who=Zoë> <n=5>pm",
     "a\0 [b\0c](alarm/name) [d](to.city)": "a <alarm/name=bc> <to.city=d>",
     "[5:30 (sharp)](start time)": "<start time=5:30 (sharp)>",
@@ -135,6 +137,12 @@ def test_a_files_only_slot_may_be_the_broken_one(file):
 def test_brackets_without_a_name_get_a_warning(file):
     with pytest.warns(BitlexWarning, match="1 text.*no slot's name.*line 2"):
         assert read_labelled(file(table(TIMER, "for [an hour]"))).texts[1] == "for [an hour]"
+
+
+def test_spellings_of_a_slots_name_are_merged(file):
+    with pytest.warns(BitlexWarning, match='spellings of 1 slot.*"duration", "Duration"'):
+        found = read_labelled(file(table("[an hour](Duration)", TIMER, TIMER)))
+    assert shown(found)[0] == "<duration=an hour>"
 
 
 def test_rows_of_one_text_pool_their_slots(file):

@@ -16,10 +16,11 @@ from bitlex_files.rows.json_values import encodable
 # [Rome](city), [NYC](city:New York), [Rome]{"entity": "city"}, and a list of such objects.
 _MARKUP = re.compile(
     r"\[(?P<words>[^\[\]]++)\]"
-    r"(?:\((?P<target>[^()\[\]]*+)(?P<closed>\))?"
+    r"(?:[(（](?P<target>[^()（）\[\]]*+)(?P<closed>[)）])?"
     r"""|(?P<json>\{\s*+["'][^{}]*+\}|\[\s*+\{[^\[\]]++\]))"""
 )
-_NAME = re.compile(r"@?[^\W\d][\w./-]*+(?: [\w./-]++){0,2}")
+_IN_NAME = r"[\w./\u0300-\u036f\u0900-\u0e7f-]"  # with the marks that `\w` leaves out
+_NAME = re.compile(rf"@?\d*+[^\W\d]{_IN_NAME}*+(?: {_IN_NAME}++){{0,2}}")
 _LINK = re.compile(
     r"""\s*+(?:[/#<?~]|\.\.?/|www\.|(?:mailto|data|javascript):|[\w+.-]++://|\S++\s++["']"""
     r"|[^\s:]*\.(?:com|org|net|edu|gov|io|md|rst|txt|html?|php|pdf|png|jpe?g|gif|svg)(?:[/#?]|$))",

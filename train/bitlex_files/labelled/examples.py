@@ -76,6 +76,7 @@ def collect(
         _warn_of_conflicts(name, texts, label_sets)
     if not any(slots for _, slots in annotated):
         return Examples(texts, label_sets, is_multi)
+    annotated = _respelt(name, annotated)
     spans = [tuple(Span(*slot[:3]) for slot in slots) for _, slots in annotated]
     listings = [item for item in items if isinstance(item, Listing)]
     return Examples(texts, label_sets, is_multi, spans, entities(annotated, listings))
@@ -101,6 +102,16 @@ def _without_markup(entries: list[Entry], with_slots: bool) -> list[Entry]:
             f"which stay text; the first is {unnamed[0]}"
         )
     return plain
+
+
+def _respelt(name: str, annotated: list[Annotated]) -> list[Annotated]:
+    """Gives one name to slots such as `Time` and `time`."""
+    counts = Counter(slot.name for _, slots in annotated for slot in slots)
+    spelling = merge_spellings(name, counts, "slot")
+    return [
+        (text, tuple(slot._replace(name=spelling[slot.name]) for slot in slots))
+        for text, slots in annotated
+    ]
 
 
 def _distinct(labels: _Labels) -> _Labels:

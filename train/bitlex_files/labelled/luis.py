@@ -10,12 +10,15 @@ from itertools import accumulate
 from typing import Any
 
 from bitlex.errors import quoted, warn
+from bitlex.text.normalise import fold
 from bitlex_files.labelled.examples import Entry, Item
 from bitlex_files.labelled.records import offset_of, synonyms_of, text_of
 from bitlex_files.labelled.slots import Annotation, with_role
 from bitlex_files.rows.json_values import check_depth, member
 
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")  # Kana and Han have no spaces
+# Kana and Han have no spaces. Loose accents and the vowel signs of India belong to their words.
+_UNSPACED, _MARKS = "\u3040-\u9fff", "\u0300-\u036f\u0900-\u0963\u0980-\u0dff"
+_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]|[{_MARKS}])++")
 _LONGEST_VALUE = 8  # words of a list's value that are looked for in an utterance
 
 
@@ -31,7 +34,7 @@ def luis_items(name: str, app: Any) -> Iterator[Item]:
         for record in member(name, fields, "subLists", list):
             yield (listing := synonyms_of(name, entity, record, ("canonicalForm", "list")))
             for wording in listing.wordings:
-                lists.setdefault(tuple(map(str.casefold, _WORD.findall(wording))), entity)
+                lists.setdefault(tuple(map(fold, _WORD.findall(wording))), entity)
     prebuilt = [text_of(name, each, "name") for each in member(name, app, "prebuiltEntities", list)]
     unmarked = dict.fromkeys(prebuilt)
     for number, utterance in enumerate(member(name, app, "utterances", list), 1):
@@ -75,7 +78,7 @@ def _listed(
         changes[slot.start] += 1
         changes[slot.end] -= 1
     depths, words = list(accumulate(changes)), list(_WORD.finditer(text))
-    keys, at = [" " if depths[word.start()] else word[0].casefold() for word in words], 0
+    keys, at = [" " if depths[word.start()] else fold(word[0]) for word in words], 0
     while lists and at < len(words):
         ends = range(min(at + _LONGEST_VALUE, len(words)), at, -1)
         if end := next((end for end in ends if tuple(keys[at:end]) in lists), 0):

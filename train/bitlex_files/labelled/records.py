@@ -16,7 +16,7 @@ def texts_of(where: str, record: Any, key: str) -> list[str]:
 
 
 def offset_of(where: str, record: Any, key: str) -> int:
-    digits = member(where, record, key, str)
+    digits = member(where, record, key, str).removesuffix(".0")  # as pandas writes it
     if not (digits.isascii() and digits.isdecimal() and len(digits) < 10):
         raise BitlexError(f'{where}: expected an offset for "{key}", found {quoted(digits)}')
     return int(digits)
