@@ -16,7 +16,7 @@ _GROUPS = (
     *("tables", "languages", "exporting", "files", "bench", "app"),
 )
 _EXTRAS = {
-    "train": "llvmlite matplotlib mwparserfromhell numba openpyxl scipy threadpoolctl tqdm yaml",
+    "train": "llvmlite matplotlib mwparserfromhell numba openpyxl scipy threadpoolctl tqdm",
     "export": "ai_edge_litert flatbuffers onnx onnxruntime",
     "distill": "huggingface_hub tokenizers",
     "torch": "sentence_transformers torch transformers wordfreq",

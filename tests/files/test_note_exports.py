@@ -211,7 +211,7 @@ def test_text_that_opens_with_a_bracket_is_text(file, text):
     [
         ("<html><body><div>demande de cong&eacute;</div>", "Leave\ndemande de congé"),
         ("<title>Plan</title><style>p { color: red }</style><script>a<b</script>go", "Plan\ngo"),
-        ("<title>Plan</title><h1>Plan</h1><p>one\n<b>t</b>wo<br>three", "Plan\none two\nthree"),
+        ("<title>Plan</title><h1>Plan</h1><p>one\n<b>t</b>wo<br>three", "# Plan\none two\nthree"),
         ("<table><tr><td>a</td><td>b<tr><td>c</table><pre>d\ne</pre>", "Leave\na b\nc\nd\ne"),
         ("<![if x]><![odd]><!-- no -->1 < 2 &amp; AT&T", "Leave\n1 < 2 & AT&T"),
         ("a" + "<a " * 100_000, "Leave\na"),

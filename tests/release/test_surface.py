@@ -59,7 +59,16 @@ RUNS = [
     "app --new project",
 ]
 # Objects whose keys are the user's labels, files or sets.
-OPEN = {"per_label", "sections", "files", "queries", "similarity", "sentences", "analogies"}
+OPEN = {
+    "metadata",
+    "per_label",
+    "sections",
+    "files",
+    "queries",
+    "similarity",
+    "sentences",
+    "analogies",
+}
 BUILD_STAGES = {"vectors": "train", "table": "binarize", "model": "fit", "onnx": "export"}
 
 

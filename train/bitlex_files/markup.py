@@ -1,26 +1,37 @@
-"""Extracts the text from HTML and XML."""
+"""Extracts the text from HTML and XML.
+
+It stands on `html.parser` alone. inscriptis sets a table's cells side by side, which interleaves
+the lines of a page's menu with those of its text.
+"""
 
 import re
+from collections import Counter
 from html import unescape
 from html.parser import HTMLParser
 from typing import NamedTuple
 
+from bitlex.index.headings import escaped, marked
+
 _OVERLONG = re.compile(r"&#\d{20,};?")  # html.unescape raises on thousands of digits
 _CDATA = re.compile(r"<!\[CDATA\[|\]\]>")
-_INVISIBLE = {"script", "style", "template", "svg"}
+_INVISIBLE = {"script", "style", "template", "svg", "nav", "en-crypt"}
+# The roles of menus, and the classes that site generators give the link beside a heading.
+_FURNITURE = {"navigation", "search"}, {"headerlink", "hash-link", "header-anchor"}
+_VOID = re.compile("area|base|[bh]r|col|embed|img|input|link|meta|source|track|wbr")
+_HEADING = re.compile("h[1-6]")
 _BLOCKS = re.compile(
     "address|article|aside|blockquote|br|caption|d[dlt]|details|div|fig.+|footer|h[1-6r]|header|"
     "li|main|nav|[ou]l|option|p|pre|section|summary|table|tr"
 )
 _INLINE = re.compile(
-    "[abiqsu]|abbr|big|cite|code|del|em|font|ins|mark|small|span|strong|su[bp]|wbr"
+    "[abiqsu]|abbr|big|cite|code|del|em|font|ins|kbd|mark|samp|small|span|strong|su[bp]|tt|var|wbr"
 )
 _KEEP_TRASH = re.compile(r'<div class="note\b.{0,2000}?<span class="trashed"', re.S)
 
 
 class Page(NamedTuple):
     title: str
-    body: str  # a line for each block
+    body: str  # a line for each block, with headings as in Markdown
     is_trashed: bool  # in Google Keep
 
 
@@ -29,36 +40,64 @@ def unescaped(text: str) -> str:
 
 
 def page_text(html: str) -> Page:
-    """Returns what a browser would show. Unknown tags, such as XML's, separate words."""
+    """Returns what a browser would show, without menus. Unknown tags separate words."""
     parser = _Parser()
     # The parser raises on "<![" with a word that it does not know, and holds back text that no
     # tag follows. Its close() would take quadratic time over tags that never end.
     parser.feed(_OVERLONG.sub("\ufffd", _CDATA.sub("", html)).replace("<![", "<!-[") + "<br>")
-    lines = (" ".join(line.split()) for line in "".join(parser.body).split("\n"))
+    parser.end_line()
     title = " ".join("".join(parser.title).split())
-    return Page(title, "\n".join(filter(None, lines)), _KEEP_TRASH.search(html) is not None)
+    return Page(title, "\n".join(parser.lines), _KEEP_TRASH.search(html) is not None)
 
 
 class _Parser(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.title: list[str] = []
-        self.body: list[str] = []
-        self._open: set[str] = set()
+        self.lines: list[str] = []
+        self._pieces: list[str] = []  # of the line that is being read
+        self._level = 0  # of the heading that it is
+        self._stack: list[tuple[str, bool]] = []  # the open elements, and whether each is hidden
+        self._open = Counter[str]()
 
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self._open.add(tag)
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._separate(tag)
+        if not _VOID.fullmatch(tag):
+            values, (roles, classes) = dict(attrs), _FURNITURE
+            is_hidden = self._is_hidden or tag in _INVISIBLE or values.get("role") in roles
+            is_link = not classes.isdisjoint((values.get("class") or "").split())
+            self._stack.append((tag, is_hidden or is_link))
+            self._open[tag] += 1
+        if _HEADING.fullmatch(tag):
+            self._level = int(tag[1])
 
     def handle_endtag(self, tag: str) -> None:
-        self._open.discard(tag)
         self._separate(tag)
+        if _HEADING.fullmatch(tag):
+            self._level = 0
+        closed = None
+        while self._open[tag] and closed != tag:  # and all that was left open within it
+            closed, _ = self._stack.pop()
+            self._open[closed] -= 1
 
     def handle_data(self, data: str) -> None:
-        if self._open.isdisjoint(_INVISIBLE):
-            parts = self.title if "title" in self._open else self.body
-            parts.append(data if "pre" in self._open else data.replace("\n", " "))
+        if not self._is_hidden:
+            pieces = self.title if self._open["title"] else self._pieces
+            pieces.append(data if self._open["pre"] else data.replace("\n", " "))
+
+    def end_line(self) -> None:
+        for line in "".join(self._pieces).split("\n"):
+            if line := " ".join(line.split()):
+                self.lines.append(marked(line, self._level) if self._level else escaped(line))
+                self._level = 0
+        self._pieces.clear()
+
+    @property
+    def _is_hidden(self) -> bool:
+        return bool(self._stack) and self._stack[-1][1]
 
     def _separate(self, tag: str) -> None:
-        parts = self.title if tag == "title" else self.body
-        parts.append("\n" if _BLOCKS.fullmatch(tag) else "" if _INLINE.fullmatch(tag) else " ")
+        if _BLOCKS.fullmatch(tag) and not (tag == "br" and self._level):
+            self.end_line()
+        elif not _INLINE.fullmatch(tag):
+            (self.title if tag == "title" else self._pieces).append(" ")

@@ -1,4 +1,4 @@
-"""The outline of a text: its title, and its sections by Markdown's headings."""
+"""The outline of a text: its titles, and its sections by Markdown's headings."""
 
 import re
 import zlib
@@ -17,6 +17,7 @@ _MARKED_LINE = re.compile(
     )""",
     re.MULTILINE | re.VERBOSE,
 )
+_MARK = re.compile(r"^(?= {0,3}(#{1,6}[ \t]|```|~~~)|===+$)", re.MULTILINE)
 _SPACE = re.compile(r"\s*")
 
 
@@ -50,10 +51,23 @@ def heading_at(text: str, offset: int) -> str:
     return next((section.heading for section in sections(text) if offset < section.end), "")
 
 
-def title(text: str) -> str:
-    """Returns the first of several lines, as a `title_key`."""
-    line, newline, _ = text[:LONGEST].lstrip().partition("\n")
-    return title_key(line) if newline else ""
+def marked(heading: str, level: int) -> str:
+    """Returns a heading's line."""
+    return f"{'#' * min(level, 6)} {' '.join(words)}" if (words := heading.split()) else ""
+
+
+def escaped(text: str) -> str:
+    """Indents, as Markdown does code, the lines that would be taken for a heading or a fence."""
+    return _MARK.sub("    ", text)
+
+
+def titles(text: str) -> tuple[str, str]:
+    """Returns the `title_key`s of the first of several lines, and of a heading right under it."""
+    first, newline, rest = text[: 2 * LONGEST].lstrip().partition("\n")
+    if not newline:
+        return "", ""
+    second = rest.lstrip().partition("\n")[0]
+    return title_key(first), title_key(second) if first[0] == second[:1] == "#" else ""
 
 
 def title_key(line: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -39,7 +40,7 @@ class Notes:
     ids: Column  # of objects, or int64 as it was read
     texts: TextColumn
     metadata: TextColumn  # as `metadata.encode` writes it
-    titles: Column  # uint32: see `title_hashes`
+    titles: Column  # uint32[numbers, 2]: see `title_hashes`
     places: Column  # int64: in the order that users see
     next_id: int
     store: Store
@@ -90,8 +91,9 @@ class Notes:
     def titled(self, text: str) -> Iterator[int]:
         """Yields the numbers of the live notes whose title is this text."""
         if len(text) <= headings.LONGEST and (key := headings.title_key(text)):
-            for number in (self.titles.values == headings.title_hash(key)).nonzero()[0].tolist():
-                if self.store.holds(number) and headings.title(self.texts.strings[number]) == key:
+            (places,) = (self.titles.values.reshape(-1) == headings.title_hash(key)).nonzero()
+            for number in dict.fromkeys((places // 2).tolist()):
+                if self.store.holds(number) and key in headings.titles(self.texts.strings[number]):
                     yield number
 
     def plus(
@@ -137,5 +139,6 @@ class Notes:
 
 
 def title_hashes(texts: Iterable[str]) -> Array:
-    """Returns uint32[texts]: the hash of each one's title, which is 0 where it has none."""
-    return np.fromiter(map(headings.title_hash, map(headings.title, texts)), np.uint32)
+    """Returns uint32[texts, 2]: the hashes of each one's titles, which are 0 where it has none."""
+    keys = chain.from_iterable(map(headings.titles, texts))
+    return np.fromiter(map(headings.title_hash, keys), np.uint32).reshape(-1, 2)

@@ -76,7 +76,8 @@ def read(part: blx.Part, stack: Stack) -> Notes:
         return Notes.empty(stack, next_id).plus(ids.values.tolist(), list(texts), list(metadata))
     terms = _read_terms(part, stack.bits // 8)
     passages = _read_passages(part, len(terms), stack)
-    titles = part.array("titles", np.uint32, len(ids)) if "titles" in part else title_hashes(texts)
+    has_titles = "titles" in part
+    titles = part.array("titles", np.uint32, len(ids), 2) if has_titles else title_hashes(texts)
     columns = TextColumn.of(texts), TextColumn.of(metadata), Column(titles)
     return Notes.of(stack, Contents(ids, *columns, next_id, terms, passages))
 

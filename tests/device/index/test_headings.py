@@ -64,7 +64,7 @@ def test_a_passage_is_never_a_heading_alone_and_stays_in_one_section(pieces):
         assert all(re.search("word|End", passage) for passage in found)
 
 
-@pytest.mark.parametrize("title", ["Roof\n", "# roof\n\n", "Rôof:\r\n"])
+@pytest.mark.parametrize("title", ["Roof\n", "# roof\n\n", "Rôof:\r\n", "# index\n# Roof\n"])
 def test_a_query_that_is_a_title_finds_that_note_first(notes, filler, title, tmp_path):
     links = notes.add([f"car\nroof, then roof to {word}" for word in filler[0].split() * 30])
     (id,) = notes.add([title + "\n".join(filler[:20])])

@@ -8,13 +8,13 @@ from typing import Any
 
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex_files.markup import page_text
-from bitlex_files.notes.tables import TEXT_NAMES, Notes
+from bitlex_files.notes.note import Note, as_metadata
+from bitlex_files.notes.tables import TEXT_NAMES, TITLE_NAMES, Columns
 from bitlex_files.rows.headers import normalise_name
 from bitlex_files.rows.json_values import check_depth, encodable
 
 _KEEP_KEYS = {"textContent", "listContent", "isTrashed"}
 _TEXT_KEYS = {*TEXT_NAMES, "text content", "markdown", "html"}
-_TITLE_KEYS = ("title", "subject", "name")
 _KEEP_TEXT_KEYS = {"title", "text content", "text", "name", "description"}
 _METADATA = re.compile(
     r"(uu|gu)?id|version|(date )?(creat(ed|ion)|updated|(last )?(modified|edited))( \w+){0,2}"
@@ -35,10 +35,9 @@ class Exports:
         self._keep: set[PurePath] = set()  # the files, each of one note
         self._simplenote: dict[str, list[str]] = {}  # by content: the ids of those not trashed
 
-    def notes(
-        self, name: str, values: list[tuple[int, Any]], text_key: str | None, id_key: str | None
-    ) -> Notes:
+    def notes(self, name: str, values: list[tuple[int, Any]], named: Columns) -> Iterator[Note]:
         """Yields the notes among a file's top-level values, which come with their lines."""
+        text_key, id_key, _ = named
         top = [value for _, value in values]
         requested = {normalise_name(key) for key in (text_key, id_key) if key}
         records = list(_records(name, top, requested or _TEXT_KEYS))
@@ -65,9 +64,9 @@ class Exports:
                 ids += [] if is_trashed else [id]
             if not is_trashed:
                 text = _field(record, text_key) if text_key else _text(name, record)
-                yield f"{name}, record {number}", id, text
+                yield Note(f"{name}, record {number}", id, text, _metadata(record, named))
 
-    def drop_copies(self, texts: dict[str, str], *, rename: bool) -> None:
+    def drop_copies(self, notes: dict[str, Note], *, rename: bool) -> None:
         """Drops an export's duplicates. With `rename`, a Simplenote note takes its .txt's id."""
         if not (self._keep or self._simplenote):
             return
@@ -75,16 +74,16 @@ class Exports:
         extras = {file.with_suffix(".html") for file in self._keep}
         extras |= {folder / "Labels.txt" for folder in folders}
         extras |= {folder.parent / "archive_browser.html" for folder in folders}
-        for id in list(texts):
+        for id in list(notes):
             file = PurePath(id)
             if file in extras:
-                del texts[id]
+                del notes[id]
             elif file.suffix == ".txt":
-                ids = self._simplenote.get(_SIMPLENOTE_TAGS.sub("", texts[id]).strip())
+                ids = self._simplenote.get(_SIMPLENOTE_TAGS.sub("", notes[id].text).strip())
                 if ids is not None:
-                    del texts[id]
-                if ids and rename and file.parent.name != "trash" and ids[0] in texts:
-                    texts[id] = texts.pop(ids.pop(0))
+                    del notes[id]
+                if ids and rename and file.parent.name != "trash" and ids[0] in notes:
+                    notes[id] = notes.pop(ids.pop(0))._replace(id=id)
 
 
 def _records(
@@ -140,7 +139,7 @@ def _text(name: str, record: dict[str, Any] | str) -> str:
     if isinstance(record, str):
         return _plain(record)
     fields = [field for field in record.items() if not _METADATA.fullmatch(_name(field[0]))]
-    fields.sort(key=lambda f: (_name(f[0]) not in _TITLE_KEYS, _name(f[0]) not in _TEXT_KEYS))
+    fields.sort(key=lambda f: (_name(f[0]) not in TITLE_NAMES, _name(f[0]) not in _TEXT_KEYS))
     is_keep = not _KEEP_KEYS.isdisjoint(record)
     texts = (
         text
@@ -148,6 +147,22 @@ def _text(name: str, record: dict[str, Any] | str) -> str:
         if (key in _KEEP_TEXT_KEYS if is_keep else not _METADATA.fullmatch(key))
     )
     return "\n".join(dict.fromkeys(texts))
+
+
+def _metadata(record: dict[str, Any] | str, named: Columns) -> dict[str, Any]:
+    if isinstance(record, str):
+        return {}
+    if named.metadata or named.text:
+        names = set(map(_name, named.metadata))
+        return as_metadata(field for field in record.items() if _name(field[0]) in names)
+    if not _KEEP_KEYS.isdisjoint(record):
+        labels = [text for _, text in _strings("labels", record.get("labels"))]
+        return as_metadata([("title", record.get("title")), ("tags", labels)])
+    return as_metadata(
+        (key, value)
+        for key, value in record.items()
+        if _name(key) not in _TEXT_KEYS - TITLE_NAMES and not _METADATA.fullmatch(_name(key))
+    )
 
 
 def _strings(name: str, value: Any, key: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:

@@ -1,32 +1,51 @@
-"""Splits each file into notes: by line, by row, by record or not at all."""
+"""Splits each file into notes: by line, by row, by record, by section or not at all."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from pathlib import Path
-from typing import Literal
+from pathlib import Path, PurePosixPath
+from typing import Any, Literal
 
 from bitlex.arguments import MAX_TEXT
 from bitlex.atomic import StrPath
-from bitlex.errors import BitlexError, quoted, warn
+from bitlex.errors import BitlexError, printable, quoted, warn
+from bitlex.index import headings
+from bitlex.index.passages import DATA_URI
 from bitlex_files.markup import page_text
+from bitlex_files.notes import apps, documents
+from bitlex_files.notes.evernote import evernote_notes, is_evernote
 from bitlex_files.notes.exports import Exports
-from bitlex_files.notes.tables import Notes, table_notes
+from bitlex_files.notes.note import Note, UnreadableError, as_metadata, titled
+from bitlex_files.notes.tables import Columns, table_notes
 from bitlex_files.opening import Source, sources
 from bitlex_files.opening.paths import only_text
+from bitlex_files.opening.source import PDF, WORD
 from bitlex_files.rows.json_values import is_json, json_values
 
-Unit = Literal["line", "row", "file"]
-_Format = Literal["table", "markdown", "json", "html", "xml", "text"]
+Unit = Literal["line", "row", "file", "section"]
+_Format = Literal["table", "markdown", "rst", "json", "html", "xml", "enex", "Word", "PDF", "text"]
 _SUFFIXES: dict[str, _Format] = {
     **dict.fromkeys(("csv", "tsv"), "table"),
-    **dict.fromkeys(("md", "markdown"), "markdown"),
+    **dict.fromkeys(("md", "markdown", "mdx"), "markdown"),
+    **dict.fromkeys(("rst", "rest"), "rst"),
     **dict.fromkeys(("json", "jsonl", "ndjson"), "json"),
     **dict.fromkeys(("html", "htm", "xhtml"), "html"),
+    "docx": "Word",
+    "pdf": "PDF",
 }
 # What follows the title in a file's name: Notion's id of the page, and the suffixes.
-_AFTER_TITLE = re.compile(r"( [0-9a-f]{32})?\.\w+(\.(gz|bz2|xz))?$", re.I)
+_AFTER_TITLE = re.compile(r"(?P<notion> [0-9a-f]{32})?(\.rst)?\.\w+(\.(gz|bz2|xz))?$", re.I)
+_MOST_WITH_IMAGES = 20 * MAX_TEXT  # characters of a file, before its embedded images are dropped
+
+
+class Texts(dict[str, str]):
+    """It holds the notes' texts by id, and their `metadata` in the same order."""
+
+    def __init__(self, notes: Sequence[Note]) -> None:
+        super().__init__((note.id, note.text) for note in notes)
+        self.metadata = [note.metadata for note in notes]
 
 
 def read_documents(
@@ -35,38 +54,84 @@ def read_documents(
     text_column: str | None = None,
     id_column: str | None = None,
     *,
+    metadata_columns: Sequence[str] = (),
     encoding: str | None = None,
-) -> dict[str, str]:
-    """Returns the notes in files, folders and archives, by id.
+) -> Texts:
+    """Returns the notes in files, folders and archives.
 
-    An id is the file's name, with the line or record where it holds several notes, or else the
-    cell in `id_column`. `unit` says what makes a note, `text_column` which column or key holds
-    it, and `encoding` how the files are saved; each is otherwise found from the file. Raises
-    BitlexError for a file that cannot be read, a missing column or an id that comes twice.
+    An id is the file's name, with the line, record or heading where it holds several notes, or
+    else the cell in `id_column`. `unit` says what makes a note, `text_column` which column or key
+    holds it, and `encoding` how the files are saved; each is otherwise found from the file. Raises
+    BitlexError for a missing column, an id that comes twice, or a file that cannot be read. A
+    document that cannot be read is only a warning, if there are other notes.
     """
-    columns = text_column, id_column
-    if columns != (None, None) and unit not in (None, "row"):
-        raise BitlexError(f"expected --by row with --text-column or --id-column, found --by {unit}")
-    texts: dict[str, str] = {}
-    exports = Exports()
+    columns = Columns(text_column, id_column, metadata_columns)
+    if any(columns) and unit not in (None, "row"):
+        raise BitlexError(f"expected --by row where a column is named, found --by {unit}")
+    reader, failures = _Reader("row" if any(columns) else unit, columns), []
+    notes: dict[str, Note] = {}
     for path in paths:
         for source, is_alone in _sources(path, encoding):
-            for where, id, text in _notes(source, is_alone, unit, columns, exports):
-                if len(text) > MAX_TEXT:
-                    raise BitlexError(f"{where}: longer than the limit of {MAX_TEXT:,} characters")
-                text = text.replace("\0", "").strip()  # fixed-width exports pad with zeros
-                if text and not id:
-                    raise BitlexError(f"{where}: expected an id, found an empty cell")
-                if text and texts.setdefault(id, text) != text:
-                    raise BitlexError(f"{where}: expected a new id, found {quoted(id)} again")
-    exports.drop_copies(texts, rename=id_column is None)
-    return texts
+            place = _place(source)
+            try:
+                for note in reader.notes(source, is_alone):
+                    _add(notes, note._replace(metadata={**place, **note.metadata}))
+            except UnreadableError as error:
+                failures.append(error)
+    reader.exports.drop_copies(notes, rename=id_column is None)
+    reader.apps.join(notes)
+    fatal = failures.pop() if failures and not notes else None
+    for failure in failures:
+        warn(f"left out {failure}")
+    if fatal:
+        raise fatal
+    parts = map(_sections, notes.values()) if unit == "section" else [notes.values()]
+    return Texts([*chain.from_iterable(parts)])
+
+
+def _add(notes: dict[str, Note], note: Note) -> None:
+    if len(note.text) > MAX_TEXT:
+        raise _too_long(note.where)
+    text = note.text.replace("\0", "").strip()  # fixed-width exports pad with zeros
+    if text and not note.id:
+        raise BitlexError(f"{note.where}: expected an id, found an empty cell")
+    if text and notes.setdefault(note.id, note._replace(text=text)).text != text:
+        raise BitlexError(f"{note.where}: expected a new id, found {quoted(note.id)} again")
+
+
+def _too_long(where: str) -> UnreadableError:
+    return UnreadableError(f"{where}: longer than the limit of {MAX_TEXT:,} characters")
+
+
+def _sections(note: Note) -> Iterator[Note]:
+    """Yields a note for each section, whose id ends in an anchor such as GitHub gives a heading."""
+    anchors = Counter[str]()
+    for heading, start, _, _, end in headings.sections(note.text):
+        anchor = first = re.sub(r"[!-,./:-@[-^`{-~]", "", heading.lower()).replace(" ", "-")
+        while anchor in anchors:
+            anchors[first] += 1
+            anchor = f"{first}-{anchors[first]}"
+        anchors[anchor] = 0
+        id = f"{note.id}#{anchor}" if anchor else note.id
+        metadata = {**note.metadata, "heading": heading} if heading else note.metadata
+        yield Note(note.where, id, note.text[start:end].strip(), metadata)
+
+
+def _place(source: Source) -> dict[str, Any]:
+    """Returns a file's path and folders within what was indexed, which tell nothing of the rest."""
+    path = PurePosixPath(printable(source.relative) or Path(source.name).name)
+    return {"file": str(path)} | ({"folder": [*path.parts[:-1]]} if path.parts[1:] else {})
 
 
 def _sources(path: StrPath, encoding: str | None) -> Iterator[tuple[Source, bool]]:
     """Yields each file, and whether it stands alone. The only file of an archive does."""
-    every = sources(path, encoding=encoding, empty=True)
-    found = only_text(path, (s for s in every if not s.is_blank or _format(s) == "markdown"))
+    every = (
+        source
+        for source in sources(path, encoding=encoding, empty=True)
+        if not (source.relative and apps.is_accessory(source))
+        and (not source.is_blank or _format(source) in ("markdown", "Word", "PDF"))
+    )
+    found = only_text(path, every, or_if=lambda source: _format(source) in ("Word", "PDF"))
     first = next(found)
     if not first.relative or Path(path).is_dir():
         return ((source, not source.relative) for source in chain([first], found))
@@ -75,71 +140,153 @@ def _sources(path: StrPath, encoding: str | None) -> Iterator[tuple[Source, bool
 
 
 def _format(source: Source) -> _Format:
-    if named := _SUFFIXES.get(source.file_name.rpartition(".")[2]):
+    if source.kind in (PDF, WORD):
+        return "PDF" if source.kind == PDF else "Word"
+    if apps.bundle_of(source) and source.file_name.startswith("text."):
+        return "markdown"
+    if named := _SUFFIXES.get(source.file_name.replace(".rst.txt", ".rst").rpartition(".")[2]):
         return named
+    if is_evernote(source):
+        return "enex"
     if source.is_markup:
         return "html" if re.search(r"<(html|body|table)\b", source.start, re.I) else "xml"
     # A journal may open with "[[a link]]" or "[12, 13]".
     return "json" if is_json(source) and re.match(r'\[?\s*\{|\[\s*"', source.start) else "text"
 
 
-def _notes(
-    source: Source,
-    is_alone: bool,
-    unit: Unit | None,
-    columns: tuple[str | None, str | None],
-    exports: Exports,
-) -> Notes:
-    name, format = source.name, _format(source)
-    if format == "json" and unit != "line":
-        content = source.read()
-        try:
-            values = list(json_values(source.in_memory(content)))
-        except BitlexError as error:
-            if is_alone and source.file_name.endswith(("json", "jsonl")):
-                raise BitlexError(f"{error}; --by line indexes its lines as they are") from error
-            warn(f"{error}; indexed as it is")
-            source, format = source.in_memory(content), "text"
+class _Reader:
+    """It reads one file at a time, and remembers what an export's files say of each other."""
+
+    def __init__(self, unit: Unit | None, columns: Columns) -> None:
+        self.unit, self.columns = unit, columns
+        self.exports, self.apps = Exports(), apps.Apps()
+
+    def notes(self, source: Source, is_alone: bool) -> Iterable[Note]:
+        name, format, unit = source.name, _format(source), self.unit
+        if apps.bundle_of(source) and source.file_name == "info.json":
+            self.apps.read_bundle_info(source)
+            return []
+        if format == "json" and unit != "line":
+            content = source.read()
+            try:
+                values = list(json_values(source.in_memory(content)))
+            except BitlexError as error:
+                if is_alone and source.file_name.endswith(("json", "jsonl")):
+                    advice = "--by line indexes its lines as they are"
+                    raise BitlexError(f"{error}; {advice}") from error
+                warn(f"{error}; indexed as it is")
+                source, format = source.in_memory(content), "text"
+            else:
+                return self._records(name, self.exports.notes(name, values, self.columns))
+        if format in ("Word", "PDF"):
+            if unit == "row":
+                raise UnreadableError(f"{name}: expected rows, found a {format} document")
+            if unit == "line":
+                return _lines(name, _converted(source, format).split("\n"))
+        if unit == "row" or (format == "table" and unit in (None, "section")):
+            return table_notes(source, self.columns, has_header=apps.is_notion_table(source))
+        if format == "xml" and is_alone and not unit:
+            raise BitlexError(
+                f"{name}: expected text, a table, a document or an app's export, found XML; "
+                "pass --by line to index it as it is"
+            )
+        if format in ("json", "html", "xml", "enex") and unit == "line":
+            source.report(f"{name}: indexed as it is, with its {format.upper()} markup")
+        if unit == "line" or (format == "text" and is_alone and not unit):
+            return _lines(name, source.lines())
+        if format == "enex":
+            return self._records(name, evernote_notes(source))
+        if format in ("text", "table"):
+            return [Note(name, name, _text(source, MAX_TEXT))]
+        return self._document(source, format, is_alone)
+
+    def _records(self, name: str, notes: Iterable[Note]) -> Iterable[Note]:
+        if self.unit == "file":
+            return [Note(name, name, "\n".join(note.text for note in notes))]
+        return notes
+
+    def _document(self, source: Source, format: _Format, is_alone: bool) -> list[Note]:
+        name, title, metadata = source.name, "", {}
+        if format in ("html", "xml"):
+            title, body, is_trashed = page_text(source.text())
+            if is_trashed:
+                return []
+        elif format == "markdown":
+            text = _without_images(source)
+            if (notes := self.apps.joplin_notes(name, text)) is not None:
+                return notes
+            fields, text = documents.front_matter(text)
+            metadata = as_metadata(fields.items())
+            title = str(metadata.get("title", ""))
+            body = documents.markdown_text(text).strip() + _front_matter_text(fields, title)
         else:
-            notes = exports.notes(name, values, *columns)
-            return [(name, name, "\n".join(note[2] for note in notes))] if unit == "file" else notes
-    if unit == "row" or columns != (None, None) or (format == "table" and not unit):
-        return table_notes(source, *columns)
-    if format == "xml" and is_alone and not unit:
-        raise BitlexError(
-            f"{name}: expected text, CSV, Markdown, JSON or HTML, found XML; "
-            "pass --by line to index it as it is"
-        )
-    if format in ("json", "html", "xml") and unit == "line":
-        source.report(f"{name}: indexed as it is, with its {format.upper()} markup")
-    if unit == "line" or (format == "text" and is_alone and not unit):
-        lines = enumerate(source.lines(), 1)
-        return ((f"{name}, line {number}", f"{name}:{number}", line) for number, line in lines)
-    if format in ("html", "xml"):
-        page = page_text(source.text())
-        text = "" if page.is_trashed else _titled(page.title or _title(source), page.body)
-    else:
-        text = _text(source)
-        if format == "markdown" and not (is_alone and source.start.startswith("# ")):
-            text = _titled(_title(source), text.strip())
-    return [(name, name, text)]
+            body = _converted(source, format)
+        file_title, is_notion = _file_title(source)
+        heading = body.partition("\n")[0].removeprefix("# ") if body.startswith("# ") else ""
+        # Apps name a file after its heading, as far as a name allows. A site adds its own name.
+        is_named = is_alone or is_notion or apps.bundle_of(source) or self.unit == "section"
+        if heading and (heading in title if title else is_named):
+            title = heading
+        title = title or file_title
+        return [Note(name, name, titled(title, body), metadata | {"title": title})]
 
 
-def _text(source: Source) -> str:
-    text = ""
-    for chunk in source.chunks():
-        text += chunk
-        if len(text) > MAX_TEXT:  # enough to refuse it
-            break
+def _lines(name: str, lines: Iterable[str]) -> Iterator[Note]:
+    return (Note(f"{name}, line {n}", f"{name}:{n}", line) for n, line in enumerate(lines, 1))
+
+
+def _front_matter_text(fields: dict[Any, Any], title: str) -> str:
+    """Returns the words of a header's values, to follow the text. They are searched for too."""
+    values = chain.from_iterable(v if isinstance(v, list) else [v] for v in fields.values())
+    words = dict.fromkeys(v for v in values if isinstance(v, str) and v != title)
+    return f"\n\n{headings.escaped(', '.join(filter(None, words)))}"
+
+
+def _converted(source: Source, format: _Format) -> str:
+    """Returns a document's text. The libraries raise all kinds of exception on a damaged one."""
+    name = source.name
+    if format == "Word" and source.kind != WORD:
+        found = source.kind or ("an empty file" if source.is_blank else "text")
+        raise UnreadableError(f"{name}: expected a Word document, found {found}")
+    try:
+        if format == "rst":
+            return documents.rst_text(_without_images(source))
+        if format == "PDF":
+            from bitlex_files.notes.pdf import pdf_text
+
+            return pdf_text(name, source.read())
+        if not (text := documents.word_text(source.read())):
+            raise UnreadableError(f"{name}: it has no text; if it is scanned, run OCR on it first")
+        return text
+    except ModuleNotFoundError as error:
+        install = 'install it with: pip install "bitlex[documents]"'
+        raise UnreadableError(f"{name}: reading it needs {error.name}; {install}") from error
+    except (BitlexError, Warning):
+        raise
+    except Exception as error:
+        cause = printable(str(error)[:200]) or type(error).__name__
+        raise UnreadableError(f"{name}: the document is damaged ({cause})") from error
+
+
+def _without_images(source: Source) -> str:
+    text = _text(source, _MOST_WITH_IMAGES)
+    if len(text := DATA_URI.sub("", text)) > MAX_TEXT:
+        raise _too_long(source.name)
     return text
 
 
-def _title(source: Source) -> str:
-    name = Path(source.relative or source.name).name
-    return unicodedata.normalize("NFC", _AFTER_TITLE.sub("", name))  # macOS decomposes names
+def _text(source: Source, most: int) -> str:
+    chunks, size = [], 0
+    for chunk in source.chunks():
+        chunks.append(chunk)
+        if (size := size + len(chunk)) > most:
+            raise _too_long(source.name)
+    return "".join(chunks)
 
 
-def _titled(title: str, body: str) -> str:
-    """Puts the title before the body, unless one of the body's first two lines is that title."""
-    lines = (line.strip("# ").casefold() for line in body.split("\n", 2)[:2])
-    return body if title.casefold() in lines else f"{title}\n{body}"
+def _file_title(source: Source) -> tuple[str, bool]:
+    """Returns the title that a file's name gives, and whether Notion named it."""
+    name = (apps.bundle_of(source) or Path(printable(source.relative) or source.name)).name
+    after = _AFTER_TITLE.search(name)
+    title = unicodedata.normalize("NFC", _AFTER_TITLE.sub("", name))  # macOS decomposes names
+    return title, bool(after and after["notion"])

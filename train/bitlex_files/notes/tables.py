@@ -1,10 +1,12 @@
 """Reads each row of a table as a note."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from typing import NamedTuple
 
 from bitlex.errors import warn
+from bitlex_files.notes.note import Note, as_metadata
 from bitlex_files.opening import Source
 from bitlex_files.rows.delimited import Row, read_rows
 from bitlex_files.rows.headers import (
@@ -15,21 +17,30 @@ from bitlex_files.rows.headers import (
     select_columns,
 )
 
-Notes = Iterable[tuple[str, str, str]]  # where each stands, its id and its text
-
 TEXT_NAMES = {
     *("answer", "body", "comment", "content", "description", "message", "note", "notes"),
     *("question", "review", "sentence", "subject", "summary", "text", "title"),
 }
+TITLE_NAMES = {"title", "subject", "name"}
 _COUNTER_NAME = re.compile(r"|id|index|n[or]|row|unnamed 0")
 _SAMPLE = 500  # rows
 
 
-def table_notes(source: Source, text_column: str | None, id_column: str | None) -> Notes:
+class Columns(NamedTuple):
+    """It holds the columns or keys that the user named."""
+
+    text: str | None
+    id: str | None
+    metadata: Sequence[str]  # by default the short values of the text, so that no other is shipped
+
+
+def table_notes(source: Source, named: Columns, *, has_header: bool) -> Iterator[Note]:
+    text_column, id_column, _ = named
     rows = read_rows(source.lines(), source.name)
     if not (sample := list(islice(rows, _SAMPLE))):
         return
-    start = _header_end(source, sample, [name for name in (text_column, id_column) if name])
+    requested = [name for name in (text_column, id_column, *named.metadata) if name]
+    start = 1 if has_header else _header_end(source, sample, requested)
     data = sample[start:]
     header = sample[start - 1] if start else None
     first = header or next((row for row in data if len(row.cells) > 1), data[0])
@@ -44,6 +55,10 @@ def table_notes(source: Source, text_column: str | None, id_column: str | None) 
         columns.sort(key=lambda at: names[at] not in TEXT_NAMES)  # the note, then what is beside it
     elif key is None and len({len(row.cells) for row in data}) > 1:
         columns, first = [0], Row(0, [""])  # a plain list, with commas in some lines
+    kept = [select_columns(where, name, first.cells)[0] for name in named.metadata]
+    if header and not kept and text_column is None:
+        kept = [at for at in columns if names[at] not in TEXT_NAMES - TITLE_NAMES]
+    keys = {at: header.cells[at] if header else str(at + 1) for at in kept}
     last = len(first.cells) - 1
     for row in chain(data, rows):
         if header and row.cells == header.cells:  # files that were joined repeat it
@@ -53,7 +68,8 @@ def table_notes(source: Source, text_column: str | None, id_column: str | None) 
         cells = [*map(row.cell, range(last)), rest]
         parts = [cells[at].strip() for at in columns]
         id = f"{source.name}:{row.line}" if key is None else cells[key].strip()
-        yield f"{source.name}, line {row.line}", id, "\n".join(filter(None, parts))
+        metadata = as_metadata((keys[at], cells[at]) for at in kept)
+        yield Note(f"{source.name}, line {row.line}", id, "\n".join(filter(None, parts)), metadata)
 
 
 def _header_end(source: Source, sample: list[Row], requested: list[str]) -> int:

@@ -10,7 +10,7 @@ from typing import IO, Any, NamedTuple
 
 from bitlex.errors import BitlexError, printable, warn
 from bitlex_files.opening.decoding import LOOKAHEAD
-from bitlex_files.opening.source import BLOCK, HEAD, SPREADSHEET, Source
+from bitlex_files.opening.source import BLOCK, HEAD, SPREADSHEET, WORD, Source
 
 MAX_LAYERS = 4  # of compression and archives around one file; .tar.gz is two
 MAX_RATIO = 200  # unpacked to packed bytes; real text stays under 30
@@ -23,7 +23,7 @@ _ZIP_LOCKED, _ZIP_UTF8 = 0x1, 0x800  # a member's flags
 _DOCUMENTS = {
     "xl/workbook.xml": SPREADSHEET,
     "xl/workbook.bin": "a binary Excel workbook; save it as .xlsx or .csv",
-    "word/document.xml": "a Word document; save it as plain text",
+    "word/document.xml": WORD,
     "ppt/presentation.xml": "a PowerPoint presentation; save it as plain text",
     "META-INF/manifest.xml": "an OpenDocument file; save it as .xlsx, .csv or plain text",
     "Index/Document.iwa": "a Numbers or Pages file; save it as .xlsx, .csv or plain text",
@@ -155,11 +155,20 @@ class Unpacker:
                 copy = stack.enter_context(tempfile.SpooledTemporaryFile(16 * BLOCK))
                 shutil.copyfileobj(stream, copy)
                 stream = copy
-            archive = stack.enter_context(zipfile.ZipFile(stream))
+            is_word = location.name.lower().endswith(".docx")
+            try:
+                archive = stack.enter_context(zipfile.ZipFile(stream))
+            except Exception:
+                if not is_word:
+                    raise
+                stream.seek(0)  # its reader reports the damage, and goes on to the next file
+                yield self._source(location, head, stream, document=WORD)
+                return
             members = {member: member.filename.replace("\\", "/") for member in archive.infolist()}
             unpacked = sum(member.file_size for member in members)
             self._check(location, unpacked, max(self._read[0], self._total))
-            if document := next(filter(None, map(_DOCUMENTS.get, members.values())), None):
+            known = filter(None, map(_DOCUMENTS.get, members.values()))
+            if document := next(known, WORD if is_word else None):
                 stream.seek(0)
                 yield self._source(location, head, stream, document=document)
                 return

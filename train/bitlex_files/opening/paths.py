@@ -1,7 +1,7 @@
 """Lists the files in a path: all of them, or those that hold text or data."""
 
 import os
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from pathlib import Path
 
 from bitlex.atomic import StrPath
@@ -41,11 +41,13 @@ def text_sources(
     return only_text(path, (source for source in found if not source.is_blank))
 
 
-def only_text(path: StrPath, found: Iterable[Source]) -> Iterator[Source]:
+def only_text(
+    path: StrPath, found: Iterable[Source], or_if: Callable[[Source], bool] = lambda _: False
+) -> Iterator[Source]:
     """Leaves out a path's other files with a warning. Raises BitlexError if that leaves none."""
     others, texts = [], 0
     for source in found:
-        if source.kind:
+        if source.kind and not or_if(source):
             others.append((source.name, source.kind))
         else:
             texts += 1

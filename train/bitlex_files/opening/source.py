@@ -20,10 +20,11 @@ HEAD = 1 << 16  # bytes that can be seen before a source is read
 _CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A)])
 
 SPREADSHEET = "an Excel workbook"
+PDF, WORD = "a PDF document", "a Word document; save it as plain text"
 NUMPY = "a NumPy array"
 FASTTEXT = "a fastText model"
 _SIGNATURES = {
-    b"%PDF-": "a PDF document",
+    b"%PDF-": PDF,
     b"\x89PNG": "a PNG image",
     b"\xff\xd8\xff": "a JPEG image",
     b"GIF87a": "a GIF image",
