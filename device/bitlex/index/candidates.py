@@ -19,7 +19,7 @@ _FILTERED = 500  # pages. So few are all scored, in about the time that filterin
 _KEYWORDS = 2  # a query of so few words finds by their synonyms what it would find by bits
 _SYNONYMS = 6  # for each word
 _COMPLETIONS = 64  # the commonest, so that one letter does not use up the postings
-_EXPANSION = 0.5  # what a synonym or a part is worth, since a page may have several for one word
+EXPANSION = 0.5  # what a synonym or a part is worth, since a page may have several for one word
 
 
 def find(
@@ -49,7 +49,7 @@ def _spellings(query: Query, boosts: list[float]) -> dict[int, float]:
     gains: dict[int, float] = {}
     for boost, matches in zip(boosts, query.matches, strict=True):
         for term, strength in matches.items():
-            gain = strength if strength >= matching.FOLDED else _EXPANSION
+            gain = strength if strength >= matching.FOLDED else EXPANSION
             gains[term] = gains.get(term, 0) + boost * gain
     return gains
 
@@ -74,12 +74,12 @@ def _expansions(ranker: Ranker, query: Query, boosts: list[float], count: int) -
         ):
             for distance, term in zip(distances, terms, strict=True):
                 if (cosine := 1 - 2 * distance / store.stack.bits) > max(ranker.min_cosine, 0):
-                    gains[term] = _EXPANSION * boosts[row] * cosine
+                    gains[term] = EXPANSION * boosts[row] * cosine
     if query.unfinished in expanded:
         terms = query.completions
         if len(terms) > _COMPLETIONS:
             terms = terms[store.frequencies[terms].argsort(kind="stable")[-_COMPLETIONS:]]
-        gains |= dict.fromkeys(terms.tolist(), _EXPANSION * boosts[query.unfinished])
+        gains |= dict.fromkeys(terms.tolist(), EXPANSION * boosts[query.unfinished])
     return gains
 
 

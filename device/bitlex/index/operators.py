@@ -11,9 +11,9 @@ from bitlex.index.notes import Notes
 from bitlex.kernel import inverted
 from bitlex.text.normalise import fold, unaccented
 
-_QUOTES = '"“”„'  # phones type the curly ones
+QUOTES = '"“”„'  # phones type the curly ones
 _OPERATOR = re.compile(
-    rf"(?<!\S)(?:(?P<not>-)?[{_QUOTES}](?P<phrase>[^{_QUOTES}]+)[{_QUOTES}](?!\w)"
+    rf"(?<!\S)(?:(?P<not>-)?[{QUOTES}](?P<phrase>[^{QUOTES}]+)[{QUOTES}](?!\w)"
     r"|-(?P<word>[^\W\d_]\S*))"
 )
 _GAP = r"""[\s!"&-*,-/:-?\[-`{-~\u2000-\u206f\u3000-\u3003]"""  # between a phrase's words

@@ -21,22 +21,22 @@ from bitlex.index.query import Query
 from bitlex.index.store import Store
 from bitlex.kernel import ranking as kernel
 
-_COSINE, _BM25, _RECALL, _PRECISION, _ORDER = 1.8, 2.0, 1.0, 0.5, 0.3  # parts of the score; tuned
-_CONTEXT = 0.6  # the context layer's share of the whole, where a table has one; tuned
-_REPLACED = 0.85  # of the sums' cosine, which the layer's then stands for; tuned
-_MIN_FIT = 0.15  # below it the layer is not worth its time
-_TWO_BITS = 0.93  # the cosine of a vector with its own two bits a number, or a little less
+COSINE, BM25, RECALL, PRECISION, ORDER = 1.8, 2.0, 1.0, 0.5, 0.3  # parts of the score; tuned
+CONTEXT = 0.6  # the context layer's share of the whole, where a table has one; tuned
+REPLACED = 0.85  # of the sums' cosine, which the layer's then stands for; tuned
+MIN_FIT = 0.15  # below it the layer is not worth its time
+TWO_BITS = 0.93  # the cosine of a vector with its own two bits a number, or a little less
 _K1, _B = 1.0, 0.75  # BM25's; k1 is tuned, and b is the usual one
 _WEIGHT_POWER, _IDF_POWER = 0.3, 0.7  # in a word's importance; tuned
-_SYNONYM = 0.9  # the most that another word can match; tuned
-_COMMON = 0.5  # the most that it loses for being commoner than the query's; tuned
+SYNONYM = 0.9  # the most that another word can match; tuned
+COMMON = 0.5  # the most that it loses for being commoner than the query's; tuned
 # The longer the passages, the nearer their nearest word is by chance. So a match starts at this
 # z-score in passages of ten words, which rises with the log of the length; tuned.
 _FLOOR, _FLOOR_GROWTH = 1.0, 1.25
 _HIGHEST_FLOOR = 0.5  # for tables of so few bits that chance is wide
 
-_SMALL_NUMBER = 2  # digits. Such a one has a meaning, as 12 has in twelve and dozen
-_MAIN_WORD = 0.6  # of the greatest weight in the query; chosen so that no stop word is one
+SMALL_NUMBER = 2  # digits. Such a one has a meaning, as 12 has in twelve and dozen
+MAIN_WORD = 0.6  # of the greatest weight in the query; chosen so that no stop word is one
 _BEFORE_PARTICLE = 1.5  # a z-score, which one unrelated word in fifteen reaches
 _RELATED = 2.5  # a z-score, which one in 160 reaches
 _TRIES = 8  # for each term, when chance is asked for the best cosine of a query's words
@@ -61,17 +61,20 @@ class Ranker:
         self.passage_count = int(np.diff(store.pages.values).sum(where=live))
         self.mean_page, self.mean_passage = tokens / len(store), tokens / self.passage_count
         # What a word adds to each page's score, over its boost, by occurring there once.
-        self.page_factors = (_RECALL + _BM25 / (1 + self._length_norm(lengths))) * live
+        self.page_factors = (RECALL + BM25 / (1 + self.length_norm(lengths))) * live
         tries = _TRIES * max(int(np.count_nonzero(store.frequencies)), 1)
         self.best_by_chance = min(self.chance.best_of(tries), matching.PART)
+        self.min_passage_cosine = self.chance.best_of(self.passage_count)
+        floor = self.chance.at(max(0, _FLOOR + _FLOOR_GROWTH * math.log(self.mean_passage / 10)))
+        self.floor = min(floor, _HIGHEST_FLOOR)
         weights, frequencies = terms.weights.values, store.frequencies.astype(np.float32)
-        importance = self._importance(weights.astype(np.float32), frequencies, np.log)
+        importance = self.importance(weights.astype(np.float32), frequencies, np.log)
         columns = (store.pages, store.passages, store.norms, store.term_ids, terms.codes)
         arrays = (*(column.values for column in columns), weights, importance.astype(np.float32))
         self.corpus = kernel.Corpus(*arrays)
 
     def scoring(self, query: Query) -> Scoring:
-        importance = list(map(self._importance, query.weights, query.frequencies))
+        importance = list(map(self.importance, query.weights, query.frequencies))
         boosts = [part / sum(importance) for part in importance]
         weights = list(map(operator.mul, query.weights, query.counts))
         semantic, minimum = _semantic_weights(query), self._min_cosines(query, weights)
@@ -83,13 +86,13 @@ class Ranker:
 
     def reranked(self, query: Query, scoring: Scoring, scores: Floats, passages: Ints) -> Floats:
         """Blends the related pages' scores with the context layer's cosine for their passages."""
-        store, share = self.store, _CONTEXT * self._fit_for_context(scoring.query.words)
+        store, share = self.store, CONTEXT * self._fit_for_context(scoring.query.words)
         if not share:
             return scores
         coarse, fine = (codes.values.take(passages, 0) for codes in (store.codes, store.fine_codes))
         levels = 2 * signs(coarse) + signs(fine)
         products = np.einsum("pb,b->p", levels, unit(query.vector())).clip(min=0)
-        cosines = products / np.sqrt(np.einsum("pb,pb->p", levels, levels)) / _TWO_BITS
+        cosines = products / np.sqrt(np.einsum("pb,pb->p", levels, levels)) / TWO_BITS
         return (scores + share * (cosines.clip(max=1) - scores)) * (scores > 0)
 
     def _fit_for_context(self, words: list[kernel.Word]) -> float:
@@ -101,14 +104,14 @@ class Ranker:
         if not self.store.stack.encoder.context or len(words) == 1:
             return 0
         fit = min(1, len(words) / self.mean_page) * sum(w.boost * w.semantic for w in words) ** 2
-        return fit if fit >= _MIN_FIT else 0
+        return fit if fit >= MIN_FIT else 0
 
-    def _importance(self, weight: Any, frequency: Any, log: Any = math.log) -> Any:
+    def importance(self, weight: Any, frequency: Any, log: Any = math.log) -> Any:
         """The table knows which words say little; the index knows which of the rest are rare."""
         idf = log((len(self.store) + 2) / (frequency + 1))
         return weight**_WEIGHT_POWER * idf**_IDF_POWER
 
-    def _length_norm(self, length: Any) -> Any:
+    def length_norm(self, length: Any) -> Any:
         """Returns BM25's length normalisation, which it adds to a count in its denominator."""
         return _K1 * (1 - _B) + _K1 * _B / self.mean_page * length
 
@@ -119,36 +122,35 @@ class Ranker:
             if query.sources[row] == HASHED:
                 minimum[row] = matching.PART
             first_letter = row == query.unfinished and len(word) == 1 and word.isascii()
-            if weights[row] < _MAIN_WORD * max(weights) or (first_letter and len(weights) > 1):
+            if weights[row] < MAIN_WORD * max(weights) or (first_letter and len(weights) > 1):
                 minimum[row] = math.inf
         return minimum
 
     def _formula(self, query: Query, boosts: list[float], fit: float) -> kernel.Formula:
-        length_norm = self._length_norm(sum(query.counts))
+        length_norm = self.length_norm(sum(query.counts))
         query_bm25 = sum(
             b * n / (n + length_norm) for b, n in zip(boosts, query.counts, strict=True)
         )
         # A few keywords are about part of a passage, and should not be held against the rest.
-        cosine = _COSINE * math.sqrt(min(1, len(query.words) / self.mean_passage))
-        parts = [cosine * (1 - _REPLACED * fit), _BM25 * query_bm25, _RECALL, _PRECISION]
+        cosine = COSINE * math.sqrt(min(1, len(query.words) / self.mean_passage))
+        parts = [cosine * (1 - REPLACED * fit), BM25 * query_bm25, RECALL, PRECISION]
         if len(query.words) > 1:
-            parts.append(_ORDER)
+            parts.append(ORDER)
         else:  # the word as typed comes before its other forms, and those before all else
             parts.append(2 * sum(parts) if query.frequencies[0] else 0)
-        floor = self.chance.at(max(0, _FLOOR + _FLOOR_GROWTH * math.log(self.mean_passage / 10)))
         meaningless = all(source == HASHED for source in query.sources)
         return kernel.Formula(
             *(part / sum(parts) for part in parts),
-            floor=min(floor, _HIGHEST_FLOOR),  # type: ignore[misc]
-            synonym=_SYNONYM,
-            common=_COMMON,
+            floor=self.floor,  # type: ignore[misc]
+            synonym=SYNONYM,
+            common=COMMON,
             folded=matching.FOLDED,
             k1=_K1,
             b=_B,
             mean_page=self.mean_page,
             query_bm25=query_bm25,
             norm=math.hypot(*query.sums.tolist()) / len(query.sums),
-            min_passage_cosine=math.inf if meaningless else self.chance.best_of(self.passage_count),
+            min_passage_cosine=math.inf if meaningless else self.min_passage_cosine,
             min_before_last=self.chance.at(_BEFORE_PARTICLE),
         )
 
@@ -162,7 +164,7 @@ def _semantic_weights(query: Query) -> list[float]:
     several = len(query.words) > 1
     return [
         source != HASHED
-        and sum(map(str.isdecimal, word)) <= _SMALL_NUMBER
+        and sum(map(str.isdecimal, word)) <= SMALL_NUMBER
         and not (source == GUESSED and frequency and several)
         for word, source, frequency in zip(
             query.words, query.sources, query.frequencies, strict=True

@@ -289,6 +289,11 @@ class TextIndex(Mapping[Id, str]):
         return dict(zip(notes.listed_ids(), notes.listed_texts(), strict=True))
 
 
+def notes_of(index: TextIndex) -> Notes:
+    """Returns the inside of an index, for the rest of bitlex."""
+    return index._notes
+
+
 def _as_notes(texts: Iterable[str]) -> list[str]:
     return [_within_limit(text) for text in as_storable(texts)]
 
