@@ -128,3 +128,26 @@ def test_an_index_whose_own_pack_is_gone_keeps_its_languages(run):
     _, out, err = run("search", "ru.blx", "milk")
     assert "купить молоко" in out
     assert "packs is gone" in err
+
+
+def test_where_filters_by_what_index_found_and_json_places_the_passage(run):
+    Path("a.csv").write_text("text,year\nsee the dentist,2025\npay the dentist,2026\n")
+    Path("b.md").write_text("# Home\nLock up.\n# Teeth\nRing the dentist.")
+    run("index", "a.csv", "b.md", "-o", "a.blx")
+
+    def found(*where):
+        flags = (f"--where={condition}" for condition in where)
+        return json.loads(run("search", "a.blx", "dentist", "--json", *flags)[1])["results"]
+
+    assert [hit["metadata"] for hit in found("year=2026")] == [{"file": "a.csv", "year": 2026}]
+    assert len(found("year=2025", "year=2026")) == 2
+    assert found("year=2025", "file=b.md") == []
+    (hit,) = found("file=b.md")
+    assert (hit["heading"], hit["start"], hit["end"]) == ("Teeth", 16, 41)
+    assert 'no note has the key "yr"' in run("search", "a.blx", "dentist", "--where", "yr=1")[2]
+    assert "KEY=VALUE" in run("search", "a.blx", "dentist", "--where", "2026")[2]
+
+
+def test_operators_can_be_turned_off(run):
+    assert "Nothing related" in run("search", "notes.blx", "milk -oat")[1]
+    assert "buy oat milk" in run("search", "notes.blx", "milk -oat", "--no-operators")[1]

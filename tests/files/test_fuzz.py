@@ -177,6 +177,8 @@ SEEDS = {
     "keep": b'{"title": "a", "listContent": [{"text": "<p>b</p>"}], "isTrashed": false}',
     "simplenote": b'{"activeNotes": [{"id": "a", "content": "b"}], "trashedNotes": ["c"]}',
     "html": b"<html><title>a</title><![if b]><p>c &#99; <!-- d --><pre>e</pre><style>f</style>",
+    "evernote": b"<en-export><note><title>a</title><tag>b</tag><content><![CDATA[<en-note><h1>c"
+    b"</h1>d</en-note>]]></content></note></en-export>",
     "analogies": b": s\na b c d\n",
 }
 

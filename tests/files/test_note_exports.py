@@ -220,3 +220,84 @@ def test_text_that_opens_with_a_bracket_is_text(file, text):
 )
 def test_a_page_is_its_title_and_the_text_that_a_browser_shows(file, page, text):
     assert only(file(page, "Leave.html")) == [text]
+
+
+def test_a_rows_or_records_short_values_are_its_metadata_unless_columns_are_named(file):
+    table = file("text,Status,year,code\nfix it,open,2026,007\n", "a.csv")
+    record = {"text": "fix it", "Status": "open", "year": 2026, "code": "007", "id": 5}
+    for path in (table, file(json.dumps([record]), "a.json")):
+        own, fields = {"file": path.name}, {"Status": "open", "year": 2026, "code": "007"}
+        assert read_documents([path]).metadata == [own | fields]
+        assert read_documents([path], None, "text").metadata == [own]
+        named = read_documents([path], None, "text", metadata_columns=["status"])
+        assert named.metadata == [own | {"Status": "open"}]
+
+
+ENEX = """<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE en-export SYSTEM "evernote-export4.dtd">
+<en-export><note><title>Boiler &amp; pipes</title><created>20240102T090000Z</created><tag>home</tag>
+<note-attributes><latitude>1.5</latitude></note-attributes>
+<content><![CDATA[<?xml version="1.0"?><!DOCTYPE en-note SYSTEM "enml2.dtd"><en-note><div><en-todo/>
+Bleed&nbsp;them\b</div><en-media hash="ab"/><en-crypt>RU5DMA</en-crypt></en-note>]]></content>
+<task><title>Call Al</title></task><resource><data>QUJD</data></resource></note>
+<note><title>Old</title><deleted>20240102T090000Z</deleted></note>
+<note><title>Visa</title></note></en-export>"""
+
+
+def test_evernote_gives_each_note_with_its_title_and_no_attachment(file):
+    found = read_documents([file(ENEX, "a.enex")])
+    assert list(found.values()) == ["Boiler & pipes\nBleed them\nCall Al\nhome", "Visa"]
+    fields = {"title": "Boiler & pipes", "tags": ["home"], "created": "2024-01-02"}
+    assert found.metadata[0] == {"file": "a.enex"} | fields
+    with pytest.warns(BitlexWarning, match="from note 3 on: the export is damaged"):
+        assert len(only(file(ENEX[:-30], "a.enex"))) == 1
+
+
+def test_joplin_gives_its_notes_and_none_of_its_other_items(exported):
+    def item(id, content, kind, **fields):
+        lines = [f"{key}: {value}" for key, value in {"id": id * 32, **fields}.items()]
+        return {
+            f"{id * 32}.md": "\n".join(
+                [*[f"{content}\n"] * bool(content), *lines, f"type_: {kind}"]
+            )
+        }
+
+    assert exported(
+        item("1", f"Boiler\n\nsee: [plan](:/{'7' * 32})", 1, latitude=0, deleted_time=0)
+        | item("2", "Clip\n\n<p>a &amp; b</p>", 1, markup_language=2)
+        | item("3", "Old\n\nlease", 1, deleted_time=1704186000000)
+        | item("4", "Home", 2)
+        | item("5", "urgent", 5)
+        | item("6", "", 6, note_id="1" * 32, tag_id="5" * 32)
+        | item("7", "plan.txt", 4)
+        | {f"resources/{'7' * 32}.txt": "attached"}
+    ) == {f"{'1' * 32}.md": "Boiler\nsee: [plan]\nurgent", f"{'2' * 32}.md": "Clip\na & b"}
+
+
+def test_bear_gives_nothing_from_its_bin(exported):
+    def bundle(name, file, text, trashed):
+        info = json.dumps({"version": 2, "net.shinyfrog.bear": {"trashed": trashed, "archived": 1}})
+        files = {file: text, "info.json": info, "assets/a.txt": "attached"}
+        return {f"B.bear2bk/{name}.textbundle/{file}": files[file] for file in files}
+
+    assert exported(
+        bundle("Boiler 2", "text.md", "# Boiler\nbleed", 0)
+        | bundle("Visa", "text.txt", "photos", 0)
+        | bundle("Old", "text.markdown", "# Old\nlease", 1)
+        | {"B.bear2bk/tags.json": '[{"title": "lease"}]'}
+    ) == {
+        "B.bear2bk/Boiler 2.textbundle/text.md": "# Boiler\nbleed",
+        "B.bear2bk/Visa.textbundle/text.txt": "Visa\nphotos",
+    }
+
+
+@pytest.mark.parametrize("folder", ["Chores", f"Chores {'a' * 32}"])
+def test_notion_gives_a_row_once_as_its_page_if_it_has_one(exported, folder):
+    page, table = f"{folder}/Roof tiles {'b' * 32}.md", f"Chores {'a' * 32}"
+    assert exported(
+        {
+            f"{table}.csv": "\ufeffName,Status\nVisa,Open",
+            f"{table}_all.csv": "\ufeffName,Status\nRoof: tiles,Done\nVisa,Open",
+            page: "# Roof: tiles\n\nStatus: Done",
+        }
+    ) == {page: "# Roof: tiles\n\nStatus: Done", f"{table}_all.csv:3": "Visa\nOpen"}

@@ -56,6 +56,14 @@ def test_a_found_note_shows_the_passage_with_its_words_marked(session, text, tit
     assert (marked(row.title), marked(row.excerpt)) == (title, excerpt)
 
 
+def test_a_search_finds_its_note_at_every_key_while_operators_are_typed(session):
+    written(session, "apple pie recipe", "apple laptop repair", "pie with apple")
+    query = "apple -laptop “apple pie”"
+    for end in range(len("apple"), len(query)):
+        assert "apple pie recipe" in titles(session, query[:end])
+    assert titles(session, query) == ["apple pie recipe"]
+
+
 def test_deleted_notes_wait_in_the_bin_for_thirty_days(session, restart, wait):
     first, second = written(session, "my zanzibar affair", "milk")
     session.notebook.delete(first)

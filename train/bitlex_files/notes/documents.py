@@ -13,6 +13,7 @@ from typing import Any
 
 from bitlex.index.headings import escaped, marked
 from bitlex_files.markup import page_text
+from bitlex_files.notes.note import UnreadableError
 
 _FRONT_MATTER = re.compile(
     r"---[ \t]*\n(?=[^\s:]+.{0,80}:)(.{0,10000}?\n)(?:---|\.\.\.)[ \t]*$", re.S | re.M
@@ -66,7 +67,7 @@ def _inline_text(token: Any) -> str:
     return " " if token.type.endswith("break") else token.content * (token.type != "html_inline")
 
 
-def rst_text(text: str) -> str:
+def rst_text(name: str, text: str) -> str:
     from docutils import frontend, utils
     from docutils.parsers.rst import Parser
 
@@ -74,11 +75,11 @@ def rst_text(text: str) -> str:
     settings.file_insertion_enabled = settings.raw_enabled = False
     settings.report_level = settings.halt_level = 5
     settings.syntax_highlight = "none"
+    if max(map(len, text.split("\n"))) > (limit := settings.line_length_limit):
+        raise UnreadableError(f"{name}: a line is longer than the limit of {limit:,} characters")
     tree = utils.new_document("", settings)
     # docutils has a directive of this name too, which would drop the class's signature.
     Parser().parse(text.replace(".. class::", ".. py:class::"), tree)
-    if max(map(len, text.split("\n"))) > settings.line_length_limit:
-        raise ValueError(f"a line is longer than {settings.line_length_limit:,} characters")
     return "\n\n".join(filter(str.strip, _rst_blocks(tree, 0)))
 
 
@@ -92,7 +93,7 @@ def _rst_blocks(parent: Any, level: int) -> Iterator[str]:
             yield from (_sphinx_text(block.astext()) for block in quoted)
         elif isinstance(node, nodes.title) and isinstance(parent, nodes.section):
             yield marked(_without_roles(node.astext()), level)
-        elif isinstance(node, nodes.Invisible):
+        elif isinstance(node, nodes.Invisible) or _is_setting(node):
             continue
         elif isinstance(node, nodes.FixedTextElement):
             yield escaped(node.astext())
@@ -102,6 +103,10 @@ def _rst_blocks(parent: Any, level: int) -> Iterator[str]:
             yield escaped(" ".join(_rst_blocks(node, level)))
         elif isinstance(node, nodes.Element):
             yield from _rst_blocks(node, level + isinstance(node, nodes.section))
+
+
+def _is_setting(node: Any) -> bool:
+    return node.tagname == "field" and node[0].astext() in ("tocdepth", "orphan", "nosearch")
 
 
 def _sphinx_text(source: str) -> str:

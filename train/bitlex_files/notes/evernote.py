@@ -27,7 +27,8 @@ def evernote_notes(source: Source) -> Iterator[Note]:
             if element.tag in ("note", "resource"):  # attachments may take gigabytes
                 element.clear()
     except ParseError as error:
-        raise UnreadableError(f"{source.name}: damaged after {number} note(s): {error}") from error
+        where = f"{source.name}, from note {number + 1} on"
+        raise UnreadableError(f"{where}: the export is damaged ({error})") from error
 
 
 def _elements(source: Source) -> Iterator[Element]:

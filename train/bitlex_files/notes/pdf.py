@@ -1,4 +1,4 @@
-"""Reads a PDF as text. Its headings are the lines in its outline, and those in larger type."""
+"""Reads a PDF as text. Its headings are the lines in larger type, and those in its outline."""
 
 import io
 import logging
@@ -27,7 +27,7 @@ _NUMBERING = re.compile(r"^\W*(\d+\W+|[A-Z]\.\W*)*|\W+")
 class _Line(NamedTuple):
     text: str
     size: int  # of most of its letters, in points
-    in_outline: bool
+    stands_out: bool  # it is in the outline, or it is bold and there is none
 
 
 def pdf_text(name: str, content: bytes) -> str:
@@ -43,7 +43,10 @@ def pdf_text(name: str, content: bytes) -> str:
         outline = defaultdict(set)
         for entry in _flattened(pdf.outline):
             outline[pdf.get_destination_page_number(entry)].add(_key(entry.title or ""))
-        pages = [_lines(page, outline[number]) for number, page in enumerate(pdf.pages)]
+        has_outline = bool(outline)
+        pages = [
+            _lines(page, outline[n] if has_outline else None) for n, page in enumerate(pdf.pages)
+        ]
     finally:
         log.removeHandler(logged)
     blank = pages.count([])
@@ -68,22 +71,25 @@ def _key(heading: str) -> str:
     return _NUMBERING.sub("", heading).casefold()
 
 
-def _lines(page: Any, outline: set[str]) -> list[_Line]:
-    texts, sizes = [""], [Counter[int]()]
+def _lines(page: Any, outline: set[str] | None) -> list[_Line]:
+    texts, sizes, bold = [""], [Counter[int]()], [True]
 
-    def visit(text: str, outer: list[float], inner: list[float], _: Any, size: float) -> None:
+    def visit(text: str, outer: list[float], inner: list[float], font: Any, size: float) -> None:
         points = round(abs(size) * math.hypot(*outer[2:4]) * math.hypot(*inner[2:4]))
         for number, piece in enumerate(text.split("\n")):
             if number:
                 texts.append("")
                 sizes.append(Counter())
+                bold.append(True)
             texts[-1] += piece.translate(_LIGATURES)
             sizes[-1][points] += len(piece.strip())
+            bold[-1] &= not piece.strip() or "Bold" in str((font or {}).get("/BaseFont"))
 
     page.extract_text(visitor_text=visit)
+    standing_out = bold if outline is None else [_key(text) in outline for text in texts]
     return [
-        _Line(" ".join(text.split()), size.most_common(1)[0][0], _key(text) in outline - {""})
-        for text, size in zip(texts, sizes, strict=True)
+        _Line(" ".join(text.split()), size.most_common(1)[0][0], stands_out)
+        for text, size, stands_out in zip(texts, sizes, standing_out, strict=True)
         if text.strip() and not _CONTENTS_LINE.search(text.rstrip())
     ]
 
@@ -96,7 +102,7 @@ def _blocks(lines: list[_Line]) -> Iterator[str]:
     ((body, _),) = letters.most_common(1)
 
     def heading_size(line: _Line) -> int:
-        return line.size if line.in_outline or line.size >= _LARGER * body else 0
+        return line.size if line.stands_out or line.size >= _LARGER * body else 0
 
     sizes = sorted({*map(heading_size, lines)}, reverse=True)
     for size, group in groupby(lines, heading_size):

@@ -35,6 +35,7 @@ _SUFFIXES: dict[str, _Format] = {
     "docx": "Word",
     "pdf": "PDF",
 }
+_DOCUMENTS = ("markdown", "rst", "html", "Word", "PDF")  # each that is unreadable gets a message
 # What follows the title in a file's name: Notion's id of the page, and the suffixes.
 _AFTER_TITLE = re.compile(r"(?P<notion> [0-9a-f]{32})?(\.rst)?\.\w+(\.(gz|bz2|xz))?$", re.I)
 _MOST_WITH_IMAGES = 20 * MAX_TEXT  # characters of a file, before its embedded images are dropped
@@ -131,7 +132,7 @@ def _sources(path: StrPath, encoding: str | None) -> Iterator[tuple[Source, bool
         if not (source.relative and apps.is_accessory(source))
         and (not source.is_blank or _format(source) in ("markdown", "Word", "PDF"))
     )
-    found = only_text(path, every, or_if=lambda source: _format(source) in ("Word", "PDF"))
+    found = only_text(path, every, or_if=lambda source: _format(source) in _DOCUMENTS)
     first = next(found)
     if not first.relative or Path(path).is_dir():
         return ((source, not source.relative) for source in chain([first], found))
@@ -140,7 +141,7 @@ def _sources(path: StrPath, encoding: str | None) -> Iterator[tuple[Source, bool
 
 
 def _format(source: Source) -> _Format:
-    if source.kind in (PDF, WORD):
+    if source.kind in (PDF, WORD) or (source.kind and source.file_name.endswith(".doc")):
         return "PDF" if source.kind == PDF else "Word"
     if apps.bundle_of(source) and source.file_name.startswith("text."):
         return "markdown"
@@ -163,6 +164,8 @@ class _Reader:
 
     def notes(self, source: Source, is_alone: bool) -> Iterable[Note]:
         name, format, unit = source.name, _format(source), self.unit
+        if source.kind and format not in ("Word", "PDF"):
+            raise UnreadableError(f"{name}: expected text, found {source.kind}")
         if apps.bundle_of(source) and source.file_name == "info.json":
             self.apps.read_bundle_info(source)
             return []
@@ -246,11 +249,10 @@ def _converted(source: Source, format: _Format) -> str:
     """Returns a document's text. The libraries raise all kinds of exception on a damaged one."""
     name = source.name
     if format == "Word" and source.kind != WORD:
-        found = source.kind or ("an empty file" if source.is_blank else "text")
-        raise UnreadableError(f"{name}: expected a Word document, found {found}")
+        raise UnreadableError(f"{name}: it is encrypted, damaged or old; save it again as .docx")
     try:
         if format == "rst":
-            return documents.rst_text(_without_images(source))
+            return documents.rst_text(name, _without_images(source))
         if format == "PDF":
             from bitlex_files.notes.pdf import pdf_text
 

@@ -36,10 +36,10 @@ def row(note: Summary, hit: "bitlex.Hit | None" = None) -> Row:
     title = _TITLE.match(text)
     first, last = title.span(1) if title else (0, 0)
     start, end = last, len(text)
-    if hit and (at := text.find(hit.passage)) + len(hit.passage) > last:
-        start = max(at, last)
-    elif hit and at > first:  # far along a first line that has no end
-        first = at
+    if hit and hit.end > last:
+        start = max(hit.start, last)
+    elif hit and hit.start > first:  # far along a first line that has no end
+        first = hit.start
     date = when(note.edited)
     if note.binned:
         date = f"{counted(ceil(BIN_DAYS - (time.time() - note.binned) / DAY), 'day')} left"
