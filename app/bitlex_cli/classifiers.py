@@ -1,4 +1,4 @@
-"""`fit` and `classify`, and what `evaluate` and `build` show of a classifier."""
+"""`fit`, `classify` and `parse`, and what `evaluate` and `build` show of a classifier."""
 
 from argparse import BooleanOptionalAction
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ from bitlex_cli.command import Args, Commands, Parser, Result, add, at_least, gi
 from bitlex_cli.terminal import columns, size, typed_lines
 
 _CONFUSIONS = 10  # the most frequent are shown
+_NAMED_ACTIONS = 8  # that `fit` shows
 _EXPLAINED_WORDS = 5  # that --explain shows
 
 
@@ -21,6 +22,17 @@ def register(commands: Commands) -> None:
     command.add_output(fit, "the .blx classifier")
     command.add_table(fit)
     add_fit_options(fit)
+    actions = fit.add_mutually_exclusive_group()
+    actions.add_argument(
+        "--action",
+        action="append",
+        dest="actions",
+        metavar="LABEL",
+        help="give it only where a text asks for it; repeatable (default: by the examples)",
+    )
+    actions.add_argument(
+        "--no-actions", action="store_const", const=[], dest="actions", help="no label is an action"
+    )
     _add_threshold(fit)
     fit.add_argument(
         "--context",
@@ -34,17 +46,25 @@ def register(commands: Commands) -> None:
     command.add_encoding(fit)
 
     classify = add(commands, "classify", "label texts", _show_answer, _classify)
-    classify.add_argument(
-        "texts", nargs="*", metavar="TEXT", help="default: standard input's lines"
-    )
-    classify.add_argument("--model", metavar="FILE", help="a classifier (default: the starter one)")
+    _add_texts(classify)
     _add_run_options(classify)
     _add_threshold(classify)
     classify.add_argument(
         "-k", type=at_least(1), help="the most labels for a text (default: 1, or all that apply)"
     )
     classify.add_argument("--explain", action="store_true", help="show the words behind an answer")
-    command.add_encoding(classify)
+
+    parse = add(
+        commands, "parse", "find what texts ask for, and what they only name", _show_parse, _parse
+    )
+    _add_texts(parse)
+    add_model_table(parse)
+
+
+def _add_texts(parser: Parser) -> None:
+    parser.add_argument("texts", nargs="*", metavar="TEXT", help="default: standard input's lines")
+    parser.add_argument("--model", metavar="FILE", help="a classifier (default: the starter one)")
+    command.add_encoding(parser)
 
 
 def add_evaluate_options(parser: Parser) -> None:
@@ -100,12 +120,42 @@ def _classify(args: Args) -> Iterator[Result]:
         result: Result = {"text": text, "predictions": list(map(asdict, answers))}
         if not answers:
             command.advise_language(engine_of(model).stack, text)
-            nearest = model.predict(text, threshold=0)
-            known = "no label is likely enough" if nearest else "too few words are known"
-            result["reason"] = known if text.strip() else "the text is empty"
+            result["reason"] = _why_not(model, text)
         if args.explain:
             result["words"] = list(map(asdict, model.explain(text))) if answers else []
         yield result
+
+
+def _why_not(model: "bitlex.Classifier", text: str) -> str:
+    if declined := model.parse(text).declined:
+        return f"{declined[0].label} is declined ({declined[0].reason})"
+    if model.predict(text, threshold=0):
+        return "no label is likely enough"
+    return "too few words are known" if text.strip() else "the text is empty"
+
+
+def _parse(args: Args) -> Iterator[Result]:
+    from bitlex.classifier.classifier import engine_of
+
+    table = command.table_for(args.model or bitlex_assets.CLASSIFIER, args)
+    model = bitlex.Classifier.load(args.model, table=table)
+    for text in args.texts or typed_lines(args.encoding):
+        if not (found := model.parse(text)).intents:
+            command.advise_language(engine_of(model).stack, text)
+        yield {"text": text, **asdict(found)}
+
+
+def _show_parse(result: Result) -> Iterator[str]:
+    """Yields a line for each intent and each declined action, in the order of the text."""
+    found = sorted([*result["intents"], *result["declined"]], key=lambda each: each["start"])
+    for each in found:
+        verdict = (
+            f"declined: {each['reason']}" if "reason" in each else f"{each['probability']:.3f}"
+        )
+        span = result["text"][each["start"] : each["end"]]
+        yield "\t".join(map(printable, (each["label"], verdict, span)))
+    if not found:
+        yield "no answer"
 
 
 def _show_answer(result: Result) -> Iterator[str]:
@@ -131,10 +181,16 @@ def show_model(result: Result) -> Iterator[str]:
             (result["path"], size(result["size"]) + ", table included" * result["standalone"]),
             (name, score),
             ("learnt from", f"{result['examples']:,} texts, {len(result['labels']):,} labels"),
+            ("actions", _some(result["actions"])),
             ("network", network),
             ("threshold", result["threshold"]),
         ]
     )
+
+
+def _some(labels: list[str]) -> str:
+    more = len(labels) - _NAMED_ACTIONS
+    return (", ".join(labels[:_NAMED_ACTIONS]) or "none") + f" and {more:,} more" * (more > 0)
 
 
 def show_scores(result: Result) -> Iterator[str]:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from bitlex.dictionary import Dictionary, Sense
     from bitlex.hamming import HammingIndex
     from bitlex.index import Hit, TextIndex
+    from bitlex.intents.results import Declined, Intent, Parse, Slot
     from bitlex.intents.values import Money, parse_value
     from bitlex.table import Table, Token, load
 
@@ -23,13 +24,17 @@ __all__ = [
     "BitlexError",
     "BitlexWarning",
     "Classifier",
+    "Declined",
     "Dictionary",
     "HammingIndex",
     "Hit",
     "Influence",
+    "Intent",
     "Money",
+    "Parse",
     "Prediction",
     "Sense",
+    "Slot",
     "Table",
     "TextIndex",
     "Token",
@@ -55,6 +60,10 @@ _LAZY = {
     "Classifier": "bitlex.classifier.classifier",
     "Influence": "bitlex.classifier.engine",
     "Prediction": "bitlex.classifier.engine",
+    "Parse": "bitlex.intents.results",
+    "Intent": "bitlex.intents.results",
+    "Slot": "bitlex.intents.results",
+    "Declined": "bitlex.intents.results",
     "installed_backends": "bitlex.classifier.backends",
     "Money": "bitlex.intents.values",
     "parse_value": "bitlex.intents.values",

@@ -27,7 +27,13 @@ from bitlex.errors import BitlexError, quoted
 MAGIC = b"\x89BLX\r\n\x1a\n"
 VERSION = 1
 # By part.
-KINDS = {"model": "classifier", "index": "text index", "table": "table", "dictionary": "dictionary"}
+KINDS = {
+    "model": "classifier",
+    "index": "text index",
+    "table": "table",
+    "dictionary": "dictionary",
+    "requests": "request model",
+}
 
 _HEADER = struct.Struct("<8sIIQ")  # magic, version, number of sections, file size
 _ENTRY = struct.Struct("<32s4sIIIQQ")  # the fields of _Entry

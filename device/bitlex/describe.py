@@ -15,6 +15,7 @@ _DESCRIBED_BY = {  # each is imported only for a file of its kind
     "text index": "bitlex.index.storage",
     "classifier": "bitlex.classifier.model",
     "dictionary": "bitlex.dictionary.meanings",
+    "request model": "bitlex.intents.requests",
 }
 
 

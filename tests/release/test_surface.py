@@ -33,6 +33,7 @@ RUNS = [
     "search n.blx --duplicates",
     "fit rows.tsv --table table.blx -o m.blx",
     "classify pizza --model fitted.blx --explain",
+    "parse pizza --model fitted.blx",
     "classify xqzt --model fitted.blx",
     "fit rows.tsv --multi-label --table table.blx -o several.blx",
     "evaluate several.blx rows.tsv",

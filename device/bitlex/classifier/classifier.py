@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
+from datetime import datetime
 from functools import partial
 from numbers import Real
 from pathlib import Path
@@ -16,6 +17,7 @@ from bitlex.classifier.backends import BACKENDS, open_graph
 from bitlex.classifier.engine import Engine, Influence, Prediction
 from bitlex.classifier.model import Examples, Model
 from bitlex.errors import BitlexError, quoted, warn
+from bitlex.intents.results import Parse
 from bitlex.locate import bundled, bundled_table
 from bitlex.revisions import Revisions
 from bitlex.sharing import ProcessLock, commit
@@ -70,7 +72,9 @@ class Classifier:
         model = Model.read(file)
         stack = _table_for(file, model, table, mmap)
         if model.examples and stack.fingerprint != model.table:
-            model = teaching.teach(stack, model.examples).engine.model
+            model = teaching.teach(
+                stack, model.examples, teaching.named_actions(model)
+            ).engine.model
         if model.context and not stack.encoder.context:
             raise file.damaged("it needs a context layer, which its table does not have")
         if model.network.bits != stack.bits:
@@ -79,31 +83,48 @@ class Classifier:
         if backend != "numpy":
             graph = open_graph(backend, Path(file.name), model.fingerprint, stack.fingerprint)
             backend = backend if graph else "numpy"
+        if model.examples and (model.negation or not model.policy):
+            model = teaching.with_policy(model, stack, model.examples)
         classifier = cls(Engine(model, stack, graph), backend, standalone="table" in file.entries)
         classifier._revisions = Revisions.of(file)
         return classifier
 
     @classmethod
-    def teach(cls, table: Table, examples: Mapping[str, Iterable[str]]) -> "Classifier":
+    def teach(
+        cls,
+        table: Table,
+        examples: Mapping[str, Iterable[str]],
+        *,
+        actions: Iterable[str] | None = None,
+    ) -> "Classifier":
         """Learn from a few texts for each label, with numpy alone.
 
         Args:
             table: The table that gives the words their meaning.
             examples: From each label to its texts.
+            actions: The labels that are given only where a text asks for them. By default they
+                are those whose examples are mostly requests.
 
         Returns:
             A classifier that keeps its examples, so that `add` and `remove` can change it.
 
         Raises:
             BitlexError: There are not 2 to 1,000 labels, or a label is too long, or has no
-                text with a word in it.
+                text with a word in it, or an action is no label.
         """
         stack = stack_of(table)
         if not isinstance(examples, Mapping):
             found = type(examples).__name__
             raise BitlexError(f"expected a dict from each label to its texts, found {found}")
         checked = dict(teaching.checked(label, texts) for label, texts in examples.items())
-        state = teaching.teach(stack, checked)
+        named = (
+            None
+            if actions is None
+            else as_texts([actions] if isinstance(actions, str) else actions)
+        )
+        for action in named or ():
+            label_number(tuple(checked), action)
+        state = teaching.teach(stack, checked, named)
         classifier = cls(state.engine)
         classifier._state = state
         return classifier
@@ -112,6 +133,11 @@ class Classifier:
     def labels(self) -> list[str]:
         """The labels that `predict` can give."""
         return list(self._state.engine.model.labels)
+
+    @property
+    def actions(self) -> list[str]:
+        """The labels that stand for actions, and so are given only where a text asks for them."""
+        return self._state.engine.model.actions
 
     @property
     def threshold(self) -> float:
@@ -153,8 +179,8 @@ class Classifier:
 
         Returns:
             The likeliest labels, best first. It is [] for "no answer": the best is below the
-            threshold, or too few of the words are known. With `multi_label`, each reaches the
-            threshold.
+            threshold, too few of the words are known, or the text names an action without asking
+            for it. With `multi_label`, each reaches the threshold.
 
         Raises:
             BitlexError: An argument is of the wrong kind or out of range.
@@ -177,6 +203,21 @@ class Classifier:
         threshold = engine.model.threshold if threshold is None else as_threshold(threshold)
         return [engine.predict(text, k, threshold) for text in as_texts(texts)]
 
+    def parse(self, text: str, now: datetime | None = None) -> Parse:
+        """Find each intent that a text asks for, and each action that it only names.
+
+        Args:
+            text: As it was typed.
+            now: The moment from which "tomorrow" counts. The default is the clock's.
+
+        Returns:
+            `intents`, which are safe to act on, and `declined`, each with its reason.
+
+        Raises:
+            BitlexError: An argument is of the wrong kind.
+        """
+        return self._state.engine.parse(text)
+
     def explain(self, text: str, label: str | None = None) -> list[Influence]:
         """Returns the words of `text` that speak for `label`, or for the likeliest label.
 
@@ -186,7 +227,9 @@ class Classifier:
             BitlexError: The classifier has no such label.
         """
         engine = self._state.engine
-        return engine.explain(text, None if label is None else _label_number(engine.model, label))
+        return engine.explain(
+            text, None if label is None else label_number(engine.model.labels, label)
+        )
 
     def add(self, label: str, texts: str | Iterable[str]) -> None:
         """Teach one or several `texts` as examples of `label`, which may be new.
@@ -210,13 +253,15 @@ class Classifier:
         named = None if texts is None else as_texts([texts] if isinstance(texts, str) else texts)
 
         def without(state: teaching.Taught, examples: Examples) -> teaching.Taught:
-            _label_number(state.engine.model, label)
+            label_number(state.engine.model.labels, label)
             gone = set(examples[label] if named is None else named)
             if missing := gone.difference(examples[label]):
                 raise BitlexError(f"{quoted(min(missing))} is not an example of {quoted(label)}")
             left = examples | {label: tuple(text for text in examples[label] if text not in gone)}
             left = {name: kept for name, kept in left.items() if kept}
-            return teaching.teach(state.engine.stack, left)
+            return teaching.teach(
+                state.engine.stack, left, teaching.named_actions(state.engine.model)
+            )
 
         self._change(without)
 
@@ -266,11 +311,11 @@ def _default_k(model: Model) -> int:
     return len(model.labels) if model.multi_label else 1
 
 
-def _label_number(model: Model, label: str) -> int:
-    if as_text(label) not in model.labels:
-        some = ", ".join(map(quoted, model.labels[:8])) + (", …" if len(model.labels) > 8 else "")
+def label_number(labels: tuple[str, ...], label: str) -> int:
+    if as_text(label) not in labels:
+        some = ", ".join(map(quoted, labels[:8])) + (", …" if len(labels) > 8 else "")
         raise BitlexError(f"expected one of the labels {some}, found {quoted(label)}")
-    return model.labels.index(label)
+    return labels.index(label)
 
 
 def _table_for(file: blx.File, model: Model, table: Table | None, mmap: bool) -> Stack:

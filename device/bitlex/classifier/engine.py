@@ -6,16 +6,19 @@ from typing import Any
 import numpy as np
 
 from bitlex.arguments import as_text
-from bitlex.arrays import Array, Floats, Ints
+from bitlex.arrays import Floats, Ints
 from bitlex.classifier import features
 from bitlex.classifier.codes_graph import CodesGraph
 from bitlex.classifier.model import Model
 from bitlex.classifier.network import probabilities as normalised
 from bitlex.classifier.text_graph import TextGraph
-from bitlex.intents.cues import Command, cues_of
+from bitlex.intents.decisions import Arbiter, Finding, confident
+from bitlex.intents.negators import requests_for
+from bitlex.intents.results import Declined, Intent, Parse
 from bitlex.kernel.binding import library
 from bitlex.kernel.classifier import Workspace
 from bitlex.network import Encoder
+from bitlex.sharing import lazy
 from bitlex.stack import Stack
 from bitlex.text import phrases, scripts
 from bitlex.text.tokens import Tokens
@@ -47,7 +50,7 @@ class Engine:
     ) -> None:
         self.model, self.stack, self.graph = model, stack, graph
         self.encoder, self._reader = model.encoder(stack), stack.reader
-        self.cues = cues_of(stack, model.negation.cues) if model.negation else None
+        self._governed = model.policy.governed if model.policy else frozenset()
         self._native = None if isinstance(graph, CodesGraph) else library()
         self._idle: list[Workspace] = []  # as many as threads have ever run at once
 
@@ -66,32 +69,55 @@ class Engine:
             order = [label for label in order if probabilities.item(label) >= threshold]
         return [Prediction(self.model.labels[label], probabilities.item(label)) for label in order]
 
+    @lazy
+    def arbiter(self) -> Arbiter | None:
+        if not (policy := self.model.policy) or not policy.rules:
+            return None
+        model = self.model
+        return Arbiter(requests_for(self.stack), policy, model.threshold, model.multi_label)
+
     def classify(self, tokens: Tokens) -> tuple[Floats, int]:
         """Returns each label's probability for one text, and the best label or `NO_ANSWER`."""
         # A graph gets the folded text, since it normalises a few rare spellings otherwise.
-        graph = self.graph
+        graph, is_judged = self.graph, False
         if isinstance(graph, TextGraph) and (found := graph.probabilities(tokens.text)) is not None:
             ids = features.ids_of(tokens, self.model.network.features)
             best = int(found.argmax()) if features.is_usable(tokens, ids) else NO_ANSWER
+            is_judged = graph.has_policy
         else:
-            found, best = self._forward(tokens, self.encoder)
-            if self.cues and (command := self.cues.forbidden(tokens)) and self.model.negation:
-                forbidden = self.forbidden(self.of_command(tokens, command))
-                found = self.model.negation.applied(
-                    found, forbidden, command.head, self.model.multi_label
-                )
-                best = NO_ANSWER if best == NO_ANSWER else int(found.argmax())
-        return found, best if tokens.text.isascii() or not self._is_foreign(tokens) else NO_ANSWER
+            found, best = self._forward(tokens)
+        if best == NO_ANSWER or (not tokens.text.isascii() and self._is_foreign(tokens)):
+            return found, NO_ANSWER
+        is_governed = best in self._governed or self.model.multi_label
+        if is_governed and not is_judged and (arbiter := self.arbiter):
+            found = arbiter.answer(found, arbiter.verdicts(tokens, found, self._of_clause))
+            best = int(found.argmax())
+        return found, best
 
-    def of_command(self, tokens: Tokens, command: Command) -> Floats:
-        """Returns its probabilities if it stood alone, by the plain sum, which is cheap."""
-        return self._forward(tokens.select(command.tokens), self.encoder.without_context())[0]
+    def parse(self, text: str) -> Parse:
+        tokens, labels = self._reader.read(as_text(text)), self.model.labels
+        findings = self.findings(tokens)
+        result, offsets = Parse([], []), tokens.offsets.tolist() if findings else []
+        for label, probability, first, end, reason in findings:
+            span = offsets[first][0], offsets[end - 1][1]
+            if reason:
+                result.declined.append(Declined(labels[label], reason, *span))
+            else:
+                result.intents.append(Intent(labels[label], probability, *span))
+        return result
 
-    def forbidden(self, probabilities: Floats) -> Array:
-        """Returns bool[labels]: those that a command with these probabilities stands for."""
-        if self.model.multi_label:
-            return probabilities >= self.model.threshold
-        return np.arange(len(probabilities)) == probabilities.argmax()
+    def findings(self, tokens: Tokens) -> list[Finding]:
+        """Returns what one text asks for and what it declines, in the order of the text."""
+        whole, best = self._forward(tokens)
+        if best == NO_ANSWER or (not tokens.text.isascii() and self._is_foreign(tokens)):
+            return []
+        is_governed = best in self._governed or self.model.multi_label
+        if (arbiter := self.arbiter) and (is_governed or arbiter.policy.actions):
+            verdicts = arbiter.verdicts(tokens, whole, self._of_clause)
+            answer = arbiter.answer(whole, verdicts) if is_governed else whole
+            return arbiter.findings(whole, answer, verdicts)
+        sure = confident(whole, self.model.threshold, self.model.multi_label)
+        return [Finding(label, whole.item(label), 0, tokens.count) for label in sure]
 
     def reference(self, tokens: Tokens, encoder: Encoder, ids: Ints) -> Floats:
         """Returns the probabilities that every back end's network has to give."""
@@ -126,8 +152,13 @@ class Engine:
         strongest = sorted(words.items(), key=lambda item: -item[1])
         return [Influence(word, weight) for word, weight in strongest if weight]
 
-    def _forward(self, tokens: Tokens, encoder: Encoder) -> tuple[Floats, int]:
+    def _of_clause(self, tokens: Tokens) -> Floats:
+        found, best = self._forward(tokens)
+        return found * (best != NO_ANSWER)
+
+    def _forward(self, tokens: Tokens) -> tuple[Floats, int]:
         """Runs the network in C, or else as a graph that takes codes, or in numpy."""
+        encoder = self.encoder
         if not self._native:
             ids = features.ids_of(tokens, self.model.network.features)
             usable = features.is_usable(tokens, ids)

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bitlex import blx
-from bitlex.classifier import negation, network
-from bitlex.classifier.negation import Negation
+from bitlex.classifier import network
 from bitlex.classifier.network import Network
+from bitlex.intents.policy import Policy, from_negation
 from bitlex.network import Encoder
 from bitlex.stack import Stack
 from bitlex.strings import Strings
 
-_ARRAYS = (*network.ARRAYS, "context", "negation", "multi_label", "texts", "texts.offsets")
+_FLAGS = ("context", "multi_label", "negation")
+_ARRAYS = (*network.ARRAYS, *_FLAGS, "policy", "policy.rules", "texts", "texts.offsets")
 _TRAINING = ("examples", "known_words", "rounds", "held_back", "accuracy", "micro_f1")
 
 Examples = dict[str, tuple[str, ...]]  # texts by label
@@ -29,7 +30,8 @@ class Model:
     examples: Examples | None = None  # of a taught classifier
     context: bool = False  # it adds the vector of its table's context layer to the sum
     multi_label: bool = False  # each label has its own probability
-    negation: Negation | None = None
+    policy: Policy | None = None  # a file of 1.0.0 has none
+    negation: dict[str, Any] | None = None  # what a file of 1.1.0 stores in its place
 
     @classmethod
     def read(cls, file: blx.File) -> "Model":
@@ -51,8 +53,13 @@ class Model:
             _read_examples(part, labels) if "texts" in part else None,
             "context" in part,
             "multi_label" in part,
-            Negation.read(part, len(labels)) if "negation" in part else None,
+            _read_policy(part, len(labels)),
+            blx.Part(file, "model.negation", ()).fields if "negation" in part else None,
         )
+
+    @property
+    def actions(self) -> list[str]:
+        return [self.labels[label] for label in sorted(self.policy.actions if self.policy else ())]
 
     @property
     def fingerprint(self) -> str:
@@ -92,7 +99,9 @@ class Model:
         """Returns what 1.0.0 lacks. These are sections, not fields, so that it refuses the file."""
         flags = {"model.context": self.context, "model.multi_label": self.multi_label}
         sections = {name: blx.Section({}) for name, is_set in flags.items() if is_set}
-        return sections | ({negation.SECTION: self.negation.section()} if self.negation else {})
+        if self.negation:
+            return sections | {"model.negation": blx.Section(self.negation)}
+        return sections | (self.policy.sections() if self.policy else {})
 
 
 def encoder_for(stack: Stack, context: bool) -> Encoder:
@@ -119,7 +128,8 @@ def describe(file: blx.File) -> dict[str, Any]:
         "hidden_units": len(model.network.hidden.weights),
         "context": model.context,
         "multi_label": model.multi_label,
-        "negation": bool(model.negation),
+        "actions": model.actions,
+        "negation": bool(model.actions),
         "fingerprint": model.fingerprint,
         "table": model.table,
         "standalone": "table" in file.entries,
@@ -127,6 +137,12 @@ def describe(file: blx.File) -> dict[str, Any]:
         **taught,
         **credits,
     }
+
+
+def _read_policy(part: blx.Part, labels: int) -> Policy | None:
+    if "negation" in part:
+        return from_negation(part, labels)
+    return Policy.read(part, labels) if "policy" in part else None
 
 
 def _read_examples(part: blx.Part, labels: tuple[str, ...]) -> Examples:

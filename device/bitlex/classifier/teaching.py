@@ -1,6 +1,6 @@
 """A classifier that keeps its examples, and learns from them on the phone."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,8 +11,9 @@ from bitlex.classifier.calibration import Calibration
 from bitlex.classifier.engine import Engine
 from bitlex.classifier.few_shot import TrainingState
 from bitlex.classifier.model import Examples, Model
-from bitlex.classifier.opposites import with_negation
 from bitlex.errors import BitlexError, quoted
+from bitlex.intents.actions import Profile, learn
+from bitlex.intents.negators import requests_for
 from bitlex.stack import Stack
 
 MAX_LABELS = 1_000
@@ -31,6 +32,7 @@ class Taught(NamedTuple):
     training: TrainingState | None = None
     calibration: Calibration | None = None
     capacity: int = 0  # how many more examples that state may take
+    profiles: tuple[Profile, ...] = ()  # by label
 
 
 def checked(label: str, texts: Iterable[str]) -> tuple[str, tuple[str, ...]]:
@@ -47,7 +49,8 @@ def checked(label: str, texts: Iterable[str]) -> tuple[str, tuple[str, ...]]:
     return label, tuple(sorted(kept) if isinstance(texts, set | frozenset) else kept)
 
 
-def teach(stack: Stack, examples: Examples) -> Taught:
+def teach(stack: Stack, examples: Examples, actions: Collection[str] | None = None) -> Taught:
+    """`actions` are the labels that the user has named so. By default the examples decide."""
     _check(stack, examples, examples)
     texts = [text for texts in examples.values() for text in texts]
     targets = np.arange(len(examples)).repeat(list(map(len, examples.values())))
@@ -55,18 +58,36 @@ def teach(stack: Stack, examples: Examples) -> Taught:
     training = TrainingState.of(
         stack, texts, targets, [*examples], most_features=most, context=context
     )
-    return _taught(training, None, examples, int(_GROWTH * len(texts)) * (len(texts) > _FEW))
+    capacity = int(_GROWTH * len(texts)) * (len(texts) > _FEW)
+    return _taught(training, None, examples, capacity, _profiles(stack, examples), actions)
 
 
 def add(before: Taught, examples: Examples, label: str, texts: tuple[str, ...]) -> Taught:
     """Learns more texts of a label. `examples` are those from before."""
     stack, examples = before.engine.stack, examples | {label: examples.get(label, ()) + texts}
+    actions = named_actions(before.engine.model)
     if not before.training or len(texts) > before.capacity:
-        return teach(stack, examples)
+        return teach(stack, examples, actions)
     _check(stack, examples, [label])
-    most = _MOST_WEIGHTS // len(examples)
-    training = before.training.plus(texts, list(examples).index(label), label, most)
-    return _taught(training, before.calibration, examples, before.capacity - len(texts))
+    number, most = list(examples).index(label), _MOST_WEIGHTS // len(examples)
+    training, profiles = before.training.plus(texts, number, label, most), [*before.profiles]
+    profiles[number : number + 1] = _profiles(stack, {label: examples[label]})
+    capacity = before.capacity - len(texts)
+    return _taught(training, before.calibration, examples, capacity, profiles, actions)
+
+
+def with_policy(model: Model, stack: Stack, examples: Examples) -> Model:
+    """Returns a taught model of an earlier release, with the policy that its examples give."""
+    return replace(model, policy=learn(_profiles(stack, examples)), negation=None)
+
+
+def named_actions(model: Model) -> list[str] | None:
+    return model.actions if model.policy and model.policy.named else None
+
+
+def _profiles(stack: Stack, examples: Examples) -> list[Profile]:
+    requests = requests_for(stack)
+    return [Profile.of(texts, stack, requests) for texts in examples.values()]
 
 
 def _check(stack: Stack, examples: Examples, changed: Iterable[str]) -> None:
@@ -78,12 +99,21 @@ def _check(stack: Stack, examples: Examples, changed: Iterable[str]) -> None:
 
 
 def _taught(
-    training: TrainingState, earlier: Calibration | None, examples: Examples, capacity: int
+    training: TrainingState,
+    earlier: Calibration | None,
+    examples: Examples,
+    capacity: int,
+    profiles: list[Profile],
+    actions: Collection[str] | None,
 ) -> Taught:
     stack, (network, calibration, _) = training.stack, training.solved(earlier)
     about = {"table": stack.credit}
+    named = None if actions is None else [n for n, label in enumerate(examples) if label in actions]
     model = Model(tuple(examples), calibration.threshold, network, stack.fingerprint, about)
     model = replace(model, examples=examples, context=training.context)
-    rows = [(text, (label,)) for label, texts in enumerate(examples.values()) for text in texts]
-    engine = Engine(with_negation(model, stack, rows), stack)
-    return Taught(engine, training, calibration, capacity) if capacity else Taught(engine)
+    engine = Engine(replace(model, policy=learn(profiles, named)), stack)
+    return (
+        Taught(engine, training, calibration, capacity, (*profiles,))
+        if capacity
+        else Taught(engine)
+    )

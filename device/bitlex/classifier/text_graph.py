@@ -28,6 +28,7 @@ class TextGraph:
         self._session = Session(backend, graph, static=True, delegates=delegates)
         if (inputs := list(self._session.inputs)) != ["text"]:
             raise BitlexError(f"expected a graph that takes text, found inputs {', '.join(inputs)}")
+        self.has_policy = "declined" in self(b"")  # a graph of 1.1.0 has none
 
     def __call__(self, text: bytes) -> dict[str, Array]:
         """Returns the outputs by name, for UTF-8 of any length. Through Java, each is raw bytes."""

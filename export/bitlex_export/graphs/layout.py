@@ -9,7 +9,7 @@ from bitlex.classifier.backends import blank_checksum
 from bitlex.classifier.model import Model
 from bitlex.stack import Stack
 from bitlex.text.scripts import LETTERED
-from bitlex_export.graphs import classifier, negation
+from bitlex_export.graphs import classifier
 from bitlex_export.graphs.builder.lookup import gather
 from bitlex_export.graphs.builder.tensor import (
     Graph,
@@ -20,7 +20,11 @@ from bitlex_export.graphs.builder.tensor import (
     placeholder,
     when,
     where,
+    zeros,
 )
+from bitlex_export.graphs.intents.decisions import Arbiter, Decision
+from bitlex_export.graphs.intents.policy import Rules
+from bitlex_export.graphs.intents.requests import Clauses
 from bitlex_export.graphs.lengths import MaxLength
 from bitlex_export.graphs.network import encoder
 from bitlex_export.graphs.text import reader, scripts
@@ -68,13 +72,12 @@ def _label_outputs(model: Model, stack: Stack, tokens: Tokens, vector: Tensor) -
     features, spans = classifier.Features(model, stack, tokens), tokens.spans
     present = spans.sizes > 0
     probabilities, feature_count = features.classify(vector, present)
-    probabilities = negation.applied(model, stack, tokens, features, probabilities)
+    decision = _decision(model, stack, tokens, features, probabilities)
     # The part that was not read may reverse the rest, so no label is likely, at any threshold.
     uniform = 0 if model.multi_label else 1 / len(model.labels)
-    probabilities = where(~spans.truncated, probabilities, uniform)
+    probabilities = where(~spans.truncated, decision.probabilities, uniform)
     best = probabilities.argmax()
-    # As in `features.is_usable`: the task knows some of the text, or the table most.
-    usable = (feature_count > 0) | (tokens.known.sum() * 2 > present.sum())
+    usable = _is_usable(tokens, present, feature_count)
 
     def unless_foreign() -> State:
         lettered = gather(LETTERED, scripts.runs_of(spans)) > 0
@@ -88,9 +91,43 @@ def _label_outputs(model: Model, stack: Stack, tokens: Tokens, vector: Tensor) -
     applies = (answerable & ~spans.truncated & (probabilities >= model.threshold)).astype(np.int32)
     label = constant(padded)[best].reshape(-1)
     outputs = {"answered": applies[best], "probabilities": probabilities, "label": label}
+    outputs["declined"] = where(
+        answerable & ~spans.truncated & (applies[best] == 0), decision.reason, 0
+    )
     if model.multi_label:  # an output has to be the result of an operation
         outputs |= {"applies": applies, "labels": constant(padded)[np.arange(len(padded))]}
     return outputs
+
+
+def _decision(
+    model: Model, stack: Stack, tokens: Tokens, features: classifier.Features, whole: Tensor
+) -> Decision:
+    """The request model runs only where the best label has rules."""
+    present = tokens.spans.sizes > 0
+    undecided = Decision(whole, zeros(1), zeros(1), present.sum())
+    if not (policy := model.policy) or not policy.rules:
+        return undecided
+
+    def classify(chosen: Tensor) -> Tensor:
+        weights = where(chosen, tokens.weights, 0)
+        vector = encoder.vector(model.encoder(stack), tokens.codes, weights)
+        probabilities, feature_count = features.classify(vector, chosen)
+        return where(_is_usable(tokens, chosen, feature_count), probabilities, 0)
+
+    def decide() -> State:
+        clauses = Clauses(stack, model.network.features, features.columns, present)
+        arbiter = Arbiter(model, policy, Rules(policy, features.columns), whole)
+        return arbiter.decide(clauses, classify, undecided.end)
+
+    governed = np.isin(np.arange(len(whole)), [*policy.governed]) | model.multi_label
+    return Decision(
+        *when(present.any() & (gather(governed, whole.argmax()) > 0), decide, *undecided)
+    )
+
+
+def _is_usable(tokens: Tokens, chosen: Tensor, feature_count: Tensor) -> Tensor:
+    """As in `features.is_usable`: the task knows some of the text, or the table most."""
+    return (feature_count > 0) | ((tokens.known & chosen).sum() * 2 > chosen.sum())
 
 
 def _code_outputs(stack: Stack, tokens: Tokens, whole: Tensor) -> dict[str, Tensor]:

@@ -115,7 +115,7 @@ def _codes_graph(path: Path, engine: Engine, texts: list[str]) -> tuple[bytes, d
     left = ["splitting a text", "guessing at typos"]
     left += ["joining phrases"] * engine.stack.language.has_phrases
     left += ["reading words in their order"] * engine.model.context
-    left += ["refusing a negated command"] * bool(engine.model.negation)
+    left += ["declining what was not asked for"] * bool(engine.model.actions)
     return graph, {"only_with_text": left, "parity": agreement}
 
 

@@ -1,16 +1,20 @@
 """`fit`: from a labelled file, through the method, to a classifier's file."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import bitlex
 from bitlex import blx
+from bitlex.arguments import as_texts
 from bitlex.atomic import StrPath
-from bitlex.classifier.classifier import as_threshold
+from bitlex.classifier.classifier import as_threshold, label_number
 from bitlex.classifier.model import Model, describe
-from bitlex.classifier.opposites import Labelled, negation_size, with_negation
 from bitlex.errors import BitlexError, quoted, warn
+from bitlex.intents.actions import Profile, learn
+from bitlex.intents.negators import requests_for
+from bitlex.intents.policy import Policy
 from bitlex.stack import Stack, find_stack
 from bitlex.table import stack_of
 from bitlex_export.graphs.lengths import percentiles
@@ -20,7 +24,7 @@ from bitlex_export.tables.standalone import task_table, without_context
 from bitlex_files.labelled.reader import Examples, read_labelled
 from bitlex_train.classifier import few, fitting
 from bitlex_train.classifier.redaction import Redacted, redact
-from bitlex_train.classifier.rows import featurize
+from bitlex_train.classifier.rows import Labelled, featurize
 from bitlex_train.progress import Progress, silent
 
 _MODEL_SIZE = 500_000  # bytes, without the table
@@ -29,6 +33,7 @@ _OVERHEAD = 2_500  # bytes for the directory, padding and figures
 _MODEL_SHARE = 0.45  # of a standalone file; the table takes the rest
 _LOW_COVERAGE = 0.7  # the share of tokens in the table below which `fit` warns
 
+_PROFILED = 300  # examples of a label, from which its policy is learnt
 _NAMED_LABELS = 10  # in a message
 
 
@@ -43,6 +48,7 @@ def fit(
     label_column: str | None = None,
     multi_label: bool | None = None,
     none_label: str | None = None,
+    actions: Sequence[str] | None = None,
     threshold: float | None = None,
     context: bool | None = None,
     standalone: bool = False,
@@ -66,6 +72,8 @@ def fit(
         multi_label: Whether a text has any number of labels, so that a cell such as `card,food` is
             two. By default it does where the file leaves no doubt.
         none_label: The label of off-topic examples, which is never given as an answer.
+        actions: The labels that are given only where a text asks for them. By default they are
+            those whose examples are mostly requests.
         threshold: The least probability that is an answer. By default it is set on held-out rows.
         context: Whether to read texts through the table's context layer, which is slower and
             makes graphs larger. By default it is used unless held-out rows speak against it.
@@ -115,7 +123,8 @@ def fit(
     if context and not stack.encoder.context:
         cause = "--max-size leaves no room for it" if had_layer else "the table has none"
         raise BitlexError(f"--context needs a context layer, and {cause}")
-    budget = size - _OVERHEAD - len(json.dumps([about, labels])) - negation_size(stack, numbered)
+    policy = _policy(stack, labels, numbered, actions)
+    budget = size - _OVERHEAD - len(json.dumps([about, labels])) - policy.size
     if (short := fitting.min_budget(stack.bits, len(labels)) - budget) > 0:
         raise BitlexError(
             f"{labelled}: {len(labels):,} labels need {short:,} more bytes; raise --max-size"
@@ -143,8 +152,7 @@ def fit(
         stack = without_context(stack)
     training = {"examples": rows.real, "known_words": coverage} | fitted.training
     model = Model(labels, threshold, fitted.network, stack.fingerprint, about, training)
-    model = replace(model, context=fitted.context, multi_label=several)
-    model = with_negation(model, stack, sorted(numbered))
+    model = replace(model, context=fitted.context, multi_label=several, policy=policy)
     blx.write(path, model.sections(stack if standalone else None))
     file = blx.File.open(path)
     if not find_stack(file, model.table):
@@ -169,6 +177,23 @@ def _numbered(
     numbers = {label: number for number, label in enumerate(names)}
     sets = (sorted(numbers[x] for x in some if x != none_label) for some in examples.label_sets)
     return names, list(zip(texts, sets, strict=True))
+
+
+def _policy(
+    stack: Stack, labels: tuple[str, ...], examples: Labelled, actions: Sequence[str] | None
+) -> Policy:
+    try:
+        named = (
+            None if actions is None else [label_number(labels, each) for each in as_texts(actions)]
+        )
+    except BitlexError as error:
+        raise BitlexError(f"--action: {error}") from error
+    by_label: list[list[str]] = [[] for _ in labels]
+    for text, numbers in sorted(examples):
+        for number in numbers:
+            by_label[number].append(text)
+    requests, samples = requests_for(stack), (t[:: 1 + len(t) // _PROFILED] for t in by_label)
+    return learn([Profile.of(texts, stack, requests) for texts in samples], named)
 
 
 def _coverage(redacted: Redacted) -> float:

@@ -15,7 +15,6 @@ from bitlex.errors import BitlexError, quoted
 from bitlex.locate import language_code
 from bitlex.stack import Stack
 from bitlex.table import load, stack_of
-from bitlex_export.languages.negation import NEGATION
 from bitlex_export.pipeline.arguments import checked
 from bitlex_export.pipeline.preflight import Paths, check_output, listed, using_threads
 from bitlex_export.pipeline.sources import cache_folder
@@ -120,7 +119,7 @@ def language(
     }
     codes, weights = table.language.codes[:0], table.language.weights[:0]
     empty = TableContent([], codes, weights, table.tokenizer, about, space=table.space)
-    empty = replace(empty, language=name, respelling=letters, negation=NEGATION.get(name, {}))
+    empty = replace(empty, language=name, respelling=letters)
     with using_threads(threads) as threads:
         torch.set_num_threads(threads)
         model = Teacher(teacher, cache_folder(cache), threads, bfloat16=True)

@@ -12,7 +12,7 @@ from bitlex import blx
 from bitlex.arrays import Array, Codes, Ints
 from bitlex.codec import Codec
 from bitlex.errors import BitlexError
-from bitlex.intents.cues import Patterns, merged, own_patterns, read_patterns
+from bitlex.intents.negators import negators_of
 from bitlex.network import ContextLayer
 from bitlex.stack import Stack
 from bitlex.text.language import Language
@@ -52,7 +52,7 @@ class TableContent:
     context: ContextLayer | None = None
     ranks: "Ints | None" = None  # each row's by frequency, where that is not their order
     space: str | None = None  # of another table, whose codes these can be compared with
-    negation: Patterns = field(default_factory=dict)  # of its language, unless that is English
+    negators: list[str] = field(default_factory=list)  # of its language, unless that is bundled
     languages: "tuple[TableContent, ...]" = ()  # of a table: its further ones
     # Of a language's pack:
     language: str | None = None  # its code
@@ -71,7 +71,9 @@ class TableContent:
             extra=stack.extra,
             ngrams=stack.language.guesser.ngrams,
             context=stack.encoder.context,
-            negation=merged(own_patterns(stack)),
+            negators=[
+                word for part in stack.parts if "language" not in part for word in negators_of(part)
+            ],
             languages=tuple(cls._of_pack(other, stack.space) for other in stack.others),
         )
 
@@ -80,7 +82,7 @@ class TableContent:
         translations = language.translations
         return replace(
             cls._of_words(language, space),
-            negation=read_patterns(language.part),
+            negators=negators_of(language.part),
             language=language.name,
             prefixes=language.guesser.prefixes,
             links=language.guesser.links,
@@ -196,7 +198,7 @@ class TableContent:
             "alphabet": self.alphabet,
             "endings": self.endings,
         }
-        optional = {"negation": self.negation, "prefixes": self.prefixes, "links": self.links}
+        optional = {"negators": self.negators, "prefixes": self.prefixes, "links": self.links}
         fields |= {key: value for key, value in optional.items() if value}
         arrays = Spellings.of(self.words).sections() | {
             "table.codes": blx.Section(self.codes),

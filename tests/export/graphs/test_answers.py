@@ -12,9 +12,8 @@ from hypothesis import strategies as st
 import bitlex
 import bitlex_assets
 from bitlex import Classifier
-from bitlex.intents.cues import LATEST, cues_of
+from bitlex.intents.results import REASONS
 from bitlex.locate import language_path
-from bitlex.table import stack_of
 from bitlex_export import pipeline
 from tests.export.graphs import languages
 from tests.intents import COMMANDS, OFF_TOPIC, TRAIN, UNSEEN, write_several
@@ -63,7 +62,10 @@ NEGATED = [
     "don't forget to pay my bill",
     *(f"don't call {'x ' * count}" for count in (62, 63)),
 ]
-CUES = [b" ".join(cue).decode() for cue in cues_of(stack_of(bitlex.load()), LATEST).phrases]
+CUES = [
+    "please", "never", "did you", "no wait", "never mind", "and", "she said", "not ok", "?", ".",
+    "it is broken", "stop the song", "close the gate", "cancel the bill", "sell my car", "is it open",
+]  # fmt: skip
 CLAUSES = ["open the door", "play jazz", "pay my bill", "book a flihgt", ",", "but", "don't"]
 FOREIGN = ["我想买一只猫", "明天3点 🍕", "привет, мир", "α β", "اتصل 7", "pizza 日本", "× 2"]
 MIXED = """
@@ -124,6 +126,8 @@ def assert_answers(outputs, source, text):
         assert np.linalg.norm(outputs["vector"]) == pytest.approx(float(usable), abs=1e-5)
         return
     assert outputs["answered"] == bool(source.predict(text)), text
+    declined = [] if outputs["answered"] else source.parse(text).declined
+    assert outputs["declined"] == (REASONS.index(declined[0].reason) + 1 if declined else 0), text
     if source.multi_label:
         names = [name.tobytes().rstrip(b"\0").decode() for name in outputs["labels"]]
         given = {name for name, applies in zip(names, outputs["applies"], strict=True) if applies}

@@ -13,7 +13,6 @@ from bitlex.classifier import features
 from bitlex.classifier.background import background_texts
 from bitlex.classifier.few_shot import label_texts
 from bitlex.classifier.openings import openings, openings_matter
-from bitlex.classifier.opposites import Labelled
 from bitlex.codec import unit
 from bitlex.kernel import runs
 from bitlex.network import Words, weighted_sum
@@ -24,6 +23,8 @@ from bitlex_train.progress import Progress, silent
 _SYNTHETIC_ROWS = 4_000
 _OPENING_ROWS, _MAX_CHARACTERS = 1_000, 1_000  # of the sample that shows whether openings matter
 _DIVERGENCE_PRIOR = 2  # added to a feature's count, so that a rare one's divergence is shrunk
+
+Labelled = Sequence[tuple[str, Collection[int]]]  # texts, with the numbers of their labels
 
 
 class Features(NamedTuple):

@@ -23,8 +23,15 @@ ARCH_FLAGS = {"armeabi-v7a": ("-mfpu=neon",)}  # after the toolchain's own -mfpu
 DEFAULT_ASSETS = "english-2,starter"  # for a spec without `bitlex.assets`
 # The assets that each depends on: its table, and that table's base.
 NEEDS = {"english-2": ["english-1"], "dictionary": ["english-2", "english-1"]}
-# The credit, the benchmark's texts, and the list of offensive words.
-ALWAYS_SHIPPED = ("__init__.py", "MODEL_CARD.md", "demo.tsv", "forms.tsv", "offensive.txt")
+# The credit, the benchmark's texts, the list of offensive words, and the request model.
+ALWAYS_SHIPPED = (
+    "__init__.py",
+    "MODEL_CARD.md",
+    "demo.tsv",
+    "forms.tsv",
+    "offensive.txt",
+    "requests-1.blx",
+)
 ASSET_SUFFIXES = (".blx", ".tflite")  # no .onnx: python-for-android cannot build its runtime
 
 # python-for-android loads a recipe before it first runs pip, and hands its environment on.

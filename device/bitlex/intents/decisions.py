@@ -1,0 +1,171 @@
+"""Decides what is safe to act on, from a text's clauses and what the classifier makes of each."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from bitlex.arrays import Floats, Ints
+from bitlex.intents.policy import Policy
+from bitlex.intents.requests import Clause, Kind, RequestModel
+from bitlex.intents.results import REASONS
+from bitlex.text.tokens import Tokens
+
+PROHIBITED, RETRACTED, QUESTION, MENTIONED, OPPOSITE = REASONS
+REASON_FOR = (OPPOSITE, OPPOSITE, PROHIBITED, RETRACTED, QUESTION, MENTIONED, OPPOSITE)  # by kind
+# A declined text is as good as off topic. The other labels keep their order, by this much.
+RESIDUE = 0.01
+
+_NOT_CONTEXT = (Kind.PROHIBITION, Kind.RETRACTION)
+
+Classify = Callable[[Tokens], Floats]  # it gives zeros where too little is known
+
+
+class Verdict(NamedTuple):
+    clause: Clause
+    named: Floats  # the classifier's probabilities for it
+    targets: Ints
+    allowed: Floats  # what the policy leaves of them
+
+
+class Finding(NamedTuple):
+    """A label, the tokens that give it, and why it is declined, if it is."""
+
+    label: int
+    probability: float
+    first: int
+    end: int
+    reason: str | None = None
+
+
+class Arbiter(NamedTuple):
+    requests: RequestModel
+    policy: Policy
+    threshold: float
+    multi_label: bool
+
+    def verdicts(self, tokens: Tokens, whole: Floats, classify: Classify) -> list[Verdict]:
+        """Judges each clause. A retraction is left out, and lends its kind to those before it."""
+        clauses, features = self.requests.clauses(tokens)
+        if len(clauses) == 1:
+            return [self._verdict(clauses[0], whole, features)]
+        verdicts, is_retracted = [], False
+        for clause in reversed(clauses):
+            if clause.kind == Kind.RETRACTION and clause.first:
+                is_retracted = True
+            else:
+                named = classify(tokens.select([*range(clause.first, clause.end)]))
+                judged = clause._replace(kind=Kind.RETRACTION) if is_retracted else clause
+                verdicts.append(self._verdict(judged, named, features))
+        return verdicts[::-1]
+
+    def answer(self, whole: Floats, verdicts: list[Verdict]) -> Floats:
+        """Returns the probabilities for a whole text, given the classifier's own."""
+        if verdicts[0].named is whole:
+            return verdicts[0].allowed
+        if self.multi_label:
+            return self._several(whole, verdicts)
+        label = int(whole.argmax())
+        against = {each.clause.kind for each in verdicts if each.targets[label] != label}
+        if not (asked := [each.allowed for each in verdicts if self._asks(each)]):
+            return without(whole, label) if against else whole
+        best = max(asked, key=lambda allowed: allowed.max() + (allowed.argmax() == label))
+        if against - {Kind.MENTION}:
+            return best
+        # Beside a request for the same label, a mention is context: "it was stolen, block it".
+        if best.argmax() == label:
+            return best if best[label] > whole[label] else whole
+        return best if against or best.max() >= self.threshold else whole
+
+    def findings(self, whole: Floats, answer: Floats, verdicts: list[Verdict]) -> list[Finding]:
+        """Returns each label that a clause asks for or names in vain, and all that `answer` has."""
+        found = [finding for verdict in verdicts for finding in self._found(verdict)]
+        if found and verdicts[0].named is whole and not self.multi_label:
+            return found
+        start, end = 0, verdicts[-1].clause.end
+        asked = {finding.label for finding in found if not finding.reason}
+        if missing := [label for label in self._confident(answer) if label not in asked]:
+            # No clause gives these with confidence: the text does, as a whole.
+            declined = [each for each in found if each.reason or self.multi_label]
+            found = [*(Finding(n, answer.item(n), start, end) for n in missing), *declined]
+        else:
+            found = _widened(found, verdicts)
+        asked = {finding.label for finding in found if not finding.reason}
+        found = [each for each in found if each.reason != MENTIONED or each.label not in asked]
+        return found or [
+            Finding(label, whole.item(label), start, end, REASON_FOR[kinds[0]])
+            for label in self._confident(whole)
+            if (kinds := [v.clause.kind for v in verdicts if v.targets[label] != label])
+        ]
+
+    def _verdict(self, clause: Clause, named: Floats, features: memoryview) -> Verdict:
+        targets, count = self.policy.targets(clause, features), len(named)
+        if not self.multi_label and targets.item(top := named.argmax()) == count:
+            return Verdict(clause, named, targets, without(named, top))
+        moved = np.bincount(targets, named, count + 1)
+        allowed = moved[:-1].clip(max=1) if self.multi_label else moved[:-1] + moved[-1] / count
+        return Verdict(clause, named, targets, allowed)
+
+    def _asks(self, verdict: Verdict) -> bool:
+        """Among several clauses, a hint is a reason for an action, and no request for one."""
+        target = verdict.targets[verdict.named.argmax()]
+        is_reason = verdict.clause.kind == Kind.HINT and target in self.policy.actions
+        return self._is_kept(verdict) and not is_reason
+
+    def _is_kept(self, verdict: Verdict) -> bool:
+        named = verdict.named
+        return bool(named.item(top := named.argmax()) and verdict.targets.item(top) < len(named))
+
+    def _several(self, whole: Floats, verdicts: list[Verdict]) -> Floats:
+        """A label that some clause speaks against needs another clause that asks for it."""
+        labels, own, against = (
+            np.arange(len(whole)),
+            np.zeros(len(whole)),
+            np.zeros(len(whole), bool),
+        )
+        has_request = any(each.clause.kind == Kind.REQUEST for each in verdicts)
+        for clause, named, targets, allowed in verdicts:
+            counts = clause.kind != Kind.MENTION or not has_request
+            against |= (targets != labels) & (counts | (named >= self.threshold))
+            own = np.maximum(own, allowed * (clause.kind != Kind.HINT))
+        return np.where(against, own, whole)
+
+    def _found(self, verdict: Verdict) -> Iterator[Finding]:
+        (first, end, kind, _), named, targets, allowed = verdict
+        for label in self._confident(named):
+            if targets[label] == len(named):
+                yield Finding(label, named.item(label), first, end, REASON_FOR[kind])
+        for label in self._confident(allowed) if self.multi_label or self._is_kept(verdict) else ():
+            if kind != Kind.HINT or label not in self.policy.actions:
+                yield Finding(label, allowed.item(label), first, end)
+
+    def _confident(self, probabilities: Floats) -> list[int]:
+        return confident(probabilities, self.threshold, self.multi_label)
+
+
+def confident(probabilities: Floats, threshold: float, multi_label: bool) -> list[int]:
+    """Returns the labels that are an answer."""
+    labels = range(len(probabilities)) if multi_label else [int(probabilities.argmax())]
+    return [label for label in labels if probabilities.item(label) >= threshold]
+
+
+def _widened(findings: list[Finding], verdicts: list[Verdict]) -> list[Finding]:
+    """Gives each intent the clauses after it that give nothing, and the first those before it."""
+    others = {each.clause.first for each in verdicts if each.clause.kind in _NOT_CONTEXT}
+    barriers = sorted({each.first for each in findings if each.reason != MENTIONED} | others)
+
+    def widened(finding: Finding) -> Finding:
+        later = bisect_left(barriers, finding.end)
+        end = barriers[later] if later < len(barriers) else verdicts[-1].clause.end
+        return finding._replace(first=finding.first * (finding.first > barriers[0]), end=end)
+
+    return [each if each.reason else widened(each) for each in findings]
+
+
+def without(probabilities: Floats, label: int) -> Floats:
+    """Returns nearly even probabilities, of which this label's is the least."""
+    count = len(probabilities)
+    others = probabilities + probabilities[label] / (count - 1)
+    others[label] = 0
+    return RESIDUE * others + (1 - RESIDUE) / count

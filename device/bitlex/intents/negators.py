@@ -1,0 +1,47 @@
+"""The words by which a user's own table or pack forbids, for a language that is not bundled."""
+
+from zlib import crc32
+
+import bitlex_assets
+from bitlex.blx import Part
+from bitlex.intents.requests import RequestModel, bundle
+from bitlex.stack import Stack
+
+_FORBIDDING = ("before", "within", "verb")  # kinds of pattern in a file of 1.1.0
+_MOST_NEGATORS = 1_000
+
+
+def requests_for(stack: Stack) -> RequestModel:
+    """Returns the request model, which reads the stack's own negators as it does "don't"."""
+    parts = (*stack.parts, *(other.part for other in stack.others))
+    words = [
+        token for part in parts for word in negators_of(part) for token in stack.tokenizer(word)[:1]
+    ]
+    hashes = [crc32(word.encode()) for word in words]
+    return bundle().model.with_synonyms(crc32(b"don't"), hashes) if hashes else bundle().model
+
+
+def negators_of(part: Part) -> list[str]:
+    """Returns those that a file lists, or else the narrowest part of each of its patterns."""
+    words = part.field("negators", list) if "negators" in part.fields else []
+    if "negation" in part.fields and not _is_bundled_language(part):
+        kinds = [part.field("negation", dict).get(kind, []) for kind in _FORBIDDING]
+        if not all(
+            isinstance(some, list) and all(isinstance(p, str) for p in some) for some in kinds
+        ):
+            raise part.file.damaged("expected lists of patterns as its negation")
+        words = [word for some in kinds for pattern in some for word in _narrowest(pattern)]
+    if len(words) > _MOST_NEGATORS or not all(isinstance(word, str) for word in words):
+        raise part.file.damaged(f"expected at most {_MOST_NEGATORS:,} words as its negators")
+    return words
+
+
+def _is_bundled_language(part: Part) -> bool:
+    code = Part(part.file, "table.language", ()).fields.get("code") if "language" in part else None
+    return isinstance(code, str) and code in bitlex_assets.LANGUAGES
+
+
+def _narrowest(pattern: str) -> list[str]:
+    """`|` parts alternatives, `?` ends a part that may be missing, and `^` is the text's start."""
+    needed = (part.split("|") for part in pattern.split() if not part.endswith("?"))
+    return min((part for part in needed if "^" not in part), key=len, default=[])

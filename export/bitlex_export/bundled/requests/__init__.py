@@ -1,0 +1,1 @@
+"""The recipe of the request model: its texts, its words and its file."""

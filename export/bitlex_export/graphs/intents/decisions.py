@@ -1,0 +1,180 @@
+"""What is safe to act on, as `Arbiter` decides it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from bitlex.classifier.model import Model
+from bitlex.intents.decisions import REASON_FOR, RESIDUE
+from bitlex.intents.policy import Policy
+from bitlex.intents.requests import Kind
+from bitlex.intents.results import REASONS
+from bitlex_export.graphs.builder.lookup import gather
+from bitlex_export.graphs.builder.tensor import (
+    State,
+    Tensor,
+    bincount,
+    constant,
+    maximum,
+    minimum,
+    repeat_while,
+    when,
+    where,
+    zeros,
+)
+from bitlex_export.graphs.intents.policy import Rules
+from bitlex_export.graphs.intents.requests import Clauses
+
+_REASONS = np.array([REASONS.index(reason) + 1 for reason in REASON_FOR])
+_CONTEXT, _BARRIER = -1, -2  # in place of the label that a clause gives
+
+
+class Decision(NamedTuple):
+    probabilities: Tensor
+    reason: Tensor  # int32[1]: that of the first declined label, or 0
+    first: Tensor  # int32[1]: the tokens of the best label's intent
+    end: Tensor
+
+
+class _Tally(NamedTuple):
+    """What the clauses so far add up to. The loop goes from the last to the first."""
+
+    number: Tensor
+    is_retracted: Tensor
+    best: Tensor  # float32[labels]: the best request's probabilities, or each label's best
+    rank: Tensor  # of that request, or 0
+    against: Tensor  # bool[labels]: some clause speaks against it
+    mentioned: Tensor  # bool[labels]: a mention does, and a request may outweigh that
+    has_request: Tensor
+    reason: Tensor
+    fallback: Tensor  # the reason to give if no clause has a confident one
+    given: Tensor  # int32[tokens]
+
+
+class Arbiter:
+    def __init__(self, model: Model, policy: Policy, rules: Rules, whole: Tensor) -> None:
+        self._model, self._rules, self._whole = model, rules, whole
+        self._labels, self._count = np.arange(len(whole)), len(whole)
+        self._is_action = np.isin(np.arange(len(whole) + 1), [*policy.actions])
+
+    def decide(self, clauses: Clauses, classify: Callable[[Tensor], Tensor], end: Tensor) -> State:
+        """Returns a `Decision`'s tensors. `classify` takes bool[tokens]."""
+        chosen, kind, polarity = clauses.clause(1)
+        targets = self._rules.targets(chosen, kind, polarity)
+        reason = self._reason(self._whole, targets < self._count, kind)
+        alone = Decision(self._allowed(self._whole, targets), reason, zeros(1), end)
+        return when(clauses.count > 1, lambda: self._several(clauses, classify, end), *alone)
+
+    def _several(
+        self, clauses: Clauses, classify: Callable[[Tensor], Tensor], end: Tensor
+    ) -> State:
+        def step(*state: Tensor) -> State:
+            tally = _Tally(*state)
+            chosen, kind, polarity = clauses.clause(tally.number)
+            is_aside = (kind == Kind.RETRACTION) & (tally.number > 1)
+            kind = where(tally.is_retracted, Kind.RETRACTION, kind)
+            judged = when(
+                ~is_aside,
+                lambda: self._judged(tally, chosen, kind, polarity, classify)[2:],
+                *tally[2:],
+            )
+            return tally.number - 1, tally.is_retracted | is_aside, *judged
+
+        no, none, nothing = (
+            constant(False),
+            zeros(self._count, dtype=bool),
+            zeros(1, dtype=np.float32),
+        )
+        start = (zeros(self._count, dtype=np.float32), nothing, none, none, no, zeros(1), zeros(1))
+        given = constant(np.full(len(clauses.starts), _CONTEXT), np.int32)
+        tally = _Tally(
+            *repeat_while(lambda number, *_: number > 0, step, clauses.count, no, *start, given)
+        )
+        answer = self._answer(tally)
+
+        places, is_own = np.arange(len(given)), tally.given == answer.argmax()
+        barriers, first = clauses.starts & (tally.given != _CONTEXT), is_own.argmax()
+        later = barriers & (first < places) & is_own.any()
+        first = where(barriers.argmax() < first, first, 0)
+        reason = where(tally.reason > 0, tally.reason, tally.fallback)
+        return Decision(answer, reason, first, where(later.any(), later.argmax(), end))
+
+    def _judged(
+        self,
+        tally: _Tally,
+        chosen: Tensor,
+        kind: Tensor,
+        polarity: Tensor,
+        classify: Callable[[Tensor], Tensor],
+    ) -> _Tally:
+        named, targets = classify(chosen), self._rules.targets(chosen, kind, polarity)
+        allowed, moved = self._allowed(named, targets), targets != self._labels
+        label, target, threshold = allowed.argmax(), targets[named.argmax()], self._model.threshold
+        is_hint, is_mention = kind == Kind.HINT, kind == Kind.MENTION
+        if self._model.multi_label:
+            is_mention = is_mention & (named < threshold)
+            best, rank = maximum(tally.best, where(is_hint, 0, allowed)), tally.rank
+        else:
+            is_reason = is_hint & (gather(self._is_action, target) > 0)
+            rank = allowed[label] + (label == self._whole.argmax()).astype(np.int32).astype(
+                np.float32
+            )
+            wins = (target < self._count) & (named.sum() > 0) & ~is_reason & (rank >= tally.rank)
+            best, rank = where(wins, allowed, tally.best), where(wins, rank, tally.rank)
+        reason, fallback = (
+            self._reason(named, targets < self._count, kind),
+            self._reason(self._whole, ~moved, kind),
+        )
+        gives = (allowed[label] >= threshold) & ~(is_hint & (gather(self._is_action, label) > 0))
+        bars = (
+            (reason > 0) & (kind != Kind.MENTION)
+            | (kind == Kind.PROHIBITION)
+            | (kind == Kind.RETRACTION)
+        )
+        return tally._replace(
+            best=best,
+            rank=rank,
+            against=tally.against | (moved & ~is_mention),
+            mentioned=tally.mentioned | (moved & is_mention),
+            has_request=tally.has_request | (kind == Kind.REQUEST),
+            reason=where(reason > 0, reason, tally.reason),
+            fallback=where(fallback > 0, fallback, tally.fallback),
+            given=where(chosen, where(gives, label, _CONTEXT - bars.astype(np.int32)), tally.given),
+        )
+
+    def _answer(self, tally: _Tally) -> Tensor:
+        whole, best = self._whole, tally.best
+        if self._model.multi_label:
+            return where(tally.against | (tally.mentioned & ~tally.has_request), best, whole)
+        label, top = whole.argmax(), best.argmax()
+        against, mentioned = (
+            flags.astype(np.int32)[label] > 0 for flags in (tally.against, tally.mentioned)
+        )
+        agrees, is_sure = top == label, best[top] >= self._model.threshold
+        prevails = (
+            against | (agrees & (best[label] > whole[label])) | (~agrees & (mentioned | is_sure))
+        )
+        unasked = where(against | mentioned, self._without(whole), whole)
+        return where(tally.rank > 0, where(prevails, best, whole), unasked)
+
+    def _allowed(self, named: Tensor, targets: Tensor) -> Tensor:
+        moved = bincount(targets, self._count + 1, named)
+        if self._model.multi_label:
+            return minimum(moved[:-1], 1)
+        is_declined = targets[named.argmax()] == self._count
+        return where(is_declined, self._without(named), moved[:-1] + moved[-1:] / self._count)
+
+    def _without(self, probabilities: Tensor) -> Tensor:
+        top = probabilities.argmax()
+        others = where(
+            top == self._labels, 0, probabilities + probabilities[top] / (self._count - 1)
+        )
+        return RESIDUE * others + (1 - RESIDUE) / self._count
+
+    def _reason(self, probabilities: Tensor, is_kept: Tensor, kind: Tensor) -> Tensor:
+        """Returns the kind's reason if a confident label is not kept, and else 0."""
+        confident = probabilities >= self._model.threshold
+        if not self._model.multi_label:
+            confident = confident & (probabilities.argmax() == self._labels)
+        return where((confident & ~is_kept).any(), gather(_REASONS, kind), 0)
