@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 
 from bitlex import blx
+from bitlex.arrays import Array
 from bitlex.index import stored_ids
 from bitlex.index.columns import Column, TextColumn
 from bitlex.index.notes import Contents, Notes, title_hashes
 from bitlex.index.store import Passages
 from bitlex.index.terms import Terms
+from bitlex.kernel import inverted
 from bitlex.stack import Stack
 from bitlex.strings import Strings
 
@@ -76,9 +78,8 @@ def read(part: blx.Part, stack: Stack) -> Notes:
         return Notes.empty(stack, next_id).plus(ids.values.tolist(), list(texts), list(metadata))
     terms = _read_terms(part, stack.bits // 8)
     passages = _read_passages(part, len(terms), stack)
-    has_titles = "titles" in part
-    titles = part.array("titles", np.uint32, len(ids), 2) if has_titles else title_hashes(texts)
-    columns = TextColumn.of(texts), TextColumn.of(metadata), Column(titles)
+    column = TextColumn.of(texts)
+    columns = column, TextColumn.of(metadata), Column(_read_titles(part, column))
     return Notes.of(stack, Contents(ids, *columns, next_id, terms, passages))
 
 
@@ -94,6 +95,15 @@ def describe(file: blx.File) -> dict[str, Any]:
 
 def _needed(stack: Stack) -> list[str]:
     return [name for name in _ARRAYS if stack.encoder.context or name != "fine_codes"]
+
+
+def _read_titles(part: blx.Part, texts: TextColumn) -> Array:
+    if "titles" in part:
+        return part.array("titles", np.uint32, len(texts.strings), 2)
+    titles = np.zeros((len(texts.strings), 2), np.uint32)
+    rows = inverted.containing(texts.haystack, b"\n")  # a text of one line has no title
+    titles[rows] = title_hashes(texts.select(rows).strings)
+    return titles
 
 
 def _read_terms(part: blx.Part, width: int) -> Terms:

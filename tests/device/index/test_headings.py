@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from bitlex import Hit, TextIndex
 from bitlex.index import passages
+from tests.device.index.test_storage import rewrite
 
 GUIDE = """Call a man.
 
@@ -76,6 +77,13 @@ def test_a_query_that_is_a_title_finds_that_note_first(notes, filler, title, tmp
     assert notes.search("roof", ids=links)[0].id in links
     notes.remove(id)
     assert notes.search("roof")[0].id in links
+
+
+def test_a_file_from_before_titles_were_stored_has_them(notes, tmp_path):
+    _, id = notes.add(["car\nroof, then roof", "Roof\nbuy oat milk for a man"])
+    notes.save(path := tmp_path / "notes.blx")
+    rewrite(path, lambda sections: sections.pop("index.titles"))
+    assert TextIndex.load(path, notes.table).search("roof")[0].id == id
 
 
 def test_an_embedded_image_is_never_matched(table):

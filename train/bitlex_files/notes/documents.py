@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from bitlex.index.headings import escaped, marked
+from bitlex.index.headings import LONGEST, escaped, marked
 from bitlex_files.markup import page_text
 from bitlex_files.notes.note import UnreadableError
 
@@ -45,7 +45,7 @@ def markdown_text(text: str) -> str:
         if token.level == 0 and token.type in ("heading_open", "fence"):
             first, end = token.map
             pieces += map(escaped, lines[done:first])
-            if token.type == "fence":
+            if token.type == "fence" or len(tokens[at + 1].content) > 10 * LONGEST:  # no heading
                 pieces += lines[first:end]
             else:
                 (heading,) = inline.parseInline(tokens[at + 1].content, links)

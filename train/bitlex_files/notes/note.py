@@ -1,6 +1,7 @@
 """What the readers of notes give."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from bitlex.index import headings
 from bitlex_files.rows.json_values import encodable
 
 _LONGEST_FIELD = 100  # characters. Nobody filters by a longer value
-_NUMBER = re.compile(r"(0|-?[1-9][0-9]{0,14})(\.[0-9]{0,8}[1-9])?")  # and not 007 or 1.10
+_NUMBER = re.compile(r"(0|-?[1-9][0-9]{0,14})(\.0|\.[0-9]{0,8}[1-9])?")  # and not 007 or 1.10
 
 
 class Note(NamedTuple):
@@ -39,7 +40,7 @@ def as_metadata(fields: Iterable[tuple[Any, Any]]) -> dict[str, Any]:
     for key, value in fields:
         items = [*map(_scalar, filter(_is_short, value if isinstance(value, list) else [value]))]
         if items and _is_short(key):
-            metadata[encodable(key).strip()] = items if isinstance(value, list) else items[0]
+            metadata[composed(key)] = items if isinstance(value, list) else items[0]
     return metadata
 
 
@@ -53,4 +54,9 @@ def _scalar(value: str | bool) -> Any:
         return value
     if number := _NUMBER.fullmatch(value.strip()):
         return float(value) if number[2] else int(value)
-    return encodable(value).strip()
+    return composed(value)
+
+
+def composed(text: str) -> str:
+    """Returns a name or value as it is typed. macOS decomposes the names of files."""
+    return unicodedata.normalize("NFC", encodable(text)).strip()

@@ -1,7 +1,6 @@
 """Splits each file into notes: by line, by row, by record, by section or not at all."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -17,7 +16,7 @@ from bitlex_files.markup import page_text
 from bitlex_files.notes import apps, documents
 from bitlex_files.notes.evernote import evernote_notes, is_evernote
 from bitlex_files.notes.exports import Exports
-from bitlex_files.notes.note import Note, UnreadableError, as_metadata, titled
+from bitlex_files.notes.note import Note, UnreadableError, as_metadata, composed, titled
 from bitlex_files.notes.tables import Columns, table_notes
 from bitlex_files.opening import Source, sources
 from bitlex_files.opening.paths import only_text
@@ -38,6 +37,7 @@ _SUFFIXES: dict[str, _Format] = {
 _DOCUMENTS = ("markdown", "rst", "html", "Word", "PDF")  # each that is unreadable gets a message
 # What follows the title in a file's name: Notion's id of the page, and the suffixes.
 _AFTER_TITLE = re.compile(r"(?P<notion> [0-9a-f]{32})?(\.rst)?\.\w+(\.(gz|bz2|xz))?$", re.I)
+_SITE_NAME = re.compile(r" [|·—–-] .*")  # after a page's heading, in its title
 _MOST_WITH_IMAGES = 20 * MAX_TEXT  # characters of a file, before its embedded images are dropped
 
 
@@ -120,7 +120,7 @@ def _sections(note: Note) -> Iterator[Note]:
 
 def _place(source: Source) -> dict[str, Any]:
     """Returns a file's path and folders within what was indexed, which tell nothing of the rest."""
-    path = PurePosixPath(printable(source.relative) or Path(source.name).name)
+    path = PurePosixPath(composed(source.relative or Path(source.name).name))
     return {"file": str(path)} | ({"folder": [*path.parts[:-1]]} if path.parts[1:] else {})
 
 
@@ -228,7 +228,7 @@ class _Reader:
         heading = body.partition("\n")[0].removeprefix("# ") if body.startswith("# ") else ""
         # Apps name a file after its heading, as far as a name allows. A site adds its own name.
         is_named = is_alone or is_notion or apps.bundle_of(source) or self.unit == "section"
-        if heading and (heading in title if title else is_named):
+        if heading and (_SITE_NAME.fullmatch(title.removeprefix(heading)) if title else is_named):
             title = heading
         title = title or file_title
         return [Note(name, name, titled(title, body), metadata | {"title": title})]
@@ -288,7 +288,6 @@ def _text(source: Source, most: int) -> str:
 
 def _file_title(source: Source) -> tuple[str, bool]:
     """Returns the title that a file's name gives, and whether Notion named it."""
-    name = (apps.bundle_of(source) or Path(printable(source.relative) or source.name)).name
+    name = (apps.bundle_of(source) or Path(source.relative or source.name)).name
     after = _AFTER_TITLE.search(name)
-    title = unicodedata.normalize("NFC", _AFTER_TITLE.sub("", name))  # macOS decomposes names
-    return title, bool(after and after["notion"])
+    return composed(_AFTER_TITLE.sub("", name)), bool(after and after["notion"])
