@@ -45,7 +45,7 @@ WORDINGS = {
         (0, "zero|none|no kids"),
         (None, "|many|a few|a lot|a little more|4 or 5|4-5|4 to 5|not 4|more than 4|no idea|no"),
         (None, "1.250|1,2,3|two hundered fiv|twenty fiv|two thirds|a third|5 mil|hundreds|10²"),
-        (None, "thousand thousand|one two|7:30|2 adults and a child|1e5|a moment|no thanks"),
+        (None, "thousand thousand|one two|7:30|2 adults and a child|1e5|a moment|5m|no thanks"),
     ],
     "money": [
         (Money(1250.5, "USD"), "$1,250.50|1250.5 dollars|USD 1,250.50|US$1250.50|1250 dollars 50"),
@@ -53,6 +53,7 @@ WORDINGS = {
         (Money(1250, "EUR"), "1.250 €|€1,250|EUR 1250"),
         (Money(5.5, "GBP"), "five pounds fifty|£5.50|5 pounds and 50 pence|five and a half quid"),
         (Money(0.5, "GBP"), "50p|fifty pence"),
+        (Money(10, "GBP"), "a tenner|10£"),
         (Money(1.5, "USD"), "a dollar fifty|a dollar and a half|one dollar and fifty cents"),
         (Money(2000, "USD"), "$2k|two thousand bucks|for about 2,000 US dollars|$2 grand"),
         (Money(2_000_000, "USD"), "$2m|$2 million|2 millones de dólares"),
@@ -85,6 +86,7 @@ WORDINGS = {
     ],
     "time": [
         (time(7), "7|at 7|seven o'clock|7am|7 a.m.|7 in the morning|0700|um 7 Uhr|7点"),
+        (time(7), "oh seven hundred|let's do 7|7 would be great"),
         (time(19), "7pm|7 P.M.|7p|seven p. m.|7 tonight|this evening at 7|19h|в 7 вечера|晚上7点"),
         (time(8, 30), "half past eight|eight thirty|8.30|830am|half eight|a las 8 y media|8点半"),
         (time(14, 30), "14:30|14h30|14.30 Uhr|à 14 h 30|14 Uhr 30|午後2時30分|下午2:30|١٤:٣٠"),
@@ -106,7 +108,7 @@ WORDINGS = {
         (march(15), "today|tonight|this morning|this Tuesday|the 15th|today's|in 2 hours"),
         (march(16), "tomorrow|tmrw|Wednesday|wendesday|on Wed|tomorrow at 7pm|in a day|明天"),
         (march(17), "the day after tomorrow|two days from now|in 2 days' time|17 March|March 17th"),
-        (march(22), "Tuesday|next Tuesday|in a week|a week from today|the twenty second"),
+        (march(22), "Tuesday|next Tuesday|in a week|a week today|the twenty second"),
         (march(25), "next Friday|Friday next week|next week on Friday|a week on Friday"),
         (march(25), "the last Friday of the month|the fourth Friday in March|Friday the 25th"),
         (march(14), "yesterday|last night|last Monday|a day ago"),

@@ -40,6 +40,7 @@ def read_clock(words: str, part: str | None = None) -> timedelta | None:
     An hour with no part of the day is taken as written, so that "at 7" is 07:00.
     """
     words = re.sub(r"^(am|pm|noon) (\d.*)", r"\2 \1", in_digits(words))
+    words = re.sub(r"^(at )?(?:oh|0) (?=\d00|\d \d\d)", "", words)  # as in "oh seven hundred"
     match = next(filter(None, (re.fullmatch(form, words) for form in _FORMS)), None)
     if not match:
         return None

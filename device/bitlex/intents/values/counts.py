@@ -6,11 +6,11 @@ from difflib import get_close_matches
 from bitlex.intents.values.numerals import NUMBER_WORDS, amounts_in_digits, as_number, decimal
 
 # With one of these words, the number that stands in a text is not its value. "Mil" is a
-# million in English and a thousand in Spanish.
+# million in English and a thousand in Spanish, and "m" may be a million or a metre.
 HEDGE = re.compile(
     r"\b(?:not|never|nor|or|than|between|through|over|under|above|below|least|most|except|but|plus"
     r"|minus|point|few|several|some|many|lots?|bit|bunch|while|moment|number|half|quarter|thirds|\w+ths"
-    r"|dozens?|(?:hundred|thousand|[mb]illion)s?|mil|[ap]m|oclock|squared|nicht|pas|не)\b|[<>+*/^=±×÷√]"
+    r"|dozens?|(?:hundred|thousand|[mb]illion)s?|mil|m|[ap]m|oclock|squared|nicht|pas|не)\b|[<>+*/^=±×÷√]"
 )
 _RELATIVE = (
     "wife|husband|partner|spouse|(?:girl|boy)?friend|colleague|(?:grand)?(?:mother|father|son"
@@ -33,7 +33,7 @@ def read_number(words: str) -> int | float | None:
         return 0
     if re.fullmatch(r"(?:for )?a(?! little| great| good)(?: (?!and)[a-z]+)+|once", words):
         return 1
-    if words == "twice":
+    if words in ("twice", "both"):
         return 2
     alone = re.fullmatch(r"(\D* )?(\S*\d\S*)( \D*)?", words)
     if not alone or re.search(r"\b(?:no|and)\b", words) or _is_misspelt(alone[1], alone[3]):

@@ -189,6 +189,7 @@ def _whole_year(fields: Fields, calendar: Calendar) -> Period | None:
 
 @_reads(
     r"(?:in|within) (?P<length>.+?)(?: time| from now)?",
+    r"(?P<length>.+ week) (?P<start>today|tomorrow)",
     r"(?P<length>.+) (?:later|(?P<back>ago|back))",
     r"(?P<length>.+?) (?:from|after|on|(?P<back>before)) (?P<start>.+)",
 )

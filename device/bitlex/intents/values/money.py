@@ -41,7 +41,7 @@ _CURRENCIES = {
 _CURRENCY = "|".join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))
 _CENTS = "cents?|c|¢|centavos?|céntimos?|centimes?|pence|penny|p"
 _MONEY = (
-    r"(?:(?:for|of|to|by|at|from|with|worth|de) )*(?P<minus>minus )?"
+    r"(?:(?:for|of|to|by|at|from|with|worth|de|a(?= \d)) )*(?P<minus>minus )?"
     rf"(?:(?P<before>{_CURRENCY}) )??(?:(?P<amount>{NUMERAL}|a) )"
     rf"(?:de )?(?:(?P<after>{_CURRENCY})s? )?(?:(?P<code>[a-z]{{3}}) )??"
     rf"(?:(?:and )?(?P<cents>\d\d?|0\.5) )?(?:(?P<unit>{_CENTS}) )?(?:worth )?"

@@ -12,7 +12,7 @@ ENGLISH = {
     "tonight": "tonights, tonite", "yesterday": "yesterdays",
     "tomorrow": "tomorrows, tommorow, tomorow, tmrw, tmr, tomoro",
     "coming": "this coming, upcoming, this upcoming", "next": "this next",
-    "last": "this past, previous", "christmas": "xmas",
+    "last": "this past, previous", "christmas": "xmas", "5 pounds": "fiver", "10 pounds": "tenner",
     "monday": "mon", "tuesday": "tue, tues", "wednesday": "wed, weds",
     "thursday": "thu, thur, thurs", "friday": "fri", "saturday": "sat", "sunday": "sun",
     "january": "jan", "february": "feb", "march": "mar", "april": "apr", "june": "jun",
@@ -68,5 +68,5 @@ OTHER_LANGUAGES = {
 OFTEN_MISSPELT = [
     "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "tomorrow",
     "tonight", "yesterday", "afternoon", "midnight", "minutes", "seconds", "february",
-    "september", "october", "november", "december", "hundred", "thousand", "quarter",
+    "september", "october", "november", "december", "hundred", "thousand", "quarter", "dollars",
 ]  # fmt: skip

@@ -28,6 +28,7 @@ _REWRITES = [
 _FILLER = re.compile(
     r"\b(?:please|thanks|thank you|ok|okay|yes|yeah|sure|well|uh|umm|hmm|just|only|maybe|exactly"
     r"|precisely|sharp|roughly|approximately|approx|ish|or so|i think|i guess|lets? say|say"
+    r"|actually|like|give me|lets? do|works(?: for me)?|(?:is|would be) (?:fine|good|great)"
     r"|make (?:it|that)|(?:how|what) about|about|around|it is|it|its|the)\b|~"
 )
 
