@@ -77,7 +77,7 @@ class Hit(_Sourced):
         return getattr(self, "_found", None) or Source(max(self.text.find(self.passage), 0))
 
     def __getstate__(self) -> dict[str, Any]:
-        spans = partial(list, self.spans)  # and nothing of the index
+        spans: Callable[[], Spans] = partial(list, self.spans)  # and nothing of the index
         return vars(self) | {"_found": self._source._replace(spans=spans)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

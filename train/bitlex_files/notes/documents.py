@@ -40,7 +40,7 @@ def markdown_text(text: str) -> str:
     """Returns the text as it was typed, but with each heading on one line and without markup."""
     blocks, inline = _markdown_parsers()
     lines, links = text.split("\n"), dict[str, Any]()
-    tokens, pieces, done = blocks.parse(text, links), [], 0
+    tokens, pieces, done = blocks.parse(text, links), list[str](), 0
     for at, token in enumerate(tokens):
         if token.level == 0 and token.type in ("heading_open", "fence"):
             first, end = token.map
