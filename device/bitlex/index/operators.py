@@ -12,6 +12,7 @@ from bitlex.kernel import inverted
 from bitlex.text.normalise import fold, unaccented
 
 QUOTES = '"“”„'  # phones type the curly ones
+_END_OF_SPEECH = (".", "?", "!", ",")
 _OPERATOR = re.compile(
     rf"(?<!\S)(?:(?P<not>-)?[{QUOTES}](?P<phrase>[^{QUOTES}]+)[{QUOTES}](?!\w)"
     r"|-(?P<word>[^\W\d_]\S*))"
@@ -42,7 +43,8 @@ def apply_operators(notes: Notes, query: str) -> tuple[str, list[Array]]:
         if operator["word"] or operator["not"]:
             masks.append(~found)
             return ""
-        if found.any() or not is_sentence:  # a question may quote what its answer words otherwise
+        # Speech has quotes too, and a question may quote what its answer words otherwise.
+        if found.any() or not (is_sentence or text.endswith(_END_OF_SPEECH)):
             masks.append(found)
         return operator[0]
 

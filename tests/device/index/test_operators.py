@@ -71,6 +71,7 @@ def test_quotes_keep_the_notes_with_those_words_together(index, query, expected)
     [
         *("rm -rf", "RM -RF build", "e-mail", "it is -5", "apple --pie", "apple - pie", "apple -"),
         *('"garden shed', 'garden shed"', 'a 5" garden 6" shed', 'apple ""', 'apple "?"', 'pie -"'),
+        '"Where is the garden hut?"',
         'where is the "garden hut" that I should paint',
     ],
 )
