@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from argparse import BooleanOptionalAction
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
@@ -70,7 +71,9 @@ def register(commands: Commands) -> None:
         metavar="KEY=VALUE",
         help="only notes with this metadata; repeat a key to allow several values",
     )
-    search.add_argument("--no-operators", action="store_true", help="take -word and quotes as text")
+    search.add_argument(
+        "--operators", action=BooleanOptionalAction, default=True, help="read -word and quotes"
+    )
     search.add_argument("--duplicates", action="store_true", help="list near-duplicates instead")
     command.add_table(search, "the one it was made with")
 
@@ -117,7 +120,7 @@ def _search(args: Args) -> Result:
         return {"groups": [[{"id": id, "text": notes[id]} for id in group] for group in groups]}
     query = " ".join(args.query)
     command.advise_language(stack_of(notes.table), query)
-    hits = notes.search(query, args.topn, where=where, operators=not args.no_operators)
+    hits = notes.search(query, args.topn, where=where, operators=args.operators)
     if where and not hits:
         _check_keys(notes, where)
     tokens = notes.table.explain(query)
