@@ -13,7 +13,7 @@ from tests.needs import ROOT
 from tests.train import topics
 
 PAGES = [ROOT / "README.md", *sorted([*ROOT.glob("C*.md"), *ROOT.glob("docs/*.md")])]
-TESTED_ELSEWHERE = ("android", "app", "graphs")  # they need a screen, or other runtimes
+TESTED_ELSEWHERE = ("android", "app", "graphs", "help-search")  # they need a screen, or Node
 NEED_A_TEACHER = ("distill", "language")
 PEERS = {"apsw", "sklearn", "sqlite_vec"}
 

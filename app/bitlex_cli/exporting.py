@@ -6,10 +6,12 @@ from bitlex_cli import classifiers, command
 from bitlex_cli.command import Commands, Result, add
 from bitlex_cli.terminal import columns, size
 
+_CALLS = {"same_label": "predict", "same_code": "encode", "same_first": "search's first hit"}
+
 
 def register(commands: Commands) -> None:
-    export = add(commands, "export", "write a model or table for another tool", _show_file)
-    export.add_argument("file", metavar="FILE", help="a classifier or a table")
+    export = add(commands, "export", "write a model, index or table for another tool", _show_file)
+    export.add_argument("file", metavar="FILE", help="a classifier, an index or a table")
     command.add_output(
         export, ".onnx or .tflite; for a table also .bin, .vec, .nlb, .npy or .faiss"
     )
@@ -25,12 +27,15 @@ def register(commands: Commands) -> None:
         help="the longest text, with a closing zero (default: fits 99%% of the training texts)",
     )
     command.add_max_size(export, "such as 1.5MB, for a graph that takes text; its table is pruned")
-    classifiers.add_model_table(export)
+    export.add_argument(
+        "-k", "--topn", type=command.at_least(1), help="how many hits an index gives (default: 10)"
+    )
+    command.add_table(export, "the one it was made with")
     export.add_argument(
         "--data",
         nargs="+",
         metavar="F",
-        help="texts to check a graph on; labelled for a classifier",
+        help="texts to check a graph on; labelled for a classifier, queries for an index",
     )
     classifiers.add_columns(export)
     command.add_encoding(export)
@@ -62,8 +67,11 @@ def _show_length(result: Result) -> Iterator[str]:
 
 
 def _show_agreement(parity: Result) -> Iterator[str]:
-    call, key = ("predict", "same_label") if "same_label" in parity else ("encode", "same_code")
+    key = next(filter(parity.__contains__, _CALLS))
     too_long = f", of which {parity['truncated']:,} were too long" * bool(parity["truncated"])
-    yield f"It agrees with {call} on {parity[key]:.2%} of {parity['texts']:,} texts{too_long}."
+    texts = f"{parity[key]:.2%} of {parity['texts']:,} texts"
+    yield f"It agrees with {_CALLS[key]} on {texts}{too_long}."
+    if "same_hits" in parity:
+        yield f"It has {parity['same_hits']:.0%} of all the hits that search gives."
     if parity["synthetic"]:
         yield "Those were not real users' texts: give --data to measure it on yours."

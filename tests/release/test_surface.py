@@ -52,6 +52,8 @@ RUNS = [
     "export fitted.blx -o m.onnx --input codes",
     "export fitted.blx -o text.tflite",
     "export table.blx -o text.onnx",
+    "index notes.txt --table table.blx -o small.blx",
+    "export small.blx -o search.onnx",
     "evaluate table.blx data sentences.tsv questions.txt",
     "evaluate fitted.blx wrong.tsv",
     "evaluate text.tflite wrong.tsv",

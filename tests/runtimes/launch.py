@@ -19,6 +19,7 @@ from tests.needs import ROOT
 
 HERE, BUILD = Path(__file__).parent, ROOT / "build"
 NODE_MODULES = BUILD / "web" / "node_modules"
+BROWSER = HERE / "browser.cjs"
 
 
 class Runtime(NamedTuple):
@@ -35,6 +36,7 @@ RUNTIMES = {
     "tflite-runtime-2.14": Runtime("tflite", "tflite-runtime", _OLDEST),
     "onnxruntime-1.17": Runtime("onnx", "tflite-runtime", _OLDEST),
     "onnxruntime-web": Runtime("onnx", "web", ("node", HERE / "serve.cjs")),
+    "litert-js": Runtime("tflite", "web", ("node", "--require", BROWSER, HERE / "serve.cjs")),
     "ai-edge-litert-a53": Runtime("tflite", "arm", _A53),
     "onnxruntime-a53": Runtime("onnx", "arm", _A53),
 }

@@ -37,7 +37,7 @@ _HIGHEST_FLOOR = 0.5  # for tables of so few bits that chance is wide
 
 SMALL_NUMBER = 2  # digits. Such a one has a meaning, as 12 has in twelve and dozen
 MAIN_WORD = 0.6  # of the greatest weight in the query; chosen so that no stop word is one
-_BEFORE_PARTICLE = 1.5  # a z-score, which one unrelated word in fifteen reaches
+BEFORE_PARTICLE = 1.5  # a z-score, which one unrelated word in fifteen reaches
 _RELATED = 2.5  # a z-score, which one in 160 reaches
 _TRIES = 8  # for each term, when chance is asked for the best cosine of a query's words
 
@@ -151,7 +151,7 @@ class Ranker:
             query_bm25=query_bm25,
             norm=math.hypot(*query.sums.tolist()) / len(query.sums),
             min_passage_cosine=math.inf if meaningless else self.min_passage_cosine,
-            min_before_last=self.chance.at(_BEFORE_PARTICLE),
+            min_before_last=self.chance.at(BEFORE_PARTICLE),
         )
 
 

@@ -22,6 +22,7 @@ from bitlex_export.graphs.builder.tensor import (
     where,
     zeros,
 )
+from bitlex_export.graphs.index.search import Searcher
 from bitlex_export.graphs.intents.decisions import Arbiter, Decision
 from bitlex_export.graphs.intents.policy import Rules
 from bitlex_export.graphs.intents.requests import Clauses
@@ -62,8 +63,22 @@ def text_graph(stack: Stack, model: Model | None, limit: MaxLength) -> Graph:
         else _code_outputs(stack, tokens, vector)
     )
     metadata: dict[str, Any] = _describe(model) if model else {"about": {"table": stack.credit}}
+    return _taking_text(text, stack, tokens, answers, metadata)
+
+
+def search_graph(stack: Stack, searcher: Searcher, limit: MaxLength) -> Graph:
+    """Returns a graph from UTF-8 to an index's hits. `stack` is its table, perhaps pruned."""
+    text = placeholder("text", np.uint8, limit.bytes)
+    tokens = reader.read(stack.reader, text, limit.tokens)
+    metadata = {"about": {"table": stack.credit}}
+    return _taking_text(text, stack, tokens, searcher.outputs(stack, tokens), metadata)
+
+
+def _taking_text(
+    text: Tensor, stack: Stack, tokens: Tokens, answers: dict[str, Tensor], metadata: dict[str, Any]
+) -> Graph:
     metadata["table"] = stack.fingerprint  # which pruning changes
-    metadata["inputs"] = {"text": f"uint8[{limit.bytes}]: UTF-8 as typed, padded with zeros"}
+    metadata["inputs"] = {"text": f"uint8[{len(text)}]: UTF-8 as typed, padded with zeros"}
     outputs = {"truncated": tokens.spans.truncated.astype(np.int32), **answers}
     return Graph([text], outputs, _as_text(metadata))
 

@@ -13,6 +13,7 @@ from bitlex.classifier.features import ids_of
 from bitlex.classifier.model import Model
 from bitlex.codec import binarize, unit
 from bitlex.errors import BitlexError, quoted
+from bitlex.index import TextIndex
 from bitlex.stack import Stack
 from bitlex.text.language import Language
 from bitlex.text.normalise import fold
@@ -24,6 +25,7 @@ _MAX_TEXTS = 1_000
 _TOLERANCE = 0.002  # both sides compute in float32, so any more than rounding is a fault
 _MIN_AGREEMENT = 0.99  # of a graph that takes text, which reads a few rare spellings otherwise
 _RUNS, _RUN_WORDS = 200, 6
+_QUERY_WORDS, _QUERY_LETTERS = (3, 9), 60  # the second is for a script that has no spaces
 _EDGE_CASES = (
     "I lost my card on the train this morning, can you block it?",
     "what's the weather like in Zürich tomorow",
@@ -122,6 +124,36 @@ def agreement(
         outcomes.append(_Outcome(outcome.same) if too_long else outcome)
         truncated += too_long
     return _summary(outcomes, "same_label" if model else "same_code") | {"truncated": truncated}
+
+
+def synthetic_queries(index: TextIndex) -> list[str]:
+    """Returns runs of a few words from the texts."""
+    random, texts, queries = np.random.default_rng(0), [*filter(str.strip, index.values())], []
+    for at in random.integers(len(texts), size=_RUNS):
+        words, size = texts[at].split(), random.integers(*_QUERY_WORDS)
+        start = random.integers(max(len(words) - size, 0) + 1)
+        queries.append(" ".join(words[start : start + size])[:_QUERY_LETTERS])
+    return queries
+
+
+def search_agreement(graph: _Run, index: TextIndex, queries: Sequence[str]) -> dict[str, Any]:
+    """Compares a graph's hits with those of the index that it was exported from.
+
+    Returns the number of queries tried, the share with the same first hit or with none in either,
+    the share of the index's hits that the graph has too, and the number that were too long.
+    """
+    ids, sample = list(index), _sample(queries)
+    tried, same, shared, hits, truncated = [*sample, *_mistyped(sample)], 0, 0, 0, 0
+    for query in tried:
+        outputs = graph(query.encode(errors="replace"))
+        found = [ids[row] for row in outputs["rows"].tolist() if row >= 0]
+        expected = index.search(query, len(outputs["rows"]))
+        best = [hit.id for hit in expected if hit.score > expected[0].score - _TOLERANCE]
+        same += found[0] in best if found else not best
+        shared, hits = shared + sum(hit.id in found for hit in expected), hits + len(expected)
+        truncated += outputs["truncated"].item()
+    shares = {"same_first": same / len(tried), "same_hits": shared / hits if hits else 1.0}
+    return {"texts": len(tried), **shares, "truncated": truncated}
 
 
 def _tried(texts: Sequence[str], limit: MaxLength) -> list[str]:

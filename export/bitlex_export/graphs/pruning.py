@@ -28,17 +28,22 @@ def feature_ranks(language: Language, model: Model | None) -> Ints:
 
 
 def within(
-    size: int, stack: Stack, model: Model | None, write: Callable[[Stack], bytes]
+    size: int,
+    stack: Stack,
+    first: Callable[[Language], Ints],
+    write: Callable[[Stack], bytes],
+    advice: str = "",
 ) -> tuple[Stack, bytes]:
     """Returns as much of a table as fits `size` bytes in the file that `write` makes, and that.
 
-    The classifier's words stay first, and then the most frequent. Raises BitlexError if not even
-    one word fits.
+    The ranks that `first` gives for a language stay first, and then the most frequent. Raises
+    BitlexError, with the `advice`, if not even one word fits.
     """
     if len(whole := write(stack)) <= size:
         return stack, whole
     content = replace(TableContent.of(stack), codec=None, extra=None)
-    priority = prioritised(feature_ranks(stack.language, model), stack.language.count)
+    content = content.favouring([first(language).tolist() for language in stack.others])
+    priority = prioritised(first(stack.language), stack.language.count)
 
     def attempt(words: int) -> tuple[Stack, bytes]:
         pruned = Stack(content.select(priority[:words]).open())
@@ -47,7 +52,6 @@ def within(
     low, high, high_size = 1, stack.language.count, len(whole)  # words that fit, and too many
     kept, file = attempt(low)
     if len(file) > size:
-        advice = "; fit a smaller model with --max-size" if model else ""
         least = f"with a single word the graph takes {len(file):,} bytes, but has {size:,}"
         raise BitlexError(f"--max-size is too small: {least}{advice}")
     target, attempts = (1 + _NEAR_ENOUGH) / 2 * size, count()

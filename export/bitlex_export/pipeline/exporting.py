@@ -1,8 +1,8 @@
-"""`export`: a classifier or a table as a graph, or a table in another tool's format."""
+"""`export`: a classifier, an index or a table as a graph, or a table in another tool's format."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -16,11 +16,13 @@ from bitlex.classifier.engine import Engine
 from bitlex.classifier.model import Model
 from bitlex.classifier.text_graph import TextGraph
 from bitlex.errors import BitlexError, warn
+from bitlex.index.text_index import TextIndex, notes_of
 from bitlex.locate import table_path
 from bitlex.stack import Stack
-from bitlex.table import load, stack_of
+from bitlex.table import load, stack_of, table_for
 from bitlex_export.graphs import layout, parity, pruning
 from bitlex_export.graphs.builder.tensor import Graph
+from bitlex_export.graphs.index import search, terms
 from bitlex_export.graphs.lengths import MaxLength, TextLengths, default_length
 from bitlex_export.pipeline.arguments import checked, flag
 from bitlex_export.pipeline.classifiers import open_classifier
@@ -41,6 +43,7 @@ def export(
     input: str = "text",
     max_bytes: int | None = None,
     max_size: int | None = None,
+    topn: int | None = None,
     table: StrPath | None = None,
     packs: Paths = (),
     data: Paths = (),
@@ -48,20 +51,21 @@ def export(
     label_column: str | None = None,
     encoding: str | None = None,
 ) -> dict[str, Any]:
-    """Writes the classifier or table in `file` for another tool, by the suffix of `output`.
+    """Writes the classifier, index or table in `file` for another tool, by the suffix of `output`.
 
     `.onnx` and `.tflite` are graphs. One takes `max_bytes` of UTF-8, by default enough for 99% of
     the training texts, and holds the whole model, with as many of the table's words as fit a file
     of `max_size` bytes. With the `input` "codes" it holds only a classifier's network, for bitlex
-    to run beside the table. `table` is a classifier's, if that is not beside it, and `packs` are
-    laid over either kind. The other suffixes are for a table's words and codes.
+    to run beside the table. An index's graph gives `topn` hits, by default ten. `table` is a
+    classifier's or an index's, if that is not beside it, and `packs` are laid over any kind. The
+    other suffixes are for a table's words and codes.
 
     A graph is checked on the texts in `data`, which are labelled (see `text_column`,
-    `label_column` and `encoding`) or, for a table, one to a line. No text enters the file.
+    `label_column` and `encoding`) or, for the other kinds, one to a line. None enters the file.
 
     Returns the `path`, the `size` and a graph's `parity` with `file`. For text it adds `words`,
     `context`, `max_bytes`, `max_tokens`, and the `coverage` of the texts that `coverage_of` names;
-    for codes, what is done `only_with_text`.
+    for an index also its `notes`; for codes, what is done `only_with_text`.
     Raises BitlexError for a bad file or option, or a graph that disagrees with bitlex, and then
     writes nothing.
     """
@@ -72,6 +76,8 @@ def export(
     if not data:
         _refuse("--data", text_column=text_column, label_column=label_column, encoding=encoding)
     source = blx.File.open(table_path(file))
+    if not (is_index := source.kind == "text index"):
+        _refuse(f"an index, found a {source.kind}", topn=topn)
     if is_table := source.kind in ("table", "pack"):
         _refuse(f"a classifier, and {file} is a table", table=table)
     if is_table and Path(output).suffix.lower() not in GRAPH_SUFFIXES:
@@ -80,12 +86,12 @@ def export(
         _refuse("an output that ends in .onnx or .tflite", **graph_options)
         foreign.WRITERS[path.suffix.lower()](stack_of(load(file, packs=packs)), path)
         return {"path": str(path), "size": path.stat().st_size}
-    if is_table and input == "codes":
-        raise BitlexError(f"{file}: --input codes needs a classifier, found a table")
+    if (is_table or is_index) and input == "codes":
+        raise BitlexError(f"{file}: --input codes needs a classifier, found a {source.kind}")
 
     path = check_output(output, [file, table, packs, data], *GRAPH_SUFFIXES)
     limit = None if max_bytes is None else MaxLength(max_bytes)
-    engine = None if is_table else engine_of(open_classifier(file, table, packs))
+    engine = None if is_table or is_index else engine_of(open_classifier(file, table, packs))
     model = engine.model if engine else None
     texts: list[str] = []
     for name in listed(data):
@@ -94,7 +100,11 @@ def export(
             texts += read_labelled(name, *columns, encoding=encoding, multi_label=several).texts
         else:
             texts += read_lines(name, encoding=encoding)
-    if engine and input == "codes":
+    if is_index:
+        search.check_size(source)
+        index = TextIndex.load(file, table_for(file, table, listed(packs)))
+        graph, report = _search_graph(path, index, texts, limit, max_size, topn)
+    elif engine and input == "codes":
         graph, report = _codes_graph(path, engine, texts)
     else:
         stack = engine.stack if engine else stack_of(load(file, packs=packs))
@@ -135,27 +145,68 @@ def _text_graph(
         draft = serialise(layout.text_graph(table, model, length))
         return (model and checksummed(draft, model.fingerprint)) or draft
 
-    inside, context = stack, model.context if model else bool(stack.encoder.context)
-    if context and max_size is not None and not context_fits(stack.encoder.context, max_size):
-        warn("--max-size leaves no room for the context layer, so the graph ignores word order")
-        inside, context = without_context(stack), False
+    wants_context = model.context if model else bool(stack.encoder.context)
+    inside, context = _with_context(stack, wants_context, max_size)
     tried = texts or parity.synthetic_texts(stack, model)
     with _not_written(path):
         if max_size is None:
             graph = write(inside)
         else:
-            inside, graph = pruning.within(max_size, inside, model, write)
+            first = partial(pruning.feature_ranks, model=model)
+            advice = "; fit a smaller model with --max-size" if model else ""
+            inside, graph = pruning.within(max_size, inside, first, write, advice)
         running = cache(TextGraph(backend, graph, delegates=False))  # both passes ask the same
         parity.check_text_graph(running, inside, model, length, tried)
     agreement = parity.agreement(running, stack, model, length, tried) | {"synthetic": not texts}
-    return graph, {
-        "words": inside.language.count,
+    return graph, _report(inside, context, length, lengths, measured) | {"parity": agreement}
+
+
+def _search_graph(
+    path: Path,
+    index: TextIndex,
+    queries: list[str],
+    limit: MaxLength | None,
+    max_size: int | None,
+    topn: int | None,
+) -> tuple[bytes, dict[str, Any]]:
+    (backend, serialise), store = _format(path), notes_of(index).store
+    lengths, measured = _lengths(store.stack, None, queries)
+    length = limit or default_length(lengths, None)
+
+    def write(table: Stack) -> bytes:
+        return serialise(layout.search_graph(table, searcher, length))
+
+    with _not_written(path):
+        searcher = search.Searcher(notes_of(index), topn)
+        inside, context = _with_context(store.stack, searcher.uses_context, max_size)
+        if max_size is None:
+            graph = write(inside)
+        else:
+            inside, graph = pruning.within(max_size, inside, partial(terms.ranks, store), write)
+        running = TextGraph(backend, graph, delegates=False)
+    agreement = parity.search_agreement(running, index, queries or parity.synthetic_queries(index))
+    report = _report(inside, context, length, lengths, measured) | {"notes": len(index)}
+    return graph, report | {"parity": agreement | {"synthetic": not queries}}
+
+
+def _with_context(stack: Stack, wanted: bool, max_size: int | None) -> tuple[Stack, bool]:
+    """Returns the table for a graph, and whether the graph can have the context layer."""
+    if wanted and max_size is not None and not context_fits(stack.encoder.context, max_size):
+        warn("--max-size leaves no room for the context layer, so the graph ignores word order")
+        return without_context(stack), False
+    return stack, wanted
+
+
+def _report(
+    stack: Stack, context: bool, limit: MaxLength, lengths: TextLengths | None, measured: str | None
+) -> dict[str, Any]:
+    return {
+        "words": stack.language.count,
         "context": context,
-        "max_bytes": length.bytes,
-        "max_tokens": length.tokens,
-        "coverage": lengths and lengths.coverage(length),
+        "max_bytes": limit.bytes,
+        "max_tokens": limit.tokens,
+        "coverage": lengths and lengths.coverage(limit),
         "coverage_of": measured,
-        "parity": agreement,
     }
 
 

@@ -34,7 +34,9 @@ class GraphClassifier:
         except Exception as error:  # the parsers' errors have no narrower class in common
             raise BitlexError(f"{path}: the file is damaged, or it is not {backend}") from error
         if not self.labels:
-            raise BitlexError(f"{path}: expected a classifier's graph, found a table's")
+            raise BitlexError(
+                f"{path}: expected a classifier's graph, found a table's or an index's"
+            )
         if is_damaged(content, metadata.get("fingerprint", "")):
             raise BitlexError(f"{path}: the file is damaged; export it again")
         try:

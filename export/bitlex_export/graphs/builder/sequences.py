@@ -43,12 +43,22 @@ def owners(counts: Tensor, size: int) -> Tensor:
     return bincount(minimum(counts.cumsum(), size), size + 1).cumsum()[:size]
 
 
+def run_places(starts: Tensor, counts: Tensor, size: int, padding: int) -> tuple[Tensor, Tensor]:
+    """Returns int32[size]: each `range(start, start + count)` in turn, and their `owners`.
+
+    They are cut to the size, or filled up with `padding`, which no run may pass.
+    """
+    offsets, runs = (
+        concatenate([starts - (counts.cumsum() - counts), padding]),
+        owners(counts, size),
+    )
+    return minimum(offsets[runs] + np.arange(size), padding), runs
+
+
 def join_runs(source: Tensor, starts: Tensor, counts: Tensor, size: int) -> Tensor:
     """Returns [size]: each `source[start : start + count]` in turn, cut or padded with zeros."""
-    padding = np.array([len(source)])
-    offsets = concatenate([starts - (counts.cumsum() - counts), padding])
-    indices = offsets[owners(counts, size)] + np.arange(size)
-    return concatenate([source, 0])[minimum(indices, padding)]
+    places, _ = run_places(starts, counts, size, len(source))
+    return concatenate([source, 0])[places]
 
 
 def update_rows(chosen: Tensor, compute: Callable[[Tensor], State], *columns: Tensor) -> State:

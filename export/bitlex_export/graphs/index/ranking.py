@@ -1,0 +1,78 @@
+"""The ranking formula's parts for one query, as `bitlex.index.ranking` works them out."""
+
+import numpy as np
+
+from bitlex.codec import BYTE_SIGNS
+from bitlex.index import matching, ranking
+from bitlex_export.graphs.builder.lookup import gather
+from bitlex_export.graphs.builder.tensor import (
+    Tensor,
+    constant,
+    linear,
+    log,
+    minimum,
+    relu,
+    sqrt,
+    where,
+)
+from bitlex_export.graphs.index.query import Query
+
+TINY = 1e-9  # in a divisor that may be zero
+
+_NEVER = 2  # as a cosine
+
+
+def floats(tensor: Tensor) -> Tensor:
+    return tensor.astype(np.float32)
+
+
+def signs(codes: Tensor) -> Tensor:
+    """Reads int32[n, bytes] as float32[n, bits] of ±1."""
+    return constant(BYTE_SIGNS)[codes].reshape(len(codes), -1)
+
+
+class Scoring:
+    """It holds the kernel's `Word` for each word as float32[words], and its `Formula`."""
+
+    def __init__(
+        self, ranker: ranking.Ranker, query: Query, frequencies: Tensor, in_context: bool
+    ) -> None:
+        self._ranker, counts = ranker, floats(query.counts)
+        live, weights = minimum(counts, 1), floats(query.weights)
+        self.words = words = live.sum()
+        self.several, self.weights = words > 1, weights * counts
+        self.importance = ranker.importance(weights, floats(frequencies), log)
+        self.boosts = self.importance * live / ((self.importance * live).sum() + TINY)
+        by_spelling = (query.digits > ranking.SMALL_NUMBER) | (query.is_guessed & self.several)
+        self.semantic = where(query.is_hashed | by_spelling, 0, live)
+        is_main = self.weights > ranking.MAIN_WORD * self.weights.max() - TINY
+        is_main &= (live > 0) & ~(query.is_first_letter & self.several)
+        minima = where(query.is_hashed, constant(matching.PART, np.float32), ranker.best_by_chance)
+        self.min_cosines = where(is_main, minima, _NEVER)
+
+        self.signs = signs(query.codes)
+        self.sums = (self.signs * self.weights.reshape(-1, 1)).sum()
+        self.length = sqrt(linear(self.sums, self.sums) + TINY).reshape(1)
+        meaningless = where(query.is_hashed, 0, live).sum() == 0
+        self.min_passage_cosine = floats(meaningless) * _NEVER + ranker.min_passage_cosine
+
+        lengths = ranker.length_norm(counts.sum())
+        self.query_bm25 = (self.boosts * counts / (counts + lengths)).sum()
+        self.cosine = ranking.COSINE * sqrt(minimum(words / ranker.mean_passage, 1))
+        if in_context:
+            fit = minimum(words / ranker.mean_page, 1) * (self.boosts * self.semantic).sum() ** 2
+            self._fit = where(self.several & (fit >= ranking.MIN_FIT), fit, 0)
+            self.cosine *= 1 - ranking.REPLACED * self._fit
+        rest = self.cosine + ranking.BM25 * self.query_bm25 + (ranking.RECALL + ranking.PRECISION)
+        is_held = (floats(frequencies) * live).sum() > 0
+        self.order = where(self.several, ranking.ORDER, 2 * rest * floats(is_held))
+        self.total = rest + self.order
+
+    def reranked(self, vector: Tensor, scores: Tensor, passages: Tensor) -> Tensor:
+        """Blends the related pages' scores with their passages' cosines with a unit vector."""
+        store = self._ranker.store
+        coarse, fine = (signs(gather(c.values, passages)) for c in (store.codes, store.fine_codes))
+        levels = 2 * coarse + fine
+        cosines = relu(linear(levels, vector)) / sqrt((levels * levels).sum(axis=1))
+        cosines = minimum(cosines.reshape(-1) / ranking.TWO_BITS, 1)
+        return where(scores > 0, scores + ranking.CONTEXT * self._fit * (cosines - scores), 0)
