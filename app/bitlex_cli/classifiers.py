@@ -1,8 +1,10 @@
 """`fit`, `classify` and `parse`, and what `evaluate` and `build` show of a classifier."""
 
-from argparse import BooleanOptionalAction
+import json
+from argparse import Action, BooleanOptionalAction
 from collections.abc import Iterator
 from dataclasses import asdict
+from typing import Any
 
 import bitlex
 import bitlex_assets
@@ -12,8 +14,18 @@ from bitlex_cli.command import Args, Commands, Parser, Result, add, at_least, gi
 from bitlex_cli.terminal import columns, size, typed_lines
 
 _CONFUSIONS = 10  # the most frequent are shown
-_NAMED_ACTIONS = 8  # that `fit` shows
+_NAMED = 8  # actions or slots that `fit` shows
 _EXPLAINED_WORDS = 5  # that --explain shows
+
+
+class _SlotKind(Action):
+    """Collects each NAME=KIND in a dict."""
+
+    def __call__(self, parser: Parser, args: Args, value: Any, option: str | None = None) -> None:
+        name, equals, kind = value.rpartition("=")
+        if not equals:
+            parser.error(f"{option}: expected NAME=KIND, such as guests=number, found {value!r}")
+        args.slot_kinds = (args.slot_kinds or {}) | {name: kind}
 
 
 def register(commands: Commands) -> None:
@@ -34,13 +46,24 @@ def register(commands: Commands) -> None:
         "--no-actions", action="store_const", const=[], dest="actions", help="no label is an action"
     )
     _add_threshold(fit)
+    slots = fit.add_mutually_exclusive_group()
+    slots.add_argument(
+        "--slot",
+        action=_SlotKind,
+        dest="slot_kinds",
+        metavar="NAME=KIND",
+        help="number, money, duration, date, time, datetime or text (default: by its examples)",
+    )
+    slots.add_argument(
+        "--no-slots", action="store_false", dest="slots", help="ignore [ten minutes](duration)"
+    )
     fit.add_argument(
         "--context",
         action=BooleanOptionalAction,
         help="read texts through the table's context layer (default: if it does better)",
     )
     fit.add_argument("--standalone", action="store_true", help="put the table in the same file")
-    command.add_max_size(fit, "such as 1MB (default: 500KB, plus the whole table if standalone)")
+    command.add_max_size(fit, "such as 1MB (default: 500KB, plus any slots and standalone table)")
     command.add_credit(fit)
     command.add_training(fit)
     command.add_encoding(fit)
@@ -59,6 +82,7 @@ def register(commands: Commands) -> None:
     )
     _add_texts(parse)
     add_model_table(parse)
+    parse.add_argument("--month-first", action="store_true", help="read 11/04 as 4 November")
 
 
 def _add_texts(parser: Parser) -> None:
@@ -136,17 +160,21 @@ def _why_not(model: "bitlex.Classifier", text: str) -> str:
 
 def _parse(args: Args) -> Iterator[Result]:
     from bitlex.classifier.classifier import engine_of
+    from bitlex.intents.values import as_json
 
     table = command.table_for(args.model or bitlex_assets.CLASSIFIER, args)
     model = bitlex.Classifier.load(args.model, table=table)
     for text in args.texts or typed_lines(args.encoding):
-        if not (found := model.parse(text)).intents:
+        if not (found := model.parse(text, month_first=args.month_first)).intents:
             command.advise_language(engine_of(model).stack, text)
-        yield {"text": text, **asdict(found)}
+        result = asdict(found)
+        for slot in (slot for intent in result["intents"] for slot in intent["slots"]):
+            slot["value"] = as_json(slot["value"])
+        yield {"text": text, **result}
 
 
 def _show_parse(result: Result) -> Iterator[str]:
-    """Yields a line for each intent and each declined action, in the order of the text."""
+    """Yields a line for each intent, slot and declined action, in the order of the text."""
     found = sorted([*result["intents"], *result["declined"]], key=lambda each: each["start"])
     for each in found:
         verdict = (
@@ -154,6 +182,9 @@ def _show_parse(result: Result) -> Iterator[str]:
         )
         span = result["text"][each["start"] : each["end"]]
         yield "\t".join(map(printable, (each["label"], verdict, span)))
+        for slot in each.get("slots", ()):
+            value = json.dumps(slot["value"], ensure_ascii=False)
+            yield "  " + "\t".join(map(printable, (slot["name"], value, slot["text"])))
     if not found:
         yield "no answer"
 
@@ -184,21 +215,34 @@ def show_model(result: Result) -> Iterator[str]:
             ("actions", _some(result["actions"])),
             ("network", network),
             ("threshold", result["threshold"]),
+            *_slot_rows(result),
         ]
     )
 
 
+def _slot_rows(result: Result) -> Iterator[tuple[str, str]]:
+    if slots := result["slots"]:
+        yield "slots", _some([f"{name} ({' or '.join(kinds)})" for name, kinds in slots.items()])
+        if result["slot_f1"] is None:
+            yield "slot F1", "not measured: there are too few examples"
+        else:
+            rows = f"{result['slots_held_back']:,} held-out rows"
+            yield "slot F1", f"{result['slot_f1']:.1%} on {rows}, given their labels"
+            yield "wholly right", f"{result['wholly_right']:.1%}, in labels and slots"
+
+
 def _some(labels: list[str]) -> str:
-    more = len(labels) - _NAMED_ACTIONS
-    return (", ".join(labels[:_NAMED_ACTIONS]) or "none") + f" and {more:,} more" * (more > 0)
+    more = len(labels) - _NAMED
+    return (", ".join(labels[:_NAMED]) or "none") + f" and {more:,} more" * (more > 0)
 
 
 def show_scores(result: Result) -> Iterator[str]:
-    if result["examples"]:
-        keys = ("precision", "recall", "f1", "examples")
-        rows = ((label, *map(row.get, keys)) for label, row in result["per_label"].items())
-        yield from columns([("label", "precision", "recall", "F1", "texts"), *rows])
-        yield ""
+    for name, counted in (("label", "texts"), ("slot", "values")):
+        if result["examples"] and (scores := result.get(f"per_{name}")):
+            keys = ("precision", "recall", "f1", "examples")
+            rows = ((each, *map(row.get, keys)) for each, row in scores.items())
+            yield from columns([(name, "precision", "recall", "F1", counted), *rows])
+            yield ""
     if confusions := result["confusions"][:_CONFUSIONS]:
         pairs = ((pair["label"], pair["answer"], pair["count"]) for pair in confusions)
         yield from columns([("label", "mistaken for", "texts"), *pairs])
@@ -219,6 +263,9 @@ def _summary(result: Result) -> Iterator[tuple[str, object]]:
             f"at threshold {result['threshold']:g}",
             f"{result['answered']:.1%} answered, {result['answered_right']:.1%} answered correctly",
         )
+    if result.get("slot_f1") is not None:
+        yield "slot F1", f"{result['slot_f1']:.1%}"
+        yield "wholly right", f"{result['wholly_right']:.1%}, in labels and slots"
     if result["off_topic"]:
         yield "off-topic", f"{result['off_topic_refused']:.1%} of {result['off_topic']:,} refused"
     if result.get("truncated"):

@@ -203,20 +203,23 @@ class Classifier:
         threshold = engine.model.threshold if threshold is None else as_threshold(threshold)
         return [engine.predict(text, k, threshold) for text in as_texts(texts)]
 
-    def parse(self, text: str, now: datetime | None = None) -> Parse:
+    def parse(self, text: str, now: datetime | None = None, *, month_first: bool = False) -> Parse:
         """Find each intent that a text asks for, and each action that it only names.
 
         Args:
             text: As it was typed.
             now: The moment from which "tomorrow" counts. The default is the clock's.
+            month_first: Read 11/04 as 4 November, and not as 11 April.
 
         Returns:
-            `intents`, which are safe to act on, and `declined`, each with its reason.
+            `intents`, which are safe to act on, with their slots; and `declined`, with reasons.
 
         Raises:
             BitlexError: An argument is of the wrong kind.
         """
-        return self._state.engine.parse(text)
+        if now is not None and not isinstance(now, datetime):
+            raise BitlexError(f"now must be a datetime, found {type(now).__name__}")
+        return self._state.engine.parse(text, now, month_first)
 
     def explain(self, text: str, label: str | None = None) -> list[Influence]:
         """Returns the words of `text` that speak for `label`, or for the likeliest label.

@@ -25,7 +25,7 @@ _PASSES = 10
 class Discriminant(NamedTuple):
     network: Network
     calibration: Calibration
-    correct: Array  # bool: leave-one-out, for each example whose label has another
+    correct: dict[int, bool]  # leave-one-out, by row, for each example whose label has another
 
 
 def fit_discriminant(
@@ -62,7 +62,8 @@ def fit_discriminant(
     network = Network.quantise(hashes[order], embeddings[order], no_hidden_layer, output)
     judged = real & (targets[rows] < labels) & (counts[targets[rows]] > 1)
     correct = held_out[:, :-1].argmax(axis=1) == targets[rows]
-    return Discriminant(network, calibration, correct[judged])
+    by_row = zip(rows[judged].tolist(), correct[judged].tolist(), strict=True)
+    return Discriminant(network, calibration, dict(by_row))
 
 
 def _linear_discriminant(ridge: Ridge) -> tuple[Floats, Floats]:

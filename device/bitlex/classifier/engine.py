@@ -1,6 +1,7 @@
 """One model on one back end: from a text to its labels."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -94,16 +95,19 @@ class Engine:
             best = int(found.argmax())
         return found, best
 
-    def parse(self, text: str) -> Parse:
+    def parse(self, text: str, now: datetime | None, month_first: bool) -> Parse:
         tokens, labels = self._reader.read(as_text(text)), self.model.labels
         findings = self.findings(tokens)
-        result, offsets = Parse([], []), tokens.offsets.tolist() if findings else []
+        result, offsets = Parse([], []), tokens.offsets
+        asked = [(x.label, range(x.first, x.end)) for x in findings if not x.reason]
+        slots = self.model.slots
+        found = iter(slots.find(tokens, asked, now, month_first) if slots and asked else ())
         for label, probability, first, end, reason in findings:
-            span = offsets[first][0], offsets[end - 1][1]
+            span = offsets.item(first, 0), offsets.item(end - 1, 1)
             if reason:
                 result.declined.append(Declined(labels[label], reason, *span))
             else:
-                result.intents.append(Intent(labels[label], probability, *span))
+                result.intents.append(Intent(labels[label], probability, *span, next(found, [])))
         return result
 
     def findings(self, tokens: Tokens) -> list[Finding]:

@@ -75,7 +75,7 @@ class TrainingState(NamedTuple):
         synthetic = background_texts(stack, on_topic, _BACKGROUND_ROWS, seed)
         names = label_texts(stack, labels)
         encoded = _Encoded.of(stack, [*texts, *synthetic, *names.values()], context)
-        count, rows = len(texts), _rows(targets)
+        count, rows = len(texts), example_rows(targets)
         importance = openings_matter(encoded.openings[:count], encoded.directions[:count], targets)
 
         sizes, further = np.bincount(rows), np.arange(len(synthetic) + len(names)) + rows.max() + 1
@@ -146,7 +146,7 @@ def label_texts(stack: Stack, labels: Sequence[str]) -> dict[int, str]:
     return {number: name for number, name in names if any(map(is_word, stack.tokenizer(name)))}
 
 
-def _rows(targets: Ints) -> Ints:
+def example_rows(targets: Ints) -> Ints:
     """Returns each example's row. A label's first have their own; past a limit the rest share."""
     order, counts = np.argsort(targets, kind="stable"), np.bincount(targets + 1)
     nth = np.arange(len(targets)) - (counts.cumsum() - counts)[targets[order] + 1]

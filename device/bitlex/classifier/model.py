@@ -2,19 +2,30 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bitlex import blx
 from bitlex.classifier import network
 from bitlex.classifier.network import Network
 from bitlex.intents.policy import Policy, from_negation
-from bitlex.network import Encoder
+from bitlex.network import Encoder, TokenNetwork
 from bitlex.stack import Stack
 from bitlex.strings import Strings
 
+if TYPE_CHECKING:
+    from bitlex.intents.slots import Slots
+
 _FLAGS = ("context", "multi_label", "negation")
-_ARRAYS = (*network.ARRAYS, *_FLAGS, "policy", "policy.rules", "texts", "texts.offsets")
+_SLOTS = (
+    "slots",
+    "slots.kinds",
+    "slots.affixes",
+    "tagger.features",
+    *TokenNetwork.arrays("tagger"),
+)
+_ARRAYS = (*_SLOTS, *network.ARRAYS, *_FLAGS, "policy", "policy.rules", "texts", "texts.offsets")
 _TRAINING = ("examples", "known_words", "rounds", "held_back", "accuracy", "micro_f1")
+_TRAINING += ("slots_held_back", "slot_f1", "wholly_right")
 
 Examples = dict[str, tuple[str, ...]]  # texts by label
 
@@ -32,6 +43,7 @@ class Model:
     multi_label: bool = False  # each label has its own probability
     policy: Policy | None = None  # a file of 1.0.0 has none
     negation: dict[str, Any] | None = None  # what a file of 1.1.0 stores in its place
+    slots: "Slots | None" = None
 
     @classmethod
     def read(cls, file: blx.File) -> "Model":
@@ -55,6 +67,7 @@ class Model:
             "multi_label" in part,
             _read_policy(part, len(labels)),
             blx.Part(file, "model.negation", ()).fields if "negation" in part else None,
+            _read_slots(part, len(labels)) if "slots" in part else None,
         )
 
     @property
@@ -99,6 +112,7 @@ class Model:
         """Returns what 1.0.0 lacks. These are sections, not fields, so that it refuses the file."""
         flags = {"model.context": self.context, "model.multi_label": self.multi_label}
         sections = {name: blx.Section({}) for name, is_set in flags.items() if is_set}
+        sections |= self.slots.sections() if self.slots else {}
         if self.negation:
             return sections | {"model.negation": blx.Section(self.negation)}
         return sections | (self.policy.sections() if self.policy else {})
@@ -129,6 +143,7 @@ def describe(file: blx.File) -> dict[str, Any]:
         "context": model.context,
         "multi_label": model.multi_label,
         "actions": model.actions,
+        "slots": model.slots.kinds_by_name() if model.slots else {},
         "negation": bool(model.actions),
         "fingerprint": model.fingerprint,
         "table": model.table,
@@ -143,6 +158,12 @@ def _read_policy(part: blx.Part, labels: int) -> Policy | None:
     if "negation" in part:
         return from_negation(part, labels)
     return Policy.read(part, labels) if "policy" in part else None
+
+
+def _read_slots(part: blx.Part, labels: int) -> "Slots":
+    from bitlex.intents.slots import Slots  # the values' grammars take 25 ms to import
+
+    return Slots.read(part, part.field("bits", int), labels)
 
 
 def _read_examples(part: blx.Part, labels: tuple[str, ...]) -> Examples:

@@ -40,6 +40,7 @@ _SIGNATURES = {
     "bitlex_read": "pppipi:i",
     "bitlex_features": "pppppnip:",
     "bitlex_clauses": "ppppnip:i",
+    "bitlex_tag": "ppnpiiipp:i",
     "bitlex_split": "ppip:i",
     "bitlex_row": "ppi:i",
     "bitlex_find": "pppqp:",

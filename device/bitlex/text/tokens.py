@@ -78,9 +78,11 @@ class Tokens:
         """What a network takes."""
         return Words(self.codes, self.weights, self.bounds)
 
-    @property
+    @lazy
     def offsets(self) -> Ints:
         """int[m, 2]: where each token starts and ends in its own text as typed, in characters."""
+        if len(self.typed) == 1:
+            return as_typed(self.typed[0], self.in_characters(self.spans))
         spans, offsets = self.in_characters(self.spans), np.empty((self.count, 2), np.intp)
         starts = self.in_characters(np.append(0, np.frombuffer(self.ends, np.int32)[:-1] + 1))
         for text, start, (first, end) in zip(

@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from bitlex.atomic import StrPath, replacing
-from bitlex.classifier.classifier import Classifier, as_threshold
+from bitlex.classifier.classifier import Classifier, as_threshold, engine_of
 from bitlex.classifier.engine import Prediction
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex.table import table_for
 from bitlex_export.pipeline.arguments import checked
 from bitlex_export.pipeline.graph_files import GRAPH_SUFFIXES, GraphClassifier
 from bitlex_export.pipeline.preflight import Paths, check_output, listed
-from bitlex_files.labelled.reader import read_labelled
+from bitlex_files.labelled.reader import Span, read_labelled
 from bitlex_files.labelled.spellings import label_key
 from bitlex_train.evaluation.labels import scores, scores_of_several
+from bitlex_train.evaluation.slots import slot_scores
 from bitlex_train.progress import Progress, silent
 
 _CHUNK = 500  # texts between reports of progress
@@ -49,6 +50,8 @@ def evaluate_classifier(
     if picture and classifier.multi_label:
         raise BitlexError(f"--picture: a confusion matrix needs one label a text, not {model}'s")
     reading: dict[str, Any] = {"encoding": encoding, "multi_label": classifier.multi_label}
+    has_slots = isinstance(classifier, Classifier) and bool(engine_of(classifier).model.slots)
+    reading["slots"] = has_slots
     sets = [read_labelled(source, text_column, label_column, **reading) for source in sources]
     texts = [text for examples in sets for text in examples.texts]
     written = [labels for examples in sets for labels in examples.label_sets]
@@ -64,17 +67,36 @@ def evaluate_classifier(
             else:
                 yield classifier.predict(text, k, threshold=0)
 
+    truths = [{spelling[x] for x in labels if x != none_label} for labels in written]
     if classifier.multi_label:
-        truths = [{spelling[x] for x in labels if x != none_label} for labels in written]
         result = scores_of_several(truths, answers(), threshold)
     else:
         result = scores([spelling[x] for (x,) in written], list(answers()), threshold, none_label)
     if isinstance(classifier, GraphClassifier):
         result["truncated"] = classifier.truncated
+    elif has_slots and any(examples.slots for examples in sets):
+        spans = [x for examples in sets for x in examples.slots or [()] * len(examples.texts)]
+        result |= slot_scores(_parsed(classifier, texts, truths, spans, progress))
     if picture:
         _draw(result, Path(picture))
     size = Path(model).stat().st_size
     return {"kind": "classifier", "size": size, "picture": picture and str(picture), **result}
+
+
+def _parsed(
+    classifier: Classifier,
+    texts: list[str],
+    truths: list[set[str]],
+    spans: list[tuple[Span, ...]],
+    progress: Progress,
+) -> Iterator[tuple[tuple[Span, ...], set[Span], bool]]:
+    """Yields each text's true slots, those that `parse` gives, and if its intents are right."""
+    for done, (text, truth, marked) in enumerate(zip(texts, truths, spans, strict=True)):
+        if done % _CHUNK == 0:
+            progress("finding slots", done / len(texts))
+        intents = classifier.parse(text).intents
+        found = {Span(x.name, x.start, x.end) for intent in intents for x in intent.slots}
+        yield marked, found, truth == {intent.label for intent in intents}
 
 
 def open_classifier(

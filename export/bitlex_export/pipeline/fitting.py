@@ -1,7 +1,7 @@
 """`fit`: from a labelled file, through the method, to a classifier's file."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -20,6 +20,7 @@ from bitlex.table import stack_of
 from bitlex_export.graphs.lengths import percentiles
 from bitlex_export.pipeline.arguments import checked
 from bitlex_export.pipeline.preflight import Paths, check_output, listed, using_threads
+from bitlex_export.pipeline.slots import SlotTask
 from bitlex_export.tables.standalone import task_table, without_context
 from bitlex_files.labelled.reader import Examples, read_labelled
 from bitlex_train.classifier import few, fitting
@@ -49,6 +50,8 @@ def fit(
     multi_label: bool | None = None,
     none_label: str | None = None,
     actions: Sequence[str] | None = None,
+    slots: bool = True,
+    slot_kinds: Mapping[str, str] | None = None,
     threshold: float | None = None,
     context: bool | None = None,
     standalone: bool = False,
@@ -74,11 +77,14 @@ def fit(
         none_label: The label of off-topic examples, which is never given as an answer.
         actions: The labels that are given only where a text asks for them. By default they are
             those whose examples are mostly requests.
+        slots: Whether to learn the slots that the file marks, as in `[ten minutes](duration)`.
+        slot_kinds: A kind of value for some slots' names. By default their examples decide.
         threshold: The least probability that is an answer. By default it is set on held-out rows.
         context: Whether to read texts through the table's context layer, which is slower and
             makes graphs larger. By default it is used unless held-out rows speak against it.
         standalone: Put the table in the same file.
-        max_size: Of the file, in bytes. By default 500,000, plus the whole table if standalone.
+        max_size: Of the file, in bytes. By default 500,000, plus 300,000 for any slots, plus the
+            whole table if standalone.
         licence, credit: Of the texts. They are kept in the file.
         seed: Of every random choice. It decides the model; row order and threads do not.
         encoding: Of the text files. By default it is detected.
@@ -87,7 +93,7 @@ def fit(
 
     Returns:
         `path`, `size`, and what `bitlex.info` gives for a classifier, with its held-out `accuracy`
-        or `micro_f1`.
+        or `micro_f1`, and with slots `slot_f1` and `wholly_right`.
 
     Raises:
         BitlexError: A file cannot be read or written, there are fewer than two labels or no words,
@@ -97,13 +103,16 @@ def fit(
     threshold = None if threshold is None else as_threshold(threshold)
     stack = stack_of(bitlex.load(table, packs=packs))
     columns = (text_column, label_column)
-    examples = read_labelled(labelled, *columns, encoding=encoding, multi_label=multi_label)
+    examples = read_labelled(
+        labelled, *columns, encoding=encoding, multi_label=multi_label, slots=slots
+    )
     data = {key: value for key, value in {"licence": licence, "credit": credit}.items() if value}
     try:
         redacted = redact(stack, examples.texts)
         labels, numbered = _numbered(redacted.texts, examples, none_label)
         coverage = _coverage(redacted)
         _check_words_remain(stack, labels, numbered)
+        task = SlotTask.of(stack, examples, redacted, numbered, len(labels), slot_kinds or {})
     except BitlexError as error:
         raise BitlexError(f"{labelled}: {error}") from error
     about = {
@@ -113,9 +122,10 @@ def fit(
         "text_tokens": percentiles(redacted.token_counts),
     }
 
-    size, had_layer = _MODEL_SIZE if max_size is None else max_size, bool(stack.encoder.context)
+    usual = _MODEL_SIZE + (task.usual_size if task else 0)
+    size, had_layer = usual if max_size is None else max_size, bool(stack.encoder.context)
     if standalone:
-        size = _MODEL_SIZE if max_size is None else min(int(_MODEL_SHARE * size), _MODEL_SIZE)
+        size = usual if max_size is None else min(int(_MODEL_SHARE * size), usual)
         try:
             stack = task_table(stack, redacted.texts, max_size and max_size - size)
         except BitlexError as error:
@@ -124,11 +134,11 @@ def fit(
         cause = "--max-size leaves no room for it" if had_layer else "the table has none"
         raise BitlexError(f"--context needs a context layer, and {cause}")
     policy = _policy(stack, labels, numbered, actions)
-    budget = size - _OVERHEAD - len(json.dumps([about, labels])) - policy.size
+    slots_size = task.size(stack.bits, size / usual) if task else 0
+    budget = size - slots_size - _OVERHEAD - len(json.dumps([about, labels])) - policy.size
     if (short := fitting.min_budget(stack.bits, len(labels)) - budget) > 0:
-        raise BitlexError(
-            f"{labelled}: {len(labels):,} labels need {short:,} more bytes; raise --max-size"
-        )
+        needy = f"{len(labels):,} labels" + " and their slots" * bool(task)
+        raise BitlexError(f"{labelled}: {needy} need {short:,} more bytes; raise --max-size")
     several = examples.multi_label
     rows = featurize(
         stack,
@@ -146,13 +156,16 @@ def fit(
             fitted = few.fit(stack, rows, labels, settings)
         else:
             fitted = fitting.fit(rows, settings, progress)
+        learnt = task.fit(stack, fitted.correct, slots_size, seed, progress) if task else (None, {})
 
     threshold = fitted.threshold if threshold is None else threshold
     if standalone and stack.encoder.context and not fitted.context:
         stack = without_context(stack)
-    training = {"examples": rows.real, "known_words": coverage} | fitted.training
+    training = {"examples": rows.real, "known_words": coverage} | fitted.training | learnt[1]
     model = Model(labels, threshold, fitted.network, stack.fingerprint, about, training)
-    model = replace(model, context=fitted.context, multi_label=several, policy=policy)
+    model = replace(
+        model, context=fitted.context, multi_label=several, policy=policy, slots=learnt[0]
+    )
     blx.write(path, model.sections(stack if standalone else None))
     file = blx.File.open(path)
     if not find_stack(file, model.table):

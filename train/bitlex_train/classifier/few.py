@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bitlex.classifier.few_shot import TrainingState
+from bitlex.classifier.few_shot import TrainingState, example_rows
 from bitlex.stack import Stack
 from bitlex_train.classifier.fitting import MAX_RANK, FitSettings, Fitted, shapes
 from bitlex_train.classifier.objectives import accuracy
@@ -21,15 +21,19 @@ def applies_to(rows: Rows) -> bool:
 
 def fit(stack: Stack, rows: Rows, labels: Sequence[str], settings: FitSettings) -> Fitted:
     distinct = np.flatnonzero(rows.is_distinct)  # a copy would leak into the leave-one-out scores
-    targets = rows.targets[distinct]
+    texts = [rows.texts[row] for row in distinct.tolist()]
+    targets = np.where(rows.targets[distinct] < rows.labels, rows.targets[distinct], -1)
     context = bool(stack.encoder.context) and settings.context is not False
     network, calibration, correct = TrainingState.of(
         stack,
-        [rows.texts[row] for row in distinct.tolist()],
-        np.where(targets < rows.labels, targets, -1),
+        texts,
+        targets,
         labels,
         most_features=shapes(stack.bits, rows.labels, settings.budget)[0].max_features,
         context=context,
         seed=settings.seed,
     ).solved()
-    return Fitted(network, calibration.threshold, context, {"rounds": 1} | accuracy(correct))
+    metrics = {"rounds": 1} | accuracy(np.array([*correct.values()]))
+    by_text = zip(texts, example_rows(targets).tolist(), strict=True)
+    judged = {text: correct[row] for text, row in by_text if row in correct}
+    return Fitted(network, calibration.threshold, context, metrics, judged)

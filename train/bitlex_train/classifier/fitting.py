@@ -44,6 +44,7 @@ class Fitted(NamedTuple):
     threshold: float
     context: bool
     training: dict[str, Any]  # the metrics that the model's file keeps
+    correct: dict[str, bool]  # whether each held-out text got its labels
 
 
 class _Trial(NamedTuple):
@@ -81,7 +82,10 @@ def fit(rows: Rows, settings: FitSettings, progress: Progress = silent) -> Fitte
         progress("learning from all rows", done / trial.epochs)
         final.run_epoch()
     metrics = {"rounds": trial.epochs} | objective.metrics(trial.logits, held_out, calibration)
-    return Fitted(final.network(calibration), calibration.threshold, trial.shape.context, metrics)
+    correct = objective.correct(trial.logits, held_out, calibration).tolist()
+    judged = dict(zip((rows.texts[row] for row in held_out.tolist()), correct, strict=True))
+    network = final.network(calibration)
+    return Fitted(network, calibration.threshold, trial.shape.context, metrics, judged)
 
 
 def min_budget(bits: int, labels: int) -> int:

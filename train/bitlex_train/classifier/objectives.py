@@ -46,6 +46,9 @@ class Multiclass:
         logits, targets = self._on_topic(logits, batch)
         return accuracy(logits.argmax(axis=1) == targets)
 
+    def correct(self, logits: Floats, batch: Ints, _: Calibration) -> Array:
+        return logits[:, :-1].argmax(axis=1) == self._rows.targets[batch]
+
     def _on_topic(self, logits: Floats, batch: Ints) -> tuple[Floats, Ints]:
         kept = (targets := self._rows.targets[batch]) < self._rows.labels
         return logits[kept, :-1], targets[kept]
@@ -69,11 +72,16 @@ class Multilabel:
         return calibrate_several(logits, self._multi_hot(batch))
 
     def metrics(self, logits: Floats, batch: Ints, calibration: Calibration) -> dict[str, Any]:
-        probs = probabilities(calibration.logits(logits), multi_label=True)
-        predicted, targets = probs >= calibration.threshold, self._multi_hot(batch)
+        predicted, targets = self._predicted(logits, calibration), self._multi_hot(batch)
         positives = int(predicted.sum() + targets.sum())
         f1 = 2 * int((predicted & targets).sum()) / positives if positives else None
         return {"held_back": len(batch), "micro_f1": f1}
+
+    def correct(self, logits: Floats, batch: Ints, calibration: Calibration) -> Array:
+        return (self._predicted(logits, calibration) == self._multi_hot(batch)).all(axis=1)
+
+    def _predicted(self, logits: Floats, calibration: Calibration) -> Array:
+        return probabilities(calibration.logits(logits), multi_label=True) >= calibration.threshold
 
     def _multi_hot(self, batch: Ints) -> Array:
         """Returns the targets as bool[n, labels]."""

@@ -28,6 +28,7 @@ class Redacted(NamedTuple):
     placeholders: set[str]  # the shapes that stand in the texts, and that no example really holds
     token_counts: list[int]  # of each text as it was given
     known_tokens: int  # those that the table has, and that are not redacted
+    masks: list[dict[int, str]]  # for each text: what stands for a token, by its position
 
 
 # An out-of-vocabulary word or a number, as its tokens by position. "4 8 2 1" is one number.
@@ -50,18 +51,20 @@ def redact(stack: Stack, texts: Sequence[str]) -> Redacted:
         by_shape.update({_shape(token) for some in candidates for token in some.values()})
     shapes = {shape for shape, count in by_shape.items() if count > 1 and "0" in shape}
 
-    redacted, known_tokens = [], 0
+    redacted, all_masks, known_tokens = [], [], 0
     for text, (candidates, unknown) in zip(texts, rows, strict=True):
         secrets = (some.items() for some in candidates if by_tokens[tuple(some.values())] == 1)
         masks = {at: _shape(x) if _shape(x) in shapes else _GAP for at, x in chain(*secrets)}
         redacted.append(_masked(stack, text, masks) if masks else text)
+        all_masks.append(masks)
         known_tokens += unknown.count(False) - sum(not unknown[at] for at in masks)
     placeholders = shapes.difference(*(some for some, count in by_tokens.items() if count > 1))
-    return Redacted(redacted, placeholders, [len(unknown) for _, unknown in rows], known_tokens)
+    counts = [len(unknown) for _, unknown in rows]
+    return Redacted(redacted, placeholders, counts, known_tokens, all_masks)
 
 
 def _candidates(tokens: list[str], unknown: list[bool]) -> Iterator[_Candidate]:
-    for numeric, group in groupby(enumerate(tokens), lambda item: _is_numeric(item[1])):
+    for numeric, group in groupby(enumerate(tokens), lambda item: is_numeric(item[1])):
         run = list(group)
         if numeric and (len(run) > 1 or not run[0][1].isalpha()):  # a lone "one" is a plain word
             yield dict(run)
@@ -69,7 +72,7 @@ def _candidates(tokens: list[str], unknown: list[bool]) -> Iterator[_Candidate]:
             yield from ({at: token} for at, token in run if unknown[at])
 
 
-def _is_numeric(token: str) -> bool:
+def is_numeric(token: str) -> bool:
     return token[0].isdecimal() or _NUMBER_WORD.fullmatch(token) is not None
 
 

@@ -27,19 +27,19 @@ def scores(
     correct = np.array([truth == answer for truth, answer in judged])
     in_scope = np.array([truth != none_label for truth in true_labels])
     pairs = Counter(compress(judged, in_scope))
-    per_label = _per_label(({truth}, {answer} - {""}) for truth, answer in pairs.elements())
+    by_label = per_label(({truth}, {answer} - {""}) for truth, answer in pairs.elements())
     calibration = calibration_error(confidence[in_scope], correct[in_scope]) if pairs else None
     return {
         "examples": int(in_scope.sum()),
         "accuracy": _mean(correct[in_scope]),
-        "macro_f1": _mean(np.array([row["f1"] for row in per_label.values()])),
+        "macro_f1": _mean(np.array([row["f1"] for row in by_label.values()])),
         "calibration_error": calibration,
         "threshold": threshold,
         "answered": _mean(answered[in_scope]),
         "answered_right": _mean((answered & correct)[in_scope]),
         "off_topic": int((~in_scope).sum()),
         "off_topic_refused": _mean(~answered[~in_scope]),
-        "per_label": per_label,
+        "per_label": by_label,
         "confusions": [
             {"label": truth, "answer": answer or None, "count": count}
             for (truth, answer), count in pairs.most_common()
@@ -58,7 +58,7 @@ def scores_of_several(
         targets = np.array([prediction.label in truth for prediction in answer], bool)
         gaps += _gaps(np.array([prediction.probability for prediction in answer]), targets)
         decisions += len(answer)
-    per_label = _per_label(judged)
+    by_label = per_label(judged)
     correct = np.array([truth == predicted for truth, predicted in judged])
     in_scope = np.array([bool(truth) for truth in true_labels])
     answered = np.array([bool(predicted) for _, predicted in judged])
@@ -66,15 +66,15 @@ def scores_of_several(
     return {
         "examples": len(true_labels),
         "accuracy": _mean(correct),
-        "micro_f1": 2 * sum(row["right"] for row in per_label.values()) / max(positives, 1),
-        "macro_f1": _mean(np.array([row["f1"] for row in per_label.values()])) or 0.0,
+        "micro_f1": 2 * sum(row["right"] for row in by_label.values()) / max(positives, 1),
+        "macro_f1": _mean(np.array([row["f1"] for row in by_label.values()])) or 0.0,
         "calibration_error": float(np.abs(gaps).sum() / decisions) if decisions else None,
         "threshold": threshold,
         "answered": _mean(answered),
         "answered_right": _mean(answered & correct),
         "off_topic": int((~in_scope).sum()),
         "off_topic_refused": _mean(~answered[~in_scope]),
-        "per_label": per_label,
+        "per_label": by_label,
         "confusions": [],
     }
 
@@ -89,7 +89,7 @@ def _gaps(confidence: Floats, correct: Array) -> Array:
     return np.bincount(bins, confidence - correct, _BINS)
 
 
-def _per_label(rows: Iterable[tuple[set[str], set[str]]]) -> dict[str, dict[str, Any]]:
+def per_label(rows: Iterable[tuple[set[str], set[str]]]) -> dict[str, dict[str, Any]]:
     """Score each label that is true of a row or predicted for one."""
     actual, predicted, correct = Counter[str](), Counter[str](), Counter[str]()
     for truth, answer in rows:

@@ -7,13 +7,14 @@ PyTorch's own works in bfloat16, which is slow on most CPUs.
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-_MOMENTUM, _WEIGHT_DECAY = 0.95, 0.01
+_MOMENTUM = 0.95
 _QUINTIC, _ITERATIONS = (3.4445, -4.7750, 2.0315), 5  # its authors'
 _UPDATE_RMS = 0.2  # the root mean square of an update, as a share of the rate
 
 
 class Muon:
-    def __init__(self, matrices: Sequence[Any]) -> None:
+    def __init__(self, matrices: Sequence[Any], weight_decay: float = 0.01) -> None:
+        self._weight_decay = weight_decay
         self._matrices, self.momenta = matrices, [0 * matrix for matrix in matrices]
 
     def step(self, gradients: Iterable[Any], rate: float) -> None:
@@ -21,7 +22,7 @@ class Muon:
         for matrix, momentum, gradient in zip(self._matrices, self.momenta, gradients, strict=True):
             momentum += (1 - _MOMENTUM) * (gradient - momentum)
             update = _orthogonal(gradient + _MOMENTUM * (momentum - gradient))  # Nesterov's
-            matrix *= 1 - rate * _WEIGHT_DECAY
+            matrix *= 1 - rate * self._weight_decay
             matrix -= rate * _UPDATE_RMS * max(matrix.shape) ** 0.5 * update
 
 

@@ -1,0 +1,95 @@
+"""A model's slots: which label has which, and the way from the tagger's segments to values."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+
+from bitlex.arrays import Array
+from bitlex.blx import Part, Section, Sections
+from bitlex.intents.affixes import AFFIXES, widened
+from bitlex.intents.results import Slot
+from bitlex.intents.tagger import NO_LABEL, Tagger
+from bitlex.intents.values import KINDS, parse_value
+from bitlex.text.features import token_features
+from bitlex.text.normalise import fold
+from bitlex.text.tokens import Tokens
+
+SECTION = "model.slots"
+
+
+class Slots(NamedTuple):
+    names: tuple[str, ...]
+    kinds: (
+        Array  # uint8[labels, slots]: a place in `KINDS` from 1, or 0 if the label lacks the slot
+    )
+    affixes: Array  # uint8[slots, AFFIXES]: 1 for those that the slot takes
+    synonyms: dict[str, dict[str, str]]  # by a slot's name: from `synonym_key` to the own form
+    multi_label: bool  # then labels share a text's slots, and the tagger is not told a label
+    tagger: Tagger
+
+    @classmethod
+    def read(cls, model: Part, bits: int, labels: int) -> "Slots":
+        part = Part(model.file, SECTION, ())
+        names, synonyms = tuple(part.field("names", list)), part.field("synonyms", dict)
+        kinds = part.array("kinds", np.uint8, labels, len(names))
+        if not (
+            all(isinstance(name, str) for name in names)
+            and all(isinstance(forms, dict) for forms in synonyms.values())
+            and all(isinstance(x, str) for forms in synonyms.values() for x in forms.values())
+            and kinds.max() <= len(KINDS)
+        ):
+            raise model.file.damaged("expected the names, kinds and synonyms of its slots")
+        affixes = part.array("affixes", np.uint8, len(names), len(AFFIXES))
+        tagger = Tagger.read(model, bits, len(names))
+        return cls(names, kinds, affixes, synonyms, "multi_label" in model, tagger)
+
+    def sections(self) -> Sections:
+        return {
+            SECTION: Section({"names": self.names, "synonyms": self.synonyms}),
+            f"{SECTION}.kinds": Section(self.kinds),
+            f"{SECTION}.affixes": Section(self.affixes),
+        } | self.tagger.sections()
+
+    def kinds_by_name(self) -> dict[str, list[str]]:
+        """Returns each slot's kinds of value. It has several where its labels differ."""
+        return {
+            name: [KINDS[kind - 1] for kind in sorted(set(kinds) - {0})]
+            for name, kinds in zip(self.names, self.kinds.T.tolist(), strict=True)
+        }
+
+    def find(
+        self,
+        tokens: Tokens,
+        clauses: Sequence[tuple[int, range]],
+        now: datetime | None = None,
+        month_first: bool = False,
+    ) -> list[list[Slot]]:
+        """Returns the slots of one text, for each of some labels with its range of the tokens."""
+        (text,), features = tokens.typed, token_features(tokens, capitals=True)
+        offsets, now = tokens.offsets, now or datetime.now()
+
+        def slot_of(first: int, last: int, slot: int, label: int) -> Slot:
+            span = offsets.item(first, 0), offsets.item(last, 1)
+            name, (start, end) = self.names[slot], widened(text, *span, self.affixes[slot])
+            wording = text[start:end]
+            if forms := self.synonyms.get(name):
+                wording = forms.get(synonym_key(wording), wording)
+            kind = KINDS[self.kinds.item(label, slot) - 1]
+            value = parse_value(wording, kind, now, month_first=month_first)
+            return Slot(name, text[start:end], start, end, value)
+
+        found, tagged, segments = [], None, []
+        for label, part in clauses:
+            kinds = self.kinds[label]
+            if (asked := (NO_LABEL if self.multi_label else label, part)) != tagged:
+                tagged, allowed = asked, np.ones_like(kinds) if self.multi_label else kinds
+                segments = self.tagger.segments(tokens, features, part, asked[0], allowed)
+            found.append([slot_of(*each, label) for each in segments if kinds.item(each[-1])])
+        return found
+
+
+def synonym_key(wording: str) -> str:
+    """Case and spacing do not tell wordings apart."""
+    return " ".join(fold(wording).split())

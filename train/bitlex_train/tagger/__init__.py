@@ -1,0 +1,1 @@
+"""Learns the slot tagger: examples, their augmentation, the CRF, and the descent."""
