@@ -19,7 +19,7 @@ from bitlex_export.graphs.builder.tensor import (
     zeros,
 )
 
-_WHOLE = 98  # percent of the passages fit one row
+_WHOLE, _SHORTEST = 98, 24  # percent of the passages fit one row, and all of so few terms
 # For each hit: the rows of this many long pages, or this many terms if that is more. They trade
 # time against the hits that scoring every page would give.
 _PAGES, _CELLS = 1.25, 140
@@ -52,14 +52,14 @@ class Pages:
     def __init__(self, store: Store, numbers: Ints, k: int) -> None:
         bounds = store.passages.values
         sizes = np.diff(bounds)
-        self._length = length = max(int(np.percentile(sizes[sizes > 0], _WHOLE)), 2)
+        self._length = length = max(int(np.percentile(sizes[sizes > 0], _WHOLE)), _SHORTEST)
         counts = np.maximum(-(-sizes // length), 1)
         firsts, passages = runs.bounds_of(counts), np.arange(len(sizes)).repeat(counts)
         starts = bounds[passages] + length * (np.arange(len(passages)) - firsts[passages])
         shares = np.diff(starts, append=bounds[-1]) / np.maximum(sizes, 1)[passages]
         # One more row, of no terms, is the padding.
         self._passages, self._starts = np.append(passages, 0), np.append(starts, [bounds[-1]] * 2)
-        self._norms = np.append(store.norms.values[passages] * shares, 0)
+        self._norms = np.append(store.norms.values[passages] * np.sqrt(shares), 0)
         self._term_ids = np.append(numbers[store.term_ids.values], len(numbers))
         self._pages = firsts[store.pages.values]
 
