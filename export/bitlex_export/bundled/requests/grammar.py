@@ -27,7 +27,8 @@ class Grammar:
         text = re.sub(r"(?m)^#.*\n", "", (FOLDER / f"{code}.txt").read_text("utf-8"))
         blocks = (block.splitlines() for block in re.split(r"(?m)^@", text)[1:])
         lines = {name.strip(): list(filter(str.strip, rest)) for name, *rest in blocks}
-        header, *rows = ([cell.strip() for cell in row.split(";")] for row in lines.pop("verbs"))
+        table = lines.pop("verbs", [""])
+        header, *rows = ([cell.strip() for cell in row.split(";")] for row in table)
         self.verbs: list[Verb] = [dict(zip(header, row, strict=True)) for row in rows]
         self.sections = {
             name: [each for line in some for each in _alternatives(line)]
