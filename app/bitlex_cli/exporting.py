@@ -71,6 +71,8 @@ def _show_agreement(parity: Result) -> Iterator[str]:
     too_long = f", of which {parity['truncated']:,} were too long" * bool(parity["truncated"])
     texts = f"{parity[key]:.2%} of {parity['texts']:,} texts"
     yield f"It agrees with {_CALLS[key]} on {texts}{too_long}."
+    if "same_slots" in parity:
+        yield f"It gives the slots of parse for {parity['same_slots']:.2%}, without their values."
     if "same_hits" in parity:
         yield f"It has {parity['same_hits']:.0%} of all the hits that search gives."
     if parity["synthetic"]:

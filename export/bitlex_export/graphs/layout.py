@@ -1,10 +1,12 @@
 """Whole graphs: their inputs, outputs and metadata, which docs/graphs.md specifies."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from bitlex.arrays import Array
 from bitlex.classifier.backends import blank_checksum
 from bitlex.classifier.model import Model
 from bitlex.stack import Stack
@@ -23,6 +25,7 @@ from bitlex_export.graphs.builder.tensor import (
     zeros,
 )
 from bitlex_export.graphs.index.search import Searcher
+from bitlex_export.graphs.intents import slots
 from bitlex_export.graphs.intents.decisions import Arbiter, Decision
 from bitlex_export.graphs.intents.policy import Rules
 from bitlex_export.graphs.intents.requests import Clauses
@@ -100,26 +103,39 @@ def _label_outputs(model: Model, stack: Stack, tokens: Tokens, vector: Tensor) -
         return (usable & readable,)
 
     (answerable,) = when(scripts.may_be_foreign(spans), unless_foreign, usable)
-    # Each ends in a zero, as a C string does.
-    names = np.array([label.encode(errors="replace") for label in model.labels])
-    padded = np.pad(names[:, None].view(np.uint8), [(0, 0), (0, 1)])
     applies = (answerable & ~spans.truncated & (probabilities >= model.threshold)).astype(np.int32)
-    label = constant(padded)[best].reshape(-1)
+    label = constant(_padded(model.labels))[best].reshape(-1)
     outputs = {"answered": applies[best], "probabilities": probabilities, "label": label}
     outputs["declined"] = where(
         answerable & ~spans.truncated & (applies[best] == 0), decision.reason, 0
     )
-    if model.multi_label:  # an output has to be the result of an operation
-        outputs |= {"applies": applies, "labels": constant(padded)[np.arange(len(padded))]}
+    if model.multi_label:
+        outputs |= {"applies": applies, "labels": _names(model.labels)}
+    if model.slots:
+        answers = (applies > 0) & ((best == np.arange(len(applies))) | model.multi_label)
+        parts = where(present, decision.parts, 0)
+        outputs["slots"] = slots.tags(model.slots, tokens, features.columns, parts, answers)
+        outputs["slot_names"] = _names(model.slots.names)
     return outputs
+
+
+def _padded(names: Sequence[str]) -> Array:
+    """Returns uint8[names, longest + 1]. Each ends in a zero, as a C string does."""
+    encoded = np.array([name.encode(errors="replace") for name in names])
+    return np.pad(encoded[:, None].view(np.uint8), [(0, 0), (0, 1)])
+
+
+def _names(names: Sequence[str]) -> Tensor:
+    """An output has to be the result of an operation."""
+    return constant(_padded(names))[np.arange(len(names))]
 
 
 def _decision(
     model: Model, stack: Stack, tokens: Tokens, features: classifier.Features, whole: Tensor
 ) -> Decision:
-    """The request model runs only where the best label has rules."""
+    """The request model runs only where the best label has rules, or slots in some clause."""
     present = tokens.spans.sizes > 0
-    undecided = Decision(whole, zeros(1), zeros(1), present.sum())
+    undecided = Decision(whole, zeros(1), constant(np.ones(len(present)), np.int32))
     if not (policy := model.policy) or not policy.rules:
         return undecided
 
@@ -132,12 +148,12 @@ def _decision(
     def decide() -> State:
         clauses = Clauses(stack, model.network.features, features.columns, present)
         arbiter = Arbiter(model, policy, Rules(policy, features.columns), whole)
-        return arbiter.decide(clauses, classify, undecided.end)
+        return arbiter.decide(clauses, classify)
 
-    governed = np.isin(np.arange(len(whole)), [*policy.governed]) | model.multi_label
-    return Decision(
-        *when(present.any() & (gather(governed, whole.argmax()) > 0), decide, *undecided)
-    )
+    needed = np.isin(np.arange(len(whole)), [*policy.governed]) | model.multi_label
+    if model.slots and policy.actions:
+        needed |= model.slots.kinds.any(axis=1)
+    return Decision(*when(present.any() & (gather(needed, whole.argmax()) > 0), decide, *undecided))
 
 
 def _is_usable(tokens: Tokens, chosen: Tensor, feature_count: Tensor) -> Tensor:

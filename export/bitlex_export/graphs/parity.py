@@ -14,6 +14,7 @@ from bitlex.classifier.model import Model
 from bitlex.codec import binarize, unit
 from bitlex.errors import BitlexError, quoted
 from bitlex.index import TextIndex
+from bitlex.intents.results import Intent
 from bitlex.stack import Stack
 from bitlex.text.language import Language
 from bitlex.text.normalise import fold
@@ -44,6 +45,8 @@ _Run = Callable[[bytes], dict[str, Array]]  # a graph that takes text
 class _Outcome(NamedTuple):
     same: bool
     difference: float = 0.0  # the largest, between probabilities or between unit vectors
+    same_slots: bool = True
+    is_simple: bool = True  # its intents have one span. Otherwise a graph only comes close
 
 
 def synthetic_texts(stack: Stack, model: Model | None) -> list[str]:
@@ -97,13 +100,15 @@ def check_text_graph(
         if found["truncated"].item() or not fits:
             return bool(found["truncated"].item()) and not (fits or found["answered"].item())
         outcome = _compare(found, stack, engine, text)
-        return outcome.same and outcome.difference <= _TOLERANCE
+        same_slots = outcome.same_slots or not outcome.is_simple
+        return outcome.same and same_slots and outcome.difference <= _TOLERANCE
 
     tried = [_shortened(text, limit) for text in _tried(texts, limit)]
     same = list(map(agrees, tried))
     if (share := np.mean(same)) < _MIN_AGREEMENT:
+        call = "encode" if not model else "parse" if model.slots else "predict"
         raise BitlexError(
-            f"the graph agrees with {'predict' if model else 'encode'} on {share:.1%} of "
+            f"the graph agrees with {call} on {share:.1%} of "
             f"{len(tried):,} texts, expected {_MIN_AGREEMENT:.0%}; "
             f"it differs on {quoted(tried[same.index(False)])}"
         )
@@ -114,16 +119,20 @@ def agreement(
 ) -> dict[str, Any]:
     """Compares a graph's answers with those of the model or table that it was exported from.
 
-    Returns the number of texts tried, the share with the same answer, the largest difference, and
-    the number that were too long. Such a text disagrees wherever bitlex answers it.
+    Returns the number of texts tried, the share with the same answer and with the same slots, the
+    largest difference, and the number that were too long. Such a text disagrees wherever bitlex
+    answers it.
     """
     engine, outcomes, truncated = Engine(model, stack) if model else None, [], 0
     for text in _tried(texts, limit):
         found = graph(text.encode(errors="replace"))
         outcome, too_long = _compare(found, stack, engine, text), found["truncated"].item()
-        outcomes.append(_Outcome(outcome.same) if too_long else outcome)
+        outcomes.append(outcome._replace(difference=0) if too_long else outcome)
         truncated += too_long
-    return _summary(outcomes, "same_label" if model else "same_code") | {"truncated": truncated}
+    summary = _summary(outcomes, "same_label" if model else "same_code")
+    if model and model.slots:
+        summary["same_slots"] = float(np.mean([outcome.same_slots for outcome in outcomes]))
+    return summary | {"truncated": truncated}
 
 
 def synthetic_queries(index: TextIndex) -> list[str]:
@@ -175,7 +184,26 @@ def _compare_label(found: dict[str, Array], engine: Engine, text: str) -> _Outco
     elif given:  # where labels tie, rounding picks among them
         best = {model.labels[at] for at in np.flatnonzero(np.isclose(expected, expected.max()))}
         same &= found["label"].tobytes().rstrip(b"\0").decode(errors="replace") in best
-    return _Outcome(same, _difference(found["probabilities"], expected))
+    outcome = _Outcome(same, _difference(found["probabilities"], expected))
+    if not model.slots:
+        return outcome
+    intents = engine.parse(text, None, False).intents if given else []
+    is_simple = len({(intent.start, intent.end) for intent in intents}) < 2
+    if not model.multi_label:
+        label = model.labels[found["probabilities"].argmax()]
+        intents = [intent for intent in intents if intent.label == label][:1]
+    tags = slot_tags(text, intents, model.slots.names, len(found["slots"]))
+    return outcome._replace(same_slots=bool((found["slots"] == tags).all()), is_simple=is_simple)
+
+
+def slot_tags(text: str, intents: Sequence[Intent], names: Sequence[str], size: int) -> Array:
+    """Returns the output `slots` that stands for these intents."""
+    tags = np.zeros(size, int)
+    for slot in (slot for intent in intents for slot in intent.slots):
+        start, end = (len(text[:at].encode(errors="replace")) for at in (slot.start, slot.end))
+        tags[start:end] = 2 * names.index(slot.name) + 2
+        tags[start : start + 1] -= 1
+    return tags
 
 
 def _compare_code(found: dict[str, Array], stack: Stack, text: str) -> _Outcome:
@@ -206,6 +234,6 @@ def _difference(found: Array, expected: Array) -> float:
 
 
 def _summary(outcomes: list[_Outcome], key: str) -> dict[str, Any]:
-    same, differences = zip(*outcomes, strict=True)
+    same, differences, *_ = zip(*outcomes, strict=True)
     share, largest = float(np.mean(same)), float(np.max(differences))
     return {"texts": len(outcomes), key: share, "largest_difference": largest}

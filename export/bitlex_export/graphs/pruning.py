@@ -24,7 +24,8 @@ def feature_ranks(language: Language, model: Model | None) -> Ints:
     """Returns the ranks of the words that are a classifier's features. A table alone has none."""
     if not model:
         return np.arange(0)
-    return np.flatnonzero(np.isin(word_hashes(language), model.network.features))
+    known = [model.network.features, *([model.slots.tagger.features] if model.slots else [])]
+    return np.flatnonzero(np.isin(word_hashes(language), np.concatenate(known)))
 
 
 def within(

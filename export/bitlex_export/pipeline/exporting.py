@@ -97,7 +97,8 @@ def export(
     for name in listed(data):
         if model or text_column or label_column:
             columns, several = (text_column, label_column), model.multi_label if model else None
-            texts += read_labelled(name, *columns, encoding=encoding, multi_label=several).texts
+            reading: dict[str, Any] = {"encoding": encoding, "multi_label": several}
+            texts += read_labelled(name, *columns, slots=False, **reading).texts
         else:
             texts += read_lines(name, encoding=encoding)
     if is_index:
@@ -126,6 +127,7 @@ def _codes_graph(path: Path, engine: Engine, texts: list[str]) -> tuple[bytes, d
     left += ["joining phrases"] * engine.stack.language.has_phrases
     left += ["reading words in their order"] * engine.model.context
     left += ["declining what was not asked for"] * bool(engine.model.actions)
+    left += ["finding slots"] * bool(engine.model.slots)
     return graph, {"only_with_text": left, "parity": agreement}
 
 

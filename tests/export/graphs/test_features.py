@@ -38,7 +38,7 @@ def test_features_and_offsets_are_those_of_bitlex(backend, tmp_path):
     tokens = reader.read(own, text, 40)
     outputs = {
         "features": features.stacked(features.token_features(own, tokens)),
-        "offsets": features.stacked(tokens.typed[:2]),
+        "offsets": features.stacked([tokens.typed.starts, tokens.typed.ends]),
     }
     writer = import_module(f"bitlex_export.graphs.builder.{backend}_writer")
     run = TextGraph(backend, writer.serialise(Graph([text], outputs, {})))

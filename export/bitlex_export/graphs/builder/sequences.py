@@ -61,6 +61,16 @@ def join_runs(source: Tensor, starts: Tensor, counts: Tensor, size: int) -> Tens
     return concatenate([source, 0])[places]
 
 
+def reached(lengths: Tensor) -> Tensor:
+    """Returns bool[n]: where a walk from 0 lands in steps of these lengths, by pointer jumping."""
+    count = len(lengths)
+    jumps = concatenate([minimum(lengths + np.arange(count), count), count])
+    landings = zeros(1)
+    while len(landings) < count:  # each iteration doubles the walk, and the length of a jump
+        landings, jumps = concatenate([landings, jumps[landings]]), jumps[jumps]
+    return bincount(landings, count + 1)[:count] > 0
+
+
 def update_rows(chosen: Tensor, compute: Callable[[Tensor], State], *columns: Tensor) -> State:
     """Returns the columns, each [n, ...], with new values in the rows where bool[n] is true.
 

@@ -11,10 +11,12 @@ from bitlex.intents.policy import Policy
 from bitlex.intents.requests import Kind
 from bitlex.intents.results import REASONS
 from bitlex_export.graphs.builder.lookup import gather
+from bitlex_export.graphs.builder.sequences import owners
 from bitlex_export.graphs.builder.tensor import (
     State,
     Tensor,
     bincount,
+    concatenate,
     constant,
     maximum,
     minimum,
@@ -33,8 +35,7 @@ _CONTEXT, _BARRIER = -1, -2  # in place of the label that a clause gives
 class Decision(NamedTuple):
     probabilities: Tensor
     reason: Tensor  # int32[1]: that of the first declined label, or 0
-    first: Tensor  # int32[1]: the tokens of the best label's intent
-    end: Tensor
+    parts: Tensor  # int32[tokens]: a number from 1 for each intent that is answered, or else 0
 
 
 class _Tally(NamedTuple):
@@ -57,18 +58,22 @@ class Arbiter:
         self._model, self._rules, self._whole = model, rules, whole
         self._labels, self._count = np.arange(len(whole)), len(whole)
         self._is_action = np.isin(np.arange(len(whole) + 1), [*policy.actions])
+        governed = np.isin(self._labels, [*policy.governed]) | model.multi_label
+        self._is_governed = gather(governed, whole.argmax()) > 0  # else only its clause is sought
 
-    def decide(self, clauses: Clauses, classify: Callable[[Tensor], Tensor], end: Tensor) -> State:
+    def decide(self, clauses: Clauses, classify: Callable[[Tensor], Tensor]) -> State:
         """Returns a `Decision`'s tensors. `classify` takes bool[tokens]."""
         chosen, kind, polarity = clauses.clause(1)
         targets = self._rules.targets(chosen, kind, polarity)
         reason = self._reason(self._whole, targets < self._count, kind)
-        alone = Decision(self._allowed(self._whole, targets), reason, zeros(1), end)
-        return when(clauses.count > 1, lambda: self._several(clauses, classify, end), *alone)
+        alone = Decision(self._allowed(self._whole, targets), reason, chosen.astype(np.int32))
+        probabilities, reason, parts = when(
+            clauses.count > 1, lambda: self._several(clauses, classify), *alone
+        )
+        is_governed = self._is_governed
+        return where(is_governed, probabilities, self._whole), where(is_governed, reason, 0), parts
 
-    def _several(
-        self, clauses: Clauses, classify: Callable[[Tensor], Tensor], end: Tensor
-    ) -> State:
+    def _several(self, clauses: Clauses, classify: Callable[[Tensor], Tensor]) -> State:
         def step(*state: Tensor) -> State:
             tally = _Tally(*state)
             chosen, kind, polarity = clauses.clause(tally.number)
@@ -91,14 +96,21 @@ class Arbiter:
         tally = _Tally(
             *repeat_while(lambda number, *_: number > 0, step, clauses.count, no, *start, given)
         )
-        answer = self._answer(tally)
+        answer = where(self._is_governed, self._answer(tally), self._whole)
 
-        places, is_own = np.arange(len(given)), tally.given == answer.argmax()
-        barriers, first = clauses.starts & (tally.given != _CONTEXT), is_own.argmax()
-        later = barriers & (first < places) & is_own.any()
-        first = where(barriers.argmax() < first, first, 0)
         reason = where(tally.reason > 0, tally.reason, tally.fallback)
-        return Decision(answer, reason, first, where(later.any(), later.argmax(), end))
+        return Decision(answer, reason, self._parts(clauses, tally.given, answer))
+
+    def _parts(self, clauses: Clauses, given: Tensor, answer: Tensor) -> Tensor:
+        """An intent has the clauses after it that give nothing, and the first those before it."""
+        barriers = clauses.starts & (given != _CONTEXT)
+        numbers = maximum(barriers.cumsum(), 1)
+        labels = concatenate([given, _CONTEXT])[owners(barriers, len(given))][numbers - 1]
+        is_asked = labels >= 0 if self._model.multi_label else labels == answer.argmax()
+        if not self._model.multi_label:
+            is_asked = is_asked & (numbers == numbers[is_asked.argmax()])
+        # Where no clause gives the answer, the text does, as a whole.
+        return where(is_asked, numbers, (~is_asked.any()).astype(np.int32))
 
     def _judged(
         self,

@@ -4,10 +4,9 @@ import numpy as np
 
 from bitlex.text.phrases import LONGEST_PHRASE
 from bitlex.text.tokenise import Tokenizer
-from bitlex_export.graphs.builder.sequences import before, owners, prefix_sums
+from bitlex_export.graphs.builder.sequences import before, owners, prefix_sums, reached
 from bitlex_export.graphs.builder.tensor import (
     Tensor,
-    bincount,
     concatenate,
     constant,
     maximum,
@@ -37,7 +36,7 @@ def join(
         phrases = found[(further - 1) * count : further * count]
         known = phrases < vocabulary.missing
         rows, lengths = where(known, phrases, rows), where(known, further + 1, lengths)
-    joined = ~_reached(lengths)
+    joined = ~reached(lengths)
     return where(joined, vocabulary.missing, rows), joined
 
 
@@ -57,13 +56,3 @@ def _hash_runs(spans: Spans, max_tokens: int, max_characters: int) -> Tensor:
     sizes = concatenate([ends, 0])[lasts] - starts
     at = maximum(minimum(sizes, max_characters), 1) + (max_characters * np.arange(count) - 1)
     return where((sizes > 0) & (sizes <= max_characters), sums[at], 0).reshape(-1)
-
-
-def _reached(lengths: Tensor) -> Tensor:
-    """Returns bool[n]: where a walk from 0 lands in steps of these lengths, by pointer jumping."""
-    count = len(lengths)
-    jumps = concatenate([minimum(lengths + np.arange(count), count), count])
-    landings = zeros(1)
-    while len(landings) < count:  # each iteration doubles the walk, and the length of a jump
-        landings, jumps = concatenate([landings, jumps[landings]]), jumps[jumps]
-    return bincount(landings, count + 1)[:count] > 0

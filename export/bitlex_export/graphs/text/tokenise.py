@@ -17,6 +17,7 @@ from bitlex_export.graphs.builder.tensor import (
     maximum,
     minimum,
     when,
+    where,
 )
 from bitlex_export.graphs.text import hashing, normalise, utf8
 from bitlex_export.graphs.text.tokens import Spans, Typed
@@ -51,7 +52,7 @@ def split(tokenizer: Tokenizer, text: Tensor, max_tokens: int) -> Spans:
 
 
 def as_typed(text: Tensor, spans: Spans) -> Typed:
-    """Finds the tokens in uint8[n]. An empty token's offsets mean nothing."""
+    """Finds the tokens in uint8[n]. An empty token ends where it starts, or before."""
     data, count = text.astype(np.int32), len(spans.starts)
     firsts, lasts = minimum(spans.starts, len(text) - 1), maximum(spans.ends - 1, 0)
 
@@ -63,11 +64,11 @@ def as_typed(text: Tensor, spans: Spans) -> Typed:
 
     def read_utf8() -> State:
         starts, ends, is_capital = normalise.alignment(data)
-        return (joined(starts[firsts], ends[lasts], is_capital),)
+        return (joined(starts[firsts], where(spans.sizes > 0, ends[lasts], 0), is_capital),)
 
     as_ascii = joined(spans.starts, spans.ends, normalise.fold_ascii(data) != data)
     (found,) = when((data > utf8.LAST_ASCII).any(), read_utf8, as_ascii)
-    return Typed(found[:count], found[count : 2 * count], found[2 * count :])
+    return Typed(data, found[:count], found[count : 2 * count], found[2 * count :])
 
 
 def hash_tokens(spans: Spans) -> Tensor:

@@ -19,9 +19,10 @@ class Spans(NamedTuple):
 
 
 class Typed(NamedTuple):
-    """Each of these is int32[tokens], and tells of the text as it was typed."""
+    """A text as it was typed, and the tokens in it."""
 
-    starts: Tensor  # into its bytes
+    data: Tensor  # int32[bytes]
+    starts: Tensor  # int32[tokens], into `data`
     ends: Tensor
     capitals: Tensor  # 1 if the token's first character is one, plus 2 if its last is
 
