@@ -66,7 +66,7 @@ def fit(
     }
     examples = sorted(judged)
     candidates = [each for each in examples if each.labels and judged[each] is not None]
-    count = min(int(_HELD_OUT_SHARE * len(candidates)), _MOST_HELD_OUT)
+    count = min(int(_HELD_OUT_SHARE * len(examples)), _MOST_HELD_OUT)
     held_out = dict.fromkeys(candidates[at] for at in rng.permutation(len(candidates))[:count])
 
     ranked = _ranked_features(reader, examples, listed, len(schema.kinds))
