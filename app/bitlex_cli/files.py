@@ -45,6 +45,8 @@ def _show_scores(result: Result) -> Iterator[str]:
 def _show_info(result: Result) -> Iterator[str]:
     rows = []
     for key, value in result.items():
+        if key == "slots":
+            value = list(value) or None
         if isinstance(value, list):
             first = ", ".join(map(str, value[:_LISTED]))
             value = f"{len(value):,}: {first}" + ", …" * (len(value) > _LISTED)

@@ -6,8 +6,11 @@ import numpy as np
 
 import bitlex
 from bitlex import blx
+from bitlex.intents.tagger import Tagger
 from bitlex.kernel.network import Block, Weights
+from bitlex.kernel.tagger import SHARED
 from bitlex.network import ContextLayer, TokenNetwork
+from bitlex.text.features import COLUMNS
 from bitlex.text.layers import Spellings
 from bitlex.text.respelling import Respelling
 from bitlex.text.tokenise import Tokenizer
@@ -64,6 +67,12 @@ def token_network(
     )
     blocks = tuple(map(Block, np.split(mixes, count), np.split(downs, count), dilations))
     return TokenNetwork(Weights(first, blocks, head, window, features, embeddings))
+
+
+def tagger(bits, slots, window=256, largest=20):
+    """It has random weights, and embeddings for a few gaps, a capital, a label and a word."""
+    network = token_network(bits, 16, 16, SHARED + slots, [1, 2], window, COLUMNS + 1, largest)
+    return Tagger(network, np.uint32([1, 10, 65, 201, 256, 257, zlib.crc32(b"the")]))
 
 
 def context_layer(bits, size=32, hidden=16, units=48, blocks=2, largest=20, seed=0):

@@ -1,5 +1,6 @@
 """A classifier that keeps its examples, and learns from them on the phone."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from bitlex.classifier.calibration import Calibration
 from bitlex.classifier.engine import Engine
 from bitlex.classifier.few_shot import TrainingState
 from bitlex.classifier.model import Examples, Model
-from bitlex.errors import BitlexError, quoted
+from bitlex.errors import BitlexError, quoted, warn
 from bitlex.intents.actions import Profile, learn
 from bitlex.intents.negators import requests_for
 from bitlex.stack import Stack
@@ -23,6 +24,11 @@ _MOST_WEIGHTS = 2_000_000  # features times labels, which bounds the file's size
 # them all again, which renews the background, the calibration and the weight of openings.
 _GROWTH = 0.1
 _FEW = 200  # examples, which are learnt again as quickly
+# A slot as `fit` reads it, such as [ten minutes](duration), but neither a link nor f[i](x).
+_MARKUP = re.compile(
+    r"(?<![A-Za-z0-9_\]`!])\[([^\[\]]++)\]"
+    r"(?:\([^\W\d][\w-]*+(?::(?!//)[^()\[\]]++)?\)|\{\s*+\"entity\"[^{}\[]*+\})"
+)
 
 
 class Taught(NamedTuple):
@@ -46,13 +52,15 @@ def checked(label: str, texts: Iterable[str]) -> tuple[str, tuple[str, ...]]:
     if not kept or not all(map(str.strip, kept)):
         found = "an empty text" if kept else "none"
         raise BitlexError(f"expected examples of {quoted(label)}, found {found}")
+    if any(map(_MARKUP.search, kept)):
+        warn("teach learns no slots, so it leaves their markup out; bitlex fit learns them")
     return label, tuple(sorted(kept) if isinstance(texts, set | frozenset) else kept)
 
 
 def teach(stack: Stack, examples: Examples, actions: Collection[str] | None = None) -> Taught:
     """`actions` are the labels that the user has named so. By default the examples decide."""
     _check(stack, examples, examples)
-    texts = [text for texts in examples.values() for text in texts]
+    texts = [text for texts in examples.values() for text in _unmarked(texts)]
     targets = np.arange(len(examples)).repeat(list(map(len, examples.values())))
     most, context = _MOST_WEIGHTS // len(examples), bool(stack.encoder.context)
     training = TrainingState.of(
@@ -70,7 +78,10 @@ def add(before: Taught, examples: Examples, label: str, texts: tuple[str, ...]) 
         return teach(stack, examples, actions)
     _check(stack, examples, [label])
     number, most = list(examples).index(label), _MOST_WEIGHTS // len(examples)
-    training, profiles = before.training.plus(texts, number, label, most), [*before.profiles]
+    training, profiles = (
+        before.training.plus(_unmarked(texts), number, label, most),
+        [*before.profiles],
+    )
     profiles[number : number + 1] = _profiles(stack, {label: examples[label]})
     capacity = before.capacity - len(texts)
     return _taught(training, before.calibration, examples, capacity, profiles, actions)
@@ -87,7 +98,11 @@ def named_actions(model: Model) -> list[str] | None:
 
 def _profiles(stack: Stack, examples: Examples) -> list[Profile]:
     requests = requests_for(stack)
-    return [Profile.of(texts, stack, requests) for texts in examples.values()]
+    return [Profile.of(_unmarked(texts), stack, requests) for texts in examples.values()]
+
+
+def _unmarked(texts: Iterable[str]) -> list[str]:
+    return [_MARKUP.sub(r"\1", text) for text in texts]
 
 
 def _check(stack: Stack, examples: Examples, changed: Iterable[str]) -> None:

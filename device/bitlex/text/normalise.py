@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import accumulate
+from functools import lru_cache
+from itertools import accumulate, chain
 
 import numpy as np
 
@@ -52,11 +53,15 @@ def unaccented(text: str) -> str:
 
 def alignment(text: str) -> Ints:
     """Returns int[n, 2]: for each character of `fold(text)`, the span of `text` that it is from."""
-    folded = fold(text)
-    if folded == text.lower() and len(folded) == len(text) and not re.search(_SKIN_TONE, text):
-        return np.arange(len(text))[:, None] + np.arange(2)
-    spans = [(start, end) for start, end in _clusters(text) for _ in fold(text[start:end])]
-    return np.array(spans, np.intp).reshape(-1, 2)
+    if len(fold(text)) == len(text) and all(map(_stays_one, set(text))):
+        return np.arange(len(text), dtype=np.int32)[:, None] + np.int32([0, 1])
+    spans = (span for span in _clusters(text) for _ in fold(text[slice(*span)]))
+    return np.fromiter(chain.from_iterable(spans), np.int32).reshape(-1, 2)
+
+
+@lru_cache(1 << 13)
+def _stays_one(character: str) -> bool:
+    return len(fold(character)) == 1 and not re.match(_SKIN_TONE, character)
 
 
 def _outgrows_memory(text: str) -> bool:

@@ -1,5 +1,6 @@
 """What a user can get out of each kind of stored file, through the public API alone."""
 
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 
@@ -40,6 +41,12 @@ def of_classifier(path, backend="numpy", table=None):
         "threshold": model.threshold,
         "examples": model.examples,
         "forbidden": [answer.label for answer in model.predict("don't order a pizza")],
+        "slots": [
+            [slot.name, slot.start, slot.end, str(slot.value)]
+            for text in TEXTS
+            for intent in model.parse(text, datetime(2025, 1, 1)).intents
+            for slot in intent.slots
+        ],
         "answers": [
             {answer.label: answer.probability for answer in answers}
             for answers in model.predict_many(TEXTS, k=9, threshold=0)

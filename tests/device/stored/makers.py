@@ -1,13 +1,18 @@
 """Small files with the sections that came after 1.0.0. Each maker takes a table and a path."""
 
+from dataclasses import replace
+
 import numpy as np
 
 import bitlex
 from bitlex import blx
+from bitlex.classifier.classifier import engine_of
+from bitlex.intents.affixes import AFFIXES
+from bitlex.intents.slots import Slots
 from bitlex.table import stack_of
 from tests.device import small_tables
 from tests.device.test_dictionary import write_small
-from tests.intents import COMMANDS
+from tests.intents import COMMANDS, TRAIN
 
 
 def with_context(sections):
@@ -56,9 +61,17 @@ def negating(table, path):
     bitlex.Classifier.teach(table, COMMANDS).save(path)
 
 
+def slots(table, path):
+    model = engine_of(bitlex.Classifier.teach(table, TRAIN)).model
+    kinds, affixes = np.uint8([[7, 0], [1, 2], [7, 4]]), np.ones((2, len(AFFIXES)), np.uint8)
+    schema = (("what", "when"), kinds, affixes, {"what": {"soup": "broth"}}, False)
+    found = Slots(*schema, small_tables.tagger(64, 2))
+    blx.write(path, replace(model, examples=None, slots=found).sections())
+
+
 def dictionary(_, path):
     write_small(path)
 
 
 MAKERS = (pack, context_table, context_index, laid_over, negating, language, language_inside)
-MADE = {make.__name__: make for make in (*MAKERS, dictionary)}
+MADE = {make.__name__: make for make in (*MAKERS, slots, dictionary)}

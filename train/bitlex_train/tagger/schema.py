@@ -48,10 +48,12 @@ class Schema(NamedTuple):
             if synonyms.get(name)
         }
         values: dict[str, dict[int, list[str]]] = {name: defaultdict(list) for name in names}
+        alone = {(row.labels[0], x[0]) for row in rows if len(row.labels) == 1 for x in row.spans}
         for row in rows:
             for name, start, end in row.spans:
                 value = row.text[start:end]
-                for label in row.labels:
+                # Of several labels, those that have the slot by themselves account for it.
+                for label in [x for x in row.labels if (x, name) in alone] or row.labels:
                     values[name][label].append(forms.get(name, {}).get(synonym_key(value), value))
         table = np.zeros((labels, len(names)), np.uint8)
         for slot, name in enumerate(names):
@@ -66,7 +68,9 @@ class Schema(NamedTuple):
 
     def kind(self, labels: Sequence[int], name: str) -> str:
         """Returns the kind of a slot in an example with these labels."""
-        return KINDS[self.kinds.item(labels[0], self.names.index(name)) - 1] if labels else "text"
+        slot = self.names.index(name)
+        kind = max((self.kinds.item(label, slot) for label in labels), default=0)
+        return KINDS[kind - 1] if kind else "text"
 
 
 def _kinds(values: Mapping[int, list[str]], *, by_label: bool) -> dict[int, str]:

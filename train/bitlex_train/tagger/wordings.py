@@ -29,10 +29,12 @@ _GRAMMAR = {
     "|2# <month>|<month> #, 202#|<weekday> the <day>|1#/0#|#/#/202#|202#-0#-1#",
     "hour": "#|#|10|11|12",
     "half": "am|pm|pm|AM|PM|a.m.|p.m.",
-    "time": "<hour><half>|<hour> <half>|<hour>:#0|<hour>:#5<half>|<hour>:#0 <half>|1#:#0|0#:#5"
+    "past": "00|00|05|10|15|20|25|30|30|40|45|50|1#|4#",
+    "time": "<hour><half>|<hour> <half>|<hour>:<past>|<hour>:<past><half>|<hour>:<past> <half>"
+    "|1#:<past>|0#:<past>"
     "|<digit> <half>|<digit> thirty|<digit> forty five <half>|<hour> o'clock|<digit> o'clock|noon"
     "|midnight|half past <digit>|quarter to <digit>|quarter past <hour>|ten past <digit>"
-    "|<hour>.#0<half>|<hour> in the morning|<digit> in the evening",
+    "|<hour>.<past><half>|<hour> in the morning|<digit> in the evening",
     "datetime": "<date>|<time>|<date> at <time>|<date> at <time>|<time> <date>|<time> on <weekday>"
     "|<date> <time>|tonight|this evening|tomorrow morning|<weekday> afternoon|tomorrow night",
 }
