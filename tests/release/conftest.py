@@ -15,6 +15,7 @@ INPUTS = {
     "notes.txt": "order a pizza\norder a pizza!\nbook a flight\n",
     "scores.txt": "pizza\tsoup\t8\npizza\ttax\t1\nflight\ttrain\t7\n",
     "sentences.tsv": "order a pizza\tbake me bread\t4\nbook a flight\tpay the bill\t1\n",
+    "slots.tsv": "label\ttext\nfood\t[pizza](dish)\nfood\ta [soup](dish)\ntravel\ta train\n",
     "questions.txt": ": food\npizza soup flight train\n",
 }
 
