@@ -20,6 +20,7 @@ from bitlex_cli import command
 from bitlex_cli.command import Args, Commands, Result, add, at_least
 from bitlex_cli.queries import warn_of_guess
 from bitlex_cli.terminal import columns, size
+from bitlex_export import pipeline
 
 _MARK, _UNMARK = "\x1b[1;4m", "\x1b[0m"  # bold and underlined
 _HIT_KEYS = ("spans", "heading", "start", "end", "metadata")  # besides its fields
@@ -52,6 +53,14 @@ def register(commands: Commands) -> None:
         metavar="NAME",
         help="a column or key for search --where; repeatable (default: those that are indexed)",
     )
+    index.add_argument(
+        "--teacher",
+        metavar="MODEL",
+        help="a sentence encoder that codes the texts for better search: a folder, or a hub id "
+        "such as Xenova/all-MiniLM-L6-v2",
+    )
+    index.add_argument("--cache", metavar="DIR", help="the folder for the teacher's outputs")
+    index.add_argument("--threads", type=at_least(1), help="default: one for each core")
     command.add_encoding(index)
     command.add_table(index)
 
@@ -81,7 +90,9 @@ def register(commands: Commands) -> None:
 def _index(args: Args) -> Result:
     from bitlex_files.notes import read_documents
 
-    output = Path(args.output)
+    output, for_teacher = Path(args.output), command.given(args, "teacher", "cache", "threads")
+    if for_teacher and not args.teacher:
+        raise bitlex.BitlexError(f"expected --teacher MODEL, found only --{min(for_teacher)}")
     refuse_input(output, *args.files, args.table, *args.packs)
     if output.is_file() and output.stat().st_size and not _is_index(output):
         raise bitlex.BitlexError(f"{output}: expected a new file or an index, found another file")
@@ -97,6 +108,8 @@ def _index(args: Args) -> Result:
     if not texts:
         raise bitlex.BitlexError(f"{', '.join(args.files)}: expected texts to index, found none")
     notes.add(texts, metadata=texts.metadata)
+    if args.teacher:
+        return pipeline.index(notes, args.output, progress=args.progress, **for_teacher)
     notes.save(output)
     return {"path": args.output, "size": output.stat().st_size, "notes": len(notes)}
 

@@ -1,4 +1,4 @@
-"""First-stage retrieval: the pages that have the query's words, and the nearest by Hamming scan."""
+"""First-stage retrieval: the pages that have the query's words, and the nearest by their codes."""
 
 from itertools import accumulate
 
@@ -9,7 +9,7 @@ from bitlex.codec import sign_code
 from bitlex.index import matching
 from bitlex.index.encoding import HASHED
 from bitlex.index.query import Query
-from bitlex.index.ranking import Ranker
+from bitlex.index.ranking import Ranker, Taught
 from bitlex.index.store import Store
 from bitlex.kernel import hamming, runs
 
@@ -23,7 +23,12 @@ EXPANSION = 0.5  # what a synonym or a part is worth, since a page may have seve
 
 
 def find(
-    ranker: Ranker, query: Query, boosts: list[float], count: int, among: "Ints | None"
+    ranker: Ranker,
+    query: Query,
+    boosts: list[float],
+    count: int,
+    among: "Ints | None",
+    taught: Taught | None = None,
 ) -> Ints:
     """Returns up to `count` live pages of each kind, ascending, from `among` if it is given."""
     store = ranker.store
@@ -33,13 +38,14 @@ def find(
         return among
     factors, budget = ranker.page_factors, _POSTINGS * count
     if among is not None:
-        factors = np.zeros_like(factors)
-        factors[among] = ranker.page_factors[among]
-        budget = budget * len(factors) // len(among)
+        factors, budget = factors * ranker.allowed(among), budget * len(factors) // len(among)
     gains = _expansions(ranker, query, boosts, count) | _spellings(query, boosts)
     gains = _within_budget(store, gains, budget)
     pages = {page for segment in store.segments for page in segment.best(gains, factors, count)}
-    if len(query.words) > _KEYWORDS or len(pages) < count:
+    if taught:
+        nearest = taught.cosines.argpartition(-count)[-count:]
+        pages.update(nearest[taught.cosines[nearest] > 0].tolist())
+    elif len(query.words) > _KEYWORDS or len(pages) < count:
         pages.update(_by_hamming(store, query, count, among).tolist())
     return np.array(sorted(pages), np.int64)
 

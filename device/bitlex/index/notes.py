@@ -10,6 +10,7 @@ import numpy as np
 from bitlex.arrays import Array, Ints
 from bitlex.index import headings
 from bitlex.index.columns import Column, Numbering, TextColumn
+from bitlex.index.dense import Dense
 from bitlex.index.ranking import Ranker
 from bitlex.index.store import Passages, Store
 from bitlex.index.terms import Terms
@@ -31,6 +32,7 @@ class Contents(NamedTuple):
     next_id: int
     terms: Terms
     passages: Passages
+    dense: Dense | None
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,8 @@ class Notes:
 
     @classmethod
     def of(cls, stack: Stack, contents: Contents) -> "Notes":
-        ids, texts, metadata, titles, next_id, terms, passages = contents
-        places, store = Column(np.arange(len(ids))), Store.of(stack, terms, passages)
+        ids, texts, metadata, titles, next_id, terms, passages, dense = contents
+        places, store = Column(np.arange(len(ids))), Store.of(stack, terms, passages, dense)
         return cls(ids, texts, metadata, titles, places, next_id, store, len(ids))
 
     @classmethod

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from bitlex.index import headings
 
 LONGEST = 320  # characters: about fifty English words
+PAGE = 8  # passages: about as much as a printed page. Words of a query count together within one
 OVERLAP = 32  # characters that are read past a cut through a word, so no shorter piece is lost
 # An image or another file that is written into a text, whose letters spell words by chance.
 DATA_URI = re.compile(r"data:[\w/.+;=-]{0,100};base64,[\w+/=%-]*+", re.ASCII)

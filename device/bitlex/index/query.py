@@ -37,6 +37,14 @@ class Query(NamedTuple):
     sums: Ints  # [bits]: the weighted sum of its words
     vector: Callable[[], Ints]  # [bits], as a passage's is made. A few keywords do without it
 
+    @property
+    def terms(self) -> list[int]:
+        """The term that best spells each word, or -1 where none is the word in any form."""
+        return [
+            max(found, key=found.__getitem__) if frequency else -1
+            for found, frequency in zip(self.matches, self.frequencies, strict=True)
+        ]
+
 
 def read(store: Store, text: str, min_cosine: float) -> Query | None:
     """Returns None if it has no word. Unrelated words seldom reach `min_cosine`."""

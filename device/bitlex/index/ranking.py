@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bitlex.arrays import Floats, Ints
+from bitlex.arrays import Array, Floats, Ints
 from bitlex.codec import signs, unit
 from bitlex.index import chance, matching
 from bitlex.index.encoding import GUESSED, HASHED
@@ -26,6 +26,11 @@ CONTEXT = 0.6  # the context layer's share of the whole, where a table has one; 
 REPLACED = 0.85  # of the sums' cosine, which the layer's then stands for; tuned
 MIN_FIT = 0.15  # below it the layer is not worth its time
 TWO_BITS = 0.93  # the cosine of a vector with its own two bits a number, or a little less
+# The share of a teacher's cosine in the whole, for a query of one word, two, and so on. A few
+# keywords are better served by the notes that have them. Tuned on the benchmark's collections.
+TEACHER = (0.0, 0.0, 0.3, 0.55, 0.68)
+TEACHER_LOSS = 0.5  # of that share, where a page is no longer than the query; tuned with it
+TEACHER_RELATED = 0.2  # the cosine that makes a page related without a word; tuned with it
 _K1, _B = 1.0, 0.75  # BM25's; k1 is tuned, and b is the usual one
 _WEIGHT_POWER, _IDF_POWER = 0.3, 0.7  # in a word's importance; tuned
 SYNONYM = 0.9  # the most that another word can match; tuned
@@ -47,6 +52,18 @@ class Scoring(NamedTuple):
 
     query: kernel.PackedQuery
     formula: kernel.Formula
+
+
+class Taught(NamedTuple):
+    """It holds what a teacher's codes say of one query."""
+
+    share: float  # of the score
+    cosines: Floats  # for each page; 0 for one that is dead or not allowed
+
+    def blended(self, scores: Floats, pages: Ints) -> Floats:
+        cosines = self.cosines[pages]
+        related = (scores > 0) | (cosines >= TEACHER_RELATED)
+        return (scores + self.share * (cosines - scores)) * related
 
 
 class Ranker:
@@ -84,24 +101,47 @@ class Ranker:
         formula = self._formula(query, boosts, self._fit_for_context(words))
         return Scoring(kernel.PackedQuery(words, query.codes, *_spellings(query)), formula)
 
+    def taught(self, query: Query, among: "Ints | None") -> Taught | None:
+        """Returns None if the store has no teacher's codes, or if they do not serve this query."""
+        dense, words = self.store.dense, len(query.words)
+        if not dense or not (share := TEACHER[min(words, len(TEACHER)) - 1]):
+            return None
+        terms = [term for term, n in zip(query.terms, query.counts, strict=True) for _ in range(n)]
+        cosines = dense.cosines(query.vector(), terms) * self.allowed(among)
+        return Taught(share * (1 - TEACHER_LOSS * min(1, words / self.mean_page)), cosines)
+
+    def allowed(self, among: "Ints | None") -> Array:
+        """Returns bool[pages]: those given, or else all that are live."""
+        if among is None:
+            return self.store.live.values
+        mask = np.zeros(len(self.store.live), np.bool_)
+        mask[among] = True
+        return mask
+
     def reranked(self, query: Query, scoring: Scoring, scores: Floats, passages: Ints) -> Floats:
         """Blends the related pages' scores with the context layer's cosine for their passages."""
-        store, share = self.store, CONTEXT * self._fit_for_context(scoring.query.words)
-        if not share:
+        if not (share := CONTEXT * self._fit_for_context(scoring.query.words)):
             return scores
-        coarse, fine = (codes.values.take(passages, 0) for codes in (store.codes, store.fine_codes))
-        levels = 2 * signs(coarse) + signs(fine)
-        products = np.einsum("pb,b->p", levels, unit(query.vector())).clip(min=0)
-        cosines = products / np.sqrt(np.einsum("pb,pb->p", levels, levels)) / TWO_BITS
+        cosines = self.cosines(query, passages) / TWO_BITS
         return (scores + share * (cosines.clip(max=1) - scores)) * (scores > 0)
+
+    def cosines(self, query: Query, passages: Ints) -> Floats:
+        """Returns the cosines of the table's vectors for a query and some passages, from 0 up."""
+        store = self.store
+        levels = 2 * signs(store.codes.values.take(passages, 0))
+        if store.stack.encoder.context:
+            levels += signs(store.fine_codes.values.take(passages, 0))
+        products = np.einsum("pb,b->p", levels, unit(query.vector())).clip(min=0)
+        return products / np.sqrt(np.einsum("pb,pb->p", levels, levels))
 
     def _fit_for_context(self, words: list[kernel.Word]) -> float:
         """Returns how far the context layer can judge a query, from 0 to 1.
 
         It tells whether two texts say the same, so the query must be about as long as a page. And
-        its words must have a meaning: to the layer, one number is like another.
+        its words must have a meaning: to the layer, one number is like another. A teacher's codes
+        take its place.
         """
-        if not self.store.stack.encoder.context or len(words) == 1:
+        if not self.store.stack.encoder.context or self.store.dense or len(words) == 1:
             return 0
         fit = min(1, len(words) / self.mean_page) * sum(w.boost * w.semantic for w in words) ** 2
         return fit if fit >= MIN_FIT else 0

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from bitlex.arrays import Floats, Ints
-from bitlex.index import candidates, query, spans
+from bitlex.index import candidates, query, spans, topic
 from bitlex.index.hit import Hit, Source, found
 from bitlex.index.notes import Notes
 from bitlex.index.passages import trimmed
@@ -29,16 +29,25 @@ def search(notes: Notes, text: str, k: int, numbers: "Ints | None") -> list[Hit]
     scoring = ranker.scoring(parsed)
     boosts = [word.boost for word in scoring.query.words]
     titled = _titled_pages(notes, text, max(k, _CANDIDATES[0]), numbers)
+    taught = ranker.taught(parsed, among)
     for count in _CANDIDATES:
-        pages = candidates.find(ranker, parsed, boosts, max(count, 2 * k), among)
+        # The more of the score a teacher's codes have already given, the fewer pages can win.
+        count = max(round(count * (1 - taught.share)), k) if taught else max(count, 2 * k)
+        pages = candidates.find(ranker, parsed, boosts, count, among, taught)
         pages = np.union1d(pages, titled) if titled else pages
         scores, passages = kernel.score(ranker.corpus, *scoring, pages)
         scores = ranker.reranked(parsed, scoring, scores, passages)
+        scores = taught.blended(scores, pages) if taught else scores
         if titled:
             scores[pages.searchsorted(titled)] += 1
         best = _best(store.notes.values.searchsorted(pages, "right") - 1, scores, k)
         if len(best) == min(k, np.count_nonzero(scores)) or len(pages) == len(store):
             break
+    # Whether a question is on topic does not depend on the notes that a filter leaves.
+    if topic.is_foreign(ranker, parsed, scores, passages) and (
+        numbers is None or not search(notes, text, 1, None)
+    ):
+        return []
 
     hits = []
     for note, at in best.items():

@@ -6,7 +6,8 @@ import numpy as np
 
 from bitlex import blx
 from bitlex.arrays import Array
-from bitlex.index import stored_ids
+from bitlex.errors import warn
+from bitlex.index import dense, stored_ids
 from bitlex.index.columns import Column, TextColumn
 from bitlex.index.notes import Contents, Notes, title_hashes
 from bitlex.index.store import Passages
@@ -24,12 +25,12 @@ _ARRAYS = (
     *(*_STRINGS, *(f"{name}.offsets" for name in _STRINGS)),
     *("word_hashes", "word_codes", "word_weights", "word_sources", *_PASSAGE_ARRAYS),
 )
-_LATER_ARRAYS = ("metadata", "metadata.offsets", "titles")  # which files of 1.x lack
+_LATER_ARRAYS = ("metadata", "metadata.offsets", "titles", *dense.ARRAYS)  # which files of 1.x lack
 
 
 def sections(notes: Notes) -> blx.Sections:
     """Returns the sections of the live notes, with no trace of any other."""
-    ids, texts, metadata, titles, next_id, terms, passages = notes.contents()
+    ids, texts, metadata, titles, next_id, terms, passages, coded = notes.contents()
     stack = notes.store.stack
     fields = {
         "notes": len(ids),
@@ -52,6 +53,9 @@ def sections(notes: Notes) -> blx.Sections:
     }
     derived = {name: derived[name] for name in derived if name in _needed(stack)}
     derived |= {"titles": titles.values, **(metadata.arrays("metadata") if metadata.data else {})}
+    if coded:
+        fields["teacher"] = coded.teacher
+        derived |= coded.arrays()
     return {
         "index": blx.Section(fields),
         **stored_ids.sections(ids.values.tolist()),
@@ -75,12 +79,20 @@ def read(part: blx.Part, stack: Stack) -> Notes:
     made_with = (part.field("table", str), part.fields.get("encoding"))
     whole = all(name in part for name in _needed(stack))
     if made_with != (stack.fingerprint, _ENCODING) or not whole:
+        if "teacher_codes" in part:
+            warn(
+                f"{part.file.name}: its teacher's codes are left out, since they were made with "
+                "another table or other packs; run bitlex index --teacher with these"
+            )
         return Notes.empty(stack, next_id).plus(ids.values.tolist(), list(texts), list(metadata))
     terms = _read_terms(part, stack.bits // 8)
     passages = _read_passages(part, len(terms), stack)
     column = TextColumn.of(texts)
     columns = column, TextColumn.of(metadata), Column(_read_titles(part, column))
-    return Notes.of(stack, Contents(ids, *columns, next_id, terms, passages))
+    coded = None
+    if "teacher_codes" in part:
+        coded = dense.Dense.read(part, stack.bits, passages.page_count, len(terms))
+    return Notes.of(stack, Contents(ids, *columns, next_id, terms, passages, coded))
 
 
 def describe(file: blx.File) -> dict[str, Any]:
@@ -89,6 +101,7 @@ def describe(file: blx.File) -> dict[str, Any]:
     return {
         **{key: part.field(key, int) for key in ("notes", "passages", "words", "bits")},
         "table": part.field("table", str),
+        **({"teacher": part.field("teacher", str)} if "teacher" in part.fields else {}),
         **{key: part.field("about", dict).get(key) for key in ("licence", "credit")},
     }
 

@@ -5,9 +5,9 @@ removed note stays in it as dead pages until `select` leaves them out.
 """
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,15 +15,16 @@ import numpy as np
 from bitlex.arrays import Codes, Floats, Ints
 from bitlex.codec import fine_code, sign_code
 from bitlex.index import encoding, passages, words
+from bitlex.index.chunks import Chunk, by_page
 from bitlex.index.columns import Column, take_runs
+from bitlex.index.dense import Dense
+from bitlex.index.passages import PAGE
 from bitlex.index.postings import Segment
 from bitlex.index.terms import Numberer, Terms
 from bitlex.kernel import inverted, runs
 from bitlex.network import Words, weighted_sum
 from bitlex.sharing import lazy
 from bitlex.stack import Stack
-
-PAGE = 8  # passages: about as much as a printed page. Words of a query count together within one
 
 _RECENT_TOKENS, _RECENT_SHARE = 1 << 14, 1 / 32  # past both, the two segments are merged
 
@@ -38,6 +39,16 @@ class Passages(NamedTuple):
     norms: Floats  # float32[passages]: the length of the weighted sum of its terms
     lengths: Ints  # int32[passages]: terms in each
     term_ids: Ints  # int32; the file calls them "tokens"
+
+    def chunks(self, texts: Iterable[str]) -> list[list[Chunk]]:
+        """Returns the chunks of each page, given the notes' texts."""
+        bounds = pairwise(runs.bounds_of(self.sizes).tolist())
+        spans = (self.spans[first:end].tolist() for first, end in bounds)
+        return [*chain.from_iterable(map(by_page, texts, spans))]
+
+    @property
+    def page_count(self) -> int:
+        return len(_paginate(self.sizes)[1])
 
 
 @dataclass(frozen=True)
@@ -56,11 +67,14 @@ class Store:
     term_ids: Column
     live: Column  # bool[pages]
     main_segment: Segment  # of all but the newest pages
+    dense: Dense | None = None  # where a teacher has coded it
     dead: int = 0  # pages
     dead_frequencies: "Ints | None" = None  # by term, up to the last term at the last removal
 
     @classmethod
-    def of(cls, stack: Stack, terms: Terms, stored: Passages) -> "Store":
+    def of(
+        cls, stack: Stack, terms: Terms, stored: Passages, dense: Dense | None = None
+    ) -> "Store":
         pages_of_notes, page_sizes = _paginate(stored.sizes)
         pages, passages = runs.bounds_of(page_sizes), runs.bounds_of(stored.lengths)
         return cls(
@@ -76,6 +90,7 @@ class Store:
             term_ids=Column(stored.term_ids),
             live=Column(np.ones(len(page_sizes), np.bool_)),
             main_segment=Segment(stored.term_ids, passages[pages], len(terms)),
+            dense=dense,
         )
 
     @classmethod
@@ -105,6 +120,7 @@ class Store:
             norms=self.norms.plus(new.norms),
             term_ids=self.term_ids.plus(new.term_ids),
             live=self.live.plus(np.ones(len(page_sizes), np.bool_)),
+            dense=self.dense and self.dense.plus(self.stack, terms, new.chunks(texts)),
         )._merged()
 
     def minus(self, notes: Ints) -> "Store":
@@ -118,21 +134,26 @@ class Store:
         dead = self.dead + len(pages)
         return replace(self, live=Column(live), dead=dead, dead_frequencies=frequencies)
 
-    def select(self, notes: Ints) -> tuple[Terms, Passages]:
+    def select(self, notes: Ints) -> tuple[Terms, Passages, Dense | None]:
         """Returns these notes in this order, with no trace of any other, not even its words."""
         rows, bounds = runs.select(self.pages.values[self.notes.values], notes)
         term_ids, token_bounds = take_runs(self.term_ids.values, self.passages.values, rows)
         used = np.zeros(len(self.terms), np.bool_)
         used[term_ids] = True
-        return self.terms.select(np.flatnonzero(used)), Passages(
-            sizes=np.diff(bounds).astype(np.int32),
-            spans=self.spans.values.take(rows, axis=0),
-            codes=self.codes.values.take(rows, axis=0),
-            fine_codes=self.fine_codes.values.take(rows, axis=0),
-            norms=self.norms.values[rows],
-            lengths=np.diff(token_bounds).astype(np.int32),
-            term_ids=(used.cumsum(dtype=np.int32) - 1)[term_ids],
+        terms, stored = (
+            np.flatnonzero(used),
+            Passages(
+                sizes=np.diff(bounds).astype(np.int32),
+                spans=self.spans.values.take(rows, axis=0),
+                codes=self.codes.values.take(rows, axis=0),
+                fine_codes=self.fine_codes.values.take(rows, axis=0),
+                norms=self.norms.values[rows],
+                lengths=np.diff(token_bounds).astype(np.int32),
+                term_ids=(used.cumsum(dtype=np.int32) - 1)[term_ids],
+            ),
         )
+        dense = self.dense and self.dense.select(runs.select(self.notes.values, notes)[0], terms)
+        return self.terms.select(terms), stored, dense
 
     @lazy
     def page_bounds(self) -> Ints:

@@ -1,8 +1,8 @@
-/* Scores pages of text against a query, word by word.
-   ranking.py says what each field holds, and has the twin that defines the result. */
+/* Scores pages of text against a query, word by word or by a teacher's codes.
+   ranking.py says what each field holds, and has the twins that define the results. */
 #include "hamming.h"
 
-enum { WORD_BITS = 6, MOST_WORDS = 1 << WORD_BITS };
+enum { WORD_BITS = 6, MOST_WORDS = 1 << WORD_BITS, DIM = 256, QUERY_LENGTH = 1 << 14 };
 
 typedef struct {
     const int64_t *pages, *passages;
@@ -159,4 +159,32 @@ EXPORT void bitlex_score(const Corpus *corpus, const Formula *formula, const Wor
     for (int64_t n = 0; n < count; n++)
         scores[n] =
             (avx2 ? score_page_avx2 : score_page)(corpus, &query, formula, pages[n], passages + n);
+}
+
+static void scan(const uint8_t *codes, const float *scales, const int64_t *bounds, int64_t count,
+                 const int16_t *query, float *best) {
+    int32_t total = 0;
+    for (int32_t i = 0; i < DIM; i++) total += query[i];
+    for (int64_t n = 0; n < count; n++) {
+        float top = 0;
+        for (int64_t row = bounds[n]; row < bounds[n + 1]; row++) {
+            const uint8_t *code = codes + (size_t)row * (DIM / 2);
+            int32_t product = 0;
+            for (int32_t i = 0; i < DIM / 2; i++)
+                product += (code[i] >> 4) * query[i] + (code[i] & 15) * query[DIM / 2 + i];
+            top = larger(top, scales[row] * (float)(2 * product - 15 * total));
+        }
+        best[n] = top / (2 * QUERY_LENGTH);
+    }
+}
+
+static WIDE void scan_avx2(const uint8_t *codes, const float *scales, const int64_t *bounds,
+                           int64_t count, const int16_t *query, float *best) {
+    scan(codes, scales, bounds, count, query, best);
+}
+
+/* Writes the query's greatest cosine in each run of 4-bit codes. */
+EXPORT void bitlex_scan(const uint8_t *codes, const float *scales, const int64_t *bounds,
+                        int64_t count, const int16_t *query, float *best, int32_t avx2) {
+    (avx2 ? scan_avx2 : scan)(codes, scales, bounds, count, query, best);
 }

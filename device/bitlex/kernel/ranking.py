@@ -1,5 +1,6 @@
-"""Scores pages of text against a query, word by word: the call into ranking.c, and its twin."""
+"""Scores pages against a query, by words or by a teacher's codes: ranking.c's calls and twins."""
 
+import math
 from array import array
 from itertools import chain
 from typing import NamedTuple
@@ -12,7 +13,9 @@ from bitlex.kernel.binding import Struct, library, pointer
 
 WORD_BITS = 6
 MOST_WORDS = 1 << WORD_BITS  # of a query
+DIM = 256  # of a teacher's code. All of MiniLM's 384 dimensions rank no better
 
+_QUERY_LENGTH = 1 << 14  # of a query's vector as whole numbers, so that each fits 16 bits
 _BLOCK = 128  # pages at a time in the twin, so that its matrices stay small
 
 
@@ -171,3 +174,26 @@ def _score_block(
     scores = local[top] + formula.cosine * cosine.clip(0, 1)
     scores += formula.bm25 * (bm25 / formula.query_bm25).clip(max=1)
     return scores.clip(max=1) * np.logical_or.reduceat(related, firsts), passages[top]
+
+
+def levels(codes: Codes) -> Floats:
+    """Returns float32[n, DIM] from -7.5 to 7.5: each code's high nibbles, and then its low ones."""
+    return np.hstack([codes >> 4, codes & 15]) - np.float32(7.5)
+
+
+def scan(codes: Codes, scales: Floats, bounds: Ints, query: Floats) -> Floats:
+    """Returns the greatest cosine with a query in each run of codes, or 0 if that is greater."""
+    whole = (query * (_QUERY_LENGTH / (math.hypot(*query.tolist()) or 1))).astype(np.int16)
+    if not (native := library()):
+        return scan_numpy(codes, scales, bounds, whole)
+    best = np.empty(len(bounds) - 1, np.float32)
+    arrays = (array.ctypes.data for array in (codes, scales, bounds))
+    native.bitlex_scan(*arrays, len(best), whole.tobytes(), pointer(best), hamming.has_avx2())
+    return best
+
+
+def scan_numpy(codes: Codes, scales: Floats, bounds: Ints, query: Ints) -> Floats:
+    blocks = np.split(codes, range(_BLOCK, len(codes), _BLOCK))
+    products = np.concatenate([np.einsum("cd,d->c", levels(block), query) for block in blocks])
+    cosines = (products * scales / _QUERY_LENGTH).clip(min=0)
+    return np.maximum.reduceat(cosines, bounds[:-1].astype(np.intp))

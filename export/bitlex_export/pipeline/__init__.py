@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from bitlex_export.pipeline.evaluating import evaluate
     from bitlex_export.pipeline.exporting import export
     from bitlex_export.pipeline.fitting import fit
+    from bitlex_export.pipeline.indexing import index
     from bitlex_export.pipeline.languages import language
     from bitlex_export.pipeline.tables import extend, plot, prune
     from bitlex_export.pipeline.tour import demo
@@ -29,6 +30,7 @@ __all__ = [
     "export",
     "extend",
     "fit",
+    "index",
     "language",
     "pairs",
     "plot",
@@ -44,6 +46,7 @@ _MODULES = {
     "evaluating": ("evaluate",),
     "exporting": ("export",),
     "fitting": ("fit",),
+    "indexing": ("index",),
     "languages": ("language",),
     "tables": ("extend", "plot", "prune"),
     "tour": ("demo",),

@@ -1,1 +1,1 @@
-"""The sentence encoder that `distill` learns from: its download, its run and its cache."""
+"""The sentence encoder that `distill` and `index` learn from: its download, run and cache."""

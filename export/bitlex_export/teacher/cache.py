@@ -4,6 +4,7 @@ import hashlib
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from bitlex.atomic import writing
 from bitlex.errors import BitlexError
 from bitlex_train.progress import Progress
 
-_CHUNK = 4096  # texts between writes, which is all that a stopped run loses
+_BETWEEN_WRITES = 1 << 16  # characters, which are all that a stopped run loses
 
 
 def cached_outputs(
@@ -34,9 +35,13 @@ def cached_outputs(
                     outputs[row] = np.frombuffer(found[0], "<f2")
                 else:
                     missing.append(row)
-            for start in range(0, len(missing), _CHUNK):
-                progress("teacher", start / len(missing))
-                rows = missing[start : start + _CHUNK]
+            missing.sort(key=lambda row: len(texts[row]))  # texts of like length share a batch
+            sizes = np.array([len(texts[row]) + 1 for row in missing])
+            starts = sizes.cumsum() - sizes
+            _, firsts = np.unique(starts // _BETWEEN_WRITES, return_index=True)
+            for first, end in pairwise([*firsts.tolist(), len(missing)]):
+                progress("teacher", float(starts[first] / sizes.sum()))
+                rows = missing[first:end]
                 outputs[rows] = run([texts[row] for row in rows])
                 records = ((keys[row], outputs[row].astype("<f2").tobytes()) for row in rows)
                 with db:

@@ -1,0 +1,37 @@
+"""Tells a question that the collection cannot answer, which then finds nothing.
+
+A whole sentence shares a main word with some page of nearly any collection. So its best score and
+its best cosine must together beat chance too. A list of keywords is not asked to.
+
+The numbers were tuned together on seven collections, each against the others' questions, for the
+fewest off-topic hits at a loss of 0.003 in nDCG@10. docs/benchmarks.md has three of them.
+"""
+
+import math
+from typing import Any
+
+from bitlex.arrays import Floats, Ints
+from bitlex.index.query import Query
+from bitlex.index.ranking import Ranker
+
+SHORTEST, LONGEST = 4, 12  # distinct words of a question; past the second, the bar rises no more
+STOP_WORD = 70  # a weight, below which are all of English's, and no common verb such as "buy"
+LEADERS = 10  # the best pages, whose passages' cosines count
+COSINE = 0.75  # the best cosine's weight, beside the best score's 1
+_OFFSET, _PER_CHANCE, _PER_LOG_WORDS = -0.18, 1.5, 0.1  # of the bar
+
+
+def is_foreign(ranker: Ranker, query: Query, scores: Floats, passages: Ints) -> bool:
+    """Tells whether a query is a question that none of its candidates answers."""
+    if len(query.words) < SHORTEST or min(query.weights) >= STOP_WORD or not len(scores):
+        return False
+    lacking = bar(ranker, min(len(query.words), LONGEST)) - scores.max()
+    if lacking <= 0:
+        return False
+    leaders = passages[(-scores).argsort(kind="stable")[:LEADERS]]
+    return COSINE * ranker.cosines(query, leaders).max() < lacking
+
+
+def bar(ranker: Ranker, words: Any, log: Any = math.log) -> Any:
+    """It rises with the size of the index, and with the words that may match by chance."""
+    return _OFFSET + _PER_CHANCE * ranker.min_passage_cosine + _PER_LOG_WORDS * log(words)

@@ -1,0 +1,55 @@
+"""Makes up queries from a collection's own words, for a teacher to show a student how to read."""
+
+import random
+import re
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+# These were chosen on the three collections of docs/benchmarks.md, and on news and requests.
+_PER_PASSAGE, _FEWEST, _MOST = 6, 15_000, 150_000  # queries
+_CROPPED, _SUBSTITUTED = 0.3, 0.3  # shares of the queries
+_CROP, _KEYWORDS, _WINDOW = (2, 9), (2, 5), 16  # words
+_WEIGHT_POWER = 1.5  # of a word's weight, in its odds of being a keyword
+# Passages state and queries ask, so the collection alone would not show how little these say.
+_OPENINGS = (
+    *("how to", "how do i", "how does", "what is", "what is the", "why is", "can i", "is", "does"),
+)
+_ASKED = 0.7  # the share of keyword queries that get an opening
+_UNSPACED = re.compile(r"(?<=[\u3040-\u9fff]) (?=[\u3040-\u9fff])")
+
+
+def synthetic_queries(
+    passages: Sequence[list[str]], weights: Mapping[str, int], synonyms: Mapping[str, list[str]]
+) -> list[str]:
+    """Returns runs of a passage's words, and keywords from it, some with a synonym for one word.
+
+    Each passage seeds its own queries, so that an edit leaves most of a teacher's cache of use.
+    """
+    seeded = sorted((zlib.crc32(" ".join(words).encode()), words) for words in passages if words)
+    each = max(min(_PER_PASSAGE, _MOST // len(seeded)), -(-_FEWEST // len(seeded)))
+    streams = (_queries(random.Random(seed), words, weights, synonyms) for seed, words in seeded)
+    made = (query for stream in streams for query in islice(stream, each))
+    return list(dict.fromkeys(islice(made, _MOST)))
+
+
+def _queries(
+    rng: random.Random,
+    words: list[str],
+    weights: Mapping[str, int],
+    synonyms: Mapping[str, list[str]],
+) -> Iterator[str]:
+    while True:
+        cropped = rng.random() < _CROPPED
+        size = rng.randint(*_CROP) if cropped else _WINDOW
+        query = words[rng.randint(0, max(len(words) - size, 0)) :][:size]
+        if not cropped:  # a weighted sample without replacement, in the passage's order
+            keys = [rng.expovariate(weights[word] ** _WEIGHT_POWER) for word in query]
+            last = sorted(keys)[: rng.randint(*_KEYWORDS)][-1]
+            query = [word for word, key in zip(query, keys, strict=True) if key <= last]
+        if rng.random() < _SUBSTITUTED:
+            (at,) = rng.choices(range(len(query)), [weights[word] for word in query])
+            query[at] = rng.choice(synonyms[query[at]] or [query[at]])
+        text = _UNSPACED.sub("", " ".join(query))
+        asked = not cropped and rng.random() < _ASKED
+        yield f"{rng.choice(_OPENINGS)} {text}?" if asked else text
