@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bitlex_cli import main, parser
-from tests import intents
+from tests import assistant, intents
 from tests.needs import ROOT
 from tests.train import topics
 
@@ -41,6 +41,7 @@ def users_files(tmp_path, monkeypatch):
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_text(rows * 10)
     intents.write_several(Path("requests.csv"))
+    assistant.write_tsv(Path("commands.csv"))
     Path("todo.txt").write_text("call the dentist\n")
     Path("glossary.csv").write_text("word,definition\npizza,baked bread\nbread,pizza is one\n")
     words = ["könig", "königin", "fahrrad", "zahnarzt", "meine", "karte", "ist", "weg", "wo"]
@@ -65,16 +66,19 @@ def test_the_examples_run(page, users_files, capsys):
 
 
 def test_the_first_commands_answer(capsys):
-    for command in commands(PAGES[0])[:3]:
+    for command in commands(PAGES[0])[:4]:
         assert main(command) == 0
-    assert {"king", "acrophobia", "report_lost_card"} <= set(capsys.readouterr().out.split())
+    answers = {"set_reminder", "when", "king", "acrophobia", "report_lost_card"}
+    assert answers <= set(capsys.readouterr().out.split())
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_commands_parse_and_links_lead_somewhere(page):
     for command in commands(page):
         assert parser().parse_args(command).run
-    prose = re.sub(r"`[^`\n]+`", "", page.read_text(encoding="utf-8"))  # code holds no link
+    prose = re.sub(
+        r"(?s)```.*?```|`[^`\n]+`", "", page.read_text(encoding="utf-8")
+    )  # code holds no link
     for target in re.findall(r"\]\((?!http)([^)]+)", prose):
         name, _, anchor = target.partition("#")
         path = page.parent / name if name else page

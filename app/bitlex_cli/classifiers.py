@@ -4,6 +4,7 @@ import json
 from argparse import Action, BooleanOptionalAction
 from collections.abc import Iterator
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import bitlex
@@ -69,7 +70,7 @@ def register(commands: Commands) -> None:
     command.add_encoding(fit)
 
     classify = add(commands, "classify", "label texts", _show_answer, _classify)
-    _add_texts(classify)
+    _add_texts(classify, "the starter one")
     _add_run_options(classify)
     _add_threshold(classify)
     classify.add_argument(
@@ -80,14 +81,14 @@ def register(commands: Commands) -> None:
     parse = add(
         commands, "parse", "find what texts ask for, and what they only name", _show_parse, _parse
     )
-    _add_texts(parse)
+    _add_texts(parse, "the starter assistant")
     add_model_table(parse)
     parse.add_argument("--month-first", action="store_true", help="read 11/04 as 4 November")
 
 
-def _add_texts(parser: Parser) -> None:
+def _add_texts(parser: Parser, model: str) -> None:
     parser.add_argument("texts", nargs="*", metavar="TEXT", help="default: standard input's lines")
-    parser.add_argument("--model", metavar="FILE", help="a classifier (default: the starter one)")
+    parser.add_argument("--model", metavar="FILE", help=f"a classifier (default: {model})")
     command.add_encoding(parser)
 
 
@@ -134,11 +135,17 @@ def _add_threshold(parser: Parser) -> None:
     )
 
 
+def _load(name: Path | str | None, args: Args, backend: str = "numpy") -> "bitlex.Classifier":
+    from bitlex.locate import classifier_path
+
+    path = classifier_path(name)
+    return bitlex.Classifier.load(path, backend, table=command.table_for(path, args))
+
+
 def _classify(args: Args) -> Iterator[Result]:
     from bitlex.classifier.classifier import engine_of
 
-    table = command.table_for(args.model or bitlex_assets.CLASSIFIER, args)
-    model = bitlex.Classifier.load(args.model, table=table, **given(args, "backend"))
+    model = _load(args.model, args, **given(args, "backend"))
     for text in args.texts or typed_lines(args.encoding):
         answers = model.predict(text, args.k, args.threshold)
         result: Result = {"text": text, "predictions": list(map(asdict, answers))}
@@ -162,8 +169,7 @@ def _parse(args: Args) -> Iterator[Result]:
     from bitlex.classifier.classifier import engine_of
     from bitlex.intents.values import as_json
 
-    table = command.table_for(args.model or bitlex_assets.CLASSIFIER, args)
-    model = bitlex.Classifier.load(args.model, table=table)
+    model = _load(args.model or bitlex_assets.ASSISTANT, args)
     for text in args.texts or typed_lines(args.encoding):
         if not (found := model.parse(text, month_first=args.month_first)).intents:
             command.advise_language(engine_of(model).stack, text)

@@ -10,6 +10,7 @@ FOLDER = Path(__file__).parent
 # one gets the next number, and callers must name it.
 TABLE = FOLDER / "english-2.blx"
 CLASSIFIER = FOLDER / "starter.blx"
+ASSISTANT = FOLDER / "assistant.blx"
 REQUESTS = FOLDER / "requests-1.blx"
 DICTIONARY = FOLDER / "dictionary.blx"
 OFFENSIVE, FORMS = FOLDER / "offensive.txt", FOLDER / "forms.tsv"

@@ -40,6 +40,14 @@ def table_path(table: StrPath | None) -> Path:
     return bundled(_asset(str(path))) if str(path) in names and not path.is_file() else path
 
 
+def classifier_path(classifier: StrPath | None) -> Path:
+    """Returns the file for a path or the bundled assistant's name, and by default the starter."""
+    if classifier is None:
+        return bundled(bitlex_assets.CLASSIFIER)
+    path, assistant = as_path(classifier), bitlex_assets.ASSISTANT
+    return bundled(assistant) if str(path) == assistant.stem and not path.is_file() else path
+
+
 def language_path(language: str) -> Path | None:
     """Returns the bundled pack for a code or locale, such as "pt_BR". English needs none."""
     code = language_code(language)

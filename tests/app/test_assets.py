@@ -91,7 +91,7 @@ def test_recipes_may_lie_outside_the_project(project, shipped, tmp_path):
 
 
 def test_the_apps_recipe_reads_the_apps_spec_and_keeps_the_users_constraints(shipped):
-    every = {path.name for path in bitlex_assets.FOLDER.glob("*.blx")}
+    every = {path.name for path in bitlex_assets.FOLDER.glob("*.blx")} - {"assistant.blx"}
     assert shipped(ROOT / "app/bitlex_app/template/recipes") == RELEASED | every
     assert re.fullmatch(r"mine.txt file:\S+/constraints.txt", os.environ["PIP_CONSTRAINT"])
 

@@ -8,7 +8,6 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-import bitlex_assets
 from bitlex import blx
 from bitlex.arguments import as_count, as_text, as_texts
 from bitlex.atomic import StrPath, refuse_input
@@ -18,7 +17,7 @@ from bitlex.classifier.engine import Engine, Influence, Prediction
 from bitlex.classifier.model import Examples, Model
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex.intents.results import Parse
-from bitlex.locate import bundled, bundled_table
+from bitlex.locate import bundled_table, classifier_path
 from bitlex.revisions import Revisions
 from bitlex.sharing import ProcessLock, commit
 from bitlex.stack import Stack, find_stack, nearest_stack
@@ -49,7 +48,8 @@ class Classifier:
         """Open a classifier's file.
 
         Args:
-            path: A `.blx` file. The default is the bundled starter classifier.
+            path: A `.blx` file, or "assistant" for the bundled starter assistant, which has slots.
+                The default is the bundled starter classifier.
             backend: "numpy", or "onnx" or "tflite" to run the graph with that suffix beside it,
                 of either kind. The answers are the same: numpy gives them where a graph that takes
                 text is too short for a text, is pruned, or has other packs.
@@ -68,7 +68,7 @@ class Classifier:
         if backend not in BACKENDS:
             raise BitlexError(f"backend must be one of {', '.join(BACKENDS)}, found {backend!r}")
         backend = as_text(backend)
-        file = blx.File.open(bundled(bitlex_assets.CLASSIFIER) if path is None else path, mmap=mmap)
+        file = blx.File.open(classifier_path(path), mmap=mmap)
         model = Model.read(file)
         stack = _table_for(file, model, table, mmap)
         if model.examples and stack.fingerprint != model.table:
