@@ -1,4 +1,4 @@
-"""Graphs that take text: agreement on each runtime, a small file, and speed.
+"""Graphs that take text: agreement on each runtime, also of slots, a small file, and speed.
 
 Usage: python -m tests.benchmarks.text_graphs [PART...]
 
@@ -25,8 +25,10 @@ import bitlex
 import bitlex_assets
 from bitlex import Classifier
 from bitlex.classifier.text_graph import TextGraph
+from bitlex.locate import language_path
 from bitlex_export import pipeline
 from bitlex_export.graphs.lengths import MaxLength
+from bitlex_export.graphs.parity import slot_tags
 from bitlex_files.labelled.reader import read_labelled
 from tests.benchmarks.markdown import heading, row, unmeasured
 from tests.benchmarks.typos import with_typo
@@ -36,21 +38,30 @@ from tests.runtimes.launch import RUNTIMES, missing, started
 KEPT = ROOT / "build" / "text-graphs"
 MINILM = "Xenova/all-MiniLM-L6-v2"
 EMULATED_STEP = 25  # one row in so many runs on the Cortex-A53
+SLOT_SETS = {  # the set that the model learns from, and the languages of its packs
+    "massive-en": ("massive-en", ()),
+    "topv2": ("topv2", ()),
+    "nlupp-banking": ("nlupp-banking", ()),
+    "massive-de": ("massive-en", ("de",)),
+    "massive-zh": ("massive-en", ("zh",)),
+}
 scratch = tempfile.TemporaryDirectory()
 
 
-def model_of(name):
+def model_of(name, folder="classification"):
     if name == "clinc150":
         return bitlex_assets.CLASSIFIER
     if not (path := KEPT / f"{name}.blx").exists():
-        pipeline.fit(data(f"classification/{name}/train.tsv"), path, threads=1)
+        none_label = "none" if name.startswith("nlupp") else None
+        pipeline.fit(data(f"{folder}/{name}/train.tsv"), path, none_label=none_label, threads=1)
     return path
 
 
 @cache
-def graph_of(source, backend, max_size=None):
-    path = Path(scratch.name, f"{Path(source).stem}-{max_size}.{backend}")
-    return pipeline.export(source, path, max_size=max_size)
+def graph_of(source, backend, max_size=None, languages=()):
+    path = Path(scratch.name, f"{Path(source).stem}-{max_size}{''.join(languages)}.{backend}")
+    packs = [language_path(code) for code in languages]
+    return pipeline.export(source, path, max_size=max_size, packs=packs)
 
 
 def rows_of(name):
@@ -93,6 +104,41 @@ def agreement():
                 forms = (texts, mistyped(texts))
                 cells += [agreeing(run, model, form[::step]) for form in forms]
         row(runtime, *cells)
+
+
+def same_slots(run, model, texts):
+    """On how many texts a graph has the slots of its answer's intent, and those of all intents."""
+    counts = np.zeros(2, int)
+    for text in texts:
+        outputs, intents = run(text.encode()), model.parse(text).intents
+        names = [label_of({"label": name}) for name in outputs["slot_names"]]
+        own = [x for x in intents if x.label == label_of(outputs)][: outputs["answered"].item()]
+        for at, some in enumerate([intents if model.multi_label else own, intents]):
+            tags = slot_tags(text, some, names, len(outputs["slots"]))
+            counts[at] += (outputs["slots"] == tags).all()
+    return [f"{count:,} / {len(texts):,}" for count in counts]
+
+
+def slots():
+    heading("Runtime", *SLOT_SETS)
+    of_all_intents = {}
+    for runtime, (backend, script, _) in RUNTIMES.items():
+        if reason := missing(runtime):
+            unmeasured(runtime, reason)
+            continue
+        cells, step = [], EMULATED_STEP if script == "arm" else 1
+        for name, (learnt, languages) in SLOT_SETS.items():
+            path = model_of(learnt, "slots")
+            model = Classifier.load(path, table=bitlex.load(languages=languages))
+            texts = read_labelled(
+                data(f"slots/{name}/test.tsv"), multi_label=model.multi_label
+            ).texts
+            with started(runtime, graph_of(path, backend, None, languages)["path"]) as run:
+                own, whole = same_slots(run, model, texts[::step])
+            cells.append(own)
+            of_all_intents.setdefault(name, whole)
+        row(runtime, *cells)
+    row("Against all of `parse`'s intents", *of_all_intents.values())
 
 
 def small():
@@ -156,6 +202,6 @@ def speed():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (agreement, small, speed)}
+    parts = {part.__name__: part for part in (agreement, slots, small, speed)}
     for name in sys.argv[1:] or parts:
         parts[name]()
