@@ -107,12 +107,12 @@ def agreement():
 
 
 def same_slots(run, model, texts):
-    """On how many texts a graph has the slots of its answer's intent, and those of all intents."""
+    """On how many texts a graph has the slots of its answer's intents, and those of all intents."""
     counts = np.zeros(2, int)
     for text in texts:
         outputs, intents = run(text.encode()), model.parse(text).intents
         names = [label_of({"label": name}) for name in outputs["slot_names"]]
-        own = [x for x in intents if x.label == label_of(outputs)][: outputs["answered"].item()]
+        own = [x for x in intents if x.label == label_of(outputs) and outputs["answered"]]
         for at, some in enumerate([intents if model.multi_label else own, intents]):
             tags = slot_tags(text, some, names, len(outputs["slots"]))
             counts[at] += (outputs["slots"] == tags).all()

@@ -191,7 +191,7 @@ def _compare_label(found: dict[str, Array], engine: Engine, text: str) -> _Outco
     is_simple = len({(intent.start, intent.end) for intent in intents}) < 2
     if not model.multi_label:
         label = model.labels[found["probabilities"].argmax()]
-        intents = [intent for intent in intents if intent.label == label][:1]
+        intents = [intent for intent in intents if intent.label == label]
     tags = slot_tags(text, intents, model.slots.names, len(found["slots"]))
     return outcome._replace(same_slots=bool((found["slots"] == tags).all()), is_simple=is_simple)
 

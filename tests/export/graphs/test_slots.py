@@ -39,6 +39,7 @@ TYPED = [
     "don't pay John 50 euros, send $20 to Maria",
     "set a timer for ten minutes and wake me at 7am tomorrow",
     "will it rain in Oslo? Set a timer for an hour",
+    "Send $20 to Maria. Send $5 to Tom.",
     "hello",
     "zqxj",
     "",
@@ -93,12 +94,12 @@ def slots_of(outputs, text):
     return [(name, data.decode()) for name, data in found]
 
 
-def test_a_graph_gives_the_slots_of_its_answers_clause(graphs, models):
+def test_a_graph_gives_the_slots_of_its_answers_clauses(graphs, models):
     run, model, count = graphs("one"), Classifier.load(models["one"]), 0
     for text in TYPED:
         labels = [answer.label for answer in model.predict(text)]
         own = [intent.slots for intent in model.parse(text).intents if intent.label in labels]
-        expected = [(slot.name, slot.text) for some in own[:1] for slot in some]
+        expected = [(slot.name, slot.text) for some in own for slot in some]
         assert slots_of(run(text.encode()), text) == expected, text
         count += len(expected)
     assert count >= 15

@@ -107,8 +107,6 @@ class Arbiter:
         numbers = maximum(barriers.cumsum(), 1)
         labels = concatenate([given, _CONTEXT])[owners(barriers, len(given))][numbers - 1]
         is_asked = labels >= 0 if self._model.multi_label else labels == answer.argmax()
-        if not self._model.multi_label:
-            is_asked = is_asked & (numbers == numbers[is_asked.argmax()])
         # Where no clause gives the answer, the text does, as a whole.
         return where(is_asked, numbers, (~is_asked.any()).astype(np.int32))
 

@@ -33,26 +33,24 @@ def tags(
     has_slot = gather(slots.kinds > 0, constant(np.arange(len(labels)), np.int32))
     wanted = (has_slot * labels.astype(np.int32).reshape(-1, 1)).sum().reshape(-1)
     size = len(tokens.typed.data)
+    label, allowed = labels.argmax(), wanted > 0
+    if slots.multi_label:
+        label, allowed = constant(NO_LABEL, np.int32), constant(np.ones(len(wanted), bool))
 
-    def find(part: Tensor, label: Tensor, allowed: Tensor) -> Tensor:
+    def add_part(waiting: Tensor, tags: Tensor) -> State:
+        part = waiting == waiting[(waiting > 0).argmax()]
         found = tagger.segments(slots.tagger, tokens, stacked(columns), part, label, allowed)
         numbers = maximum(found.slots, 0)
         spans = tokens.typed.starts[found.firsts], tokens.typed.ends[found.lasts]
         starts, ends = affixes.widened(tokens.typed, *spans, slots.affixes, numbers)
         is_found = (found.slots != tagger.NO_SLOT) & (wanted[numbers] > 0)
-        return _painted(where(is_found, starts, size), ends, numbers, size)
+        painted = _painted(where(is_found, starts, size), ends, numbers, size)
+        return where(part, 0, waiting), maximum(tags, painted)
 
-    def add_part(waiting: Tensor, tags: Tensor) -> State:
-        part = waiting == waiting[(waiting > 0).argmax()]
-        found = find(part, constant(NO_LABEL, np.int32), constant(np.ones(len(wanted), bool)))
-        return where(part, 0, waiting), maximum(tags, found)
-
-    def find_all() -> State:
-        if not slots.multi_label:
-            return (find(parts > 0, labels.argmax(), wanted > 0),)
+    def add_all() -> State:
         return repeat_while(lambda waiting, _: waiting.sum() > 0, add_part, parts, zeros(size))[1:]
 
-    return when(wanted.sum() > 0, find_all, zeros(size))[0]
+    return when(wanted.sum() > 0, add_all, zeros(size))[0]
 
 
 def _painted(starts: Tensor, ends: Tensor, numbers: Tensor, size: int) -> Tensor:
