@@ -16,6 +16,7 @@ from bitlex.text.tokens import Tokens
 
 WORD, BEFORE, AFTER, MEANT, STEM, ENDING, SHAPE, CASE = range(COLUMNS := 8)
 FIRST_BEFORE, FIRST_AFTER, FIRST_SHAPE, FIRST_CASE = 0, 64, 128, 200  # each column's lowest number
+CLASS_NUMBERS = 204  # in all
 
 # Classes of folded characters. NFKC has made ASCII of the full-width forms, and "..." of "…".
 CLASSES = {

@@ -15,17 +15,20 @@ from bitlex_train.tagger.wordings import wording
 _SWAP = 0.6  # of a value, for another of its slot
 _EDIT = 0.15  # of a word outside the slots: it is dropped, or another is put before it
 _PAD = 0.3  # of words before or after the text
-# These make up for what few data sets have and users type, so they are chosen by hand.
+_GENERAL = 0.5  # of such a word being from the language at large, and not from the examples
+# These make up for what users type and few examples have. They were chosen on model-written texts.
 _RECASE = ((str.lower, 0.2), (str.upper, 0.02), (str.title, 0.02), (str.capitalize, 0.06))
-_PUNCTUATE, _UNKNOWN, _LENGTHEN = 0.2, 0.05, 0.4
-_JOIN, _GENERAL = 0.05, 0.5
+_PUNCTUATE = 0.2
+_UNKNOWN, _JOIN = 0.05, 0.05  # of a name's word being invented, and of two names being one value
+_LENGTHEN = 0.4  # of free text growing once more
 _COURTESIES = (
     "please|please|thanks|thank you|hey|hi|ok|can you|could you|for me|I want to|and|🙂|👍"
 )
-_ENOUGH_VALUES = 10  # of a kind, with which as many are drawn from them as are made up
+
+_ENOUGH_VALUES = 10  # of a number, a time or the like, with which half are still made up
 _FREE_TEXT = 3  # words in a slot's mean value, from which it is taken for free text
 
-_INVENTED_WORDS, _WORD_RANKS = 300, 20_000
+_INVENTED_WORDS, _WORD_RANKS = 300, 20_000  # the second are the table's commonest
 _WORD = re.compile(r"[^\W\d_]+(?:'\w+)?")
 _STAND_IN = re.compile(f"[{stand_ins.STAND_INS}]")
 _PREPOSITION = re.compile(r"(?:(?:at|on|for|by|to|in|from|until|till|after|before|of) )?", re.I)
@@ -57,9 +60,9 @@ class Augmenter:
         self._values = {key: list(distinct) for key, distinct in values.items()}
         self._values_of_any = [value for some in values.values() for value in some]
         self._free_text = {
-            key[0]
-            for key, some in values.items()
-            if key[1] == "text" and len(" ".join(some).split()) >= _FREE_TEXT * len(some)
+            name
+            for (name, kind), some in values.items()
+            if kind == "text" and len(" ".join(some).split()) >= _FREE_TEXT * len(some)
         }
         words, rows = stack.language.vocabulary.words, stack.language.by_frequency[:_WORD_RANKS]
         self._words = [word for row in rows.tolist() if (word := words[row]).isalpha()] or ["a"]
@@ -102,14 +105,17 @@ class Augmenter:
         words = random.choice(values)
         if kind != "text":
             return words
-        if name not in self._free_text:
-            words += f" {random.choice(values)}" if random.random() < _JOIN else ""
-            return _WORD.sub(self._unknown, words)
+        if name in self._free_text:
+            return self._lengthened(words, values)
+        words += f" {random.choice(values)}" if random.random() < _JOIN else ""
+        return _WORD.sub(self._unknown, words)
+
+    def _lengthened(self, words: str, values: list[str]) -> str:
+        """Free text may hold anything: more of its kind, other slots' values, or any words."""
+        random = self._random
         while random.random() < _LENGTHEN:
             general = " ".join(self._general() for _ in range(random.randint(1, 6)))
-            more = random.choice(
-                [random.choice(values), random.choice(self._values_of_any), general]
-            )
+            more = random.choice(random.choice([values, self._values_of_any, [general]]))
             words = random.choice([f"{words} {more}", f"{words} {more}", f"{words}, {more}", more])
         return words
 
@@ -118,8 +124,7 @@ class Augmenter:
         return self._words[int(len(self._words) ** self._random.random()) - 1]
 
     def _filler(self) -> str:
-        random = self._random
-        return self._general() if self._happens(_GENERAL) else random.choice(self._fillers)
+        return self._general() if self._happens(_GENERAL) else self._random.choice(self._fillers)
 
     def _unknown(self, found: re.Match[str]) -> str:
         if self._random.random() >= _UNKNOWN:

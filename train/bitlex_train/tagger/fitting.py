@@ -27,7 +27,7 @@ from bitlex_train.tagger.schema import Schema
 _NETWORKS = ((64, (1, 2, 4)), (48, (1, 2)), (32, (1, 2)), (16, (1,)))  # size, dilations
 _EMBEDDING_SIZE, _FEWEST_BUCKETS = 16, 256
 _RATE, _WARM_UP = 0.007, 20  # the second in steps
-_STEPS, _FEWEST_STEPS, _MOST_STEPS = 8, 120, 2_000  # the first times the examples' root
+_STEPS_PER_ROOT, _FEWEST_STEPS, _MOST_STEPS = 10, 120, 2_000  # by the root of the examples' count
 # With the first number of examples or fewer, and with the second or more. Between, it is blended.
 _EXAMPLES, _STRENGTHS, _BATCH_TOKENS = (500, 10_000), (1.0, 0.5), (500, 1_000)
 
@@ -41,6 +41,7 @@ _PLAIN = {features.FIRST_CASE} | {
     for first in (features.FIRST_BEFORE, features.FIRST_AFTER)
     for spacing in (features.SPACED, features.EDGE)
 }
+_CLASSES = [number for number in range(features.CLASS_NUMBERS) if number not in _PLAIN]
 
 
 def fit(
@@ -78,7 +79,7 @@ def fit(
         for ends in (_STRENGTHS, _BATCH_TOKENS)
     )
     mean_tokens = sum(len(stack.tokenizer(text_of(x.pieces))) + 1 for x in tagged) / len(tagged)
-    steps = int(np.clip(_STEPS * len(tagged) ** 0.5, _FEWEST_STEPS, _MOST_STEPS))
+    steps = int(np.clip(_STEPS_PER_ROOT * len(tagged) ** 0.5, _FEWEST_STEPS, _MOST_STEPS))
     learner = Learner(stack, schema, shape, np.sort(ranked[: shape.buckets - 1]), strength, rng)
 
     def descend(some: Sequence[Example], first: int, end: int) -> tuple[Slots, Augmenter]:
@@ -128,14 +129,12 @@ def _shape(bits: int, slots: int, ranked: int, budget: int) -> Shape:
 def _ranked_features(
     reader: Reader, examples: Sequence[Example], listed: Mapping[str, Sequence[str]], labels: int
 ) -> Array:
-    """Returns the features that deserve an embedding: the classes, then the commonest hashes."""
+    """Returns the features to embed: classes, labels, then the commonest hashes."""
     texts = [text_of(example.pieces) for example in examples]
     counts = Counter[int]()
     for tokens in reader.read_batches(texts + [x for values in listed.values() for x in values]):
         counts.update(features.token_features(tokens).ravel().tolist())
-    classes = [
-        x for x in range(FIRST_LABEL + labels) if x not in _PLAIN and x != FIRST_LABEL + NO_LABEL
-    ]
+    classes = [*_CLASSES, *range(FIRST_LABEL, FIRST_LABEL + labels)]
     hashes = sorted((x for x in counts if x >= FIRST_LABEL + labels), key=lambda x: (-counts[x], x))
     return np.array(classes + hashes, np.uint32)
 
