@@ -42,6 +42,7 @@ RUNS = [
     "parse pizza --model slots.blx",
     "evaluate slots.blx slots.tsv",
     "info slots.blx",
+    "export slots.blx -o slots.onnx --data slots.tsv",
     "build corpus.txt --dim 8 --labelled rows.tsv -o out",
     "pairs glossary.csv -o pairs",
     "train corpus.txt --dim 8 -o v.bin",

@@ -50,7 +50,10 @@ def evaluate_classifier(
     if picture and classifier.multi_label:
         raise BitlexError(f"--picture: a confusion matrix needs one label a text, not {model}'s")
     reading: dict[str, Any] = {"encoding": encoding, "multi_label": classifier.multi_label}
-    has_slots = isinstance(classifier, Classifier) and bool(engine_of(classifier).model.slots)
+    if isinstance(classifier, GraphClassifier):
+        has_slots = bool(classifier.slot_names)
+    else:
+        has_slots = bool(engine_of(classifier).model.slots)
     reading["slots"] = has_slots
     sets = [read_labelled(source, text_column, label_column, **reading) for source in sources]
     texts = [text for examples in sets for text in examples.texts]
@@ -74,7 +77,7 @@ def evaluate_classifier(
         result = scores([spelling[x] for (x,) in written], list(answers()), threshold, none_label)
     if isinstance(classifier, GraphClassifier):
         result["truncated"] = classifier.truncated
-    elif has_slots and any(examples.slots for examples in sets):
+    if has_slots and any(examples.slots for examples in sets):
         spans = [x for examples in sets for x in examples.slots or [()] * len(examples.texts)]
         result |= slot_scores(_parsed(classifier, texts, truths, spans, progress))
     if picture:
@@ -84,7 +87,7 @@ def evaluate_classifier(
 
 
 def _parsed(
-    classifier: Classifier,
+    classifier: Classifier | GraphClassifier,
     texts: list[str],
     truths: list[set[str]],
     spans: list[tuple[Span, ...]],
@@ -94,9 +97,13 @@ def _parsed(
     for done, (text, truth, marked) in enumerate(zip(texts, truths, spans, strict=True)):
         if done % _CHUNK == 0:
             progress("finding slots", done / len(texts))
-        intents = classifier.parse(text).intents
-        found = {Span(x.name, x.start, x.end) for intent in intents for x in intent.slots}
-        yield marked, found, truth == {intent.label for intent in intents}
+        if isinstance(classifier, GraphClassifier):
+            labels, found = classifier.parsed(text)
+        else:
+            intents = classifier.parse(text).intents
+            labels = {intent.label for intent in intents}
+            found = {Span(x.name, x.start, x.end) for intent in intents for x in intent.slots}
+        yield marked, found, truth == labels
 
 
 def open_classifier(

@@ -1,12 +1,16 @@
 """A classifier's graph that takes text, opened with no `.blx` file, as an app ships it."""
 
 import json
+from itertools import compress, pairwise
 from pathlib import Path
+
+import numpy as np
 
 from bitlex.classifier.backends import is_damaged
 from bitlex.classifier.engine import Prediction
 from bitlex.classifier.text_graph import TextGraph, takes_text
 from bitlex.errors import BitlexError
+from bitlex_files.labelled.reader import Span
 
 GRAPH_SUFFIXES = (".onnx", ".tflite")
 
@@ -44,6 +48,8 @@ class GraphClassifier:
         except BitlexError as error:
             raise BitlexError(f"{path}: {error}") from error
         self.multi_label, self.truncated = "multi_label" in metadata, 0
+        names = self._graph(b"").get("slot_names", ())
+        self.slot_names = [name.tobytes().rstrip(b"\0").decode(errors="replace") for name in names]
 
     def ranked(self, text: str) -> list[Prediction]:
         """Return the best label, or all if several may apply, or none for a text it cannot read."""
@@ -56,6 +62,17 @@ class GraphClassifier:
             return []
         order = (-found).argsort(kind="stable")[: len(found) if self.multi_label else 1]
         return [Prediction(self.labels[at], found.item(at)) for at in order]
+
+    def parsed(self, text: str) -> tuple[set[str], set[Span]]:
+        """Returns the labels that it answers, and their slots with offsets in characters."""
+        outputs = self._graph(data := text.encode(errors="replace"))
+        best = np.arange(len(self.labels)) == outputs["probabilities"].argmax()
+        applies = outputs.get("applies", best * outputs["answered"])
+        starts_character = np.frombuffer(data, np.uint8) >> 6 != 0b10
+        tags = outputs["slots"][np.flatnonzero(starts_character[: len(outputs["slots"])])]
+        edges = np.append(np.flatnonzero((tags == 0) | (tags % 2 == 1)), len(tags)).tolist()
+        spans = {Span(self.slot_names[tags[a] // 2], a, b) for a, b in pairwise(edges) if tags[a]}
+        return set(compress(self.labels, applies)), spans
 
 
 def _onnx_metadata(content: bytes) -> dict[str, str]:

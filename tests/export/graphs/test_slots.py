@@ -148,6 +148,13 @@ def test_export_reports_the_agreement_and_its_graph_is_a_back_end(exported, mode
     assert on_graph.parse(TYPED[0]).intents[0].slots[0].text == "25 minutes"
 
 
+def test_evaluate_scores_a_graphs_slots_in_characters(exported, tmp_path):
+    rows = [("timer", "⏰ set a timer for [25 minutes](duration)"), ("pay", "pay [Zoë](person)")]
+    rows += [("timer", "set a timer [for](duration) me")]
+    scores = pipeline.evaluate(exported("one", "onnx")["path"], write_tsv(tmp_path / "t.tsv", rows))
+    assert scores["wholly_right"] == pytest.approx(2 / 3)
+
+
 def test_a_graph_with_other_slots_is_not_written(models, tmp_path, monkeypatch):
     monkeypatch.setattr(slots.affixes, "widened", lambda _, starts, ends, *__: (starts + 1, ends))
     with pytest.raises(BitlexError, match=r"not written.*agrees with parse"):
