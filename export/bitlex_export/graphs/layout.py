@@ -72,7 +72,7 @@ def text_graph(stack: Stack, model: Model | None, limit: MaxLength) -> Graph:
 def search_graph(stack: Stack, searcher: Searcher, limit: MaxLength) -> Graph:
     """Returns a graph from UTF-8 to an index's hits. `stack` is its table, perhaps pruned."""
     text = placeholder("text", np.uint8, limit.bytes)
-    tokens = reader.read(stack.reader, text, limit.tokens)
+    tokens = reader.read(stack.reader, text, limit.tokens, searcher.phrases_up_to)
     metadata = {"about": {"table": stack.credit}}
     return _taking_text(text, stack, tokens, searcher.outputs(stack, tokens), metadata)
 

@@ -9,11 +9,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bitlex
-from bitlex import BitlexError, BitlexWarning, TextIndex
+from bitlex import BitlexError, BitlexWarning, TextIndex, blx
+from bitlex.codec import unit
+from bitlex.index import storage, student
+from bitlex.index.dense import Dense
+from bitlex.index.notes import Notes
+from bitlex.index.text_index import notes_of
+from bitlex.kernel.ranking import DIM
 from bitlex.locate import language_path
 from bitlex_export import pipeline
 from bitlex_export.graphs.index import search
 from tests.device.index.test_spellings import FOUND
+from tests.intents import OFF_TOPIC
 from tests.needs import ROOT
 from tests.runtimes.launch import RUNTIMES, TESTED, started
 
@@ -42,6 +49,7 @@ TEXTS = {
     "notes": [*dict.fromkeys([*NOTES, *(text for texts in FOUND.values() for text in texts)])],
     "marked": MARKED,
     "one": ["dentist"],
+    "taught": [*NOTES[:50], " ".join(NOTES[:20])],
 }
 
 
@@ -57,6 +65,11 @@ def indexes(tmp_path_factory):
         index = TextIndex(bitlex.load(pruned["path"]) if pruned else None)
         index.add(TEXTS[name])
         index.save(folder / f"{name}.blx")
+        if name == "taught":
+            with_teacher(index, folder / "taught.blx")
+            index = TextIndex.load(folder / "taught.blx")
+            index.add(NOTES[50:])
+            index.save(folder / "taught.blx")
         return folder / f"{name}.blx"
 
     return write
@@ -76,6 +89,20 @@ def graphs(request, indexes):
 
     with ExitStack() as running:
         yield start
+
+
+def with_teacher(index, path):
+    """Writes it with a random student, and a teacher that reads each text much as that does."""
+    stack, contents = notes_of(index).store.stack, notes_of(index).contents()
+    random, pages = np.random.default_rng(0), contents.passages.chunks(contents.texts.strings)
+    codes = random.integers(256, size=(len(contents.terms), DIM // 8), dtype=np.uint8)
+    scales = random.uniform(0, 1e5, len(codes)).astype(np.float32)
+    fitted = student.Student(random.integers(-127, 128, (stack.bits, DIM), np.int8), codes, scales)
+    read = student.read(stack, [chunk.text for page in pages for chunk in page])
+    number = contents.terms.numbers.get
+    vectors = unit(np.array([fitted.encode(v, [*map(number, words)]) for v, words in read]))
+    dense = Dense.of("made up", fitted, pages, vectors + random.normal(0, 0.03, vectors.shape))
+    blx.write(path, storage.sections(Notes.of(stack, contents._replace(dense=dense))))
 
 
 def ids_of(outputs):
@@ -125,6 +152,27 @@ def test_any_query_gives_distinct_rows_best_first_and_then_nothing(graphs, words
     assert (np.diff([1, *scores, 0]) <= 0).all()
     assert (rows >= 0).tolist() == (scores > 0).tolist()
     assert ids_of(outputs) == [str(row) for row in dict.fromkeys(rows.tolist()) if row in index]
+
+
+def test_a_teachers_codes_rank_as_they_do_in_the_index_with_later_notes_too(graphs):
+    graph, index = graphs("taught")
+    gaps, firsts = [], []
+    for query in (f"where is {query}" for query in QUERIES):
+        outputs, hits = graph(query), index.search(query, 3)
+        scores = dict(zip(outputs["rows"].tolist(), outputs["scores"].tolist(), strict=True))
+        gaps += [abs(scores.get(hit.id, 0) - hit.score) for hit in hits]
+        firsts.append(ids_of(outputs)[:1] == [str(hit.id) for hit in hits[:1]])
+    assert np.median(gaps) < 0.002
+    assert np.mean(firsts) > 0.9
+
+
+@pytest.mark.parametrize("name", ["notes", "taught"])
+def test_a_question_that_the_index_takes_for_off_topic_finds_nothing(graphs, name):
+    graph, index = graphs(name)
+    foreign = [text for text in OFF_TOPIC if not index.search(text)]
+    assert len(foreign) > len(OFF_TOPIC) / 2
+    for text in foreign:
+        assert_nothing(graph(text))
 
 
 def test_an_index_of_one_word_finds_it_or_nothing(graphs):

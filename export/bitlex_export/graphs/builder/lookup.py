@@ -1,10 +1,10 @@
-"""Constant tables of integers, stored small and read in a fixed number of steps."""
+"""Constant tables, stored small and read in a fixed number of steps."""
 
 import numpy as np
 
 from bitlex.arrays import Array
 from bitlex.errors import BitlexError
-from bitlex_export.graphs.builder.tensor import Tensor, constant, minimum, where
+from bitlex_export.graphs.builder.tensor import Tensor, constant, linear, minimum, where
 
 _PAGE = 64  # code points. Pages and their numbers then take about the same space
 
@@ -31,6 +31,12 @@ def gather_paged(table: Array, indices: Tensor) -> Tensor:
     indices = minimum(indices, size - 1)
     page = gather(np.array([numbers[page] for page in pages]), indices // _PAGE)
     return gather(np.ravel(list(numbers)), page * _PAGE + indices % _PAGE)
+
+
+def times(inputs: Tensor, matrix: Array) -> Tensor:
+    """Returns `inputs @ matrix` for floats, from a copy in int8 with a scale for each row."""
+    scales = np.abs(matrix).max(axis=1).clip(min=1e-9) / 127
+    return linear(inputs * scales, constant(np.rint(matrix.T / scales), np.int8).astype(np.float32))
 
 
 class HashMap:

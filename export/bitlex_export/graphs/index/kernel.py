@@ -24,6 +24,7 @@ from bitlex_export.graphs.index.terms import Terms
 class Scored(NamedTuple):
     scores: Tensor  # float32[pages]: 0 unless the page is related
     local: Tensor  # float32[rows]: a page's best passage has the most
+    cosines: Tensor  # float32[rows]: of the weighted sums
     words: Tensor  # float32[pages, 1, words]: each one's best match
     pairs: Tensor  # float32[rows, words]: the same, times the match of the word before it
 
@@ -48,9 +49,10 @@ def score(
     products, covered, whole, related = (sums[4 * np.arange(rows) + at] for at in range(4))
     norms = pages.norms * (scoring.length / ranker.store.stack.bits)
     related += relu(products - scoring.min_passage_cosine * norms)
-    found, previous = matches[slots], linear(matches, floats(query.follows))[slots[:-1]]
+    before = concatenate([np.full((1, rows), len(distinct) - 1), slots[:-1]])
+    found, previous = matches[slots], linear(matches, floats(query.follows))[before]
     best, squares = found.max().reshape(rows, -1), (found * found).sum().reshape(rows, -1)
-    pairs = (found[1:] * previous).max().reshape(rows, -1)
+    pairs = (found * previous).max().reshape(rows, -1)
     # The last word is there, after one that is at all like the query's: sign out, for log out.
     alike = max(ranker.chance.at(ranking.BEFORE_PARTICLE) - ranker.floor, 0) * ranking.SYNONYM
     related += floats(query.is_last & (best >= 1) & (pairs > alike)).sum(axis=1).reshape(-1)
@@ -68,9 +70,8 @@ def score(
     cosine = by_page(products).sum(axis=1) / (by_page(norms).sum(axis=1) + TINY)
     scores = by_page(local).max(axis=1) + scoring.cosine * minimum(relu(cosine), 1)
     scores = minimum((scores + ranking.BM25 * bm25) / scoring.total, 1)
-    return Scored(
-        where(by_page(related).sum(axis=1) > 0, scores, 0).reshape(-1), local, best, pairs
-    )
+    scores = where(by_page(related).sum(axis=1) > 0, scores, 0).reshape(-1)
+    return Scored(scores, local, products / (norms + TINY), best, pairs)
 
 
 def _distinct(terms: Terms, query: Query, pages: Candidates) -> tuple[Tensor, Tensor, Tensor]:
@@ -81,18 +82,13 @@ def _distinct(terms: Terms, query: Query, pages: Candidates) -> tuple[Tensor, Te
     """
     size, term_ids = pages.most_terms, pages.term_ids.reshape(-1)
     counts = bincount(term_ids, terms.missing + 1)
-    numbers = minimum(counts, 1).cumsum()
-
-    def slots_of(ids: Tensor) -> Tensor:
-        return where(ids < terms.missing, minimum(numbers[ids] - 1, size), size)
-
-    slots, (words, found, strengths) = slots_of(term_ids), query.matches
+    numbers, (words, found, strengths) = minimum(counts, 1).cumsum(), query.matches
+    slots, places = (minimum(numbers[ids], size) for ids in (term_ids, found))
     means = bincount(slots, size + 1, term_ids) // maximum(bincount(slots, size + 1), 1)
-    places = slots_of(found)
-    strengths = where((counts[found] > 0) & (places < size), strengths + 1, 0)
-    spelt = bincount(maximum(places, 0) * WORDS + words, (size + 1) * WORDS, strengths) - 1
+    is_there = (counts[found] > 0) & (places < size) & (found < terms.missing)
+    spelt = bincount(places * WORDS + words, (size + 1) * WORDS, where(is_there, strengths + 1, 0))
     distinct = concatenate([means[:size], terms.missing])
-    return distinct, slots.reshape(*pages.term_ids.shape), spelt.reshape(-1, WORDS)
+    return distinct, slots.reshape(*pages.term_ids.shape), spelt.reshape(-1, WORDS) - 1
 
 
 def _compare(
@@ -101,7 +97,9 @@ def _compare(
     """Returns two float32[terms, words]: cosines, and matches from 0 to 1."""
     scales = (scoring.semantic / ranker.store.stack.bits).reshape(-1, 1)
     cosines = linear(signs(codes), scoring.signs * scales)
-    commoner = relu(1 - linear(importance, (1 / scoring.importance).reshape(-1, 1)))
-    synonym = floats(importance > 0) * (ranking.SYNONYM / (1 - ranker.floor))
-    matches = relu(cosines - ranker.floor) * (1 - ranking.COMMON * commoner) * synonym
+    # A term loses for being commoner than the word, and the missing term matches nothing.
+    most = ranking.SYNONYM / (1 - ranker.floor)
+    least = floats(importance > 0) * (most * (1 - ranking.COMMON))
+    rises = linear(importance, (most * ranking.COMMON / scoring.importance).reshape(-1, 1))
+    matches = relu(cosines - ranker.floor) * minimum(rises + least, most)
     return maximum(cosines, spelt), maximum(matches, spelt)

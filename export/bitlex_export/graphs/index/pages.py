@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bitlex.arrays import Ints
+from bitlex.index.passages import PAGE
 from bitlex.index.store import Store
 from bitlex.kernel import runs
 from bitlex_export.graphs.builder.lookup import gather
@@ -20,9 +21,10 @@ from bitlex_export.graphs.builder.tensor import (
 )
 
 _WHOLE, _SHORTEST = 98, 24  # percent of the passages fit one row, and all of so few terms
-# For each hit: the rows of this many long pages, or this many terms if that is more. They trade
-# time against the hits that scoring every page would give.
+# For each hit, it reads the rows of so many long pages, or so many terms if that is more. These
+# trade time against the hits that scoring every page would give.
 _PAGES, _CELLS = 1.25, 140
+_TAUGHT = 0.65  # of those, where a teacher's codes have chosen the pages
 
 
 class Candidates(NamedTuple):
@@ -34,6 +36,7 @@ class Candidates(NamedTuple):
     passages: Tensor  # int32[rows]
     rows: Tensor  # int32[pages, any]: each page's, padded with the number of rows
     lengths: Tensor  # int32[pages]: terms
+    is_read: Tensor  # bool[pages]
 
     def by_page(self, values: Tensor) -> Tensor:
         """Groups [rows, ...] as [pages, any, ...], padded with zeros."""
@@ -44,6 +47,12 @@ class Candidates(NamedTuple):
         count, most = self.rows.shape
         best = top_k(self.by_page(scores), 1).reshape(-1) + most * np.arange(count)
         return self.by_page(self.passages).reshape(-1)[best]
+
+
+def grouped(counts: Tensor, most: int, size: int) -> Tensor:
+    """Returns int32[n, most]: the places of n runs laid end to end, cut and padded with `size`."""
+    places = minimum((counts.cumsum() - counts).reshape(-1, 1) + np.arange(most), size)
+    return where(counts.reshape(-1, 1) > np.arange(most), places, size)
 
 
 class Pages:
@@ -65,23 +74,24 @@ class Pages:
 
         rows = np.diff(self._pages)
         long_page = (rows * rows).sum() / rows.sum()  # that of a row drawn at random
-        self._rows = min(int(k * max(_PAGES * long_page, _CELLS / length, 2)) + 8, len(passages))
+        each = max(_PAGES * long_page, _CELLS / length, 2) * (_TAUGHT if store.dense else 1)
+        self._rows = min(int(k * each) + PAGE, len(passages))
         self._longest, self.count = int(rows.max()), min(self._rows, 4 * k, len(store.notes) - 1)
         absent = (1 - store.frequencies / len(store)) ** (self._rows / rows.mean())
-        self._most_terms = min(int((1 - absent).sum()) + 2 * length, len(numbers))
+        self._most_terms = min(int((1 - absent).sum()) + 2 * length, len(numbers)) + 1
 
     def read(self, pages: Tensor) -> Candidates:
         first, end = gather(self._pages, pages), gather(self._pages, pages + 1)
-        counts, steps = end - first, np.arange(self._longest)
+        counts = end - first
         rows, _ = run_places(first, counts, self._rows, len(self._passages) - 1)
         places = gather(self._starts, rows) + np.arange(self._length)[:, None]
         places = where(places < gather(self._starts, rows + 1), places, len(self._term_ids) - 1)
-        of_pages = minimum((counts.cumsum() - counts).reshape(-1, 1) + steps, self._rows)
         return Candidates(
             gather(self._term_ids, places),
             self._most_terms,
             constant(self._norms, np.float32)[rows],
             gather(self._passages, rows),
-            where(counts.reshape(-1, 1) > steps, of_pages, self._rows),
+            grouped(counts, self._longest, self._rows),
             gather(self._starts, end) - gather(self._starts, first),
+            counts.cumsum() - counts < self._rows,
         )

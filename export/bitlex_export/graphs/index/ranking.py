@@ -4,6 +4,7 @@ import numpy as np
 
 from bitlex.codec import BYTE_SIGNS
 from bitlex.index import matching, ranking
+from bitlex.index.store import Store
 from bitlex_export.graphs.builder.lookup import gather
 from bitlex_export.graphs.builder.tensor import (
     Tensor,
@@ -15,7 +16,8 @@ from bitlex_export.graphs.builder.tensor import (
     sqrt,
     where,
 )
-from bitlex_export.graphs.index.query import Query
+from bitlex_export.graphs.index.query import WORDS, Query
+from bitlex_export.graphs.network import encoder
 
 TINY = 1e-9  # in a divisor that may be zero
 
@@ -35,9 +37,9 @@ class Scoring:
     """It holds the kernel's `Word` for each word as float32[words], and its `Formula`."""
 
     def __init__(
-        self, ranker: ranking.Ranker, query: Query, frequencies: Tensor, in_context: bool
+        self, ranker: ranking.Ranker, query: Query, frequencies: Tensor, reranks: bool
     ) -> None:
-        self._ranker, counts = ranker, floats(query.counts)
+        counts = floats(query.counts)
         live, weights = minimum(counts, 1), floats(query.weights)
         self.words = words = live.sum()
         self.several, self.weights = words > 1, weights * counts
@@ -52,6 +54,9 @@ class Scoring:
 
         self.signs = signs(query.codes)
         self.sums = (self.signs * self.weights.reshape(-1, 1)).sum()
+        self.known_sums = (
+            self.signs * where(query.is_hashed, 0, self.weights).reshape(-1, 1)
+        ).sum()
         self.length = sqrt(linear(self.sums, self.sums) + TINY).reshape(1)
         meaningless = where(query.is_hashed, 0, live).sum() == 0
         self.min_passage_cosine = floats(meaningless) * _NEVER + ranker.min_passage_cosine
@@ -59,7 +64,7 @@ class Scoring:
         lengths = ranker.length_norm(counts.sum())
         self.query_bm25 = (self.boosts * counts / (counts + lengths)).sum()
         self.cosine = ranking.COSINE * sqrt(minimum(words / ranker.mean_passage, 1))
-        if in_context:
+        if reranks:
             fit = minimum(words / ranker.mean_page, 1) * (self.boosts * self.semantic).sum() ** 2
             self._fit = where(self.several & (fit >= ranking.MIN_FIT), fit, 0)
             self.cosine *= 1 - ranking.REPLACED * self._fit
@@ -68,11 +73,25 @@ class Scoring:
         self.order = where(self.several, ranking.ORDER, 2 * rest * floats(is_held))
         self.total = rest + self.order
 
-    def reranked(self, vector: Tensor, scores: Tensor, passages: Tensor) -> Tensor:
-        """Blends the related pages' scores with their passages' cosines with a unit vector."""
-        store = self._ranker.store
-        coarse, fine = (signs(gather(c.values, passages)) for c in (store.codes, store.fine_codes))
-        levels = 2 * coarse + fine
-        cosines = relu(linear(levels, vector)) / sqrt((levels * levels).sum(axis=1))
-        cosines = minimum(cosines.reshape(-1) / ranking.TWO_BITS, 1)
+        sizes = np.arange(WORDS + 1)
+        shares = np.array([0, *ranking.TEACHER]).take(sizes, mode="clip")
+        shares *= 1 - ranking.TEACHER_LOSS * np.minimum(sizes / ranker.mean_page, 1)
+        self.teacher_share = constant(shares, np.float32)[words.astype(np.int32)]
+
+    def blended(self, scores: Tensor, cosines: Tensor) -> Tensor:
+        """Blends the pages' scores with the teacher's cosines, which can also make one related."""
+        is_near = (cosines >= ranking.TEACHER_RELATED) & (self.teacher_share > 0)
+        return where((scores > 0) | is_near, scores + self.teacher_share * (cosines - scores), 0)
+
+    def reranked(self, scores: Tensor, cosines: Tensor) -> Tensor:
+        """Blends the related pages' scores with the context layer's cosines."""
+        cosines = minimum(cosines / ranking.TWO_BITS, 1)
         return where(scores > 0, scores + ranking.CONTEXT * self._fit * (cosines - scores), 0)
+
+
+def context_cosines(store: Store, vector: Tensor, passages: Tensor) -> Tensor:
+    """Returns float32[passages], from 0 up, for the context layer's vector of a query."""
+    coarse, fine = (signs(gather(c.values, passages)) for c in (store.codes, store.fine_codes))
+    levels = 2 * coarse + fine
+    products = relu(linear(levels, encoder.unit(vector)))
+    return (products / sqrt((levels * levels).sum(axis=1))).reshape(-1)

@@ -5,17 +5,13 @@ from itertools import chain
 import numpy as np
 
 from bitlex import blx
-from bitlex.arrays import Floats
-from bitlex.codec import unit
 from bitlex.errors import BitlexError
 from bitlex.index import headings, storage
 from bitlex.index.matching import FOLDED, SHORT_QUERY
 from bitlex.index.notes import Notes
 from bitlex.index.passages import trimmed
 from bitlex.index.ranking import MIN_FIT
-from bitlex.index.store import Store
 from bitlex.kernel import runs
-from bitlex.network import Words, weighted_sum
 from bitlex.stack import Stack
 from bitlex_export.graphs.builder.lookup import HashMap, gather
 from bitlex_export.graphs.builder.sequences import before
@@ -25,17 +21,26 @@ from bitlex_export.graphs.builder.tensor import (
     bincount,
     concatenate,
     constant,
-    maximum,
     minimum,
     top_k,
     when,
     where,
     zeros,
 )
-from bitlex_export.graphs.index import candidates, kernel, matching, operators, query, spelling
+from bitlex_export.graphs.index import (
+    candidates,
+    dense,
+    kernel,
+    matching,
+    operators,
+    query,
+    spelling,
+    topic,
+)
+from bitlex_export.graphs.index.candidates import ABOVE_ALL
 from bitlex_export.graphs.index.pages import Candidates, Pages
 from bitlex_export.graphs.index.postings import Postings
-from bitlex_export.graphs.index.ranking import Scoring, floats
+from bitlex_export.graphs.index.ranking import Scoring, context_cosines, floats
 from bitlex_export.graphs.index.terms import Terms, numbering
 from bitlex_export.graphs.network import encoder
 from bitlex_export.graphs.text import hashing
@@ -43,8 +48,7 @@ from bitlex_export.graphs.text.tokens import Spans, Tokens
 
 _MOST_PASSAGES = 100_000
 _HITS, _MOST_HITS = 10, 100
-_ROUGH_COSINE = 2  # against the formula's, since it also stands for the matches by meaning; tuned
-_ABOVE_ALL = 1e3  # as a score of the first stage
+_FEW_PASSAGES = 2_500
 _EXCLUDED_POSTINGS = 4  # for each page
 
 
@@ -66,22 +70,27 @@ class Searcher:
         if not len(notes.store.terms):
             raise BitlexError("the index has no word to search for")
         self.notes, self._k, store = notes, k, notes.store
-        # Against long pages the layer would have little say, and is not worth its size.
+        # Among many long pages the layer has little say, and is not worth its size and its time.
         is_short = query.WORDS / notes.ranker.mean_page > 2 * MIN_FIT
-        self.uses_context = is_short and bool(store.stack.encoder.context)
+        is_small = notes.ranker.passage_count <= _FEW_PASSAGES
+        self.uses_context = (is_short or is_small) and bool(store.stack.encoder.context)
+        # Only the layer and the packs have a use for the phrases of a longer query.
+        self.phrases_up_to = None if self.uses_context or store.stack.others else SHORT_QUERY
         numbers, texts = numbering(store), list(notes.texts.strings)
         self._spellings = matching.Spellings(notes.ranker, numbers)
         self._postings, self._pages = Postings(notes.ranker, numbers), Pages(store, numbers, k)
-        self._vectors = candidates.LowRank(_page_vectors(store))
-        self._options, self._bounds = operators.options_in(texts), store.notes.values
+        self._retriever = candidates.Retriever(store, self._pages.count)
+        if store.dense:
+            self._student = dense.Student(store, store.dense, numbers)
+        self._options, bounds = operators.options_in(texts), store.notes.values
 
         titles = chain.from_iterable(map(headings.titles, texts))  # two for each note
         hashes = hashing.hash_strings(
             [spelling.plain_text(store.stack.tokenizer, t) for t in titles]
         )
         titled = np.flatnonzero(hashes)
-        self._titles = HashMap(hashes[titled], self._bounds[titled // 2], missing=len(store))
-        owners = np.arange(notes.count).repeat(np.diff(store.pages.values[self._bounds]))
+        self._titles = HashMap(hashes[titled], bounds[titled // 2], missing=len(store))
+        owners = np.arange(notes.count).repeat(np.diff(store.pages.values[bounds]))
         spans = zip(owners.tolist(), store.spans.values.tolist(), strict=True)
         self._spans = np.array([trimmed(texts[note], *span) for note, span in spans])
         self._ids = [str(id).encode(errors="replace") for id in notes.listed_ids()]
@@ -93,27 +102,44 @@ class Searcher:
         marks = operators.read(tokens, self._options)
         parsed = query.read(store.stack, terms, self._spellings, tokens, plain, marks)
         in_context = self.uses_context and bool(stack.encoder.context)
-        scoring = Scoring(ranker, parsed, self._postings.frequencies(parsed.terms), in_context)
+        reranks = in_context and not store.dense
+        scoring = Scoring(ranker, parsed, self._postings.frequencies(parsed.terms), reranks)
+        if in_context:
+            weights = where(marks.excluded, 0, tokens.weights)
+            vector = encoder.vector(stack.encoder, tokens.codes, weights)
+        else:
+            vector = scoring.known_sums
 
-        values = hashing.character_values(plain.points) * hashing.MULTIPLIERS[: len(plain.points)]
-        titled = self._titles[values.sum()]
-        rough = bincount(titled, len(store) + 1, constant(_ABOVE_ALL, np.float32))[:-1]
-        rough += candidates.by_terms(self._postings, len(store), parsed.matches, scoring.boosts)
-        vector = scoring.sums * (_ROUGH_COSINE * scoring.cosine / scoring.length)
-        rough += self._vectors.products(vector)
+        rough = candidates.by_terms(self._postings, len(store), parsed.matches, scoring.boosts)
+        titled = self._titled(plain)
+        rough += bincount(titled, len(store) + 1, constant(ABOVE_ALL, np.float32))[:-1]
         allowed = self._allowed(tokens, plain, marks.excluded, terms.missing)
-        rows, chosen = self._best_pages(rough, allowed)
+        if store.dense:
+            taught = self._student.encode(vector, parsed, is_sum=not in_context)
+            found = self._retriever.by_teacher(rough, allowed, scoring, taught, store.dense)
+            rows, chosen, nearest = found
+        else:
+            rows, chosen = self._retriever.by_sums(rough, allowed, scoring)
 
         pages = self._pages.read(chosen)
         scored = kernel.score(ranker, terms, parsed, scoring, pages)
         scores, passages = scored.scores, pages.best_passages(scored.local)
+        cosines = scored.cosines * topic.OF_SUMS
         if in_context:
-            weights = where(marks.excluded, 0, tokens.weights)
-            vector = encoder.unit(encoder.vector(stack.encoder, tokens.codes, weights))
-            scores = scoring.reranked(vector, scores, passages)
-        scores = _with_phrases(scores, tokens, marks, parsed, scored, pages)
-        scores = (scores + floats(chosen == titled)) * allowed[rows]
-        return self._hits(where(tokens.spans.truncated, 0, scores), rows, passages)
+            cosines = context_cosines(store, vector, passages)
+        if store.dense:
+            scores = scoring.blended(scores, where(pages.is_read, nearest, 0))
+        elif reranks:
+            scores = scoring.reranked(scores, cosines)
+        scores += floats(chosen == titled)
+        is_foreign = topic.is_foreign(ranker, parsed, scoring.words, scores, cosines)
+        scores = _with_phrases(scores, tokens, marks, parsed, scored, pages) * allowed[rows]
+        return self._hits(where(tokens.spans.truncated | is_foreign, 0, scores), rows, passages)
+
+    def _titled(self, plain: Spans) -> Tensor:
+        """Returns int32[1]: the first page of a note whose title is the query, or else no page."""
+        values = hashing.character_values(plain.points) * hashing.MULTIPLIERS[: len(plain.points)]
+        return self._titles[values.sum()]
 
     def _allowed(self, tokens: Tokens, plain: Spans, excluded: Tensor, missing: int) -> Tensor:
         """Returns float32[notes]: 0 for a note with an excluded word, or for all if in doubt."""
@@ -125,25 +151,9 @@ class Searcher:
             found = where(kinds < matching.PART, found, missing).reshape(-1)
             budget = _EXCLUDED_POSTINGS * len(self.notes.store)
             gains, fits = self._postings.accumulate(found, floats(found < missing), budget)
-            return (floats((self._of_notes(gains) == 0) & fits[-1:]),)
+            return (floats((self._retriever.of_notes(gains) == 0) & fits[-1:]),)
 
         return when(excluded.any(), exclude, constant(np.ones(self.notes.count), np.float32))[0]
-
-    def _of_notes(self, scores: Tensor) -> Tensor:
-        """Returns the highest of each note's pages. Each step doubles how far a page looks."""
-        sizes = np.diff(self._bounds)
-        ahead = (self._bounds[1:] - 1).repeat(sizes)
-        ahead = constant(np.minimum(np.arange(len(scores)) + 1, ahead), np.int32)
-        for _ in range(int(sizes.max() - 1).bit_length()):
-            scores, ahead = maximum(scores, scores[ahead]), ahead[ahead]
-        return scores[self._bounds[:-1]] if sizes.max() > 1 else scores
-
-    def _best_pages(self, scores: Tensor, allowed: Tensor) -> tuple[Tensor, Tensor]:
-        """Returns the candidate notes, best first, and the best page of each."""
-        rows = top_k(self._of_notes(scores) + (allowed - 1) * _ABOVE_ALL, self._pages.count)
-        first, end = gather(self._bounds, rows), gather(self._bounds, rows + 1)
-        pages = first.reshape(-1, 1) + np.arange(np.diff(self._bounds).max())
-        return rows, first + top_k(scores[minimum(pages, end.reshape(-1, 1) - 1)], 1).reshape(-1)
 
     def _hits(self, scores: Tensor, rows: Tensor, passages: Tensor) -> dict[str, Tensor]:
         """Returns the outputs for the best candidates. There may be fewer of those than hits."""
@@ -188,10 +198,3 @@ def _with_phrases(
         return (where((lacking == 0) | is_text, scores, 0),)
 
     return when(marks.phrases.sum() > 0, keep, scores)[0]
-
-
-def _page_vectors(store: Store) -> Floats:
-    """Returns the weighted sum of each page's terms, at length one."""
-    columns = (store.terms.codes.values, store.terms.weights.values)
-    codes, weights = (column.take(store.term_ids.values, axis=0) for column in columns)
-    return unit(weighted_sum(Words(codes, weights, store.page_bounds)))

@@ -1,5 +1,6 @@
 """A text's tokens in one language: their rows, as `Language.look_up` finds them, and guesses."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from bitlex.text.language import Language
 from bitlex.text.oov import LONGEST, NGRAM_COST, SHORTEST
 from bitlex_export.graphs.builder.sequences import update_rows
-from bitlex_export.graphs.builder.tensor import State, Tensor, constant, minimum, where, zeros
+from bitlex_export.graphs.builder.tensor import State, Tensor, constant, minimum, when, where, zeros
 from bitlex_export.graphs.text import oov, phrases, respelling
 from bitlex_export.graphs.text.tokenise import hash_tokens
 from bitlex_export.graphs.text.tokens import Spans
@@ -26,14 +27,20 @@ class Entries(NamedTuple):
 class Lookup:
     """Its `rows` are by frequency. `joined` and `unknown` are bool[tokens]."""
 
-    def __init__(self, language: Language, spans: Spans, hashes: Tensor) -> None:
+    def __init__(
+        self, language: Language, spans: Spans, hashes: Tensor, phrases_up_to: int | None
+    ) -> None:
         if language.respelling:
             spans = respelling.applied(language.respelling, spans)
             hashes = hash_tokens(spans)
         self.language, self.spans, self._vocabulary = language, spans, Vocabulary(language)
         rows, joined = self._vocabulary.rows(hashes), zeros(len(hashes), dtype=bool)
         if language.has_phrases:
-            rows, joined = phrases.join(self._vocabulary, language.tokenizer, spans, rows)
+            join = partial(phrases.join, self._vocabulary, language.tokenizer, spans, rows)
+            if phrases_up_to is None:
+                rows, joined = join()
+            else:
+                rows, joined = when((spans.sizes > 0).sum() <= phrases_up_to, join, rows, joined)
         self._sizes = spans.sizes
         self.rows, self.joined, self.unknown = rows, joined, (rows == language.count) & ~joined
 

@@ -11,11 +11,16 @@ from bitlex_export.graphs.text.tokenise import as_typed, hash_tokens, split
 from bitlex_export.graphs.text.tokens import Tokens
 
 
-def read(reader: Reader, text: Tensor, max_tokens: int) -> Tokens:
-    """Returns the first `max_tokens` tokens of uint8[n], as `reader.read` finds them."""
+def read(reader: Reader, text: Tensor, max_tokens: int, phrases_up_to: int | None = None) -> Tokens:
+    """Returns the first `max_tokens` tokens of uint8[n], as `reader.read` finds them.
+
+    A text with more tokens than `phrases_up_to` is read word by word, which is quicker.
+    """
     spans = split(reader.tokenizer, text, max_tokens)
     hashes = hash_tokens(spans)
-    own, *others = lookups = [Lookup(language, spans, hashes) for language in reader.languages]
+    own, *others = lookups = [
+        Lookup(each, spans, hashes, phrases_up_to) for each in reader.languages
+    ]
     if others:
         entries, joined = language_id.choose(reader.identifier, lookups, spans)
     else:
