@@ -1,7 +1,7 @@
 """`fit`, `classify` and `parse`, and what `evaluate` and `build` show of a classifier."""
 
 import json
-from argparse import Action, BooleanOptionalAction
+from argparse import Action, ArgumentParser, BooleanOptionalAction
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -22,10 +22,10 @@ _EXPLAINED_WORDS = 5  # that --explain shows
 class _SlotKind(Action):
     """Collects each NAME=KIND in a dict."""
 
-    def __call__(self, parser: Parser, args: Args, value: Any, option: str | None = None) -> None:
+    def __call__(self, parser: ArgumentParser, args: Args, value: Any, flag: Any = None) -> None:
         name, equals, kind = value.rpartition("=")
         if not equals:
-            parser.error(f"{option}: expected NAME=KIND, such as guests=number, found {value!r}")
+            parser.error(f"{flag}: expected NAME=KIND, such as guests=number, found {value!r}")
         args.slot_kinds = (args.slot_kinds or {}) | {name: kind}
 
 

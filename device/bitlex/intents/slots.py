@@ -12,6 +12,7 @@ from bitlex.intents.affixes import AFFIXES, widened
 from bitlex.intents.results import Slot
 from bitlex.intents.tagger import NO_LABEL, Tagger
 from bitlex.intents.values import KINDS, parse_value
+from bitlex.kernel.tagger import Segment
 from bitlex.text.features import token_features
 from bitlex.text.normalise import fold
 from bitlex.text.tokens import Tokens
@@ -70,7 +71,8 @@ class Slots(NamedTuple):
         (text,), features = tokens.typed, token_features(tokens, capitals=True)
         offsets, now = tokens.offsets, now or datetime.now()
 
-        def slot_of(first: int, last: int, slot: int, label: int) -> Slot:
+        def slot_of(segment: Segment, label: int) -> Slot:
+            first, last, slot = segment
             span = offsets.item(first, 0), offsets.item(last, 1)
             name, (start, end) = self.names[slot], widened(text, *span, self.affixes[slot])
             wording = text[start:end]
@@ -86,7 +88,7 @@ class Slots(NamedTuple):
             if (asked := (NO_LABEL if self.multi_label else label, part)) != tagged:
                 tagged, allowed = asked, np.ones_like(kinds) if self.multi_label else kinds
                 segments = self.tagger.segments(tokens, features, part, asked[0], allowed)
-            found.append([slot_of(*each, label) for each in segments if kinds.item(each[-1])])
+            found.append([slot_of(each, label) for each in segments if kinds.item(each[-1])])
         return found
 
 

@@ -20,10 +20,10 @@ _GENERAL = 0.5  # of such a word being from the language at large, and not from 
 _RECASE = ((str.lower, 0.2), (str.upper, 0.02), (str.title, 0.02), (str.capitalize, 0.06))
 _PUNCTUATE = 0.2
 _UNKNOWN, _JOIN = 0.05, 0.05  # of a name's word being invented, and of two names being one value
+_CONTRAST = 0.1  # of a value that is not meant, as in "at 7, not at 8"
 _LENGTHEN = 0.4  # of free text growing once more
-_COURTESIES = (
-    "please|please|thanks|thank you|hey|hi|ok|can you|could you|for me|I want to|and|🙂|👍"
-)
+_COURTESIES = "please|please|thanks|thank you|hey|hi|ok|can you|could you|for me|I want to|and"
+_EMOJI = "🙂😀😊😉🙏👍🎉❤✅⏰☀💸"
 
 _ENOUGH_VALUES = 10  # of a number, a time or the like, with which half are still made up
 _FREE_TEXT = 3  # words in a slot's mean value, from which it is taken for free text
@@ -64,8 +64,8 @@ class Augmenter:
             for (name, kind), some in values.items()
             if kind == "text" and len(" ".join(some).split()) >= _FREE_TEXT * len(some)
         }
-        words, rows = stack.language.vocabulary.words, stack.language.by_frequency[:_WORD_RANKS]
-        self._words = [word for row in rows.tolist() if (word := words[row]).isalpha()] or ["a"]
+        known, rows = stack.language.vocabulary.words, stack.language.by_frequency[:_WORD_RANKS]
+        self._words = [word for row in rows.tolist() if (word := known[row]).isalpha()] or ["a"]
         pairs = (random.choices(self._words, k=2) for _ in range(_INVENTED_WORDS))
         self._invented = [(head[:4] + tail[-3:]).lower() for head, tail in pairs]
 
@@ -80,6 +80,8 @@ class Augmenter:
                 pieces.append((self._value(words, name, self._kind(example.labels, name)), name))
             else:
                 pieces.append((_WORD.sub(self._edited, words), name))
+        if self._happens(_CONTRAST):
+            pieces = self._contrasted(pieces, example.labels)
         if self._happens(_PAD):
             pieces = self._padded(pieces)
         if random.random() < _PUNCTUATE:
@@ -136,6 +138,15 @@ class Augmenter:
             return found[0]
         return self._random.choice(["", f"{self._filler()} {found[0]}"])
 
+    def _contrasted(self, pieces: list[Piece], labels: Sequence[int]) -> list[Piece]:
+        random, at = self._random, self._random.randrange(len(pieces))
+        if not (name := pieces[at][1]) or name in self._free_text:
+            return pieces
+        other = self._value(pieces[at][0], name, self._kind(labels, name))
+        repeated = pieces[at - 1][0].split()[-1:] if at and random.random() < 1 / 2 else []
+        words = " ".join([random.choice([", not", " not", " and not"]), *repeated, other])
+        return [*pieces[: at + 1], (words, ""), *pieces[at + 1 :]]
+
     def _padded(self, pieces: list[Piece]) -> list[Piece]:
         random = self._random
         words = " ".join(self._filler() for _ in range(random.randint(1, 3)))
@@ -147,12 +158,14 @@ class Augmenter:
         return [*pieces, (gap + words, "")]
 
     def _punctuated(self, pieces: list[Piece]) -> list[Piece]:
-        """Takes the punctuation away, or adds some at the end or around a piece."""
+        """Takes the punctuation away, or adds a final mark, an emoji, quotes or a comma."""
         random = self._random
         if (draw := random.random()) < 1 / 3:
             return [(x if name else re.sub(r"[,.?!:]+(?!\S)", "", x), name) for x, name in pieces]
-        if draw < 2 / 3:
-            return [*pieces, (random.choice(".?!"), "")]
+        if draw < 5 / 6:
+            is_emoji = draw > 2 / 3 and pieces[-1][1] not in self._free_text
+            mark = f" {random.choice(_EMOJI)}" if is_emoji else random.choice(".?!")
+            return [*pieces, (mark, "")]
         at = random.randrange(len(pieces))
         before, after = random.choice([('"', '"'), ("", ",")]) if pieces[at][1] else ("", "")
         return [*pieces[:at], (before, ""), pieces[at], (after, ""), *pieces[at + 1 :]]

@@ -1,6 +1,6 @@
 """The tagger's examples: texts in pieces, each a slot's value or the words between two."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ class Marked(NamedTuple):
     """A text as its file has it."""
 
     text: str
-    labels: Sequence[int]
+    labels: Collection[int]
     spans: Sequence[Span]
     masks: Mapping[int, str]  # its secrets, from `redact`
 

@@ -48,7 +48,7 @@ class Schema(NamedTuple):
             if synonyms.get(name)
         }
         values: dict[str, dict[int, list[str]]] = {name: defaultdict(list) for name in names}
-        alone = {(row.labels[0], x[0]) for row in rows if len(row.labels) == 1 for x in row.spans}
+        alone = {(*row.labels, x[0]) for row in rows if len(row.labels) == 1 for x in row.spans}
         for row in rows:
             for name, start, end in row.spans:
                 value = row.text[start:end]
