@@ -69,7 +69,7 @@ def snips_yaml_items(sources: list[Source]) -> Iterator[Item]:
             else:
                 yaml.require(root, fields, "utterances")
                 utterances += _intent(yaml, fields)
-    values = defaultdict(list)
+    values: dict[str, list[str]] = defaultdict(list)
     for entity, wordings, _ in listings:
         values[entity] += filter(None, wordings)
     for words, _, entity in (part for each in utterances for part in each.parts):
