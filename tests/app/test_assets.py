@@ -19,7 +19,14 @@ from bitlex_app.logic.settings import TAUGHT
 from bitlex_app.template import write_project
 from tests.needs import ROOT
 
-ALWAYS = {"__init__.py", "MODEL_CARD.md", "demo.tsv", "forms.tsv", "offensive.txt"}
+ALWAYS = {
+    "__init__.py",
+    "MODEL_CARD.md",
+    "demo.tsv",
+    "forms.tsv",
+    "offensive.txt",
+    "requests-1.blx",
+}
 RELEASED = {"english-1.blx", "english-2.blx", "starter.blx", "starter.tflite"}
 ADVICE = "was left out of this build; add it to bitlex.assets in buildozer.spec"
 
@@ -91,7 +98,7 @@ def test_recipes_may_lie_outside_the_project(project, shipped, tmp_path):
 
 
 def test_the_apps_recipe_reads_the_apps_spec_and_keeps_the_users_constraints(shipped):
-    every = {path.name for path in bitlex_assets.FOLDER.glob("*.blx")} - {"assistant.blx"}
+    every = {path.name for path in bitlex_assets.FOLDER.glob("*.blx")} - {"assistant.blx"} - ALWAYS
     assert shipped(ROOT / "app/bitlex_app/template/recipes") == RELEASED | every
     assert re.fullmatch(r"mine.txt file:\S+/constraints.txt", os.environ["PIP_CONSTRAINT"])
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from bitlex import BitlexError, blx
 from bitlex.kernel import network as kernel
-from bitlex.network import TokenNetwork, Words, max_pool
+from bitlex.network import TokenNetwork, Words
 from tests.device.network_reference import drawn, drawn_hashes, each_kernel, window_outputs
 from tests.device.small_tables import token_network
 
@@ -75,11 +75,6 @@ def test_a_token_of_no_weight_is_read_by_its_hashes_and_not_by_its_code():
     assert (TAGGER.outputs(words, hashes) == before).all()
     hashes[1] += 1
     assert (TAGGER.outputs(words, hashes) != before).any(axis=1).all()
-
-
-def test_max_pooling_takes_each_outputs_largest_in_each_span():
-    outputs = np.array([[1, -5], [3, -7], [-2, 0]])
-    assert max_pool(outputs, np.array([0, 2, 3])).tolist() == [[3, -5], [-2, 0]]
 
 
 def test_one_file_holds_several_networks_and_each_is_pickled_whole():

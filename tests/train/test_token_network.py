@@ -5,7 +5,7 @@ import pytest
 from scipy.special import softmax
 
 from bitlex.kernel.network import ONE
-from bitlex.network import TokenNetwork, Words, max_pool
+from bitlex.network import TokenNetwork, Words
 from bitlex_train.numerics import network as floats
 from bitlex_train.numerics.muon import Muon
 from tests.device.network_reference import drawn, drawn_hashes
@@ -30,35 +30,27 @@ def test_the_floats_follow_the_kernel_and_round_back_to_its_weights():
 
 
 @pytest.mark.parametrize("largest", [30, 70])  # the second drives many numbers into their limits
-@pytest.mark.parametrize("pooled", [False, True])
-def test_gradients_match_finite_differences(largest, pooled):
+def test_gradients_match_finite_differences(largest):
     (network, words, hashes), rng = example(largest), np.random.default_rng(0)
     start = floats.parameters(floats.dequantize(network.weights))
     arrays = [array + rng.normal(0, 1e-3, array.shape) for array in start]  # off every kink
     trained = floats.with_parameters(network.weights, arrays)
     batch = floats.Batch.of(trained, words, hashes)
-    direction = rng.normal(size=(3 if pooled else len(words.weights), 5))
+    direction = rng.normal(size=(len(words.weights), 5))
 
     def loss():
-        outputs = floats.forward(trained, batch).outputs
-        return (direction * (max_pool(outputs, words.bounds) if pooled else outputs)).sum()
+        return (direction * floats.forward(trained, batch).outputs).sum()
 
-    done = floats.forward(trained, batch)
-    by_outputs = (
-        floats.max_pool_gradient(done.outputs, words.bounds, direction) if pooled else direction
-    )
-    for array, gradient in zip(
-        arrays, floats.backward(trained, batch, done, by_outputs), strict=True
-    ):
+    gradients = floats.backward(trained, batch, floats.forward(trained, batch), direction)
+    for array, gradient in zip(arrays, gradients, strict=True):
         step, before = 1e-9 * rng.normal(size=array.shape), loss()
         array += step
         assert loss() - before == pytest.approx((gradient * step).sum(), rel=1e-3)
         assert gradient.any()
 
 
-@pytest.mark.parametrize("pooled", [False, True])
-def test_a_rounded_network_has_learnt_what_stands_three_tokens_after_a_mark(pooled):
-    """The mark has no code. A token's tag, or the text's label, is that word's first bit."""
+def test_a_rounded_network_has_learnt_what_stands_three_tokens_after_a_mark():
+    """The mark has no code. A token's tag is that word's first bit."""
     rng = np.random.default_rng(0)
 
     def texts(count, length=8):
@@ -67,7 +59,7 @@ def test_a_rounded_network_has_learnt_what_stands_three_tokens_after_a_mark(pool
         words.weights[:], words.weights[marks], hashes[marks] = 100, 0, 1
         labels, tags = 1 + (words.codes[marks + 3, 0] >> 7), np.zeros(count * length, int)
         tags[marks + 3] = labels
-        return Words(*words), hashes, labels if pooled else tags
+        return Words(*words), hashes, tags
 
     shape = floats.Shape(32, 32, 3, (1, 2, 1), 256, features=1, buckets=2, embedding_size=16)
     network = floats.dequantize(floats.untrained(8, shape, rng))
@@ -75,13 +67,10 @@ def test_a_rounded_network_has_learnt_what_stands_three_tokens_after_a_mark(pool
     for step in range(steps):
         words, hashes, targets = texts(32)
         done = floats.forward(network, batch := floats.Batch.of(network, words, hashes))
-        logits = max_pool(done.outputs, words.bounds) if pooled else done.outputs
-        gradient = softmax(logits, axis=1) - np.eye(3, dtype=np.float32)[targets]
-        if pooled:
-            gradient = floats.max_pool_gradient(done.outputs, words.bounds, gradient)
+        gradient = softmax(done.outputs, axis=1) - np.eye(3, dtype=np.float32)[targets]
         optimiser.step(floats.backward(network, batch, done, gradient), 0.03 * (1 - step / steps))
         floats.constrain(network)
     words, hashes, targets = texts(200)
     outputs = TokenNetwork(floats.quantize(network)).outputs(words, hashes)
-    found = (max_pool(outputs, words.bounds) if pooled else outputs).argmax(axis=1)
+    found = outputs.argmax(axis=1)
     assert (found == targets).reshape(200, -1).all(axis=1).mean() > 0.95

@@ -52,6 +52,7 @@ class Engine:
         self.model, self.stack, self.graph = model, stack, graph
         self.encoder, self._reader = model.encoder(stack), stack.reader
         self._governed = model.policy.governed if model.policy else frozenset()
+        self._chance = model.chance
         self._native = None if isinstance(graph, CodesGraph) else library()
         self._idle: list[Workspace] = []  # as many as threads have ever run at once
 
@@ -61,6 +62,8 @@ class Engine:
     def predict(self, text: str, k: int, threshold: float) -> list[Prediction]:
         probabilities, best = self.classify(self._reader.read(as_text(text)))
         if best == NO_ANSWER or (top := probabilities.item(best)) < threshold:
+            return []
+        if threshold and top < self._chance:
             return []
         if k == 1:
             return [Prediction(self.model.labels[best], top)]
@@ -74,8 +77,8 @@ class Engine:
     def arbiter(self) -> Arbiter | None:
         if not (policy := self.model.policy) or not policy.rules:
             return None
-        model = self.model
-        return Arbiter(requests_for(self.stack), policy, model.threshold, model.multi_label)
+        threshold = max(self.model.threshold, self._chance)
+        return Arbiter(requests_for(self.stack), policy, threshold, self.model.multi_label)
 
     def classify(self, tokens: Tokens) -> tuple[Floats, int]:
         """Returns each label's probability for one text, and the best label or `NO_ANSWER`."""

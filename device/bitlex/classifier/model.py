@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from bitlex import blx
 from bitlex.classifier import network
 from bitlex.classifier.network import Network
+from bitlex.intents.decisions import above_chance
 from bitlex.intents.policy import Policy, from_negation
 from bitlex.network import Encoder, TokenNetwork
 from bitlex.stack import Stack
@@ -73,6 +74,12 @@ class Model:
     @property
     def actions(self) -> list[str]:
         return [self.labels[label] for label in sorted(self.policy.actions if self.policy else ())]
+
+    @property
+    def chance(self) -> float:
+        """No threshold but 0 is lower than this, so that none lets a declined label through."""
+        is_flattened = self.policy and self.policy.rules and not self.multi_label
+        return above_chance(len(self.labels)) if is_flattened else 0
 
     @property
     def fingerprint(self) -> str:

@@ -15,12 +15,13 @@ from bitlex.stack import Stack
 from bitlex.text.features import COLUMNS, MEANT, WORD
 
 # Shares of a label's examples. They were chosen on the probes, and on validation rows.
-_REQUESTS, _QUESTIONS = 0.45, 0.2  # an action has at least the first, and at most the second
+_REQUESTS = 0.45  # an action has this share of requests, and fewer than half as many questions
+_BARE = 0.35  # and this share is one request and nothing more, as spam seldom is
 _HINTS = 0.6  # with these, a label is an answer or a state, which a denial reverses
-_TAUGHT = 0.08  # these, and at least two, teach that a kind or a polarity gives the label
+_TAUGHT = 0.03  # these, and at least two, teach that a kind or a polarity gives the label
 _TYPICAL = 0.4  # these give it a polarity
 _KEY_WORD = 0.15  # these, and at least two, make a word its own
-_REQUEST_SIZE = 0.3  # of an example's tokens. Less is an aside, as in spam's "call now"
+_REQUEST_SIZE = 0.3  # of an example's tokens. A shorter one is an aside
 _ALIKE = 0.72  # the cosine of two labels' words, above which one may be the other's opposite
 
 _ASKING = (Kind.REQUEST, Kind.HINT)
@@ -32,6 +33,7 @@ class Profile(NamedTuple):
 
     size: int
     counts: Floats  # [kinds, polarities]
+    bare: int  # the examples that are a single request
     negated: int  # the examples that have a negator
     words: Counter[int]  # the examples that have each word
     marks: set[tuple[int, int, int]]  # what sets each example apart, its kind and its polarity
@@ -40,11 +42,12 @@ class Profile(NamedTuple):
     @classmethod
     def of(cls, texts: Sequence[str], stack: Stack, requests: RequestModel) -> "Profile":
         counts, words, marks = np.zeros((len(Kind), len(Polarity))), Counter[int](), set()
-        vector, negated, encoder = np.zeros(stack.bits), 0, Encoder(stack.bits)
+        vector, bare, negated, encoder = np.zeros(stack.bits), 0, 0, Encoder(stack.bits)
         for tokens in filter(lambda each: each.count, map(stack.reader.read, texts)):
             clauses, features = requests.clauses(tokens)
             first, end, kind, polarity = _main(clauses)
             counts[kind, polarity] += 1
+            bare += kind == Kind.REQUEST and len(clauses) == 1
             words.update({*features[WORD::COLUMNS], *features[MEANT::COLUMNS]})
             negated += not requests.negators.isdisjoint(features[WORD::COLUMNS])
             own = features[WORD::COLUMNS][first:end].tolist()
@@ -52,7 +55,7 @@ class Profile(NamedTuple):
             forbidden = (word for before, word in pairs if before in requests.negators)
             marks.add((next(forbidden, opening(own)), kind, polarity))
             vector += unit(tokens.vectors(encoder))[0]
-        return cls(max(len(texts), 1), counts, negated, words, marks, unit(vector))
+        return cls(max(len(texts), 1), counts, bare, negated, words, marks, unit(vector))
 
     def share(self, kind: Kind) -> float:
         return float(self.counts[kind].sum() / self.size)
@@ -62,7 +65,8 @@ class Profile(NamedTuple):
 
     @property
     def is_action(self) -> bool:
-        return self.share(Kind.REQUEST) >= _REQUESTS and self.share(Kind.QUESTION) <= _QUESTIONS
+        requests, questions = self.share(Kind.REQUEST), self.share(Kind.QUESTION)
+        return _REQUESTS <= requests > 2 * questions and self.bare >= _BARE * self.size
 
     def goes(self, polarities: Sequence[Polarity]) -> bool:
         """Tells whether these polarities are typical of its requests."""
@@ -135,7 +139,7 @@ def _main(clauses: list[Clause]) -> Clause:
 def _opposites(
     alike: dict[int, Profile], pair: Sequence[Profile], label: int
 ) -> Iterator[tuple[int, int]]:
-    """Yields masks of cells, each with the label that such a clause asks for in this one's place."""
+    """Yields masks of cells, each with the label that such a clause asks for instead."""
     for polarities in ([Polarity.POSITIVE], [Polarity.NEGATIVE], [Polarity.CANCEL]):
         for other in [other for other, profile in alike.items() if profile.goes(polarities)][:1]:
             yield cells(_ASKING, polarities), other

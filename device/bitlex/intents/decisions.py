@@ -14,10 +14,9 @@ from bitlex.text.tokens import Tokens
 
 PROHIBITED, RETRACTED, QUESTION, MENTIONED, OPPOSITE = REASONS
 REASON_FOR = (OPPOSITE, OPPOSITE, PROHIBITED, RETRACTED, QUESTION, MENTIONED, OPPOSITE)  # by kind
-# A declined text is as good as off topic. The other labels keep their order, by this much.
+# A declined text is as good as off topic. Its labels keep their order, by this much.
 RESIDUE = 0.01
-
-_NOT_CONTEXT = (Kind.PROHIBITION, Kind.RETRACTION)
+REFUSING = frozenset({Kind.PROHIBITION, Kind.RETRACTION})  # these put their label last
 
 Classify = Callable[[Tokens], Floats]  # it gives zeros where too little is known
 
@@ -68,15 +67,17 @@ class Arbiter(NamedTuple):
             return self._several(whole, verdicts)
         label = int(whole.argmax())
         against = {each.clause.kind for each in verdicts if each.targets[label] != label}
-        if not (asked := [each.allowed for each in verdicts if self._asks(each)]):
-            return without(whole, label) if against else whole
-        best = max(asked, key=lambda allowed: allowed.max() + (allowed.argmax() == label))
-        if against - {Kind.MENTION}:
-            return best
+        asked = (each.allowed for each in verdicts if self._asks(each))
+        best = max(asked, key=lambda p: p.max() + (p.argmax() == label), default=0 * whole)
         # Beside a request for the same label, a mention is context: "it was stolen, block it".
-        if best.argmax() == label:
-            return best if best[label] > whole[label] else whole
-        return best if against or best.max() >= self.threshold else whole
+        is_backed = best.any() and best.argmax() == label
+        if not against or (is_backed and against == {Kind.MENTION}):
+            is_surer = best.max() > whole[label] and best.argmax() in self.policy.actions
+            return best if is_surer else whole
+        is_refused = bool(against & REFUSING)
+        if best.max() >= self.threshold or (is_refused and best.any()):
+            return best
+        return flattened(whole, is_refused)
 
     def findings(self, whole: Floats, answer: Floats, verdicts: list[Verdict]) -> list[Finding]:
         """Returns each label that a clause asks for or names in vain, and all that `answer` has."""
@@ -101,29 +102,23 @@ class Arbiter(NamedTuple):
 
     def _verdict(self, clause: Clause, named: Floats, features: memoryview) -> Verdict:
         targets, count = self.policy.targets(clause, features), len(named)
-        if not self.multi_label and targets.item(top := named.argmax()) == count:
-            return Verdict(clause, named, targets, without(named, top))
+        if not self.multi_label and targets.item(named.argmax()) == count:
+            return Verdict(clause, named, targets, flattened(named, clause.kind in REFUSING))
         moved = np.bincount(targets, named, count + 1)
         allowed = moved[:-1].clip(max=1) if self.multi_label else moved[:-1] + moved[-1] / count
         return Verdict(clause, named, targets, allowed)
 
     def _asks(self, verdict: Verdict) -> bool:
         """Among several clauses, a hint is a reason for an action, and no request for one."""
-        target = verdict.targets[verdict.named.argmax()]
+        named, count = verdict.named, len(verdict.named)
+        target = verdict.targets[named.argmax()]
         is_reason = verdict.clause.kind == Kind.HINT and target in self.policy.actions
-        return self._is_kept(verdict) and not is_reason
-
-    def _is_kept(self, verdict: Verdict) -> bool:
-        named = verdict.named
-        return bool(named.item(top := named.argmax()) and verdict.targets.item(top) < len(named))
+        return bool(named.any() and target < count and not is_reason)
 
     def _several(self, whole: Floats, verdicts: list[Verdict]) -> Floats:
         """A label that some clause speaks against needs another clause that asks for it."""
-        labels, own, against = (
-            np.arange(len(whole)),
-            np.zeros(len(whole)),
-            np.zeros(len(whole), bool),
-        )
+        labels = np.arange(len(whole))
+        own, against = np.zeros(len(whole)), np.zeros(len(whole), bool)
         has_request = any(each.clause.kind == Kind.REQUEST for each in verdicts)
         for clause, named, targets, allowed in verdicts:
             counts = clause.kind != Kind.MENTION or not has_request
@@ -136,7 +131,7 @@ class Arbiter(NamedTuple):
         for label in self._confident(named):
             if targets[label] == len(named):
                 yield Finding(label, named.item(label), first, end, REASON_FOR[kind])
-        for label in self._confident(allowed) if self.multi_label or self._is_kept(verdict) else ():
+        for label in self._confident(allowed):
             if kind != Kind.HINT or label not in self.policy.actions:
                 yield Finding(label, allowed.item(label), first, end)
 
@@ -152,7 +147,7 @@ def confident(probabilities: Floats, threshold: float, multi_label: bool) -> lis
 
 def _widened(findings: list[Finding], verdicts: list[Verdict]) -> list[Finding]:
     """Gives each intent the clauses after it that give nothing, and the first those before it."""
-    others = {each.clause.first for each in verdicts if each.clause.kind in _NOT_CONTEXT}
+    others = {each.clause.first for each in verdicts if each.clause.kind in REFUSING}
     barriers = sorted({each.first for each in findings if each.reason != MENTIONED} | others)
 
     def widened(finding: Finding) -> Finding:
@@ -163,9 +158,15 @@ def _widened(findings: list[Finding], verdicts: list[Verdict]) -> list[Finding]:
     return [each if each.reason else widened(each) for each in findings]
 
 
-def without(probabilities: Floats, label: int) -> Floats:
-    """Returns nearly even probabilities, of which this label's is the least."""
-    count = len(probabilities)
-    others = probabilities + probabilities[label] / (count - 1)
-    others[label] = 0
-    return RESIDUE * others + (1 - RESIDUE) / count
+def flattened(probabilities: Floats, is_refused: bool) -> Floats:
+    """Returns nearly even probabilities in the same order, but a refused best label comes last."""
+    count, top = len(probabilities), probabilities.argmax()
+    if is_refused:
+        probabilities = probabilities + probabilities[top] / (count - 1)
+        probabilities[top] = 0
+    return RESIDUE * probabilities + (1 - RESIDUE) / count
+
+
+def above_chance(labels: int) -> float:
+    """Returns a threshold that nothing `flattened` reaches."""
+    return 1 / labels + RESIDUE

@@ -12,13 +12,12 @@ _MOST_NEGATORS = 1_000
 
 
 def requests_for(stack: Stack) -> RequestModel:
-    """Returns the request model, which reads the stack's own negators as it does "don't"."""
-    parts = (*stack.parts, *(other.part for other in stack.others))
-    words = [
-        token for part in parts for word in negators_of(part) for token in stack.tokenizer(word)[:1]
-    ]
-    hashes = [crc32(word.encode()) for word in words]
-    return bundle().model.with_synonyms(crc32(b"don't"), hashes) if hashes else bundle().model
+    """Returns the request model, made ready for any language of the stack that it lacks."""
+    parts, (model, learnt, *_) = (*stack.parts, *(other.part for other in stack.others)), bundle()
+    tokens = (stack.tokenizer(word) for part in parts for word in negators_of(part))
+    negators = [crc32(first.encode()) for each in tokens for first in each[:1]]
+    is_new = negators or any(other.name not in learnt for other in stack.others)
+    return model.for_new_language(negators) if is_new else model
 
 
 def negators_of(part: Part) -> list[str]:

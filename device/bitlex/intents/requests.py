@@ -8,6 +8,7 @@ from collections.abc import Collection
 from enum import IntEnum
 from functools import cache
 from typing import Any, NamedTuple
+from zlib import crc32
 
 import numpy as np
 
@@ -46,12 +47,13 @@ class Polarity(IntEnum):
 
 # A token's outputs are the logits of the kinds, of the polarities, and of starting a clause.
 KINDS, POLARITIES, STARTS = slice(0, 7), slice(7, 11), 11
-CODE_BYTES, WINDOW = 4, 64
+CODE_BYTES, WINDOW = 8, 64
 FEATURES = [BEFORE, AFTER, ENDING]
 NEGATOR = 0x80  # the first bit of a code
 OWN, GLOSSED = 255, 64  # a token's weight tells how its code was found
-# A clause with a negator is a request only where that is e times as likely as a prohibition.
-NEGATOR_MARGIN = ONE
+# A clause with a negator is a request only where its logit leads a prohibition's by this margin.
+# The second is for a table with a language that the model has not learnt.
+MARGIN, UNSURE_MARGIN = ONE, 6 * ONE
 
 _NETWORK = "requests.network"
 _ARRAYS = ("words", "codes", "languages", "antonyms", *TokenNetwork.arrays("network"))
@@ -65,23 +67,25 @@ class Clause(NamedTuple):
 
 
 class RequestModel:
-    def __init__(self, network: TokenNetwork, words: Array, codes: Codes) -> None:
+    def __init__(
+        self, network: TokenNetwork, words: Array, codes: Codes, margin: int = MARGIN
+    ) -> None:
         """`words` are ascending CRC-32s."""
-        self.network, self.words, self.codes = network, words, codes
+        self.network, self.words, self.codes, self.margin = network, words, codes, margin
         self._idle: list[Struct] = []  # as many as threads have ever run at once
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return RequestModel, (self.network, self.words, self.codes)
+        return RequestModel, (self.network, self.words, self.codes, self.margin)
 
     @lazy
     def negators(self) -> frozenset[int]:
         return frozenset(self.words[self.codes[:, 0] >= NEGATOR].tolist())
 
-    def with_synonyms(self, word: int, synonyms: Collection[int]) -> "RequestModel":
-        """Returns a model that reads some words as it reads this one, unless it knows them."""
-        words, first = np.unique(np.array([*self.words, *synonyms], np.uint32), return_index=True)
-        rows = np.where(first < len(self.words), first, self.words.searchsorted(word))
-        return RequestModel(self.network, words, self.codes[rows])
+    def for_new_language(self, negators: Collection[int]) -> "RequestModel":
+        """Returns a warier model, which reads these words as "don't" unless it knows them."""
+        words, first = np.unique(np.array([*self.words, *negators], np.uint32), return_index=True)
+        rows = np.where(first < len(self.words), first, self.words.searchsorted(crc32(b"don't")))
+        return RequestModel(self.network, words, self.codes[rows], UNSURE_MARGIN)
 
     def clauses(self, tokens: Tokens) -> tuple[list[Clause], memoryview]:
         """Returns the clauses of one text that has tokens, and its `token_features`, flat."""
@@ -92,7 +96,9 @@ class RequestModel:
             workspace = self._idle.pop()
         except IndexError:
             network = Workspace(self.network.prepared)
-            workspace = Struct(network, RANGES, self.words, self.codes, len(self.words))
+            workspace = Struct(
+                network, RANGES, self.words, self.codes, len(self.words), self.margin
+            )
         size, width = COLUMNS * tokens.count, len(Clause._fields)
         buffer = bytearray(4 * (size + width * tokens.count))
         records = (tokens.address, tokens.dtype.itemsize, tokens.count)
@@ -120,7 +126,7 @@ class RequestModel:
         ends = np.append(firsts[1:], len(rows))
         sums = np.add.reduceat(outputs, firsts, dtype=np.int64)
         negated = np.logical_or.reduceat((weights > 0) & (words.codes[:, 0] >= NEGATOR), firsts)
-        sums[:, Kind.PROHIBITION] += NEGATOR_MARGIN * negated * (ends - firsts)
+        sums[:, Kind.PROHIBITION] += self.margin * negated * (ends - firsts)
         columns = (firsts, ends, sums[:, KINDS].argmax(axis=1), sums[:, POLARITIES].argmax(axis=1))
         return [*map(Clause._make, np.column_stack(columns).tolist())]
 

@@ -4,7 +4,7 @@
 
 /* These are as in requests.py. */
 enum { PROHIBITION = 2, KINDS = 7, POLARITIES = 4, STARTS = KINDS + POLARITIES, OUTPUTS };
-enum { CODE_BYTES = 4, WINDOW = 64, NEGATOR = 0x80, OWN = 255, GLOSSED = 64, NEGATOR_MARGIN = 128 };
+enum { CODE_BYTES = 8, WINDOW = 64, NEGATOR = 0x80, OWN = 255, GLOSSED = 64 };
 
 /* A request model and scratch memory. One thread uses it at a time. */
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
     const Ranges *classes;
     const uint32_t *words; /* [count], ascending */
     const uint8_t *codes;  /* [count, CODE_BYTES] */
-    intptr_t count;
+    intptr_t count, margin;
 } Requests;
 
 typedef struct {
@@ -71,8 +71,8 @@ EXPORT int32_t bitlex_clauses(Requests *model, const uint8_t *text, const int32_
         if (starts) clause = clauses + found++, clause->first = (uint32_t)token, negated = 0;
         for (int i = 0; i < STARTS; i++) sums[i] = logits[i] + (starts ? 0 : sums[i]);
         if (!negated && inputs[at].code[0] >= NEGATOR)
-            negated = 1, sums[PROHIBITION] += (int64_t)NEGATOR_MARGIN * (token - clause->first);
-        sums[PROHIBITION] += negated * NEGATOR_MARGIN;
+            negated = 1, sums[PROHIBITION] += (int64_t)model->margin * (token - clause->first);
+        sums[PROHIBITION] += negated * model->margin;
         clause->end = (uint32_t)token + 1;
         clause->kind = argmax(sums, KINDS);
         clause->polarity = argmax(sums + KINDS, POLARITIES);

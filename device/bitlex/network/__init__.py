@@ -2,7 +2,7 @@
 
 from bitlex.network.context import ContextLayer
 from bitlex.network.encoder import Encoder, weighted_sum
-from bitlex.network.token_network import TokenNetwork, max_pool
+from bitlex.network.token_network import TokenNetwork
 from bitlex.network.words import Words
 
-__all__ = ["ContextLayer", "Encoder", "TokenNetwork", "Words", "max_pool", "weighted_sum"]
+__all__ = ["ContextLayer", "Encoder", "TokenNetwork", "Words", "weighted_sum"]

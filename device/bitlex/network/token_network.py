@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bitlex.arrays import Array, Ints
+from bitlex.arrays import Array
 from bitlex.blx import File, Part, Section, Sections
 from bitlex.kernel.binding import library
 from bitlex.kernel.network import LEVELS, Block, Prepared, Weights, Workspace, outputs_numpy
@@ -112,8 +112,3 @@ class TokenNetwork:
         outputs = workspace.outputs(*words, features)
         self.release(workspace)
         return outputs
-
-
-def max_pool(outputs: Array, bounds: Ints) -> Array:
-    """Takes each output's maximum over each text or clause. None of them may be empty."""
-    return np.maximum.reduceat(outputs, bounds[:-1])

@@ -103,7 +103,8 @@ def _label_outputs(model: Model, stack: Stack, tokens: Tokens, vector: Tensor) -
         return (usable & readable,)
 
     (answerable,) = when(scripts.may_be_foreign(spans), unless_foreign, usable)
-    applies = (answerable & ~spans.truncated & (probabilities >= model.threshold)).astype(np.int32)
+    least = model.threshold and max(model.threshold, model.chance)
+    applies = (answerable & ~spans.truncated & (probabilities >= least)).astype(np.int32)
     label = constant(_padded(model.labels))[best].reshape(-1)
     outputs = {"answered": applies[best], "probabilities": probabilities, "label": label}
     outputs["declined"] = where(

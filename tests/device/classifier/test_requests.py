@@ -24,9 +24,8 @@ BANK = {
     "login": ["I can't log in", "my password doesn't work", "the app won't open"],
 }
 PATTERNS = {"within": ["niet"], "before": ["^ nooit"], "break": ["maar"]}
-WORDS = st.sampled_from(
-    "don't lock the door , . ? did you no wait and turn off lights never mind é 别关灯 🍕 xqzt".split()
-)
+SAID = "don't lock the door , . ? did you no wait and turn off lights never mind é 别关灯 🍕 xqzt"
+WORDS = st.sampled_from(SAID.split())
 
 
 @pytest.fixture(scope="module")
@@ -232,3 +231,10 @@ def test_parse_has_what_predict_gives_in_spans_of_the_text(home, text):
     assert set(top(home, text)) <= {intent.label for intent in found.intents}
     assert all(intent.probability >= home.threshold for intent in found.intents)
     assert all(0 <= each.start < each.end <= len(text) for each in found.intents + found.declined)
+
+
+@pytest.mark.parametrize("text", ["did you open the door?", "don't open the door", "shut the door"])
+def test_no_threshold_above_zero_lets_a_declined_label_or_its_rival_through(text):
+    model = Classifier.teach(bitlex.load(), {label: COMMANDS[label] for label in ("open", "call")})
+    assert top(model, text, 0.5) == top(model, text, 0.01) == []
+    assert top(model, text, 0) == ["call" if "don't" in text else "open"]

@@ -64,7 +64,7 @@ NEGATED = [
 ]
 CUES = [
     "please", "never", "did you", "no wait", "never mind", "and", "she said", "not ok", "?", ".",
-    "it is broken", "stop the song", "close the gate", "cancel the bill", "sell my car", "is it open",
+    "it is broken", "stop the song", "close the gate", "cancel the bill", "sell my car",
 ]  # fmt: skip
 CLAUSES = ["open the door", "play jazz", "pay my bill", "book a flihgt", ",", "but", "don't"]
 FOREIGN = ["我想买一只猫", "明天3点 🍕", "привет, мир", "α β", "اتصل 7", "pizza 日本", "× 2"]

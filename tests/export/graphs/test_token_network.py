@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from bitlex.network import Words, max_pool
+from bitlex.network import Words
 from bitlex_export.graphs.network import token_network as graphs
 from tests.device.network_reference import drawn
 from tests.device.small_tables import token_network
@@ -14,9 +14,7 @@ from tests.export.graphs.test_steps import started
     ("most", "window", "features", "dilations"),
     [(45, 256, 2, (1, 2, 4, 1)), (45, 20, 2, (3,)), (7, 256, 0, (1, 9))],
 )
-def test_a_graph_gives_the_kernels_outputs_and_their_maximum(
-    backend, most, window, features, dilations
-):
+def test_a_graph_gives_the_kernels_outputs(backend, most, window, features, dilations):
     network = token_network(16, 32, 16, 5, dilations, window, features, largest=40)
 
     def describe(data):
@@ -24,8 +22,7 @@ def test_a_graph_gives_the_kernels_outputs_and_their_maximum(
         count, codes = data[:1], data[1 : 1 + 2 * most].reshape(-1, 2)
         hashes = data[1 + 3 * most :].reshape(most, -1) - 128 if features else None
         weights = data[1 + 2 * most : 1 + 3 * most]
-        outputs = graphs.outputs(network.weights, codes, weights, hashes, count)
-        return outputs, graphs.max_pool(outputs, count > np.arange(most))
+        return (graphs.outputs(network.weights, codes, weights, hashes, count),)
 
     run = started(backend, 1 + (3 + features) * most, describe)
     codes, weights, _ = drawn([most], 2, 0)
@@ -33,6 +30,5 @@ def test_a_graph_gives_the_kernels_outputs_and_their_maximum(
     for count in {min(n, most) for n in (1, 2, 16, 17, 20, 21, 32, 33, 41, 45)}:
         words = Words.of_one_text(codes[:count], weights[:count])
         expected = network.outputs(words, (hashes[:count] - 128).astype(np.uint32))
-        outputs, pooled = run([count, *codes.ravel(), *weights, *hashes.ravel()])
+        (outputs,) = run([count, *codes.ravel(), *weights, *hashes.ravel()])
         assert outputs == [*expected.tolist(), *[[0] * 5] * (most - count)], count
-        assert pooled == max_pool(expected, words.bounds).tolist()

@@ -158,14 +158,6 @@ def backpropagate(
     return gradients, by_states
 
 
-def max_pool_gradient(outputs: Floats, bounds: Ints, gradient: Floats) -> Floats:
-    """Takes a gradient by `bitlex.network.max_pool` to one by the outputs. Ties share it."""
-    sizes = np.diff(bounds)
-    is_max = outputs == np.maximum.reduceat(outputs, bounds[:-1]).repeat(sizes, axis=0)
-    ties = np.add.reduceat(is_max, bounds[:-1], dtype=gradient.dtype)
-    return is_max * (gradient / ties).repeat(sizes, axis=0)
-
-
 def parameters(network: Weights) -> list[Any]:
     """Lists the input layer, the head, each block's two matrices, and any embeddings."""
     matrices = [network.input, network.head, *(m for block in network.blocks for m in block[:2])]

@@ -1,18 +1,19 @@
 """The English words that name opposite actions, whatever their polarity: "buy" and "sell"."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bitlex_files.opening import read_lines
 
 # Model-written: pairs that commands use, and that WordNet lacks or has as other parts of speech.
-_FURTHER = (
-    "accept/decline approve/reject approve/deny allow/deny allow/block answer/decline upload/download "
-    "next/previous forward/back forward/backward forward/rewind left/right faster/slower "
-    "earlier/later longer/shorter bigger/smaller increase/reduce increase/lower add/subtract "
-    "add/remove enter/exit join/leave show/hide expand/collapse maximize/minimize maximise/minimise "
-    "warmer/cooler warmer/colder heat/cool louder/quieter brighter/darker lend/borrow"
-)
+_FURTHER = """
+    accept/decline approve/reject approve/deny allow/deny allow/block answer/decline lend/borrow
+    upload/download next/previous forward/back forward/backward forward/rewind left/right
+    skip/replay skip/repeat skip/previous faster/slower earlier/later longer/shorter bigger/smaller
+    increase/reduce increase/lower add/subtract add/remove enter/exit join/leave show/hide
+    expand/collapse maximize/minimize maximise/minimise delete/restore delete/recover heat/cool
+    warmer/cooler warmer/colder louder/quieter brighter/darker buy/return
+"""
 # These are too general for their antonyms to reverse a command.
 _LIGHT_VERBS = (
     "give take come go get send receive have make do be know find lose keep let stay leave "
@@ -20,7 +21,7 @@ _LIGHT_VERBS = (
 )
 
 
-def antonyms(wordnet: Path, common: Container[str]) -> set[tuple[str, str]]:
+def antonyms(wordnet: Path, is_common: Callable[[str], bool]) -> set[tuple[str, str]]:
     """Returns pairs both ways round: WordNet's verbs, and each common verb with its un- form."""
 
     def lemmas(part: str) -> set[str]:
@@ -31,9 +32,9 @@ def antonyms(wordnet: Path, common: Container[str]) -> set[tuple[str, str]]:
     pairs = {
         (verb, "un" + verb)
         for verb in verbs
-        if verb in common and "un" + verb not in others - verbs
+        if is_common(verb) and "un" + verb not in others - verbs
     }
-    pairs |= {pair for pair in _pointers(wordnet) if any(word in common for word in pair)}
+    pairs |= {pair for pair in _pointers(wordnet) if any(map(is_common, pair))}
     light = _LIGHT_VERBS.split()
     pairs = {(a, b) for a, b in pairs if b == "un" + a or not (a in light or b in light)}
     pairs |= {(a, b) for pair in _FURTHER.split() for a, b in [pair.split("/")]}

@@ -5,6 +5,7 @@ The rules give a set of kinds, and none where they cannot tell. A translation ta
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ class Labelled(NamedTuple):
 
 _AUXILIARY = "is|are|was|were|am|do|does|did|has|have|had|will|would|should|can|could|may|shall"
 _PRONOUN = "i|you|we|he|she|it|they|there|this|that|tom|mary"
+_PEOPLE = "mother|father|brother|sister|friend|parent|neighbou?r|teacher|wife|husband|son|boy|girl"
+_PAST = "went|saw|made|took|gave|put|sent|bought|paid"
 _NEGATOR = r".*(n't|\b(not|no|never|cannot|nothing|nobody|dont|cant)\b)"
 _ASKING = (
     r"(please |(can|could|would|will) you (please )?|let's |(can|could|may) i |help me |"
@@ -31,6 +34,15 @@ _ASKING = (
 _SEVERAL_CLAUSES = re.compile(
     r"[,;:!?.] |[()\"{}|]| - |\b(but|because|so|then|and (i|we|you|it|can|please))\b"
 )
+_MAY_ASK = re.compile(
+    rf"\b(please|want|need|like|let|you|me|wh\w+|how|{_AUXILIARY}|on|off|up|down)\b"
+)
+_FRAGMENT = 6  # words, up to which a text with no verb at its start is a hint
+_WITHIN_A_CLAUSE = re.compile(
+    rf"\b[AaPp]\. ?[Mm]\.?|"
+    rf",(?= please\W*$| \d| (?!(?i:{_AUXILIARY}|{_PRONOUN}|please|wh|how))[A-Z])"
+)
+_RELAYING = re.compile(r"remind|\b(text|message|tell|ask|note|call)\b.* and (say|tell|ask|let)")
 _DIRECTED = re.compile(r"\b(on|off|up|down|out|in|back|away|more|less|\w+er)\b")
 _R, _H, _Q, _M = Kind.REQUEST, Kind.HINT, Kind.QUESTION, Kind.MENTION
 # The first that matches the start of a sentence counts.
@@ -40,21 +52,23 @@ _OPENINGS: list[tuple[str, set[Kind]]] = [
     (r"(tell|show|let) me (if|whether|wh|how|know)|(check|see|find out) (if|wh)", {_R, _Q}),
     (r".*\b(to know|wonder|tell me|should(n't)?|must(n't)?|had better|'d better|rather)\b", set()),
     (r"(how|what) about|why (not|can't)|(can|could|would|won't|can't) (you|we)\b|how to ", set()),
-    (r"(i|we) (don't|do not|no longer|never) (want|need)|you (don't|do not|can|may|need|have)", set()),
-    (r"(i|we)('d like| would like| want| need) (a|an|some|the|my|more)\b", {_R}),
-    (r"(i|we)('m| am|'re| are) (looking|searching|interested|trying|hoping)|i('d| would) (prefer|love)", {_R, _H}),
+    (r"(i|we) (don't|do not|no longer|never) (want|need)", {_H, _M, Kind.PROHIBITION}),
+    (r"you (don't|do not|can|may|need|have)", set()),
+    (r"((i|we)('d like| would like| want| need)|(may|can|could) i (have|get)) (?!to )", {_R}),
+    (r"(i|we)('m| am|'re| are) (looking|searching|interested|trying|hoping)", {_R, _H}),
+    (r"(i|we)('d| would| will|'ll)? (prefer|love|require|take|be needing)\b", {_R, _H}),
     (r"(wh(at|o|en|ere|y|ich|ose)|how)('?s)? (?!an? )", {_Q}),
-    (rf"({_AUXILIARY})(n't)? ({_PRONOUN}|any\w*|some\w+|every\w+)\b(?! (now|for me|again))", {_Q}),
+    (rf"({_AUXILIARY})(n't)? ({_PRONOUN}|any\w*|some\w+|every\w+)\b", {_Q}),
     (r"(is|are|was|were|does|did|has|will)(n't)? ", {_Q}),
     (r".*\?$", set()),
     (r"(i|we) (have |'ve )?(lost|forgot|forgotten|can't|cannot|am unable)\b|.*\btoo \w+", {_H}),
     (rf"(i'm|i am|it's|it is|that's|that is|this is|i don't|it doesn't){_NEGATOR}", set()),
-    (r"(i'm|i am|i feel|it's|it is|that's|that is|that sounds|sounds|thanks?|yes|ok)( \w+){,2}\W*$", {_H}),
-    (r"(tom|mary|he|she|they|people|everyone|someone)\b", {_M}),
-    (r"(my|our|the) (\w*(mother|father|brother|sister|friend|parent|neighbou?r|child|teacher)\w*|wife|husband|son|man|boy|girl)\b", {_M}),
-    (r"(i|we) (\w+ed|went|saw|made|took|gave|put|sent|bought|paid|always|often|usually|used to)\b", {_M}),
+    (r"(i'm|i am|i feel|it's|it is|that's|that is|this|sounds|thanks?|yes|ok)\b(?!.*ed\b)", {_H}),
+    (rf"(tom|mary|he|she|they|people|everyone|someone|(my|our|the) ({_PEOPLE})s?)\b", {_M}),
+    (rf"(i|we) (\w+ed|{_PAST}|always|often|usually|used to)\b", {_M}),
+    (rf"(the|an?) (?!{_NEGATOR}|.*\b(is|are|been)\b).*\b(\w+ed|{_PAST})\b", {_M}),
     (r"(i|we|my|our|the|it|this|that|there|his|her|your|a|an)\b", {_H, _M}),
-]  # fmt: skip
+]
 _RULES = [(re.compile(pattern), frozenset(kinds)) for pattern, kinds in _OPENINGS]
 _COMMAND = re.compile(rf"({_ASKING})?([a-z]+) (.*?)( please)?[.!?]*$")
 _AFTER_A_VERB = re.compile(r"(me|my|the|an?|all|this|that|it|some|your|up|down|on|off|out)\b")
@@ -86,19 +100,24 @@ class Labeller:
 
     def label(self, sentence: str) -> Labelled | None:
         text = sentence.lower().replace("’", "'")
-        if _SEVERAL_CLAUSES.search(text):
+        if self._has_several_clauses(sentence):
             return None
         command = self._command(text)
         rules = _RULES[:3] if command else _RULES
         if (kinds := next((k for rule, k in rules if rule.match(text)), None)) is not None:
             return Labelled(sentence, kinds) if kinds else None
-        return command and Labelled(sentence, frozenset({_R}), self._polarities(*command))
+        if command:
+            return Labelled(sentence, frozenset({_R}), self._polarities(*command))
+        words = re.findall(r"[\w']+", text)
+        if words and self._lemmas.isdisjoint(words[:2]) and not _MAY_ASK.search(text):
+            return Labelled(sentence, frozenset({_H} if len(words) <= _FRAGMENT else {_H, _M}))
+        return None
 
     def verb(self, sentence: str) -> Verb | None:
         """Returns a command's verb with the rest of it as the object, if its forms are known."""
         text = sentence.lower()
         if (
-            _SEVERAL_CLAUSES.search(text)
+            self._has_several_clauses(sentence)
             or re.match(_NEGATOR, text)
             or not (command := self._command(text))
         ):
@@ -114,6 +133,19 @@ class Labeller:
             | {"polarity": polarities, "o": rest, "prt": ""}
             | ({} if is_object else {"part": "-"})
         )
+
+    def rare_verbs(self, is_common: Callable[[str], bool]) -> list[Verb]:
+        """Returns the forms of everyday verbs that no row has, and that go no particular way."""
+        lemmas = (
+            x for x in sorted(self._lemmas - self._rows.keys()) if x.isalpha() and is_common(x)
+        )
+        found = (self._forms(x) for x in lemmas if self._polarities(x, "") != ANY)
+        return [forms | {"polarity": "neutral positive", "prt": ""} for forms in found if forms]
+
+    def _has_several_clauses(self, sentence: str) -> bool:
+        text = _WITHIN_A_CLAUSE.sub(" ", sentence).lower()
+        joins_verbs = not self._lemmas.isdisjoint(re.findall(r" and (\w+) \w", text))
+        return bool(_SEVERAL_CLAUSES.search(text) or (joins_verbs and not _RELAYING.search(text)))
 
     def _command(self, text: str) -> tuple[str, str] | None:
         match = _COMMAND.match(text)

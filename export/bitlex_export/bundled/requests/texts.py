@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from random import Random
 
@@ -12,52 +12,80 @@ from bitlex_export.bundled.requests.grammar import Grammar, Verb
 
 # How often a text has these clauses. A word in capitals names what may join its neighbours.
 _PLANS = {
-    "request": 20, "prohibition": 13, "question": 12, "mention": 12, "hint": 8, "denial": 2,
-    "retraction": 0.3, "reason": 1,
-    "request retraction": 5, "request retraction reason": 1.5, "request correction request": 4.5,
-    "request retraction request": 1.5, "request AND request": 3, "request AND request retraction": 0.3,
-    "reason SO request": 3, "hint SO request": 2, "mention SO request": 1, "request BECAUSE reason": 2,
-    "request BECAUSE hint": 1, "reason SO prohibition": 2, "hint SO prohibition": 0.7,
-    "prohibition BECAUSE reason": 2, "prohibition BUT request": 1.5, "request BUT prohibition": 1,
-    "request AND prohibition": 0.5, "prohibition AND request": 0.3, "question request": 0.5,
-    "request AND question": 0.5, "reason question": 0.7, "question BECAUSE reason": 0.4,
-    "mention BUT mention": 0.7, "mention BECAUSE reason": 0.5, "hint hint": 0.7, "hint retraction": 0.3,
-    "denial request": 0.2, "hint denial": 0.3, "correction request": 0.3, "hint question": 0.5,
+    "request": 22, "prohibition": 13, "question": 11, "mention": 11, "hint": 8, "denial": 2,
+    "retraction": 0.3, "reason": 1, "correction request": 0.3, "denial request": 0.4,
+    "request retraction": 5, "request retraction reason": 1.5, "hint retraction": 0.3,
+    "request correction request": 4, "request correction fragment": 2.5,
+    "request retraction request": 1.5, "request AND request retraction": 0.3,
+    "request AND request": 8, "request AND request AND request": 1,
+    "request prohibition AND request": 0.7, "request AND question": 0.5, "question request": 0.5,
+    "reason SO request": 4.5, "hint SO request": 2.5, "mention SO request": 1,
+    "request BECAUSE reason": 3, "request BECAUSE hint": 1,
+    "reason SO prohibition": 2, "hint SO prohibition": 0.7, "prohibition BECAUSE reason": 2,
+    "prohibition BUT request": 1.5, "request BUT prohibition": 1, "prohibition request": 1,
+    "request AND prohibition": 1, "prohibition AND request": 1,
+    "reason question": 0.7, "question BECAUSE reason": 0.4, "hint question": 0.5,
+    "mention BUT mention": 0.7, "mention AND mention": 0.5, "mention BECAUSE reason": 0.5,
+    "reason sequel": 1, "hint sequel": 0.5, "prose": 5, "prose prose": 0.7,
+    "hint mention": 0.5, "hint hint": 0.7, "hint denial": 0.3,
 }  # fmt: skip
 _KINDS = {kind.name.lower(): frozenset({kind}) for kind in Kind} | {
     "correction": frozenset({Kind.RETRACTION}),
+    "fragment": frozenset({Kind.REQUEST}),
+    "sequel": frozenset({Kind.REQUEST}),
     "reason": frozenset({Kind.HINT, Kind.MENTION}),
 }
-_REAL = {
-    "request": 0.3,
-    "question": 0.4,
-    "mention": 0.3,
-    "reason": 0.5,
-    "hint": 0.15,
-    "prohibition": 0.03,
-}
-_MINED = 0.35  # the share of verbs that come from real commands
-_QUOTING = 0.05  # the share of requests that hold another clause, as a message or a title
-_QUOTED = ("prohibition", "question", "mention", "reason", "reason", "denial", "hint")
-_UNDIRECTED = frozenset({Polarity.NEUTRAL, Polarity.POSITIVE})
-_FEW = 3_000  # real clauses of a kind, below which they are drawn less often
-_PARTICLES = {"on", "off", "up", "down", "out", "in", "back", "away"}
-_PUNCTUATION, _MARKS = (
-    [", "] * 6 + [". "] * 2 + ["... ", " - ", "! ", "; "],
-    re.compile(r"[,.!?;¿¡，。！？、؟،।]"),
+# The share of each section's clauses that are real ones, where a language has enough of those.
+_REAL = {"request": 0.3, "question": 0.4, "mention": 0.2, "reason": 0.5, "hint": 0.25}
+_ENOUGH = 3_000
+_QUOTED = (
+    "prohibition",
+    "prohibition",
+    "question",
+    "mention",
+    "reason",
+    "reason",
+    "denial",
+    "hint",
 )
+_UNDIRECTED = frozenset({Polarity.NEUTRAL, Polarity.POSITIVE})
+_UNDOING = {"cancel", "undo", "reverse", "revoke", "withdraw", "stop", "call", "take", "scrap"}
+_PARTICLES = {"on", "off", "up", "down", "out", "in", "back", "away"}
+_PUNCTUATION = [", "] * 6 + [". "] * 2 + ["... ", " - ", "! ", "; "]
+_OBJECT = re.compile(
+    r"(the|my|this|that|an?|all|some)( (?!(on|off|up|down|out|in|back)\b)\S+){1,7}"
+)
+_MARKS = re.compile(r"[,.!?;¿¡，。！？、؟،।]")
+_ACCENTS_AND_APOSTROPHES = re.compile(r"(?<=[a-z])[\u0300-\u036f]|(?<=n)'(?=t)|'(?=[sm] )")
 
 
 class Writer:
     def __init__(
-        self, grammar: Grammar, real: Iterable[Labelled], mined: list[Verb], space: str
+        self,
+        grammar: Grammar,
+        real: Iterable[Labelled],
+        mined: list[Verb],
+        prose: list[Labelled],
+        space: str,
     ) -> None:
-        """Only English has `mined` verbs. `space` is what parts words."""
-        self._grammar, self._mined, self._space = grammar, mined, space
+        """Only English has `mined` verbs and `prose`. `space` is what parts words."""
+        self._grammar, self._mined, self._prose, self._space = grammar, mined, prose, space
+        english = [verb for verb in grammar.verbs if mined and verb["v"]]
+        self._undoing = [
+            v
+            for v in english
+            if v["v"] in _UNDOING and v["polarity"] == "cancel" and v["prt"] in ("", "back", "off")
+        ]
+        self._nouns = [
+            verb for verb in english if verb["noun"] != "-" and "{o}" not in verb["noun"]
+        ]
+        self._free = _free_verbs(grammar.verbs)
+        self._objects = [verb["o"] for verb in self._free] * 10
+        self._objects += [verb["o"] for verb in mined if _OBJECT.fullmatch(verb["o"])]
         self._random: Random = grammar.random
         self._real: defaultdict[str, list[Labelled]] = defaultdict(list)
         for sentence in real:
-            is_statement = sentence.kinds == _KINDS["reason"]
+            is_statement = sentence.kinds >= _KINDS["reason"]
             self._real["reason" if is_statement else min(sentence.kinds).name.lower()].append(
                 sentence
             )
@@ -71,6 +99,8 @@ class Writer:
             if section.isupper():
                 continue
             clause = self._clause(section, verb, may_refer=bool(clauses))
+            if plan == ["retraction"]:  # with nothing to take back, "skip it" may be a request
+                clause = clause._replace(kinds=clause.kinds | _KINDS["request"])
             text = clause.text
             if self._chance(0.15 if not clauses else 0.03):
                 text = self._word("opener") + random.choice([", ", " "]) + text
@@ -93,28 +123,45 @@ class Writer:
             elif not following and self._chance(0.1):
                 text += random.choice(".!?" if section == "request" else ".!")
             clauses.append(clause._replace(text=text + " "))
-            verb = verb if self._chance(0.3) else self._verb()
+            verb = verb if following != "AND" and self._chance(0.25) else self._verb()
         return self._typed(clauses)
 
     def _clause(self, section: str, verb: Verb, *, may_refer: bool) -> Labelled:
-        if section == "request" and "quote" in self._grammar.sections and self._chance(_QUOTING):
-            quoted = self._clause(self._random.choice(_QUOTED), verb, may_refer=False)
-            return Labelled(f"{self._word('quote')} {quoted.text}", _KINDS[section], _UNDIRECTED)
-        real = self._real[section]
-        if self._chance(_REAL.get(section, 0) * min(len(real) / _FEW, 1)):
+        sections, real = self._grammar.sections, self._real[section]
+        if section == "prose" and self._prose:
+            return self._random.choice(self._prose)
+        section = section if section in sections else "mention" if section == "prose" else "request"
+        if section == "request" and "quote" in sections and self._chance(0.09):
+            kinds = self._random.choices(_QUOTED, k=1 + self._chance(0.2))
+            quoted = ", ".join(self._clause(kind, verb, may_refer=False).text for kind in kinds)
+            return Labelled(f"{self._word('quote')} {quoted}", _KINDS[section], _UNDIRECTED)
+        if self._chance(_REAL.get(section, 0.03) * min(len(real) / _ENOUGH, 1)):
             sentence = self._random.choice(real)
             return sentence._replace(text=sentence.text.rstrip(".。"))
-        is_english = bool(self._mined and verb["v"])  # and no terse form, such as "lights off"
-        if is_english and "noun" in verb and self._chance(0.3 * may_refer + 0.02):
-            verb = verb | {"o": "(it|it|them|that)"}
-        elif is_english and verb["prt"] in _PARTICLES and self._chance(0.4):
-            forms = [form for form in ("v", "s", "ing", "past", "part") if verb[form] != "-"]
-            verb = verb | {form: f"{verb[form]} {verb['prt']}" for form in forms} | {"prt": ""}
-        text, has_verb = self._grammar.draw(section, verb)
+        text, has_verb = self._grammar.draw(section, self._varied(verb, may_refer))
+        if self._mined and self._chance(0.06):
+            text = re.sub(r"\b(the|my|an?) ", "", text)
+        if "aside" in sections and len(words := text.split()) > 2 and self._chance(0.06):
+            words.insert(
+                min(self._random.randrange(1, len(words)), self._random.randrange(1, 4)),
+                f", {self._word('aside')},",
+            )
+            text = " ".join(words)
         polarities = frozenset(Polarity[name.upper()] for name in verb["polarity"].split())
-        is_directed = has_verb and section in ("request", "prohibition")
-        neutral = frozenset({Polarity.NEUTRAL}) if section == "hint" else ANY
+        is_directed = has_verb and section in ("request", "fragment", "sequel", "prohibition")
+        neutral = frozenset({Polarity.NEUTRAL}) if section in ("hint", "fragment") else ANY
         return Labelled(text, _KINDS[section], polarities if is_directed else neutral)
+
+    def _varied(self, verb: Verb, may_refer: bool) -> Verb:
+        """Gives an English verb a pronoun for an object, or its particle before the object."""
+        if not (self._mined and verb["v"]):  # a terse form, such as "lights off", has no verb
+            return verb
+        if "noun" in verb and self._chance(0.3 * may_refer + 0.03):
+            return verb | {"o": "(it|it|it|them|that|this one|everything)"}
+        if verb["prt"] in _PARTICLES and self._chance(0.4):
+            forms = [form for form in ("v", "s", "ing", "past", "part") if verb[form] != "-"]
+            return verb | {form: f"{verb[form]} {verb['prt']}" for form in forms} | {"prt": ""}
+        return verb
 
     def _typed(self, clauses: list[Labelled]) -> list[Labelled]:
         """Drops punctuation, apostrophes or accents from some texts."""
@@ -123,22 +170,44 @@ class Writer:
         def typed(text: str) -> str:
             text = _MARKS.sub(" ", text).replace(" - ", " ") if bare else text
             if lazy:
-                text = re.sub(
-                    r"(?<=[a-z])[\u0300-\u036f]|(?<=n)'(?=t)|'(?=[sm] )",
-                    "",
-                    unicodedata.normalize("NFD", text),
-                )
+                text = _ACCENTS_AND_APOSTROPHES.sub("", unicodedata.normalize("NFD", text))
             return re.sub(r"\s+", self._space, text)
 
         return [clause._replace(text=typed(clause.text)) for clause in clauses]
 
     def _verb(self) -> Verb:
-        return self._random.choice(
-            self._mined if self._mined and self._chance(_MINED) else self._grammar.verbs
-        )
+        """Draws a row of the frames, a real command, or a row that undoes another."""
+        if self._mined and self._chance(0.3):
+            return self._random.choice(self._mined)
+        if self._mined and self._chance(0.06):
+            undoing, done = map(self._random.choice, (self._undoing, self._nouns))
+            polarity = "positive" if done["polarity"] in ("negative", "cancel") else "cancel"
+            noun = re.sub(r"^an? ", "(the|my|that) ", done["noun"])
+            return undoing | {"polarity": polarity, "o": noun, "noun": "-"}
+        if self._chance(0.35):  # or the network would learn a polarity from its usual objects
+            verb, donor = self._random.choice(self._free), self._random.choice(self._objects)
+            return verb | {"o": donor} | ({"noun": "-"} if self._mined else {})
+        return self._random.choice(self._grammar.verbs)
 
     def _word(self, section: str) -> str:
         return self._grammar.draw(section, self._grammar.verbs[0])[0]
 
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability
+
+
+def _free_verbs(verbs: list[Verb]) -> list[Verb]:
+    """Returns the rows whose verb has one polarity, whatever its object."""
+
+    def key(verb: Verb) -> tuple[str, str]:
+        return [*verb.values()][2], verb.get("prt", "")
+
+    polarities = Counter(verb for verb, _ in {(key(each), each["polarity"]) for each in verbs})
+    return [
+        verb
+        for verb in verbs
+        if verb["o"]
+        and key(verb)[0]
+        and "{" not in key(verb)[1]
+        and (polarities[key(verb)] == 1 or verb["polarity"] == "cancel")
+    ]

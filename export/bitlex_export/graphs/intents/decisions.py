@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bitlex.classifier.model import Model
-from bitlex.intents.decisions import REASON_FOR, RESIDUE
+from bitlex.intents.decisions import REASON_FOR, REFUSING, RESIDUE
 from bitlex.intents.policy import Policy
 from bitlex.intents.requests import Kind
 from bitlex.intents.results import REASONS
@@ -47,6 +47,7 @@ class _Tally(NamedTuple):
     rank: Tensor  # of that request, or 0
     against: Tensor  # bool[labels]: some clause speaks against it
     mentioned: Tensor  # bool[labels]: a mention does, and a request may outweigh that
+    is_refused: Tensor  # one of those forbids or retracts the best label
     has_request: Tensor
     reason: Tensor
     fallback: Tensor  # the reason to give if no clause has a confident one
@@ -57,6 +58,7 @@ class Arbiter:
     def __init__(self, model: Model, policy: Policy, rules: Rules, whole: Tensor) -> None:
         self._model, self._rules, self._whole = model, rules, whole
         self._labels, self._count = np.arange(len(whole)), len(whole)
+        self._threshold = max(model.threshold, model.chance)
         self._is_action = np.isin(np.arange(len(whole) + 1), [*policy.actions])
         governed = np.isin(self._labels, [*policy.governed]) | model.multi_label
         self._is_governed = gather(governed, whole.argmax()) > 0  # else only its clause is sought
@@ -66,7 +68,7 @@ class Arbiter:
         chosen, kind, polarity = clauses.clause(1)
         targets = self._rules.targets(chosen, kind, polarity)
         reason = self._reason(self._whole, targets < self._count, kind)
-        alone = Decision(self._allowed(self._whole, targets), reason, chosen.astype(np.int32))
+        alone = Decision(self._allowed(self._whole, targets, kind), reason, chosen.astype(np.int32))
         probabilities, reason, parts = when(
             clauses.count > 1, lambda: self._several(clauses, classify), *alone
         )
@@ -91,7 +93,16 @@ class Arbiter:
             zeros(self._count, dtype=bool),
             zeros(1, dtype=np.float32),
         )
-        start = (zeros(self._count, dtype=np.float32), nothing, none, none, no, zeros(1), zeros(1))
+        start = (
+            zeros(self._count, dtype=np.float32),
+            nothing,
+            none,
+            none,
+            no,
+            no,
+            zeros(1),
+            zeros(1),
+        )
         given = constant(np.full(len(clauses.starts), _CONTEXT), np.int32)
         tally = _Tally(
             *repeat_while(lambda number, *_: number > 0, step, clauses.count, no, *start, given)
@@ -119,17 +130,16 @@ class Arbiter:
         classify: Callable[[Tensor], Tensor],
     ) -> _Tally:
         named, targets = classify(chosen), self._rules.targets(chosen, kind, polarity)
-        allowed, moved = self._allowed(named, targets), targets != self._labels
-        label, target, threshold = allowed.argmax(), targets[named.argmax()], self._model.threshold
+        allowed, moved = self._allowed(named, targets, kind), targets != self._labels
+        label, target, threshold = allowed.argmax(), targets[named.argmax()], self._threshold
+        top = self._whole.argmax()
         is_hint, is_mention = kind == Kind.HINT, kind == Kind.MENTION
         if self._model.multi_label:
             is_mention = is_mention & (named < threshold)
             best, rank = maximum(tally.best, where(is_hint, 0, allowed)), tally.rank
         else:
             is_reason = is_hint & (gather(self._is_action, target) > 0)
-            rank = allowed[label] + (label == self._whole.argmax()).astype(np.int32).astype(
-                np.float32
-            )
+            rank = allowed[label] + (label == top).astype(np.int32).astype(np.float32)
             wins = (target < self._count) & (named.sum() > 0) & ~is_reason & (rank >= tally.rank)
             best, rank = where(wins, allowed, tally.best), where(wins, rank, tally.rank)
         reason, fallback = (
@@ -137,16 +147,13 @@ class Arbiter:
             self._reason(self._whole, ~moved, kind),
         )
         gives = (allowed[label] >= threshold) & ~(is_hint & (gather(self._is_action, label) > 0))
-        bars = (
-            (reason > 0) & (kind != Kind.MENTION)
-            | (kind == Kind.PROHIBITION)
-            | (kind == Kind.RETRACTION)
-        )
+        bars = (reason > 0) & (kind != Kind.MENTION) | _refuses(kind)
         return tally._replace(
             best=best,
             rank=rank,
             against=tally.against | (moved & ~is_mention),
             mentioned=tally.mentioned | (moved & is_mention),
+            is_refused=tally.is_refused | (_refuses(kind) & (targets[top] != top)),
             has_request=tally.has_request | (kind == Kind.REQUEST),
             reason=where(reason > 0, reason, tally.reason),
             fallback=where(fallback > 0, fallback, tally.fallback),
@@ -161,30 +168,37 @@ class Arbiter:
         against, mentioned = (
             flags.astype(np.int32)[label] > 0 for flags in (tally.against, tally.mentioned)
         )
-        agrees, is_sure = top == label, best[top] >= self._model.threshold
-        prevails = (
-            against | (agrees & (best[label] > whole[label])) | (~agrees & (mentioned | is_sure))
-        )
-        unasked = where(against | mentioned, self._without(whole), whole)
-        return where(tally.rank > 0, where(prevails, best, whole), unasked)
+        is_asked = tally.rank > 0
+        stands = ~against & (~mentioned | (is_asked & (top == label)))
+        is_surer = (best[top] > whole[label]) & (gather(self._is_action, top) > 0)
+        prevails = (best[top] >= self._threshold) | (tally.is_refused & is_asked)
+        contested = where(prevails, best, self._flattened(whole, tally.is_refused))
+        return where(stands, where(is_surer, best, whole), contested)
 
-    def _allowed(self, named: Tensor, targets: Tensor) -> Tensor:
+    def _allowed(self, named: Tensor, targets: Tensor, kind: Tensor) -> Tensor:
         moved = bincount(targets, self._count + 1, named)
         if self._model.multi_label:
             return minimum(moved[:-1], 1)
-        is_declined = targets[named.argmax()] == self._count
-        return where(is_declined, self._without(named), moved[:-1] + moved[-1:] / self._count)
+        is_declined, kept = (
+            targets[named.argmax()] == self._count,
+            moved[:-1] + moved[-1:] / self._count,
+        )
+        return where(is_declined, self._flattened(named, _refuses(kind)), kept)
 
-    def _without(self, probabilities: Tensor) -> Tensor:
+    def _flattened(self, probabilities: Tensor, is_refused: Tensor) -> Tensor:
         top = probabilities.argmax()
         others = where(
             top == self._labels, 0, probabilities + probabilities[top] / (self._count - 1)
         )
-        return RESIDUE * others + (1 - RESIDUE) / self._count
+        return RESIDUE * where(is_refused, others, probabilities) + (1 - RESIDUE) / self._count
 
     def _reason(self, probabilities: Tensor, is_kept: Tensor, kind: Tensor) -> Tensor:
         """Returns the kind's reason if a confident label is not kept, and else 0."""
-        confident = probabilities >= self._model.threshold
+        confident = probabilities >= self._threshold
         if not self._model.multi_label:
             confident = confident & (probabilities.argmax() == self._labels)
         return where((confident & ~is_kept).any(), gather(_REASONS, kind), 0)
+
+
+def _refuses(kind: Tensor) -> Tensor:
+    return gather(np.isin([*Kind], [*REFUSING]), kind) > 0

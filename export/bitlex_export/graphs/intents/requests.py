@@ -11,7 +11,6 @@ from bitlex.intents.requests import (
     GLOSSED,
     KINDS,
     NEGATOR,
-    NEGATOR_MARGIN,
     OWN,
     POLARITIES,
     STARTS,
@@ -42,6 +41,7 @@ class Clauses:
         typed, meant = rows[columns[WORD]], rows[columns[MEANT]]
         weights = where(typed < count, OWN, (meant < count).astype(np.int32) * GLOSSED)
         self._codes = np.pad(model.codes[kept], [(0, 1), (0, 0)])
+        self._margin = model.margin
         self._rows = where(typed < count, typed, meant)
         features = stacked([columns[column] for column in FEATURES])
         self._outputs = token_network.outputs(
@@ -58,7 +58,7 @@ class Clauses:
         chosen = self._numbers == number
         sums = where(chosen.reshape(-1, 1), self._outputs.astype(np.int32), 0).sum().reshape(-1)
         is_negated = (chosen & (gather(self._codes[:, 0], self._rows) >= NEGATOR)).any()
-        margins = NEGATOR_MARGIN * (np.array(Kind) == Kind.PROHIBITION)
+        margins = self._margin * (np.array([*Kind]) == Kind.PROHIBITION)
         kinds = sums[KINDS] + where(is_negated, chosen.sum(), 0) * margins
         return chosen, kinds.argmax(), sums[POLARITIES].argmax()
 

@@ -31,7 +31,6 @@ from bitlex_export.graphs.builder.tensor import (
     maximum,
     minimum,
     when,
-    where,
     zeros,
 )
 
@@ -62,11 +61,6 @@ def outputs(
         ]
 
     return by_length(count, most, network.window, compute)
-
-
-def max_pool(rows: Tensor, chosen: Tensor) -> Tensor:
-    """Returns float32[1, outputs]: each output's maximum over the tokens chosen by bool[n]."""
-    return where(chosen.reshape(-1, 1), rows, -OUTPUT_LIMIT).max()
 
 
 def by_length(count: Tensor, most: int, window: int, compute: Callable[[Array], Tensor]) -> Tensor:
