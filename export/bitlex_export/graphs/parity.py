@@ -139,7 +139,7 @@ def synthetic_queries(index: TextIndex) -> list[str]:
     """Returns runs of a few words from the texts."""
     random, texts, queries = np.random.default_rng(0), [*filter(str.strip, index.values())], []
     for at in random.integers(len(texts), size=_RUNS):
-        words, size = texts[at].split(), random.integers(*_QUERY_WORDS)
+        words, size = texts[at].split(), int(random.integers(*_QUERY_WORDS))
         start = random.integers(max(len(words) - size, 0) + 1)
         queries.append(" ".join(words[start : start + size])[:_QUERY_LETTERS])
     return queries

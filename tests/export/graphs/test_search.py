@@ -14,6 +14,7 @@ from bitlex.codec import unit
 from bitlex.index import storage, student
 from bitlex.index.dense import Dense
 from bitlex.index.notes import Notes
+from bitlex.index.terms import Numberer
 from bitlex.index.text_index import notes_of
 from bitlex.kernel.ranking import DIM
 from bitlex.locate import language_path
@@ -99,7 +100,7 @@ def with_teacher(index, path):
     scales = random.uniform(0, 1e5, len(codes)).astype(np.float32)
     fitted = student.Student(random.integers(-127, 128, (stack.bits, DIM), np.int8), codes, scales)
     read = student.read(stack, [chunk.text for page in pages for chunk in page])
-    number = contents.terms.numbers.get
+    number = Numberer(contents.terms).__getitem__
     vectors = unit(np.array([fitted.encode(v, [*map(number, words)]) for v, words in read]))
     dense = Dense.of("made up", fitted, pages, vectors + random.normal(0, 0.03, vectors.shape))
     blx.write(path, storage.sections(Notes.of(stack, contents._replace(dense=dense))))

@@ -9,27 +9,23 @@ from bitlex.errors import BitlexError
 from bitlex.index import headings, storage
 from bitlex.index.matching import FOLDED, SHORT_QUERY
 from bitlex.index.notes import Notes
-from bitlex.index.passages import trimmed
 from bitlex.index.ranking import MIN_FIT
-from bitlex.kernel import runs
 from bitlex.stack import Stack
-from bitlex_export.graphs.builder.lookup import HashMap, gather
+from bitlex_export.graphs.builder.lookup import HashMap
 from bitlex_export.graphs.builder.sequences import before
 from bitlex_export.graphs.builder.tensor import (
     State,
     Tensor,
     bincount,
-    concatenate,
     constant,
     minimum,
-    top_k,
     when,
     where,
-    zeros,
 )
 from bitlex_export.graphs.index import (
     candidates,
     dense,
+    hits,
     kernel,
     matching,
     operators,
@@ -48,7 +44,7 @@ from bitlex_export.graphs.text.tokens import Spans, Tokens
 
 _MOST_PASSAGES = 100_000
 _HITS, _MOST_HITS = 10, 100
-_FEW_PASSAGES = 2_500
+_FEW_PASSAGES = 2_500  # whose codes and the layer leave room in 4 MB
 _EXCLUDED_POSTINGS = 4  # for each page
 
 
@@ -82,18 +78,11 @@ class Searcher:
         self._retriever = candidates.Retriever(store, self._pages.count)
         if store.dense:
             self._student = dense.Student(store, store.dense, numbers)
-        self._options, bounds = operators.options_in(texts), store.notes.values
-
+        self._options = operators.options_in(texts)
         titles = chain.from_iterable(map(headings.titles, texts))  # two for each note
-        hashes = hashing.hash_strings(
-            [spelling.plain_text(store.stack.tokenizer, t) for t in titles]
-        )
-        titled = np.flatnonzero(hashes)
-        self._titles = HashMap(hashes[titled], bounds[titled // 2], missing=len(store))
-        owners = np.arange(notes.count).repeat(np.diff(store.pages.values[bounds]))
-        spans = zip(owners.tolist(), store.spans.values.tolist(), strict=True)
-        self._spans = np.array([trimmed(texts[note], *span) for note, span in spans])
-        self._ids = [str(id).encode(errors="replace") for id in notes.listed_ids()]
+        keys = [spelling.plain_text(store.stack.tokenizer, title) for title in titles]
+        titled = np.flatnonzero(hashes := hashing.hash_strings(keys))
+        self._titles = HashMap(hashes[titled], store.notes.values[titled // 2], missing=len(store))
 
     def outputs(self, stack: Stack, tokens: Tokens) -> dict[str, Tensor]:
         """`stack` is the table inside the graph, which has read the tokens."""
@@ -134,7 +123,8 @@ class Searcher:
         scores += floats(chosen == titled)
         is_foreign = topic.is_foreign(ranker, parsed, scoring.words, scores, cosines)
         scores = _with_phrases(scores, tokens, marks, parsed, scored, pages) * allowed[rows]
-        return self._hits(where(tokens.spans.truncated | is_foreign, 0, scores), rows, passages)
+        scores = where(tokens.spans.truncated | is_foreign, 0, scores)
+        return hits.outputs(self.notes, self._k, scores, rows, passages)
 
     def _titled(self, plain: Spans) -> Tensor:
         """Returns int32[1]: the first page of a note whose title is the query, or else no page."""
@@ -154,25 +144,6 @@ class Searcher:
             return (floats((self._retriever.of_notes(gains) == 0) & fits[-1:]),)
 
         return when(excluded.any(), exclude, constant(np.ones(self.notes.count), np.float32))[0]
-
-    def _hits(self, scores: Tensor, rows: Tensor, passages: Tensor) -> dict[str, Tensor]:
-        """Returns the outputs for the best candidates. There may be fewer of those than hits."""
-        scores = concatenate([scores, zeros(self._k, dtype=np.float32)])
-        best = top_k(scores, self._k)
-        scores, best = minimum(scores[best], 1), minimum(best, len(rows) - 1)
-        is_hit, rows = scores > 0, rows[best]
-        # Each id ends in a zero, as a C string does. The last is that of no note.
-        sizes, ids = np.array([*map(len, self._ids), 0]) + 1, b"\0".join([*self._ids, b"", b""])
-        named, bounds = where(is_hit, rows, self.notes.count).reshape(-1, 1), runs.bounds_of(sizes)
-        places = gather(bounds, named) + np.arange(sizes.max())
-        places = minimum(places, gather(bounds, named + 1) - 1)
-        return {
-            "answered": is_hit[:1].astype(np.int32),
-            "rows": where(is_hit, rows, -1),
-            "scores": scores,
-            "ids": constant(np.frombuffer(ids, np.uint8))[places],
-            "spans": where(is_hit.reshape(-1, 1), gather(self._spans, passages[best]), 0),
-        }
 
 
 def _with_phrases(
