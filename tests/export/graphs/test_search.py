@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bitlex
-from bitlex import BitlexError, BitlexWarning, TextIndex, blx
+from bitlex import BitlexError, BitlexWarning, Hit, TextIndex, blx
 from bitlex.codec import unit
 from bitlex.index import storage, student
 from bitlex.index.dense import Dense
@@ -23,6 +23,7 @@ from bitlex_export.graphs.index import search
 from tests.device.index.test_spellings import FOUND
 from tests.intents import OFF_TOPIC
 from tests.needs import ROOT
+from tests.recorded.test_ranking_quality import judged, ndcg
 from tests.runtimes.launch import RUNTIMES, TESTED, started
 
 CASES = ROOT / "tests" / "device" / "index" / "cases"
@@ -110,6 +111,10 @@ def ids_of(outputs):
     return [row.tobytes().rstrip(b"\0").decode() for row in outputs["ids"][outputs["rows"] >= 0]]
 
 
+def hits_of(outputs):
+    return [Hit(int(id), "", 0) for id in ids_of(outputs)]
+
+
 def assert_nothing(outputs):
     assert outputs["rows"].tolist() == [-1] * 10
     assert not any(outputs[name].any() for name in ("answered", "scores", "ids", "spans"))
@@ -195,7 +200,7 @@ def test_a_small_graph_keeps_the_indexs_words_and_says_what_it_lost(indexes, tmp
     queries.write_text("\n".join([*QUERIES, "long " * 80]), encoding="utf-8")
     with pytest.warns(BitlexWarning, match="context layer"):
         report = pipeline.export(
-            indexes("notes"), path, max_size=700_000, max_bytes=64, topn=3, data=queries
+            indexes("taught"), path, max_size=700_000, max_bytes=64, topn=3, data=queries
         )
     assert 690_000 < path.stat().st_size <= 700_000
     assert 0.5 < report["parity"]["same_first"] < 1
@@ -203,7 +208,18 @@ def test_a_small_graph_keeps_the_indexs_words_and_says_what_it_lost(indexes, tmp
     with started("onnxruntime", path) as run:
         rows = run(b"dentsit")["rows"]
     assert len(rows) == 3
-    assert "dentist" in TEXTS["notes"][rows[0]]
+    assert "Dentist" in TextIndex.load(indexes("taught"))[int(rows[0])]
+
+
+def test_long_documents_rank_nearly_as_well_without_the_context_layer(tmp_path):
+    (texts, queries), index = judged("cranfield"), TextIndex()
+    index.add(texts)
+    index.save(tmp_path / "i.blx")
+    assert not pipeline.export(tmp_path / "i.blx", tmp_path / "i.onnx")["context"]
+    with started("onnxruntime", tmp_path / "i.onnx") as run:
+        found = [ndcg(hits_of(run(query.encode())), relevant) for query, relevant in queries]
+    expected = [ndcg(index.search(query), relevant) for query, relevant in queries]
+    assert np.mean(found) > np.mean(expected) - 0.01
 
 
 def test_what_cannot_be_a_graph_is_refused_by_name(indexes, tmp_path, monkeypatch):
