@@ -32,6 +32,7 @@ from tests.needs import data
 SCRATCH = tempfile.TemporaryDirectory()
 FOLDER = Path(SCRATCH.name)
 TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+|\S")
+FIGURES = ("Intents right, %", "Wholly right, %", "Slot F1")
 CRF_SETTINGS = {"c1": 0.1, "c2": 0.1, "max_iterations": 100}  # as in sklearn-crfsuite's tutorial
 
 
@@ -135,8 +136,7 @@ def kilobytes(path):
 
 
 def english():
-    figure_names = ("Intents right, %", "Wholly right, %", "Slot F1", "CRFs' slot F1", "Slots, KB")
-    heading("Data", "Rows an intent", *figure_names)
+    heading("Data", "Rows an intent", *FIGURES, "CRFs' slot F1", "Slots, KB")
     runs = [(name, each) for name in ("massive-en", "topv2") for each in (10, 70, None)]
     for name, each in [*runs, ("nlupp-banking", None), ("nlupp-hotels", None)]:
         path, _ = fitted(name, each)
@@ -145,20 +145,13 @@ def english():
 
 
 def languages():
-    heading(
-        "MASSIVE in",
-        "Learnt from",
-        "Intents right, %",
-        "Wholly right, %",
-        "Slot F1",
-        "CRFs' slot F1",
-    )
+    heading("MASSIVE in", "Learnt from", *FIGURES)
     for language, code in {"German": "de", "Spanish": "es", "Chinese": "zh"}.items():
         name, table = f"massive-{code}", bitlex.load(languages=[code])
         model = Classifier.load(fitted(name, packs=(code,))[0], table=table)
-        row(language, "Its own rows", *figures(model, name, source(name)))
+        row(language, "Its own rows", *figures(model, name))
         model = Classifier.load(fitted("massive-en")[0], table=table)
-        row(language, "English alone", *figures(model, name), "")
+        row(language, "English alone", *figures(model, name))
 
 
 def speed():
