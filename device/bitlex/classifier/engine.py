@@ -100,13 +100,12 @@ class Engine:
 
     def parse(self, text: str, now: datetime | None, month_first: bool) -> Parse:
         tokens, labels = self._reader.read(as_text(text)), self.model.labels
-        findings = self.findings(tokens)
-        result, offsets = Parse([], []), tokens.offsets
+        findings, result = self.findings(tokens), Parse([], [])
         asked = [(x.label, range(x.first, x.end)) for x in findings if not x.reason]
         slots = self.model.slots
         found = iter(slots.find(tokens, asked, now, month_first) if slots and asked else ())
         for label, probability, first, end, reason in findings:
-            span = offsets.item(first, 0), offsets.item(end - 1, 1)
+            span = tokens.extent(first, end - 1)
             if reason:
                 result.declined.append(Declined(labels[label], reason, *span))
             else:

@@ -68,28 +68,27 @@ class Slots(NamedTuple):
         month_first: bool = False,
     ) -> list[list[Slot]]:
         """Returns the slots of one text, for each of some labels with its range of the tokens."""
-        (text,), features = tokens.typed, token_features(tokens, capitals=True)
-        offsets, now = tokens.offsets, now or datetime.now()
-
-        def slot_of(segment: Segment, label: int) -> Slot:
-            first, last, slot = segment
-            span = offsets.item(first, 0), offsets.item(last, 1)
-            name, (start, end) = self.names[slot], widened(text, *span, self.affixes[slot])
-            wording = text[start:end]
-            if forms := self.synonyms.get(name):
-                wording = forms.get(synonym_key(wording), wording)
-            kind = KINDS[self.kinds.item(label, slot) - 1]
-            value = parse_value(wording, kind, now, month_first=month_first)
-            return Slot(name, text[start:end], start, end, value)
-
+        features, now = token_features(tokens, capitals=True), now or datetime.now()
         found, tagged, segments = [], None, []
         for label, part in clauses:
-            kinds = self.kinds[label]
+            kinds = self.kinds[label].tobytes()
             if (asked := (NO_LABEL if self.multi_label else label, part)) != tagged:
-                tagged, allowed = asked, np.ones_like(kinds) if self.multi_label else kinds
+                tagged, allowed = asked, b"\1" * len(kinds) if self.multi_label else kinds
                 segments = self.tagger.segments(tokens, features, part, asked[0], allowed)
-            found.append([slot_of(each, label) for each in segments if kinds.item(each[-1])])
+            own = (segment for segment in segments if kinds[segment[-1]])
+            found.append([self._slot(tokens, each, kinds, now, month_first) for each in own])
         return found
+
+    def _slot(
+        self, tokens: Tokens, segment: Segment, kinds: bytes, now: datetime, month_first: bool
+    ) -> Slot:
+        (text,), (first, last, slot) = tokens.typed, segment
+        start, end = widened(text, *tokens.extent(first, last), self.affixes[slot])
+        name, kind, wording = self.names[slot], KINDS[kinds[slot] - 1], text[start:end]
+        if forms := self.synonyms.get(name):
+            wording = forms.get(synonym_key(wording), wording)
+        value = parse_value(wording, kind, now, month_first=month_first)
+        return Slot(name, text[start:end], start, end, value)
 
 
 def synonym_key(wording: str) -> str:

@@ -45,10 +45,12 @@ class Tagger:
         return Tagger, (self.network, self.features)
 
     def segments(
-        self, tokens: Tokens, features: Array, part: range, label: int, allowed: Array
+        self, tokens: Tokens, features: Array, part: range, label: int, allowed: bytes
     ) -> list[Segment]:
-        """Tags a part of the tokens, given all their `token_features` and uint8[slots]."""
-        if not (part and (native := library())):
+        """Tags a part of the tokens, given all their `token_features` and a byte for each slot."""
+        if not (part and any(allowed)):
+            return []
+        if not (native := library()):
             return self.segments_numpy(tokens, features, part, label, allowed)
         try:
             workspace = self._idle.pop()
@@ -57,13 +59,13 @@ class Tagger:
         found = np.empty((len(part), 3), np.int32)
         inputs = (tokens.address, tokens.dtype.itemsize, pointer(features), part.start, part.stop)
         count = native.bitlex_tag(
-            workspace.address, *inputs, FIRST_LABEL + label, allowed.tobytes(), pointer(found)
+            workspace.address, *inputs, FIRST_LABEL + label, allowed, pointer(found)
         )
         self._idle.append(workspace)
         return sorted(found[:count].tolist())
 
     def segments_numpy(
-        self, tokens: Tokens, features: Array, part: range, label: int, allowed: Array
+        self, tokens: Tokens, features: Array, part: range, label: int, allowed: bytes
     ) -> list[Segment]:
         """The twin of tagger.c."""
         found, window = [], self.network.weights.window
@@ -72,5 +74,7 @@ class Tagger:
             columns = np.insert(features[some], COLUMNS, FIRST_LABEL + label, axis=1)
             words = Words.of_one_text(tokens.codes[some], tokens.weights[some])
             outputs = self.network.outputs(words, rows_of(self.features, columns))
-            found += [[start + a, start + b, slot] for a, b, slot in viterbi(outputs, allowed)]
+            found += [
+                [start + a, start + b, slot] for a, b, slot in viterbi(outputs, list(allowed))
+            ]
         return found

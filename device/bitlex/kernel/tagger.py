@@ -4,6 +4,8 @@ A segment's score is `START` at its first token, `END` at its last, and at each 
 and its slot's own output. Viterbi's algorithm finds the segments with the highest total.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from bitlex.arrays import Array, Ints
@@ -34,7 +36,7 @@ def rows_of(known: Array, features: Array) -> Ints:
     return np.where(known.take(places, mode="clip") == features, places + 1, 0)
 
 
-def viterbi(outputs: Array, allowed: Array) -> list[Segment]:
+def viterbi(outputs: Array, allowed: Sequence[int]) -> list[Segment]:
     """Decodes one window's int16[tokens, outputs], with the slots that are not 0 in `allowed`.
 
     A tie goes to no segment, then to the lower slot, then to the longer segment.

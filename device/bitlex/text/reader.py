@@ -12,11 +12,11 @@ from bitlex.text import scripts
 from bitlex.text.language import Language
 from bitlex.text.language_id import Identifier
 from bitlex.text.normalise import fold, folded_bytes
-from bitlex.text.tokens import UNKNOWN, Tokens, record_type
+from bitlex.text.tokens import SPAN, UNKNOWN, Tokens, record_type
 
 _BATCH_BYTES = 1 << 16  # of text at a time, so that a batch's records stay in the cache
 _USUAL_TOKENS = 32  # a text with more is split twice, the first time to count them
-_SPAN, _GUESS = Layout("2i"), Layout("IBB")  # a record's span; its lemma, weight and language
+_GUESS = Layout("IBB")  # a record's lemma, weight and language
 
 
 class Reader:
@@ -144,7 +144,7 @@ class Reader:
         """Writes a guess into each unknown token's record. Views would cost more than the rest."""
         buffer, fields, at = tokens.buffer, self._at, -1
         while (at := unknown.find(1, at + 1)) >= 0:
-            start, end = _SPAN.unpack_from(buffer, record := at * self._stride)
+            start, end = SPAN.unpack_from(buffer, record := at * self._stride)
             token = tokens.text[start:end].decode()
             if self._costs:
                 costs = self._costs.unpack_from(buffer, record + fields["costs"])

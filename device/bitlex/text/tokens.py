@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
+from struct import Struct
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from bitlex.text.oov import Guess
 
 UNKNOWN, JOINED = -1, -2  # in place of a row: no language has the token, or it goes on a phrase
+SPAN = Struct("2i")  # with which a record starts
 
 
 @cache
@@ -90,6 +92,13 @@ class Tokens:
         ):
             offsets[first:end] = as_typed(text, spans[first:end] - start)
         return offsets
+
+    def extent(self, first: int, last: int) -> tuple[int, int]:
+        """Returns the `offsets` from one token of a lone text to another. ASCII needs no array."""
+        if not self.typed[0].isascii():
+            return self.offsets.item(first, 0), self.offsets.item(last, 1)
+        buffer, size = self.buffer, self.dtype.itemsize
+        return SPAN.unpack_from(buffer, first * size)[0], SPAN.unpack_from(buffer, last * size)[1]
 
     def in_characters(self, places: Ints) -> Ints:
         """Converts places in `text` from bytes to characters."""

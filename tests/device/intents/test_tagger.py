@@ -56,7 +56,7 @@ def test_viterbi_finds_the_best_of_all_segmentations(count, allowed, seed):
 def test_c_tags_as_numpy_does(text, window, largest, allowed, label, skipped):
     tokens, model = STACKS["packs"].reader.read(text), tagger(256, len(allowed), window, largest)
     part = range(tokens.count)[skipped : tokens.count - skipped // 2]
-    inputs = (tokens, token_features(tokens, capitals=True), part, label, np.uint8(allowed))
+    inputs = (tokens, token_features(tokens, capitals=True), part, label, bytes(allowed))
     assert model.segments(*inputs) == model.segments_numpy(*inputs)
 
 
