@@ -7,6 +7,7 @@ it. Some are judged by people. The others are drawn from real texts to try one p
 import re
 from collections import defaultdict
 from functools import cache, partial
+from itertools import permutations
 from math import log2
 from statistics import fmean
 
@@ -180,6 +181,14 @@ def share_of_unrelated_queries_with_no_hit():
 @pytest.mark.parametrize(("collection", "table", "floor"), FLOORS)
 def test_the_right_notes_come_first(collection, table, floor):
     assert mean_ndcg(collection, table) >= floor
+
+
+@pytest.mark.parametrize(
+    ("notes", "asked"), [*permutations(("cranfield", "lotte", "covid-faq"), 2)]
+)
+def test_few_questions_of_one_collection_find_anything_in_another(notes, asked):
+    index = indexed(tuple(COLLECTIONS[notes]()[0]), "default")
+    assert fmean(bool(index.search(query)) for query, _ in COLLECTIONS[asked]()[1][:200]) <= 0.3
 
 
 def test_queries_on_aerodynamics_often_find_nothing_in_notes_on_banking():

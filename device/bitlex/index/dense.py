@@ -28,9 +28,9 @@ _STUDENT_ARRAYS = ("teacher_map", "teacher_word_codes", "teacher_word_scales")
 ARRAYS = ("teacher_codes", "teacher_scales", "teacher_sizes", *_STUDENT_ARRAYS)
 
 _STEP = 0.335  # standard deviations from level to level: the least error for a Gaussian (Max, 1960)
-_STUDENT = (
-    0.87  # the weight of a chunk that the student codes, whose words match a query's too well
-)
+# A query is nearer to the student's own codes than to the teacher's. At this weight the notes that
+# it has coded lose as much as the others do, in the benchmark's collections.
+_STUDENT = 0.92
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,12 @@ def contextual_vectors(stack: Stack, texts: Iterable[str], sums: Ints) -> Ints:
     return np.where(vectors.any(axis=1, keepdims=True), vectors, sums)
 
 
+def contextual_vector(stack: Stack, text: str, sum: Ints) -> Ints:
+    """Returns the same for one text, more quickly."""
+    vector = stack.vector(text)[0] if stack.encoder.context else sum
+    return vector if np.count_nonzero(vector) else sum
+
+
 def rare_weight(stack: Stack) -> int:
     """Returns the mean weight of the table's rarest words."""
     rarest = stack.language.weights[stack.language.by_frequency[-16:]].tolist()

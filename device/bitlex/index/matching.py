@@ -27,8 +27,9 @@ Matches: TypeAlias = dict[int, float]  # by term
 
 def whole(terms: Terms, word: str) -> Matches:
     """Returns the terms that are the word, in any form."""
+    typed = spelling.bare(word)
     return {
-        term: EXACT if spelling.bare(terms.words.strings[term]) == spelling.bare(word) else FOLDED
+        term: EXACT if spelling.bare(terms.words.strings[term]) == typed else FOLDED
         for form in spelling.forms(word)
         for term in terms.with_form(form)
     }

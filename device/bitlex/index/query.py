@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -93,9 +92,12 @@ def read(store: Store, text: str, min_cosine: float) -> Query | None:
     repeats = [min(counts[word], passages.LONGEST) for word in kept]
     sums = _sums(codes, weights, repeats)
 
-    @cache
+    made: list[Ints] = []  # `functools.cache` takes longer to set up than a short query's vector
+
     def vector() -> Ints:
-        return encoding.contextual_vectors(stack, [text[:_READ_IN_ORDER]], sums)[0]
+        if not made:
+            made.append(encoding.contextual_vector(stack, text[:_READ_IN_ORDER], sums[0]))
+        return made[0]
 
     return Query(
         list(map(spelling.bare, kept)),

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bitlex.arrays import Array, Floats, Ints
-from bitlex.codec import signs, unit
+from bitlex.codec import signs
 from bitlex.index import chance, matching
 from bitlex.index.encoding import GUESSED, HASHED
 from bitlex.index.query import Query
@@ -27,9 +27,10 @@ REPLACED = 0.85  # of the sums' cosine, which the layer's then stands for; tuned
 MIN_FIT = 0.15  # below it the layer is not worth its time
 TWO_BITS = 0.93  # the cosine of a vector with its own two bits a number, or a little less
 # The share of a teacher's cosine in the whole, for a query of one word, two, and so on. A few
-# keywords are better served by the notes that have them. Tuned on the benchmark's collections.
-TEACHER = (0.0, 0.0, 0.3, 0.55, 0.68)
-TEACHER_LOSS = 0.5  # of that share, where a page is no longer than the query; tuned with it
+# keywords are better served by the notes that have them, and the student misreads a long sentence.
+# They were tuned on the collections of docs/benchmarks.md, and on news and requests.
+TEACHER = (0.0, 0.0, 0.3, 0.55, 0.72, 0.72, 0.72, 0.68, 0.64, 0.6, 0.55, 0.5)
+TEACHER_LOSS = 0.3  # of that share, where a page is no longer than the query; tuned with it
 TEACHER_RELATED = 0.2  # the cosine that makes a page related without a word; tuned with it
 _K1, _B = 1.0, 0.75  # BM25's; k1 is tuned, and b is the usual one
 _WEIGHT_POWER, _IDF_POWER = 0.3, 0.7  # in a word's importance; tuned
@@ -58,11 +59,12 @@ class Taught(NamedTuple):
     """It holds what a teacher's codes say of one query."""
 
     share: float  # of the score
-    cosines: Floats  # for each page; 0 for one that is dead or not allowed
+    cosines: Floats  # for each page; 0 for one that is not `allowed`
 
     def blended(self, scores: Floats, pages: Ints) -> Floats:
+        """The cosine makes more pages related, but not the first: some page is always near."""
         cosines = self.cosines[pages]
-        related = (scores > 0) | (cosines >= TEACHER_RELATED)
+        related = (scores > 0) | (cosines >= (TEACHER_RELATED if scores.any() else math.inf))
         return (scores + self.share * (cosines - scores)) * related
 
 
@@ -79,6 +81,7 @@ class Ranker:
         self.mean_page, self.mean_passage = tokens / len(store), tokens / self.passage_count
         # What a word adds to each page's score, over its boost, by occurring there once.
         self.page_factors = (RECALL + BM25 / (1 + self.length_norm(lengths))) * live
+        self._with_words = live & (lengths > 0)
         tries = _TRIES * max(int(np.count_nonzero(store.frequencies)), 1)
         self.best_by_chance = min(self.chance.best_of(tries), matching.PART)
         self.min_passage_cosine = self.chance.best_of(self.passage_count)
@@ -111,11 +114,11 @@ class Ranker:
         return Taught(share * (1 - TEACHER_LOSS * min(1, words / self.mean_page)), cosines)
 
     def allowed(self, among: "Ints | None") -> Array:
-        """Returns bool[pages]: those given, or else all that are live."""
+        """Returns bool[pages]: the live ones that have a word, from `among` if it is given."""
         if among is None:
-            return self.store.live.values
-        mask = np.zeros(len(self.store.live), np.bool_)
-        mask[among] = True
+            return self._with_words
+        mask = np.zeros_like(self._with_words)
+        mask[among] = self._with_words[among]
         return mask
 
     def reranked(self, query: Query, scoring: Scoring, scores: Floats, passages: Ints) -> Floats:
@@ -128,11 +131,11 @@ class Ranker:
     def cosines(self, query: Query, passages: Ints) -> Floats:
         """Returns the cosines of the table's vectors for a query and some passages, from 0 up."""
         store = self.store
-        levels = 2 * signs(store.codes.values.take(passages, 0))
+        levels, vector = signs(store.codes.values.take(passages, 0)), query.vector().astype("f4")
         if store.stack.encoder.context:
-            levels += signs(store.fine_codes.values.take(passages, 0))
-        products = np.einsum("pb,b->p", levels, unit(query.vector())).clip(min=0)
-        return products / np.sqrt(np.einsum("pb,pb->p", levels, levels))
+            levels += levels + signs(store.fine_codes.values.take(passages, 0))
+        squares = np.einsum("pb,pb->p", levels, levels) * (vector @ vector or 1)
+        return np.maximum(np.einsum("pb,b->p", levels, vector), 0) / np.sqrt(squares)
 
     def _fit_for_context(self, words: list[kernel.Word]) -> float:
         """Returns how far the context layer can judge a query, from 0 to 1.

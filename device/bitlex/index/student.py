@@ -7,11 +7,9 @@ terms. The desktop fits both to the collection, in `bitlex_train/distill/`.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from bitlex.arrays import Array, Codes, Floats, Ints
-from bitlex.codec import signs
 from bitlex.index import words
+from bitlex.kernel import ranking as kernel
 from bitlex.sharing import lazy
 from bitlex.stack import Stack
 
@@ -26,11 +24,8 @@ class Student:
 
     def encode(self, vector: Ints, terms: Sequence[int]) -> Floats:
         """Returns float32[DIM], of any length, from the table's vector for a text and its terms."""
-        rows = np.array([term for term in terms if 0 <= term < len(self.term_codes)], np.intp)
-        own = np.einsum(
-            "t,td->d", self.term_scales.take(rows), signs(self.term_codes.take(rows, 0))
-        )
-        return own + np.einsum("b,bd->d", vector.astype(np.float32), self._floats)
+        count = len(self.term_codes)
+        return kernel.project(self._projection, vector, [t for t in terms if 0 <= t < count])
 
     def select(self, terms: Ints) -> "Student":
         """Returns the student of some ascending terms, which are numbered anew."""
@@ -38,8 +33,8 @@ class Student:
         return Student(self.matrix, self.term_codes[terms], self.term_scales[terms])
 
     @lazy
-    def _floats(self) -> Floats:
-        return self.matrix.astype(np.float32)
+    def _projection(self) -> kernel.Projection:
+        return kernel.Projection(self.matrix, self.term_codes, self.term_scales)
 
 
 def read(stack: Stack, texts: Sequence[str]) -> Iterator[tuple[Ints, list[str]]]:

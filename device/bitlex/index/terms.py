@@ -51,8 +51,13 @@ class Terms:
     def with_form(self, form: str) -> list[int]:
         """Returns the terms that have this plain form."""
         keys, low, line = self._by_hash, _hash(form) << 32, f"\n{form}\n".encode()
-        same_hash = keys[bisect_left(keys, low) : bisect_left(keys, low + (1 << 32))]
-        return [key - low for key in same_hash if line in self.spellings.strings.raw(key - low)]
+        found = []
+        for key in keys[bisect_left(keys, low) :]:
+            if key - low >> 32:
+                break
+            if line in self.spellings.strings.raw(key - low):
+                found.append(key - low)
+        return found
 
     def plus(self, stack: Stack, words: list[str]) -> "Terms":
         """Returns a dictionary with these words too, which must be new."""

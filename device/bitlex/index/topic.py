@@ -3,8 +3,9 @@
 A whole sentence shares a main word with some page of nearly any collection. So its best score and
 its best cosine must together beat chance too. A list of keywords is not asked to.
 
-The numbers were tuned together on seven collections, each against the others' questions, for the
-fewest off-topic hits at a loss of 0.003 in nDCG@10. docs/benchmarks.md has three of them.
+The numbers were tuned together on collections of 8 to 6,000 passages, each against the others'
+questions, for the fewest off-topic hits at a loss of about 0.003 in nDCG@10. docs/benchmarks.md has
+three of them; the others are requests, news and notes.
 """
 
 import math
@@ -18,7 +19,7 @@ SHORTEST, LONGEST = 4, 12  # distinct words of a question; past the second, the 
 STOP_WORD = 70  # a weight, below which are all of English's, and no common verb such as "buy"
 LEADERS = 10  # the best pages, whose passages' cosines count
 COSINE = 0.75  # the best cosine's weight, beside the best score's 1
-_OFFSET, _PER_CHANCE, _PER_LOG_WORDS = -0.18, 1.5, 0.1  # of the bar
+_OFFSET, _PER_LOG_WORDS, _FEW_PASSAGES = 0.015, 0.1, 0.6  # of the bar
 
 
 def is_foreign(ranker: Ranker, query: Query, scores: Floats, passages: Ints) -> bool:
@@ -34,4 +35,5 @@ def is_foreign(ranker: Ranker, query: Query, scores: Floats, passages: Ints) -> 
 
 def bar(ranker: Ranker, words: Any, log: Any = math.log) -> Any:
     """It rises with the size of the index, and with the words that may match by chance."""
-    return _OFFSET + _PER_CHANCE * ranker.min_passage_cosine + _PER_LOG_WORDS * log(words)
+    by_size = ranker.min_passage_cosine - _FEW_PASSAGES / math.sqrt(ranker.passage_count)
+    return _OFFSET + by_size + _PER_LOG_WORDS * log(words)

@@ -37,6 +37,7 @@ _SIGNATURES = {
     "bitlex_containing": "ppqpqpi:q",
     "bitlex_totals": "ppqppp:",
     "bitlex_score": "ppppippqpqppi:",
+    "bitlex_project": "pppipi:",
     "bitlex_scan": "pppqppi:",
     "bitlex_read": "pppipi:i",
     "bitlex_features": "pppppnip:",

@@ -32,6 +32,13 @@ typedef struct {
     int64_t spellings;
 } PackedQuery;
 
+typedef struct {
+    const int8_t *matrix;
+    const uint8_t *codes;
+    const float *scales;
+    intptr_t bits;
+} Projection;
+
 /* What the passages of one page add up to. */
 typedef struct {
     float best[MOST_WORDS], squares[MOST_WORDS], product;
@@ -57,7 +64,11 @@ static void compare(const Corpus *corpus, const PackedQuery *query, const Formul
     float per_bit = 1.0f / (float)(4 * width), slope = formula->synonym / (1 - formula->floor);
     for (int32_t i = 0; i < query->count; i++) {
         const Word *word = query->words + i;
-        float cosine = 1 - per_bit * (float)plain_distance(code, query->codes + i * width, width);
+        const uint8_t *other = query->codes + i * width;
+        /* The usual width is spelt out, so that its loop is unrolled. */
+        uint32_t distance =
+            width == 32 ? plain_distance(code, other, 32) : plain_distance(code, other, width);
+        float cosine = 1 - per_bit * (float)(int32_t)distance;
         cosines[i] = spelt ? cosine : cosine * word->semantic;
         float commoner = larger(0, 1 - corpus->importance[term] / word->importance);
         matches[i] =
@@ -161,6 +172,32 @@ EXPORT void bitlex_score(const Corpus *corpus, const Formula *formula, const Wor
             (avx2 ? score_page_avx2 : score_page)(corpus, &query, formula, pages[n], passages + n);
 }
 
+static void project(const Projection *map, const int32_t *vector, const int32_t *terms,
+                    int32_t count, float *restrict out) {
+    for (int32_t i = 0; i < DIM; i++) out[i] = 0;
+    for (intptr_t bit = 0; bit < map->bits; bit++) {
+        const int8_t *row = map->matrix + bit * DIM;
+        for (int32_t i = 0; i < DIM; i++) out[i] += (float)vector[bit] * row[i];
+    }
+    for (int32_t n = 0; n < count; n++) {
+        const uint8_t *code = map->codes + (size_t)terms[n] * (DIM / 8);
+        float scale = map->scales[terms[n]];
+        for (int32_t i = 0; i < DIM; i++)
+            out[i] += scale * (float)((code[i / 8] >> (7 - i % 8) & 1) * 2 - 1);
+    }
+}
+
+static WIDE void project_avx2(const Projection *map, const int32_t *vector, const int32_t *terms,
+                              int32_t count, float *out) {
+    project(map, vector, terms, count, out);
+}
+
+/* Writes a text's vector in a teacher's space. */
+EXPORT void bitlex_project(const Projection *map, const int32_t *vector, const int32_t *terms,
+                           int32_t count, float *out, int32_t avx2) {
+    (avx2 ? project_avx2 : project)(map, vector, terms, count, out);
+}
+
 static void scan(const uint8_t *codes, const float *scales, const int64_t *bounds, int64_t count,
                  const int16_t *query, float *best) {
     int32_t total = 0;
@@ -170,8 +207,10 @@ static void scan(const uint8_t *codes, const float *scales, const int64_t *bound
         for (int64_t row = bounds[n]; row < bounds[n + 1]; row++) {
             const uint8_t *code = codes + (size_t)row * (DIM / 2);
             int32_t product = 0;
+            int16_t levels[DIM]; /* since CPUs add up products of 16 bits in one instruction */
             for (int32_t i = 0; i < DIM / 2; i++)
-                product += (code[i] >> 4) * query[i] + (code[i] & 15) * query[DIM / 2 + i];
+                levels[i] = code[i] >> 4, levels[DIM / 2 + i] = code[i] & 15;
+            for (int32_t i = 0; i < DIM; i++) product += levels[i] * query[i];
             top = larger(top, scales[row] * (float)(2 * product - 15 * total));
         }
         best[n] = top / (2 * QUERY_LENGTH);

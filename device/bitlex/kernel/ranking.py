@@ -176,6 +176,30 @@ def _score_block(
     return scores.clip(max=1) * np.logical_or.reduceat(related, firsts), passages[top]
 
 
+class Projection:
+    """It holds a student's arrays, which are contiguous and which the caller has checked."""
+
+    def __init__(self, matrix: Array, codes: Codes, scales: Floats) -> None:
+        self.matrix, self.codes, self.scales = matrix, codes, scales
+        self.struct = Struct(matrix, codes, scales, len(matrix))
+
+
+def project(projection: Projection, vector: Ints, terms: list[int]) -> Floats:
+    """Returns float32[DIM]: the vector times the matrix, plus the terms' scaled signs."""
+    if not (native := library()):
+        return project_numpy(projection, vector, terms)
+    out, given = np.empty(DIM, np.float32), vector.astype(np.int32, copy=False).tobytes()
+    rows = array("i", terms).tobytes(), len(terms)
+    native.bitlex_project(projection.struct, given, *rows, pointer(out), hamming.has_avx2())
+    return out
+
+
+def project_numpy(projection: Projection, vector: Ints, terms: list[int]) -> Floats:
+    signs = np.unpackbits(projection.codes[terms], axis=1) * np.float32(2) - 1
+    own = np.einsum("t,td->d", projection.scales[terms], signs)
+    return own + np.einsum("b,bd->d", vector.astype(np.float32), projection.matrix)
+
+
 def levels(codes: Codes) -> Floats:
     """Returns float32[n, DIM] from -7.5 to 7.5: each code's high nibbles, and then its low ones."""
     return np.hstack([codes >> 4, codes & 15]) - np.float32(7.5)
@@ -183,7 +207,7 @@ def levels(codes: Codes) -> Floats:
 
 def scan(codes: Codes, scales: Floats, bounds: Ints, query: Floats) -> Floats:
     """Returns the greatest cosine with a query in each run of codes, or 0 if that is greater."""
-    whole = (query * (_QUERY_LENGTH / (math.hypot(*query.tolist()) or 1))).astype(np.int16)
+    whole = (query * (_QUERY_LENGTH / (math.sqrt(query @ query) or 1))).astype(np.int16)
     if not (native := library()):
         return scan_numpy(codes, scales, bounds, whole)
     best = np.empty(len(bounds) - 1, np.float32)

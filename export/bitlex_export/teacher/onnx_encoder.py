@@ -79,7 +79,10 @@ class OnnxEncoder:
 
     def __call__(self, texts: list[str]) -> Floats:
         """Texts are bucketed by length, so nothing is padded."""
-        ids = [list(self._tokenizer.encode(self.steps.prepare(text)).ids) for text in texts]
+        prepared = map(self.steps.prepare, texts)
+        ids = [
+            list(self._tokenizer.encode(text).ids) or [0] for text in prepared
+        ]  # "" may have none
         lengths = np.array(list(map(len, ids)))
         buckets = (np.flatnonzero(lengths == length) for length in np.unique(lengths))
         batches = [rows[at : at + _BATCH] for rows in buckets for at in range(0, len(rows), _BATCH)]

@@ -233,3 +233,24 @@ def test_a_passage_ends_with_a_paragraph_or_else_a_sentence():
 def test_hits_are_frozen():
     with pytest.raises(AttributeError):
         bitlex.Hit(0, "text", 1.0).score = 0
+
+
+@pytest.fixture(scope="module")
+def manual():
+    index = TextIndex()
+    index.add(["Restart the router to fix a slow network.", "Refunds reach a card in five days."])
+    index.add(f"Invoice {number} is paid." for number in range(100))
+    return index
+
+
+def test_a_question_that_only_shares_a_word_with_a_note_finds_nothing(manual):
+    question = "is a sourdough starter slow to rise in a cold kitchen before you bake"
+    assert found(manual, question) == found(manual, question, ids=[0]) == []
+    assert found(manual, "sourdough starter oven router") == [0]  # keywords are no question
+    assert found(manual, "how many days until I get my money back", k=1) == [1]
+
+
+def test_a_filter_does_not_make_a_question_off_topic(manual):
+    question = "why has the network of my router been so slow for days"
+    assert found(manual, question) == [0, 1]
+    assert found(manual, question, ids=[1]) == [1]

@@ -15,7 +15,8 @@ from bitlex_train.numerics import ridge
 from bitlex_train.numerics.nearest import centred
 
 # Chosen on the same collections as the queries.
-_MAP_PENALTY, _CORRECTION_PENALTY, _SOLVER_STEPS = 0.02, 0.15, 8
+_MAP_PENALTY, _CORRECTION_PENALTY, _STEPS, _ROUNDS = 0.02, 0.15, 8, 3
+_SHORTEST = 0.1  # a length, so that a query that the student cannot read does not outweigh the rest
 _SAMPLE = 10_000  # rows of each kind, about, for the principal components
 
 
@@ -44,23 +45,27 @@ def fit_student(
         alone: [terms, any], the teacher's output for each term.
         targets: [queries, DIM].
     """
-    bags = counts @ sparse.diags_array(weights)
-    row_scales = 1 / np.sqrt(bags.power(2).sum(axis=1)).clip(min=1)
-    bags = sparse.csr_array(sparse.diags_array(row_scales) @ bags)[:, : len(alone)]
-    vectors = vectors * row_scales[:, None] / np.float32(vectors.shape[1] ** 0.5)
-
-    alone = centred(alone)
-    features = np.hstack([vectors, bags @ alone])
-    maps = _solved(features, targets)
-    terms = alone @ maps[vectors.shape[1] :]
-    terms += ridge.sparse_solve(bags, targets - features @ maps, _CORRECTION_PENALTY, _SOLVER_STEPS)
+    bags, alone, bits = counts @ sparse.diags_array(weights), centred(alone), vectors.shape[1]
+    lengths = np.sqrt(bags.power(2).sum(axis=1)).clip(min=1)
+    bags, vectors = bags[:, : len(alone)], vectors / np.float32(bits**0.5)
+    for _ in range(_ROUNDS):
+        bags, vectors = sparse.diags_array(1 / lengths) @ bags, vectors / lengths[:, None]
+        features = np.hstack([vectors, bags @ alone])
+        maps = _solved(features, targets)
+        guesses = features @ maps
+        corrections = ridge.sparse_solve(bags, targets - guesses, _CORRECTION_PENALTY, _STEPS)
+        guesses += bags @ corrections
+        # Only a query's direction counts, so the next round scales each to its target's length.
+        lengths = np.linalg.norm(guesses, axis=1).clip(min=_SHORTEST)
+        lengths /= lengths.mean()
 
     # The map is fitted again, and makes up for some of what the signs lose.
+    terms = alone @ maps[bits:] + corrections
     sizes = np.abs(terms).mean(axis=1)
     matrix = _solved(vectors, targets - bags @ (np.sign(terms) * sizes[:, None]))
     step = max(np.abs(matrix).max() / 127, 1e-6)
-    scales = sizes * weights[: len(terms)] * vectors.shape[1] ** 0.5 / step
-    return Student(np.rint(matrix / step).astype(np.int8), sign_code(terms), np.float32(scales))
+    scales = (sizes * weights[: len(terms)] * bits**0.5 / step).astype(np.float32)
+    return Student(np.rint(matrix / step).astype(np.int8), sign_code(terms), scales)
 
 
 def _solved(features: Floats, targets: Floats) -> Floats:

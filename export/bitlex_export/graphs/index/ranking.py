@@ -79,8 +79,8 @@ class Scoring:
         self.teacher_share = constant(shares, np.float32)[words.astype(np.int32)]
 
     def blended(self, scores: Tensor, cosines: Tensor) -> Tensor:
-        """Blends the pages' scores with the teacher's cosines, which can also make one related."""
-        is_near = (cosines >= ranking.TEACHER_RELATED) & (self.teacher_share > 0)
+        """Blends the scores with the teacher's cosines, which can make more pages related."""
+        is_near = (cosines >= ranking.TEACHER_RELATED) & (self.teacher_share * scores.max() > 0)
         return where((scores > 0) | is_near, scores + self.teacher_share * (cosines - scores), 0)
 
     def reranked(self, scores: Tensor, cosines: Tensor) -> Tensor:
