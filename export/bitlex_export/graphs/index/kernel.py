@@ -9,6 +9,7 @@ from bitlex_export.graphs.builder.tensor import (
     Tensor,
     bincount,
     concatenate,
+    constant,
     linear,
     maximum,
     minimum,
@@ -19,6 +20,7 @@ from bitlex_export.graphs.index.pages import Candidates
 from bitlex_export.graphs.index.query import WORDS, Query
 from bitlex_export.graphs.index.ranking import TINY, Scoring, floats, signs
 from bitlex_export.graphs.index.terms import Terms
+from bitlex_export.graphs.text.features import stacked
 
 
 class Scored(NamedTuple):
@@ -34,18 +36,18 @@ def score(
 ) -> Scored:
     (_, rows), by_page = pages.term_ids.shape, pages.by_page
     distinct, slots, spelt = _distinct(terms, query, pages)
-    importance = terms.importance(distinct).reshape(-1, 1)
+    importance = terms.importance(distinct)
     cosines, matches = _compare(ranker, scoring, terms.codes(distinct), importance, spelt)
-    boosts, weights = scoring.boosts.reshape(1, -1), floats(terms.weights(distinct)).reshape(-1, 1)
+    boosts, weights = scoring.boosts.reshape(1, -1), floats(terms.weights(distinct))
 
     # By passage.
     by_term = [
-        linear(cosines, scoring.weights.reshape(1, -1)) * weights,
-        matches.max(axis=1) * importance,
+        linear(scoring.weights.reshape(1, -1), cosines).reshape(-1) * weights,
+        matches.max(axis=1).reshape(-1) * importance,
         importance,
-        floats((cosines - scoring.min_cosines).max(axis=1) >= 0) * importance,
+        floats((cosines - scoring.min_cosines).max(axis=1).reshape(-1) >= 0) * importance,
     ]
-    sums = concatenate(by_term, axis=1)[slots].sum().reshape(-1)
+    sums = stacked(by_term)[slots].sum().reshape(-1)
     products, covered, whole, related = (sums[4 * np.arange(rows) + at] for at in range(4))
     norms = pages.norms * (scoring.length / ranker.store.stack.bits)
     related += relu(products - scoring.min_passage_cosine * norms)
@@ -97,9 +99,10 @@ def _compare(
     """Returns two float32[terms, words]: cosines, and matches from 0 to 1."""
     scales = (scoring.semantic / ranker.store.stack.bits).reshape(-1, 1)
     cosines = linear(signs(codes), scoring.signs * scales)
-    # A term loses for being commoner than the word, and the missing term matches nothing.
+    # A term's factor rises with its importance, up to the word's own. The missing term's is 0.
     most = ranking.SYNONYM / (1 - ranker.floor)
-    least = floats(importance > 0) * (most * (1 - ranking.COMMON))
-    rises = linear(importance, (most * ranking.COMMON / scoring.importance).reshape(-1, 1))
-    matches = relu(cosines - ranker.floor) * minimum(rises + least, most)
+    slopes = most * ranking.COMMON / scoring.importance
+    lines = stacked([slopes, constant(np.full(WORDS, most * (1 - ranking.COMMON)), np.float32)])
+    factors = linear(stacked([importance, floats(importance > 0)]), lines)
+    matches = relu(cosines - ranker.floor) * minimum(factors, most)
     return maximum(cosines, spelt), maximum(matches, spelt)
