@@ -98,17 +98,22 @@ def accuracy():
         )
 
 
-def speed():
-    texts, queries = judged(NAMES[0])
-    sides = (bitlex.TextIndex.load(coded(NAMES[0])).search, plain(texts).search, peer(texts))
+def in_turns(sides, queries):
+    """Each one's median in milliseconds. They take turns, so that noise hits all alike."""
     times = [[] for _ in sides]
-    for at in range(0, len(queries), 50):  # in turns, so that noise hits all alike
+    for at in range(0, len(queries), 50):
         for taken, search in zip(times, sides, strict=True):
             for query, _ in queries[at : at + 50]:
                 start = time.perf_counter()
                 search(query)
                 taken.append(1000 * (time.perf_counter() - start))
-    medians = np.median(times, axis=1)
+    return np.median(times, axis=1)
+
+
+def speed():
+    texts, queries = judged(NAMES[0])
+    sides = (bitlex.TextIndex.load(coded(NAMES[0])).search, plain(texts).search, peer(texts))
+    medians = in_turns(sides, queries)
     heading("Median, ms", "With a teacher", "Without", "MiniLM and a scan", "Lead with a teacher")
     lead = f"{medians[2] / medians[0]:.1f}"
     row(f"Top {K} of {len(texts):,}", *(f"{median:.2f}" for median in medians), lead)

@@ -36,7 +36,7 @@ class Candidates(NamedTuple):
     passages: Tensor  # int32[rows]
     rows: Tensor  # int32[pages, any]: each page's, padded with the number of rows
     lengths: Tensor  # int32[pages]: terms
-    is_read: Tensor  # bool[pages]
+    has_words: Tensor  # bool[pages]: some of its terms were read
 
     def by_page(self, values: Tensor) -> Tensor:
         """Groups [rows, ...] as [pages, any, ...], padded with zeros."""
@@ -82,7 +82,7 @@ class Pages:
 
     def read(self, pages: Tensor) -> Candidates:
         first, end = gather(self._pages, pages), gather(self._pages, pages + 1)
-        counts = end - first
+        counts, lengths = end - first, gather(self._starts, end) - gather(self._starts, first)
         rows, _ = run_places(first, counts, self._rows, len(self._passages) - 1)
         places = gather(self._starts, rows) + np.arange(self._length)[:, None]
         places = where(places < gather(self._starts, rows + 1), places, len(self._term_ids) - 1)
@@ -92,6 +92,6 @@ class Pages:
             constant(self._norms, np.float32)[rows],
             gather(self._passages, rows),
             grouped(counts, self._longest, self._rows),
-            gather(self._starts, end) - gather(self._starts, first),
-            counts.cumsum() - counts < self._rows,
+            lengths,
+            (counts.cumsum() - counts < self._rows) & (lengths > 0),
         )

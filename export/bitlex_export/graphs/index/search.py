@@ -117,7 +117,7 @@ class Searcher:
         if in_context:
             cosines = context_cosines(store, vector, passages)
         if store.dense:
-            scores = scoring.blended(scores, where(pages.is_read, nearest, 0))
+            scores = scoring.blended(scores, where(pages.has_words, nearest, 0))
         elif reranks:
             scores = scoring.reranked(scores, cosines)
         scores += floats(chosen == titled)
