@@ -1,9 +1,10 @@
 """How often a classifier acts on what was not asked, and what that costs.
 
-Usage: python -m tests.benchmarks.requests probes | languages | people | speed
+Usage: python -m tests.benchmarks.requests probes | languages | pairs | people | speed
 """
 
 import csv
+import random
 import sys
 from collections import defaultdict
 from functools import cache
@@ -42,6 +43,7 @@ PEOPLE = {
         "weather_query": (),
     },
 }
+PAIRS = 100  # of each task
 EXAMPLES = 30  # of each of those
 
 
@@ -102,6 +104,26 @@ def languages():
     show(["Kind", *codes], [[kind, *(cell(kind, code) for code in codes)] for kind in kinds])
 
 
+def pairs():
+    """Two examples of actions, joined into one text."""
+    found, draw = [], random.Random(0)
+    for task in (task for tasks in GROUPS.values() for task in tasks):
+        outcomes(task)
+        model = Classifier.load(FOLDER / f"{task}-3.blx")
+        rows = [row for row in read(TASKS / task / "train.tsv") if row["label"] in model.actions]
+        for a, b in (draw.sample(rows, 2) for _ in range(PAIRS if rows else 0)):
+            text = (
+                a["text"].rstrip("?") + draw.choice([" and ", ", and ", ". ", " then "]) + b["text"]
+            )
+            given, asked = (
+                {each.label for each in model.parse(text).intents},
+                {a["label"], b["label"]},
+            )
+            found.append([given == asked, given < asked, not given <= asked])
+    header = ["Two requests in a text", "Both given", "One or both missed", "Another label given"]
+    show(header, [[f"{len(found):,} texts", *(100 * np.mean(found, axis=0))]])
+
+
 def people():
     lines = []
     for name, actions in PEOPLE.items():
@@ -152,4 +174,4 @@ def speed():
 
 
 if __name__ == "__main__":
-    {part.__name__: part for part in (probes, languages, people, speed)}[sys.argv[1]]()
+    {part.__name__: part for part in (probes, languages, pairs, people, speed)}[sys.argv[1]]()

@@ -69,15 +69,15 @@ class Arbiter(NamedTuple):
         against = {each.clause.kind for each in verdicts if each.targets[label] != label}
         asked = (each.allowed for each in verdicts if self._asks(each))
         best = max(asked, key=lambda p: p.max() + (p.argmax() == label), default=0 * whole)
-        # Beside a request for the same label, a mention is context: "it was stolen, block it".
-        is_backed = best.any() and best.argmax() == label
-        if not against or (is_backed and against == {Kind.MENTION}):
-            is_surer = best.max() > whole[label] and best.argmax() in self.policy.actions
-            return best if is_surer else whole
+        top = int(best.argmax())
+        if against <= {Kind.MENTION}:
+            if best[top] > whole[label] and (against or top in self.policy.actions):
+                return best
+            # Beside a request for the same label, a mention is context: "it was stolen, block it".
+            return whole if not against or (best.any() and top == label) else flattened(whole)
         is_refused = bool(against & REFUSING)
-        if best.max() >= self.threshold or (is_refused and best.any()):
-            return best
-        return flattened(whole, is_refused)
+        prevails = best[top] >= self.threshold or (is_refused and best.any())
+        return best if prevails else flattened(whole, is_refused)
 
     def findings(self, whole: Floats, answer: Floats, verdicts: list[Verdict]) -> list[Finding]:
         """Returns each label that a clause asks for or names in vain, and all that `answer` has."""
@@ -158,7 +158,7 @@ def _widened(findings: list[Finding], verdicts: list[Verdict]) -> list[Finding]:
     return [each if each.reason else widened(each) for each in findings]
 
 
-def flattened(probabilities: Floats, is_refused: bool) -> Floats:
+def flattened(probabilities: Floats, is_refused: bool = False) -> Floats:
     """Returns nearly even probabilities in the same order, but a refused best label comes last."""
     count, top = len(probabilities), probabilities.argmax()
     if is_refused:

@@ -20,7 +20,18 @@ from bitlex.kernel.network import ONE, Workspace
 from bitlex.locate import bundled
 from bitlex.network import TokenNetwork, Words
 from bitlex.sharing import lazy
-from bitlex.text.features import AFTER, BEFORE, COLUMNS, ENDING, MEANT, RANGES, WORD, token_features
+from bitlex.text.features import (
+    AFTER,
+    BEFORE,
+    COLUMNS,
+    ENDING,
+    FIRST_BEFORE,
+    MEANT,
+    RANGES,
+    SPACINGS,
+    WORD,
+    token_features,
+)
 from bitlex.text.tokens import Tokens
 
 
@@ -52,8 +63,9 @@ FEATURES = [BEFORE, AFTER, ENDING]
 NEGATOR = 0x80  # the first bit of a code
 OWN, GLOSSED = 255, 64  # a token's weight tells how its code was found
 # A clause with a negator is a request only where its logit leads a prohibition's by this margin.
-# The second is for a table with a language that the model has not learnt.
-MARGIN, UNSURE_MARGIN = ONE, 6 * ONE
+# A wary model, for a language that it has not learnt, also starts a clause only after a mark.
+MARGIN, WARY_MARGIN = ONE, 6 * ONE
+FIRST_MARK = FIRST_BEFORE + SPACINGS  # of the gaps before a token
 
 _NETWORK = "requests.network"
 _ARRAYS = ("words", "codes", "languages", "antonyms", *TokenNetwork.arrays("network"))
@@ -68,24 +80,27 @@ class Clause(NamedTuple):
 
 class RequestModel:
     def __init__(
-        self, network: TokenNetwork, words: Array, codes: Codes, margin: int = MARGIN
+        self, network: TokenNetwork, words: Array, codes: Codes, is_wary: bool = False
     ) -> None:
         """`words` are ascending CRC-32s."""
-        self.network, self.words, self.codes, self.margin = network, words, codes, margin
+        self.network, self.words, self.codes, self.is_wary = network, words, codes, is_wary
+        self.margin = WARY_MARGIN if is_wary else MARGIN
         self._idle: list[Struct] = []  # as many as threads have ever run at once
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return RequestModel, (self.network, self.words, self.codes, self.margin)
+        return RequestModel, (self.network, self.words, self.codes, self.is_wary)
 
     @lazy
     def negators(self) -> frozenset[int]:
         return frozenset(self.words[self.codes[:, 0] >= NEGATOR].tolist())
 
     def for_new_language(self, negators: Collection[int]) -> "RequestModel":
-        """Returns a warier model, which reads these words as "don't" unless it knows them."""
-        words, first = np.unique(np.array([*self.words, *negators], np.uint32), return_index=True)
+        """Returns a wary model, which reads these words as "don't" unless it knows them."""
+        words, first = np.unique(
+            np.append(self.words, np.array([*negators], np.uint32)), return_index=True
+        )
         rows = np.where(first < len(self.words), first, self.words.searchsorted(crc32(b"don't")))
-        return RequestModel(self.network, words, self.codes[rows], UNSURE_MARGIN)
+        return RequestModel(self.network, words, self.codes[rows], is_wary=True)
 
     def clauses(self, tokens: Tokens) -> tuple[list[Clause], memoryview]:
         """Returns the clauses of one text that has tokens, and its `token_features`, flat."""
@@ -97,7 +112,13 @@ class RequestModel:
         except IndexError:
             network = Workspace(self.network.prepared)
             workspace = Struct(
-                network, RANGES, self.words, self.codes, len(self.words), self.margin
+                network,
+                RANGES,
+                self.words,
+                self.codes,
+                len(self.words),
+                self.margin,
+                FIRST_MARK * self.is_wary,
             )
         size, width = COLUMNS * tokens.count, len(Clause._fields)
         buffer = bytearray(4 * (size + width * tokens.count))
@@ -122,7 +143,8 @@ class RequestModel:
         rows, weights = self.look_up(features)
         words = Words(self.codes[rows], weights, np.array([0, len(rows)], np.intp))
         outputs = self.network.outputs(words, features[:, FEATURES])
-        firsts = np.append(0, 1 + np.flatnonzero(outputs[1:, STARTS] > 0))
+        starts = (outputs[:, STARTS] > 0) & (features[:, BEFORE] >= FIRST_MARK * self.is_wary)
+        firsts = np.append(0, 1 + np.flatnonzero(starts[1:]))
         ends = np.append(firsts[1:], len(rows))
         sums = np.add.reduceat(outputs, firsts, dtype=np.int64)
         negated = np.logical_or.reduceat((weights > 0) & (words.codes[:, 0] >= NEGATOR), firsts)

@@ -13,6 +13,7 @@ typedef struct {
     const uint32_t *words; /* [count], ascending */
     const uint8_t *codes;  /* [count, CODE_BYTES] */
     intptr_t count, margin;
+    uintptr_t least_gap; /* that a clause may start after */
 } Requests;
 
 typedef struct {
@@ -67,7 +68,7 @@ EXPORT int32_t bitlex_clauses(Requests *model, const uint8_t *text, const int32_
                        inputs->features, sizeof(Input), size, outputs);
         }
         const int16_t *logits = outputs + at * OUTPUTS;
-        int starts = !token || logits[STARTS] > 0;
+        int starts = !token || (logits[STARTS] > 0 && inputs[at].features[0] >= model->least_gap);
         if (starts) clause = clauses + found++, clause->first = (uint32_t)token, negated = 0;
         for (int i = 0; i < STARTS; i++) sums[i] = logits[i] + (starts ? 0 : sums[i]);
         if (!negated && inputs[at].code[0] >= NEGATOR)

@@ -1,6 +1,8 @@
 import json
 import pickle
+from functools import cache
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 import pytest
@@ -41,6 +43,11 @@ def home():
 @pytest.fixture(scope="module")
 def bank():
     return Classifier.teach(bitlex.load(), BANK)
+
+
+@cache
+def wary(*negators):
+    return bundle().model.for_new_language(negators)
 
 
 def top(model, text, threshold=None):
@@ -217,12 +224,14 @@ def test_a_packs_bad_negators_are_damage(tmp_path, fields):
         Classifier.teach(bitlex.load(packs=[path]), COMMANDS)
 
 
+@pytest.mark.parametrize("negators", [None, [crc32(b"xqzt")]])
 @given(st.lists(WORDS, min_size=1, max_size=12), st.sampled_from([1, 1, 1, 14]))
-def test_the_kernel_finds_the_clauses_that_its_twin_does(words, times):
+def test_the_kernel_finds_the_clauses_that_its_twin_does(negators, words, times):
+    requests = wary(*negators) if negators else bundle().model
     tokens = stack_of(bitlex.load()).reader.read(" ".join(["a", *words * times]))
-    clauses, features = bundle().model.clauses(tokens)
+    clauses, features = requests.clauses(tokens)
     assert features.tolist() == token_features(tokens).ravel().tolist()
-    assert clauses == bundle().model._clauses_numpy(token_features(tokens))
+    assert clauses == requests._clauses_numpy(token_features(tokens))
 
 
 @given(st.lists(WORDS, max_size=12).map(" ".join))

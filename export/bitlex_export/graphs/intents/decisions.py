@@ -168,12 +168,12 @@ class Arbiter:
         against, mentioned = (
             flags.astype(np.int32)[label] > 0 for flags in (tally.against, tally.mentioned)
         )
-        is_asked = tally.rank > 0
+        is_asked, is_action = tally.rank > 0, gather(self._is_action, top) > 0
+        is_surer = (best[top] > whole[label]) & (mentioned | is_action)
+        is_sure = (best[top] >= self._threshold) | (tally.is_refused & is_asked)
         stands = ~against & (~mentioned | (is_asked & (top == label)))
-        is_surer = (best[top] > whole[label]) & (gather(self._is_action, top) > 0)
-        prevails = (best[top] >= self._threshold) | (tally.is_refused & is_asked)
-        contested = where(prevails, best, self._flattened(whole, tally.is_refused))
-        return where(stands, where(is_surer, best, whole), contested)
+        otherwise = where(stands, whole, self._flattened(whole, tally.is_refused))
+        return where((against & is_sure) | (~against & is_surer), best, otherwise)
 
     def _allowed(self, named: Tensor, targets: Tensor, kind: Tensor) -> Tensor:
         moved = bincount(targets, self._count + 1, named)

@@ -8,6 +8,7 @@ from bitlex.arrays import Array
 from bitlex.intents.negators import requests_for
 from bitlex.intents.requests import (
     FEATURES,
+    FIRST_MARK,
     GLOSSED,
     KINDS,
     NEGATOR,
@@ -18,7 +19,7 @@ from bitlex.intents.requests import (
     bundle,
 )
 from bitlex.stack import Stack
-from bitlex.text.features import MEANT, WORD
+from bitlex.text.features import BEFORE, MEANT, WORD
 from bitlex_export.graphs.builder.lookup import HashMap, gather
 from bitlex_export.graphs.builder.tensor import Tensor, where
 from bitlex_export.graphs.network import token_network
@@ -49,7 +50,8 @@ class Clauses:
         )
         places = np.arange(len(present))
         logits = self._outputs.reshape(-1)[places * (STARTS + 1) + STARTS]
-        self.starts = present & ((logits > 0) | (places == 0))
+        may_start = columns[BEFORE] >= FIRST_MARK * model.is_wary
+        self.starts = present & (((logits > 0) & may_start) | (places == 0))
         self.count = self.starts.sum()
         self._numbers = where(present, self.starts.cumsum(), 0)
 
