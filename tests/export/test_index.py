@@ -134,3 +134,9 @@ def test_an_edit_leaves_the_other_passages_their_queries():
     before = set(queries.synthetic_queries(passages, weights, synonyms))
     after = set(queries.synthetic_queries([passages[0][1:], *passages[1:]], weights, synonyms))
     assert 0 < len(after - before) <= 1000 / len(passages)
+
+
+def test_a_quotation_is_found_in_a_note_that_is_about_something_else(taught):
+    quotation = " ".join(words[at] for words in TOPICS[1:] for at in (0, 10))
+    index = taught([*NOTES, " ".join([*TOPICS[0], quotation, *TOPICS[0]])])
+    assert found(index, quotation, 1) == [len(NOTES)]

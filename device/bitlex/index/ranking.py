@@ -31,6 +31,7 @@ TWO_BITS = 0.93  # the cosine of a vector with its own two bits a number, or a l
 # They were tuned on the collections of docs/benchmarks.md, and on news and requests.
 TEACHER = (0.0, 0.0, 0.3, 0.55, 0.72, 0.72, 0.72, 0.68, 0.64, 0.6, 0.55, 0.5)
 TEACHER_LOSS = 0.3  # of that share, where a page is no longer than the query; tuned with it
+TEACHER_VETO = 0.1  # the most that the cosine takes off a score, so that a quotation is still found
 TEACHER_RELATED = 0.2  # the cosine that makes a page related without a word; tuned with it
 _K1, _B = 1.0, 0.75  # BM25's; k1 is tuned, and b is the usual one
 _WEIGHT_POWER, _IDF_POWER = 0.3, 0.7  # in a word's importance; tuned
@@ -65,7 +66,7 @@ class Taught(NamedTuple):
         """The cosine makes more pages related, but not the first: some page is always near."""
         cosines = self.cosines[pages]
         related = (scores > 0) | (cosines >= (TEACHER_RELATED if scores.any() else math.inf))
-        return (scores + self.share * (cosines - scores)) * related
+        return (scores + np.maximum(self.share * (cosines - scores), -TEACHER_VETO)) * related
 
 
 class Ranker:
@@ -109,7 +110,13 @@ class Ranker:
         dense, words = self.store.dense, len(query.words)
         if not dense or not (share := TEACHER[min(words, len(TEACHER)) - 1]):
             return None
-        terms = [term for term, n in zip(query.terms, query.counts, strict=True) for _ in range(n)]
+        terms = query.terms
+        if len(query.completions) and terms[query.unfinished] < 0:  # the likeliest stands for it
+            frequencies = self.store.frequencies[query.completions]
+            terms[query.unfinished] = query.completions.item(frequencies.argmax())
+        terms = [
+            term for term, count in zip(terms, query.counts, strict=True) for _ in range(count)
+        ]
         cosines = dense.cosines(query.vector(), terms) * self.allowed(among)
         return Taught(share * (1 - TEACHER_LOSS * min(1, words / self.mean_page)), cosines)
 

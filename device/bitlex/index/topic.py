@@ -1,7 +1,8 @@
 """Tells a question that the collection cannot answer, which then finds nothing.
 
 A whole sentence shares a main word with some page of nearly any collection. So its best score and
-its best cosine must together beat chance too. A list of keywords is not asked to.
+its best cosine must together beat chance too. A list of keywords is not asked to, nor a query whose
+words are all on one page.
 
 The numbers were tuned together on collections of 8 to 6,000 passages, each against the others'
 questions, for the fewest off-topic hits at a loss of about 0.003 in nDCG@10. docs/benchmarks.md has
@@ -14,6 +15,7 @@ from typing import Any
 from bitlex.arrays import Floats, Ints
 from bitlex.index.query import Query
 from bitlex.index.ranking import Ranker
+from bitlex.index.store import Store
 
 SHORTEST, LONGEST = 4, 12  # distinct words of a question; past the second, the bar rises no more
 STOP_WORD = 70  # a weight, below which are all of English's, and no common verb such as "buy"
@@ -30,10 +32,19 @@ def is_foreign(ranker: Ranker, query: Query, scores: Floats, passages: Ints) -> 
     if lacking <= 0:
         return False
     leaders = passages[(-scores).argsort(kind="stable")[:LEADERS]]
-    return COSINE * ranker.cosines(query, leaders).max() < lacking
+    if COSINE * ranker.cosines(query, leaders).max() >= lacking:
+        return False
+    return not _any_has_all(ranker.store, leaders, query.terms)
 
 
 def bar(ranker: Ranker, words: Any, log: Any = math.log) -> Any:
     """It rises with the size of the index, and with the words that may match by chance."""
     by_size = ranker.min_passage_cosine - _FEW_PASSAGES / math.sqrt(ranker.passage_count)
     return _OFFSET + by_size + _PER_LOG_WORDS * log(words)
+
+
+def _any_has_all(store: Store, passages: Ints, terms: list[int]) -> bool:
+    """Tells whether the page of one of these passages has all of the terms."""
+    pages = store.pages.values.searchsorted(passages, "right") - 1 if min(terms) >= 0 else ()
+    bounds, term_ids = store.page_bounds, store.term_ids.values
+    return any({*terms} <= {*term_ids[bounds[at] : bounds[at + 1]].tolist()} for at in pages)

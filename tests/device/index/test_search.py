@@ -254,3 +254,11 @@ def test_a_filter_does_not_make_a_question_off_topic(manual):
     question = "why has the network of my router been so slow for days"
     assert found(manual, question) == [0, 1]
     assert found(manual, question, ids=[1]) == [1]
+
+
+def test_words_that_are_all_on_one_page_are_never_off_topic(filler):
+    index, words = TextIndex(), ["violin", "under", "penalty", "with", "yeast"]
+    index.add(filler)
+    (id,) = index.add([" ".join(f"{word} {' '.join(filler[:4])}." for word in words)])
+    assert found(index, " ".join(words)) == [id]
+    assert found(index, " ".join([*words[:-1], "volcano"])) == []

@@ -16,7 +16,7 @@ from bitlex_train.numerics.nearest import centred
 
 # Chosen on the same collections as the queries.
 _MAP_PENALTY, _CORRECTION_PENALTY, _STEPS, _ROUNDS = 0.02, 0.15, 8, 3
-_SHORTEST = 0.1  # a length, so that a query that the student cannot read does not outweigh the rest
+_SHORTEST = 0.15  # of the mean length, so that a query that cannot be read does not outweigh others
 _SAMPLE = 10_000  # rows of each kind, about, for the principal components
 
 
@@ -56,8 +56,8 @@ def fit_student(
         corrections = ridge.sparse_solve(bags, targets - guesses, _CORRECTION_PENALTY, _STEPS)
         guesses += bags @ corrections
         # Only a query's direction counts, so the next round scales each to its target's length.
-        lengths = np.linalg.norm(guesses, axis=1).clip(min=_SHORTEST)
-        lengths /= lengths.mean()
+        lengths = np.linalg.norm(guesses, axis=1)
+        lengths = (lengths / (lengths.mean() or 1)).clip(min=_SHORTEST)
 
     # The map is fitted again, and makes up for some of what the signs lose.
     terms = alone @ maps[bits:] + corrections

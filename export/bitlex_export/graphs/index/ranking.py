@@ -11,6 +11,7 @@ from bitlex_export.graphs.builder.tensor import (
     constant,
     linear,
     log,
+    maximum,
     minimum,
     relu,
     sqrt,
@@ -81,7 +82,8 @@ class Scoring:
     def blended(self, scores: Tensor, cosines: Tensor) -> Tensor:
         """Blends the scores with the teacher's cosines, which can make more pages related."""
         is_near = (cosines >= ranking.TEACHER_RELATED) & (self.teacher_share * scores.max() > 0)
-        return where((scores > 0) | is_near, scores + self.teacher_share * (cosines - scores), 0)
+        gains = maximum(self.teacher_share * (cosines - scores), -ranking.TEACHER_VETO)
+        return where((scores > 0) | is_near, scores + gains, 0)
 
     def reranked(self, scores: Tensor, cosines: Tensor) -> Tensor:
         """Blends the related pages' scores with the context layer's cosines."""
