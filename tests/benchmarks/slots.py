@@ -78,7 +78,7 @@ def crf_features(words):
 
 def crfs(path, multi_label):
     """From a text and its labels to its spans: by a CRF for each intent, or for several by one."""
-    examples = read_labelled(path)
+    examples = read_labelled(path, multi_label=multi_label)
     trainers = defaultdict(lambda: pycrfsuite.Trainer(params=CRF_SETTINGS, verbose=False))
     for text, labels, spans in zip(
         examples.texts, examples.label_sets, examples.slots, strict=True
@@ -110,7 +110,7 @@ def crfs(path, multi_label):
 
 def figures(model, name, train=None):
     """Intents right, slot F1 and wholly right commands; and slot F1 of CRFs on `train`."""
-    test = read_labelled(data(f"slots/{name}/test.tsv"))
+    test = read_labelled(data(f"slots/{name}/test.tsv"), multi_label=model.multi_label)
     tag, ours, theirs = train and crfs(train, model.multi_label), [], []
     for text, labels, spans in zip(test.texts, test.label_sets, test.slots, strict=True):
         intents = model.parse(text).intents
