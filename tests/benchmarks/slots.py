@@ -22,6 +22,7 @@ import pycrfsuite
 
 import bitlex
 from bitlex import Classifier, blx
+from bitlex.locate import language_path
 from bitlex_export import pipeline
 from bitlex_files.labelled.reader import read_labelled
 from bitlex_train.evaluation.slots import slot_scores
@@ -148,7 +149,7 @@ def languages():
     heading("MASSIVE in", "Learnt from", *FIGURES)
     for language, code in {"German": "de", "Spanish": "es", "Chinese": "zh"}.items():
         name, table = f"massive-{code}", bitlex.load(languages=[code])
-        model = Classifier.load(fitted(name, packs=(code,))[0], table=table)
+        model = Classifier.load(fitted(name, packs=(language_path(code),))[0], table=table)
         row(language, "Its own rows", *figures(model, name))
         model = Classifier.load(fitted("massive-en")[0], table=table)
         row(language, "English alone", *figures(model, name))
