@@ -110,7 +110,7 @@ def crfs(path, multi_label):
 
 
 def figures(model, name, train=None):
-    """Intents right, slot F1 and wholly right commands; and slot F1 of CRFs on `train`."""
+    """The `FIGURES` on a set's test rows, and the slot F1 of CRFs that learn from `train`."""
     test = read_labelled(data(f"slots/{name}/test.tsv"), multi_label=model.multi_label)
     tag, ours, theirs = train and crfs(train, model.multi_label), [], []
     for text, labels, spans in zip(test.texts, test.label_sets, test.slots, strict=True):
@@ -119,9 +119,8 @@ def figures(model, name, train=None):
         found = {(x.name, x.start, x.end) for intent in intents for x in intent.slots}
         ours.append((spans, found, is_right))
         if tag:
-            tagged = (
-                (x.start, tag(text[x.start :][: x.end - x.start + 2], x.label)) for x in intents
-            )
+            # An intent ends with its last token, and a slot may take an 's after that.
+            tagged = ((x.start, tag(text[x.start : x.end + 2], x.label)) for x in intents)
             found = {(name, at + a, at + b) for at, some in tagged for name, a, b in some}
             theirs.append((spans, found, is_right))
     scores = slot_scores(ours)
@@ -130,10 +129,8 @@ def figures(model, name, train=None):
 
 
 def kilobytes(path):
-    entries = blx.File.open(path).entries.values()
-    return round(
-        sum(x.size for x in entries if x.name.startswith(("model.slots", "model.tag"))) / 1e3
-    )
+    entries, ours = blx.File.open(path).entries.values(), ("model.slots", "model.tagger")
+    return round(sum(entry.size for entry in entries if entry.name.startswith(ours)) / 1e3)
 
 
 def english():
@@ -160,18 +157,11 @@ def speed():
     (path, ours), (_, without) = fitted("massive-en"), fitted("massive-en", slots=False)
     texts = read_labelled(data("slots/massive-en/test.tsv")).texts[::5]
     runs = (Classifier.load(path).parse, start_minilm())
-    parse, minilm = np.median(
-        [[mean_seconds(run, texts) for run in runs] for _ in range(5)], axis=0
-    )
+    rounds = [[1e6 * mean_seconds(run, texts) for run in runs] for _ in range(5)]
+    parse, minilm = np.median(rounds, axis=0)
     heading("On MASSIVE", "With slots", "Beside", "Which takes", "Ratio")
     row("`fit`, s", f"{ours:.1f}", "`--no-slots`", f"{without:.1f}", f"{ours / without:.1f}")
-    row(
-        "`parse`, µs",
-        f"{1e6 * parse:,.0f}",
-        "MiniLM",
-        f"{1e6 * minilm:,.0f}",
-        f"1 / {minilm / parse:.1f}",
-    )
+    row("`parse`, µs", f"{parse:,.0f}", "MiniLM", f"{minilm:,.0f}", f"1 / {minilm / parse:.1f}")
 
 
 if __name__ == "__main__":
