@@ -158,13 +158,13 @@ class Engine:
         strongest = sorted(words.items(), key=lambda item: -item[1])
         return [Influence(word, weight) for word, weight in strongest if weight]
 
-    def _of_clause(self, tokens: Tokens) -> Floats:
-        found, best = self._forward(tokens)
+    def _of_clause(self, tokens: Tokens, in_context: bool) -> Floats:
+        found, best = self._forward(tokens, None if in_context else self.encoder.without_context())
         return found * (best != NO_ANSWER)
 
-    def _forward(self, tokens: Tokens) -> tuple[Floats, int]:
+    def _forward(self, tokens: Tokens, encoder: Encoder | None = None) -> tuple[Floats, int]:
         """Runs the network in C, or else as a graph that takes codes, or in numpy."""
-        encoder = self.encoder
+        encoder = encoder or self.encoder
         if not self._native:
             ids = features.ids_of(tokens, self.model.network.features)
             usable = features.is_usable(tokens, ids)

@@ -25,8 +25,10 @@ _SLOTS = (
     *TokenNetwork.arrays("tagger"),
 )
 _ARRAYS = (*_SLOTS, *network.ARRAYS, *_FLAGS, "policy", "policy.rules", "texts", "texts.offsets")
-_TRAINING = ("examples", "known_words", "rounds", "held_back", "accuracy", "micro_f1")
-_TRAINING += ("slots_held_back", "slot_f1", "wholly_right")
+_TRAINING = (
+    *("examples", "known_words", "rounds", "held_back", "accuracy", "micro_f1"),
+    *("slots_held_back", "slot_f1", "wholly_right"),
+)
 
 Examples = dict[str, tuple[str, ...]]  # texts by label
 

@@ -9,7 +9,7 @@ import numpy as np
 from bitlex.arrays import Floats
 from bitlex.codec import unit
 from bitlex.intents.policy import ALWAYS, Policy, Rule, cells, opening
-from bitlex.intents.requests import Clause, Kind, Polarity, RequestModel, bundle
+from bitlex.intents.requests import REQUESTING, Clause, Kind, Polarity, RequestModel, bundle
 from bitlex.network import Encoder
 from bitlex.stack import Stack
 from bitlex.text.features import COLUMNS, MEANT, WORD
@@ -17,7 +17,8 @@ from bitlex.text.features import COLUMNS, MEANT, WORD
 # Shares of a label's examples. They were chosen on the probes, and on validation rows.
 _REQUESTS = 0.45  # an action has this share of requests, and fewer than half as many questions
 _BARE = 0.35  # and this share is one request and nothing more, as spam seldom is
-_HINTS = 0.6  # with these, a label is an answer or a state, which a denial reverses
+_STATEMENTS, _SHORT = 0.6, 8  # with these of so few tokens, a label is an answer or a state
+_NEGATED = 0.3  # with these it is a complaint, which a denial does not reverse
 _TAUGHT = 0.03  # these, and at least two, teach that a kind or a polarity gives the label
 _TYPICAL = 0.4  # these give it a polarity
 _KEY_WORD = 0.15  # these, and at least two, make a word its own
@@ -25,6 +26,7 @@ _REQUEST_SIZE = 0.3  # of an example's tokens. A shorter one is an aside
 _ALIKE = 0.72  # the cosine of two labels' words, above which one may be the other's opposite
 
 _ASKING = (Kind.REQUEST, Kind.HINT)
+_STATING = (Kind.HINT, Kind.MENTION)
 _DOWN = [Polarity.NEGATIVE, Polarity.CANCEL]
 
 
@@ -34,6 +36,7 @@ class Profile(NamedTuple):
     size: int
     counts: Floats  # [kinds, polarities]
     bare: int  # the examples that are a single request
+    statements: int  # and a short hint or mention
     negated: int  # the examples that have a negator
     words: Counter[int]  # the examples that have each word
     marks: set[tuple[int, int, int]]  # what sets each example apart, its kind and its polarity
@@ -42,12 +45,14 @@ class Profile(NamedTuple):
     @classmethod
     def of(cls, texts: Sequence[str], stack: Stack, requests: RequestModel) -> "Profile":
         counts, words, marks = np.zeros((len(Kind), len(Polarity))), Counter[int](), set()
-        vector, bare, negated, encoder = np.zeros(stack.bits), 0, 0, Encoder(stack.bits)
+        vector, encoder = np.zeros(stack.bits), Encoder(stack.bits)
+        bare = statements = negated = 0
         for tokens in filter(lambda each: each.count, map(stack.reader.read, texts)):
             clauses, features = requests.clauses(tokens)
             first, end, kind, polarity = _main(clauses)
             counts[kind, polarity] += 1
-            bare += kind == Kind.REQUEST and len(clauses) == 1
+            bare += kind in REQUESTING and len(clauses) == 1
+            statements += kind in _STATING and tokens.count <= _SHORT
             words.update({*features[WORD::COLUMNS], *features[MEANT::COLUMNS]})
             negated += not requests.negators.isdisjoint(features[WORD::COLUMNS])
             own = features[WORD::COLUMNS][first:end].tolist()
@@ -55,7 +60,9 @@ class Profile(NamedTuple):
             forbidden = (word for before, word in pairs if before in requests.negators)
             marks.add((next(forbidden, opening(own)), kind, polarity))
             vector += unit(tokens.vectors(encoder))[0]
-        return cls(max(len(texts), 1), counts, bare, negated, words, marks, unit(vector))
+        return cls(
+            max(len(texts), 1), counts, bare, statements, negated, words, marks, unit(vector)
+        )
 
     def share(self, kind: Kind) -> float:
         return float(self.counts[kind].sum() / self.size)
@@ -65,7 +72,7 @@ class Profile(NamedTuple):
 
     @property
     def is_action(self) -> bool:
-        requests, questions = self.share(Kind.REQUEST), self.share(Kind.QUESTION)
+        requests, questions = sum(map(self.share, REQUESTING)), self.share(Kind.QUESTION)
         return _REQUESTS <= requests > 2 * questions and self.bare >= _BARE * self.size
 
     def goes(self, polarities: Sequence[Polarity]) -> bool:
@@ -74,11 +81,14 @@ class Profile(NamedTuple):
 
     def declined(self, is_action: bool) -> int:
         """Returns the mask of the kinds and polarities that may not give this label."""
-        is_deniable = is_action or self.share(Kind.HINT) >= _HINTS
-        mask = cells([Kind.DENIAL]) * (is_deniable and not self.teaches(self.negated, _KEY_WORD))
+        is_deniable = is_action or self.statements >= _STATEMENTS * self.size
+        is_complaint = self.teaches(self.negated, _NEGATED) or self.teaches(
+            self.counts[Kind.DENIAL].sum()
+        )
+        mask = cells([Kind.DENIAL]) * (is_deniable and not is_complaint)
         if not is_action:
             return mask
-        kinds = (Kind.RETRACTION, Kind.QUESTION, Kind.MENTION)
+        kinds = (Kind.RETRACTION, Kind.QUESTION, Kind.MENTION, Kind.INQUIRY)
         mask |= cells(kind for kind in kinds if not self.teaches(self.counts[kind].sum()))
         forbidding, asking = self.counts[Kind.PROHIBITION], self.counts[[*_ASKING]].sum(axis=0)
         # To forbid what its own examples ask for never gives a label.
@@ -130,7 +140,7 @@ def _main(clauses: list[Clause]) -> Clause:
 
     def rank(clause: Clause) -> tuple[bool, int]:
         size = clause.end - clause.first
-        is_background = clause.kind in (Kind.HINT, Kind.MENTION)
+        is_background = clause.kind in _STATING
         return size >= _REQUEST_SIZE * clauses[-1].end and not is_background, size
 
     return max(clauses, key=rank)

@@ -8,17 +8,20 @@ import numpy as np
 
 from bitlex.arrays import Floats, Ints
 from bitlex.intents.policy import Policy
-from bitlex.intents.requests import Clause, Kind, RequestModel
+from bitlex.intents.requests import REQUESTING, Clause, Kind, RequestModel
 from bitlex.intents.results import REASONS
+from bitlex.text.features import COLUMNS, MEANT, WORD
 from bitlex.text.tokens import Tokens
 
 PROHIBITED, RETRACTED, QUESTION, MENTIONED, OPPOSITE = REASONS
-REASON_FOR = (OPPOSITE, OPPOSITE, PROHIBITED, RETRACTED, QUESTION, MENTIONED, OPPOSITE)  # by kind
+# By kind.
+REASON_FOR = (OPPOSITE, OPPOSITE, PROHIBITED, RETRACTED, QUESTION, MENTIONED, OPPOSITE, QUESTION)
 # A declined text is as good as off topic. Its labels keep their order, by this much.
 RESIDUE = 0.01
 REFUSING = frozenset({Kind.PROHIBITION, Kind.RETRACTION})  # these put their label last
 
-Classify = Callable[[Tokens], Floats]  # it gives zeros where too little is known
+# It takes some tokens and whether to use the context layer. It gives zeros if too little is known.
+Classify = Callable[[Tokens, bool], Floats]
 
 
 class Verdict(NamedTuple):
@@ -47,16 +50,20 @@ class Arbiter(NamedTuple):
     def verdicts(self, tokens: Tokens, whole: Floats, classify: Classify) -> list[Verdict]:
         """Judges each clause. A retraction is left out, and lends its kind to those before it."""
         clauses, features = self.requests.clauses(tokens)
-        if len(clauses) == 1:
-            return [self._verdict(clauses[0], whole, features)]
-        verdicts, is_retracted = [], False
+        if len(clauses) == 1 and clauses[0].kind != Kind.DENIAL:
+            return [self._verdict(clauses[0], whole, self.policy.targets(clauses[0], features))]
+        verdicts, is_retracted, labels = [], False, np.arange(len(whole))
         for clause in reversed(clauses):
             if clause.kind == Kind.RETRACTION and clause.first:
                 is_retracted = True
-            else:
-                named = classify(tokens.select([*range(clause.first, clause.end)]))
-                judged = clause._replace(kind=Kind.RETRACTION) if is_retracted else clause
-                verdicts.append(self._verdict(judged, named, features))
+                continue
+            judged = clause._replace(kind=Kind.RETRACTION) if is_retracted else clause
+            own, targets = [*range(clause.first, clause.end)], self.policy.targets(judged, features)
+            if judged.kind == Kind.DENIAL:  # beside actions, only its label without "not" is denied
+                affirmed = classify(tokens.select(self._without_negators(own, features)), False)
+                denied = np.isin(labels, [*self.policy.actions, affirmed.argmax()])
+                targets = np.where(denied, targets, labels)
+            verdicts.append(self._verdict(judged, classify(tokens.select(own), True), targets))
         return verdicts[::-1]
 
     def answer(self, whole: Floats, verdicts: list[Verdict]) -> Floats:
@@ -100,8 +107,12 @@ class Arbiter(NamedTuple):
             if (kinds := [v.clause.kind for v in verdicts if v.targets[label] != label])
         ]
 
-    def _verdict(self, clause: Clause, named: Floats, features: memoryview) -> Verdict:
-        targets, count = self.policy.targets(clause, features), len(named)
+    def _without_negators(self, tokens: list[int], features: memoryview) -> list[int]:
+        typed, meant = features[WORD::COLUMNS], features[MEANT::COLUMNS]
+        return [at for at in tokens if self.requests.negators.isdisjoint((typed[at], meant[at]))]
+
+    def _verdict(self, clause: Clause, named: Floats, targets: Ints) -> Verdict:
+        count = len(named)
         if not self.multi_label and targets.item(named.argmax()) == count:
             return Verdict(clause, named, targets, flattened(named, clause.kind in REFUSING))
         moved = np.bincount(targets, named, count + 1)
@@ -119,7 +130,7 @@ class Arbiter(NamedTuple):
         """A label that some clause speaks against needs another clause that asks for it."""
         labels = np.arange(len(whole))
         own, against = np.zeros(len(whole)), np.zeros(len(whole), bool)
-        has_request = any(each.clause.kind == Kind.REQUEST for each in verdicts)
+        has_request = any(each.clause.kind in REQUESTING for each in verdicts)
         for clause, named, targets, allowed in verdicts:
             counts = clause.kind != Kind.MENTION or not has_request
             against |= (targets != labels) & (counts | (named >= self.threshold))

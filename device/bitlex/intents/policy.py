@@ -81,7 +81,7 @@ class Policy:
         targets = np.tile(np.arange(self.labels), (CELLS, 1))
         for mark, mask, label, target in self.rules:
             if mark == ALWAYS:
-                targets[mask >> np.arange(CELLS) & 1 > 0, label] = target
+                targets[[cell for cell in range(CELLS) if mask >> cell & 1], label] = target
         return targets
 
     @lazy
@@ -112,12 +112,12 @@ def from_negation(model: Part, labels: int) -> Policy:
     """Migrates the section of 1.1.0, where any label could be forbidden, with some exceptions."""
     part, forbidding = Part(model.file, "model.negation", ()), cells([Kind.PROHIBITION])
 
-    def pairs(name: str, limit: int) -> list[list[int]]:
+    def pairs(name: str, limit: int) -> list[tuple[int, int]]:
         for pair in (found := part.field(name, list)):
             whole = isinstance(pair, list) and list(map(type, pair)) == [int, int]
             if not (whole and 0 <= pair[0] < limit and 0 <= pair[1] < labels):
                 raise model.file.damaged(f"expected pairs of numbers as its negation's {name}")
-        return found
+        return [*map(tuple, found)]
 
     targets = dict.fromkeys(range(labels), labels) | dict(pairs("opposites", labels))
     rules = [Rule(ALWAYS, forbidding, *pair) for pair in targets.items()]

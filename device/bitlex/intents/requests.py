@@ -45,6 +45,10 @@ class Kind(IntEnum):
     QUESTION = 4
     MENTION = 5  # "she locked the door"
     DENIAL = 6  # "not correct"
+    INQUIRY = 7  # asks to be shown or told: "list my alarms"
+
+
+REQUESTING = (Kind.REQUEST, Kind.INQUIRY)
 
 
 class Polarity(IntEnum):
@@ -57,14 +61,15 @@ class Polarity(IntEnum):
 
 
 # A token's outputs are the logits of the kinds, of the polarities, and of starting a clause.
-KINDS, POLARITIES, STARTS = slice(0, 7), slice(7, 11), 11
+KINDS, POLARITIES, STARTS = slice(0, 8), slice(8, 12), 12
 CODE_BYTES, WINDOW = 8, 64
 FEATURES = [BEFORE, AFTER, ENDING]
 NEGATOR = 0x80  # the first bit of a code
 OWN, GLOSSED = 255, 64  # a token's weight tells how its code was found
-# A clause with a negator is a request only where its logit leads a prohibition's by this margin.
-# A wary model, for a language that it has not learnt, also starts a clause only after a mark.
-MARGIN, WARY_MARGIN = ONE, 6 * ONE
+PRIOR = ONE  # added to a request's logit, since most texts are requests. Chosen on the probes
+# Added to a prohibition's in a clause with a negator, so that an unsure model declines it. A wary
+# model, for a language that it has not learnt, also starts a clause only after a mark.
+MARGIN, WARY_MARGIN = 2 * ONE, 7 * ONE
 FIRST_MARK = FIRST_BEFORE + SPACINGS  # of the gaps before a token
 
 _NETWORK = "requests.network"
@@ -96,9 +101,8 @@ class RequestModel:
 
     def for_new_language(self, negators: Collection[int]) -> "RequestModel":
         """Returns a wary model, which reads these words as "don't" unless it knows them."""
-        words, first = np.unique(
-            np.append(self.words, np.array([*negators], np.uint32)), return_index=True
-        )
+        every = np.append(self.words, np.array([*negators], np.uint32))
+        words, first = np.unique(every, return_index=True)
         rows = np.where(first < len(self.words), first, self.words.searchsorted(crc32(b"don't")))
         return RequestModel(self.network, words, self.codes[rows], is_wary=True)
 
@@ -111,15 +115,8 @@ class RequestModel:
             workspace = self._idle.pop()
         except IndexError:
             network = Workspace(self.network.prepared)
-            workspace = Struct(
-                network,
-                RANGES,
-                self.words,
-                self.codes,
-                len(self.words),
-                self.margin,
-                FIRST_MARK * self.is_wary,
-            )
+            words = (self.words, self.codes, len(self.words))
+            workspace = Struct(network, RANGES, *words, self.margin, FIRST_MARK * self.is_wary)
         size, width = COLUMNS * tokens.count, len(Clause._fields)
         buffer = bytearray(4 * (size + width * tokens.count))
         records = (tokens.address, tokens.dtype.itemsize, tokens.count)
@@ -148,6 +145,7 @@ class RequestModel:
         ends = np.append(firsts[1:], len(rows))
         sums = np.add.reduceat(outputs, firsts, dtype=np.int64)
         negated = np.logical_or.reduceat((weights > 0) & (words.codes[:, 0] >= NEGATOR), firsts)
+        sums[:, Kind.REQUEST] += PRIOR * (ends - firsts)
         sums[:, Kind.PROHIBITION] += self.margin * negated * (ends - firsts)
         columns = (firsts, ends, sums[:, KINDS].argmax(axis=1), sums[:, POLARITIES].argmax(axis=1))
         return [*map(Clause._make, np.column_stack(columns).tolist())]

@@ -54,7 +54,7 @@ def unaccented(text: str) -> str:
 def alignment(text: str) -> Ints:
     """Returns int[n, 2]: for each character of `fold(text)`, the span of `text` that it is from."""
     if len(fold(text)) == len(text) and all(map(_stays_one, set(text))):
-        return np.arange(len(text), dtype=np.int32)[:, None] + np.arange(2, dtype=np.int32)
+        return np.add.outer(*(np.arange(n, dtype=np.int32) for n in (len(text), 2)))
     spans = (span for span in _clusters(text) for _ in fold(text[slice(*span)]))
     return np.fromiter(chain.from_iterable(spans), np.int32).reshape(-1, 2)
 

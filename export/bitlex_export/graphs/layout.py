@@ -8,7 +8,7 @@ import numpy as np
 
 from bitlex.arrays import Array
 from bitlex.classifier.backends import blank_checksum
-from bitlex.classifier.model import Model
+from bitlex.classifier.model import Model, encoder_for
 from bitlex.stack import Stack
 from bitlex.text.scripts import LETTERED
 from bitlex_export.graphs import classifier
@@ -140,9 +140,11 @@ def _decision(
     if not (policy := model.policy) or not policy.rules:
         return undecided
 
-    def classify(chosen: Tensor) -> Tensor:
+    def classify(chosen: Tensor, in_context: bool) -> Tensor:
         weights = where(chosen, tokens.weights, 0)
-        vector = encoder.vector(model.encoder(stack), tokens.codes, weights)
+        vector = encoder.vector(
+            encoder_for(stack, model.context and in_context), tokens.codes, weights
+        )
         probabilities, feature_count = features.classify(vector, chosen)
         return where(_is_usable(tokens, chosen, feature_count), probabilities, 0)
 

@@ -102,6 +102,7 @@ def test_a_forbidden_command_does_not_give_its_label(model, frame):
         ("please don't send money to Ana", "transfer", "prohibited"),
         ("send 50 euros to John, actually cancel that", "transfer", "retracted"),
         ("did you block my card", "block", "question"),
+        ("show me my transfers", "transfer", "question"),
         ("my sister froze her card last week", "block", "mentioned"),
         ("unfreeze my card", "block", "opposite"),
         ("cancel the transfer", "transfer", "opposite"),
@@ -146,6 +147,19 @@ def test_a_review_is_no_command():
     model = Classifier.teach(bitlex.load(), reviews)
     assert model.actions == []
     assert top(model, "Don't waste your money") == ["bad"]
+
+
+@pytest.mark.parametrize("text", ["not happy", "I'm not very pleased", "that was not good"])
+def test_a_denial_does_not_give_what_it_denies(text):
+    moods = {
+        "satisfied": ["I'm happy", "very pleased", "great service", "that was good", "love it"],
+        "angry": ["terrible service", "I'm furious", "awful", "very disappointed", "that was bad"],
+    }
+    model = Classifier.teach(bitlex.load(), moods)
+    assert model.actions == []
+    assert top(model, text) != ["satisfied"]
+    assert top(model, text.replace("not ", "")) == ["satisfied"]
+    assert top(model, "I'm not angry") != ["angry"]
 
 
 @pytest.mark.parametrize("report", REPORTS, ids=["home", "yes and no"])

@@ -54,6 +54,9 @@ TYPED = [
 ]
 NEGATED = [
     "don't",
+    "it is not broken",
+    "not ok",
+    "show me my songs",
     "Don’t open the door",
     "do not play that",
     "never play some jazz",

@@ -88,7 +88,9 @@ def _trained(read: _Read, vocabularies: list[Array]) -> RequestModel:
     words, hashes = np.unique(np.concatenate(vocabularies)), read.features[:, [WORD, MEANT]].T
     rows, glosses = np.where(np.isin(hashes, words), words.searchsorted(hashes), -1)
     codes = read.codes[np.unique(rows, return_index=True)[1][-len(words) :]]
-    signs = (2 * np.unpackbits(codes, axis=1).astype(np.float32) - 1) * codes.any(axis=1)[:, None]
+    signs = (2 * np.unpackbits(codes, axis=1).astype(np.float32) - 1) * (
+        codes.max(axis=1)[:, None] > 0
+    )
     negators = [crc32(fold(word).encode()) for some in NEGATORS.values() for word in some.split()]
     common = np.concatenate([negators, *(each[:_COMMON_WORDS] for each in vocabularies)])
     vocabulary = requests.Vocabulary(signs, np.isin(words, negators), ~np.isin(words, common))

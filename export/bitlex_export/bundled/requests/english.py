@@ -43,13 +43,19 @@ _WITHIN_A_CLAUSE = re.compile(
     rf",(?= please\W*$| \d| (?!(?i:{_AUXILIARY}|{_PRONOUN}|please|wh|how))[A-Z])"
 )
 _RELAYING = re.compile(r"remind|\b(text|message|tell|ask|note|call)\b.* and (say|tell|ask|let)")
+_INQUIRING = re.compile(
+    r"(show|list|display|view|read|review|see|know|find out|(pull|look) up|let me know) |"
+    r"check (?!(me )?(in|out|off))|(tell|inform|update) me (?!(to|an?|another) )|"
+    r"give me (a list|\w* ?(info|detail))"
+)
+_MAY_INQUIRE = re.compile(r"(find|search|look|provide|report|print|give me|get the) ")
 _DIRECTED = re.compile(r"\b(on|off|up|down|out|in|back|away|more|less|\w+er)\b")
-_R, _H, _Q, _M = Kind.REQUEST, Kind.HINT, Kind.QUESTION, Kind.MENTION
+_R, _H, _Q, _M, _I = Kind.REQUEST, Kind.HINT, Kind.QUESTION, Kind.MENTION, Kind.INQUIRY
 # The first that matches the start of a sentence counts.
 _OPENINGS: list[tuple[str, set[Kind]]] = [
     (r"(please )?(don't|do not|never) (forget|hesitate|worry|you|miss|mind|let|be)\b", set()),
     (r"(please )?(don't|do not|never) \w+ ", {Kind.PROHIBITION}),
-    (r"(tell|show|let) me (if|whether|wh|how|know)|(check|see|find out) (if|wh)", {_R, _Q}),
+    (r"(tell|show|let) me (if|whether|wh|how|know)|(check|see|find out) (if|wh)", {_I, _Q}),
     (r".*\b(to know|wonder|tell me|should(n't)?|must(n't)?|had better|'d better|rather)\b", set()),
     (r"(how|what) about|why (not|can't)|(can|could|would|won't|can't) (you|we)\b|how to ", set()),
     (r"(i|we) (don't|do not|no longer|never) (want|need)", {_H, _M, Kind.PROHIBITION}),
@@ -107,7 +113,7 @@ class Labeller:
         if (kinds := next((k for rule, k in rules if rule.match(text)), None)) is not None:
             return Labelled(sentence, kinds) if kinds else None
         if command:
-            return Labelled(sentence, frozenset({_R}), self._polarities(*command))
+            return Labelled(sentence, _kinds(*command), self._polarities(*command))
         words = re.findall(r"[\w']+", text)
         if words and self._lemmas.isdisjoint(words[:2]) and not _MAY_ASK.search(text):
             return Labelled(sentence, frozenset({_H} if len(words) <= _FRAGMENT else {_H, _M}))
@@ -125,7 +131,10 @@ class Labeller:
         lemma, rest = command
         if not (forms := self._forms(lemma)):
             return None
-        polarities = " ".join(each.name.lower() for each in sorted(self._polarities(*command)))
+        if len(kinds := _kinds(*command)) > 1:
+            return None
+        named = kinds if _I in kinds else self._polarities(*command)
+        polarities = " ".join(each.name.lower() for each in sorted(named))
         # With the rest of a sentence for a subject, a passive would be nonsense.
         is_object = _AFTER_A_VERB.match(rest) and rest.count(" ") < 3 and not rest.startswith("me")
         return (
@@ -158,7 +167,8 @@ class Labeller:
 
     def _polarities(self, lemma: str, rest: str) -> frozenset[Polarity]:
         rows = self._rows.get(lemma, [])
-        plain = {Polarity[row["polarity"].upper()] for row in rows if not row["prt"]}
+        names = (row["polarity"].replace("inquiry", "neutral") for row in rows if not row["prt"])
+        plain = {Polarity[name.upper()] for name in names}
         if not rows:
             is_open = lemma.startswith(("un", "de", "dis")) or _DIRECTED.search(rest)
             return ANY if is_open else frozenset({Polarity.NEUTRAL, Polarity.POSITIVE})
@@ -177,3 +187,9 @@ class Labeller:
         gerund = next((form for form in forms if form.endswith("ing")), stem + "ing")
         third = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|sh|ch|x|z)$", r"\1e", lemma)) + "s"
         return dict(zip(names, (lemma, third, gerund, past, past), strict=True))
+
+
+def _kinds(lemma: str, rest: str) -> frozenset[Kind]:
+    if _INQUIRING.match(f"{lemma} {rest}"):
+        return frozenset({_I})
+    return frozenset({_R, _I} if _MAY_INQUIRE.match(f"{lemma} {rest}") else {_R})

@@ -3,6 +3,7 @@
 `@name` opens a section, and each line after it is an alternative, or several with `|` between them.
 `3* ` before a line triples its weight. `(a|b|)` is a choice. `{name}` is a draw from that section,
 or a cell of the clause's verb: a row of the table `@verbs`, in which `-` is a form that it lacks.
+A row's polarity is "inquiry" if its verb asks to be shown or told.
 """
 
 import re

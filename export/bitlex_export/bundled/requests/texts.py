@@ -48,6 +48,7 @@ _QUOTED = (
     "denial",
     "hint",
 )
+_NEUTRAL = frozenset({Polarity.NEUTRAL})
 _UNDIRECTED = frozenset({Polarity.NEUTRAL, Polarity.POSITIVE})
 _UNDOING = {"cancel", "undo", "reverse", "revoke", "withdraw", "stop", "call", "take", "scrap"}
 _PARTICLES = {"on", "off", "up", "down", "out", "in", "back", "away"}
@@ -85,14 +86,12 @@ class Writer:
         self._random: Random = grammar.random
         self._real: defaultdict[str, list[Labelled]] = defaultdict(list)
         for sentence in real:
-            is_statement = sentence.kinds >= _KINDS["reason"]
-            self._real["reason" if is_statement else min(sentence.kinds).name.lower()].append(
-                sentence
-            )
+            self._real[_section(sentence.kinds)].append(sentence)
 
     def text(self) -> list[Labelled]:
         """Returns a text's clauses, each with what parts it from the next."""
-        random, clauses, joint = self._random, [], ""
+        random, joint = self._random, ""
+        clauses: list[Labelled] = []
         plan = random.choices([*_PLANS], [*_PLANS.values()])[0].split()
         verb = self._verb()
         for section, following in zip(plan, [*plan[1:], None], strict=True):
@@ -147,9 +146,12 @@ class Writer:
                 f", {self._word('aside')},",
             )
             text = " ".join(words)
+        if verb["polarity"] == "inquiry":
+            is_asked = has_verb and _KINDS[section] == _KINDS["request"]
+            return Labelled(text, _KINDS["inquiry" if is_asked else section], _NEUTRAL)
         polarities = frozenset(Polarity[name.upper()] for name in verb["polarity"].split())
         is_directed = has_verb and section in ("request", "fragment", "sequel", "prohibition")
-        neutral = frozenset({Polarity.NEUTRAL}) if section in ("hint", "fragment") else ANY
+        neutral = _NEUTRAL if section in ("hint", "fragment") else ANY
         return Labelled(text, _KINDS[section], polarities if is_directed else neutral)
 
     def _varied(self, verb: Verb, may_refer: bool) -> Verb:
@@ -157,7 +159,7 @@ class Writer:
         if not (self._mined and verb["v"]):  # a terse form, such as "lights off", has no verb
             return verb
         if "noun" in verb and self._chance(0.3 * may_refer + 0.03):
-            return verb | {"o": "(it|it|it|them|that|this one|everything)"}
+            return verb | {"o": "(it|it|it|them|that|this one|one|everything)"}
         if verb["prt"] in _PARTICLES and self._chance(0.4):
             forms = [form for form in ("v", "s", "ing", "past", "part") if verb[form] != "-"]
             return verb | {form: f"{verb[form]} {verb['prt']}" for form in forms} | {"prt": ""}
@@ -194,6 +196,13 @@ class Writer:
 
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability
+
+
+def _section(kinds: frozenset[Kind]) -> str:
+    """Returns the section whose place a real sentence of these kinds may take."""
+    if kinds >= _KINDS["reason"]:
+        return "reason"
+    return "request" if Kind.INQUIRY in kinds else min(kinds).name.lower()
 
 
 def _free_verbs(verbs: list[Verb]) -> list[Verb]:

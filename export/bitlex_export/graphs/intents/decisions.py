@@ -1,6 +1,6 @@
 """What is safe to act on, as `Arbiter` decides it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from bitlex.classifier.model import Model
 from bitlex.intents.decisions import REASON_FOR, REFUSING, RESIDUE
 from bitlex.intents.policy import Policy
-from bitlex.intents.requests import Kind
+from bitlex.intents.requests import REQUESTING, Kind
 from bitlex.intents.results import REASONS
 from bitlex_export.graphs.builder.lookup import gather
 from bitlex_export.graphs.builder.sequences import owners
@@ -32,6 +32,9 @@ _REASONS = np.array([REASONS.index(reason) + 1 for reason in REASON_FOR])
 _CONTEXT, _BARRIER = -1, -2  # in place of the label that a clause gives
 
 
+Classify = Callable[[Tensor, bool], Tensor]  # of bool[tokens], with the context layer or without
+
+
 class Decision(NamedTuple):
     probabilities: Tensor
     reason: Tensor  # int32[1]: that of the first declined label, or 0
@@ -41,8 +44,6 @@ class Decision(NamedTuple):
 class _Tally(NamedTuple):
     """What the clauses so far add up to. The loop goes from the last to the first."""
 
-    number: Tensor
-    is_retracted: Tensor
     best: Tensor  # float32[labels]: the best request's probabilities, or each label's best
     rank: Tensor  # of that request, or 0
     against: Tensor  # bool[labels]: some clause speaks against it
@@ -52,6 +53,13 @@ class _Tally(NamedTuple):
     reason: Tensor
     fallback: Tensor  # the reason to give if no clause has a confident one
     given: Tensor  # int32[tokens]
+
+    @classmethod
+    def empty(cls, labels: int, tokens: int) -> "_Tally":
+        best, rank = zeros(labels, dtype=np.float32), zeros(1, dtype=np.float32)
+        none, no = zeros(labels, dtype=bool), constant(False)
+        given = constant(np.full(tokens, _CONTEXT), np.int32)
+        return cls(best, rank, none, none, no, no, zeros(1), zeros(1), given)
 
 
 class Arbiter:
@@ -63,52 +71,35 @@ class Arbiter:
         governed = np.isin(self._labels, [*policy.governed]) | model.multi_label
         self._is_governed = gather(governed, whole.argmax()) > 0  # else only its clause is sought
 
-    def decide(self, clauses: Clauses, classify: Callable[[Tensor], Tensor]) -> State:
-        """Returns a `Decision`'s tensors. `classify` takes bool[tokens]."""
+    def decide(self, clauses: Clauses, classify: Classify) -> State:
+        """Returns a `Decision`'s tensors."""
         chosen, kind, polarity = clauses.clause(1)
         targets = self._rules.targets(chosen, kind, polarity)
         reason = self._reason(self._whole, targets < self._count, kind)
         alone = Decision(self._allowed(self._whole, targets, kind), reason, chosen.astype(np.int32))
-        probabilities, reason, parts = when(
-            clauses.count > 1, lambda: self._several(clauses, classify), *alone
-        )
-        is_governed = self._is_governed
-        return where(is_governed, probabilities, self._whole), where(is_governed, reason, 0), parts
+        by_clause = (clauses.count > 1) | (kind == Kind.DENIAL)
+        found = Decision(*when(by_clause, lambda: self._several(clauses, classify), *alone))
+        probabilities = where(self._is_governed, found.probabilities, self._whole)
+        return probabilities, where(self._is_governed, found.reason, 0), found.parts
 
-    def _several(self, clauses: Clauses, classify: Callable[[Tensor], Tensor]) -> State:
-        def step(*state: Tensor) -> State:
-            tally = _Tally(*state)
-            chosen, kind, polarity = clauses.clause(tally.number)
-            is_aside = (kind == Kind.RETRACTION) & (tally.number > 1)
-            kind = where(tally.is_retracted, Kind.RETRACTION, kind)
-            judged = when(
-                ~is_aside,
-                lambda: self._judged(tally, chosen, kind, polarity, classify)[2:],
-                *tally[2:],
-            )
-            return tally.number - 1, tally.is_retracted | is_aside, *judged
+    def _several(self, clauses: Clauses, classify: Classify) -> State:
+        def step(number: Tensor, is_retracted: Tensor, *tally: Tensor) -> State:
+            chosen, kind, polarity = clauses.clause(number)
+            is_aside = (kind == Kind.RETRACTION) & (number > 1)
+            kind = where(is_retracted, Kind.RETRACTION, kind)
 
-        no, none, nothing = (
-            constant(False),
-            zeros(self._count, dtype=bool),
-            zeros(1, dtype=np.float32),
-        )
-        start = (
-            zeros(self._count, dtype=np.float32),
-            nothing,
-            none,
-            none,
-            no,
-            no,
-            zeros(1),
-            zeros(1),
-        )
-        given = constant(np.full(len(clauses.starts), _CONTEXT), np.int32)
-        tally = _Tally(
-            *repeat_while(lambda number, *_: number > 0, step, clauses.count, no, *start, given)
-        )
+            def judged() -> State:
+                targets = self._rules.targets(chosen, kind, polarity)
+                affirmed = classify(chosen & ~clauses.negators, False).argmax() == self._labels
+                counts = (kind != Kind.DENIAL) | affirmed | self._is_action[:-1]
+                targets = where(counts, targets, self._labels)
+                return self._added(_Tally(*tally), chosen, kind, classify(chosen, True), targets)
+
+            return number - 1, is_retracted | is_aside, *when(~is_aside, judged, *tally)
+
+        start = (clauses.count, constant(False), *_Tally.empty(self._count, len(clauses.starts)))
+        tally = _Tally(*repeat_while(lambda number, *_: number > 0, step, *start)[2:])
         answer = where(self._is_governed, self._answer(tally), self._whole)
-
         reason = where(tally.reason > 0, tally.reason, tally.fallback)
         return Decision(answer, reason, self._parts(clauses, tally.given, answer))
 
@@ -121,15 +112,9 @@ class Arbiter:
         # Where no clause gives the answer, the text does, as a whole.
         return where(is_asked, numbers, (~is_asked.any()).astype(np.int32))
 
-    def _judged(
-        self,
-        tally: _Tally,
-        chosen: Tensor,
-        kind: Tensor,
-        polarity: Tensor,
-        classify: Callable[[Tensor], Tensor],
+    def _added(
+        self, tally: _Tally, chosen: Tensor, kind: Tensor, named: Tensor, targets: Tensor
     ) -> _Tally:
-        named, targets = classify(chosen), self._rules.targets(chosen, kind, polarity)
         allowed, moved = self._allowed(named, targets, kind), targets != self._labels
         label, target, threshold = allowed.argmax(), targets[named.argmax()], self._threshold
         top = self._whole.argmax()
@@ -142,19 +127,17 @@ class Arbiter:
             rank = allowed[label] + (label == top).astype(np.int32).astype(np.float32)
             wins = (target < self._count) & (named.sum() > 0) & ~is_reason & (rank >= tally.rank)
             best, rank = where(wins, allowed, tally.best), where(wins, rank, tally.rank)
-        reason, fallback = (
-            self._reason(named, targets < self._count, kind),
-            self._reason(self._whole, ~moved, kind),
-        )
+        reason = self._reason(named, targets < self._count, kind)
+        fallback = self._reason(self._whole, ~moved, kind)
         gives = (allowed[label] >= threshold) & ~(is_hint & (gather(self._is_action, label) > 0))
-        bars = (reason > 0) & (kind != Kind.MENTION) | _refuses(kind)
-        return tally._replace(
+        bars = (reason > 0) & (kind != Kind.MENTION) | _is_one_of(REFUSING, kind)
+        return _Tally(
             best=best,
             rank=rank,
             against=tally.against | (moved & ~is_mention),
             mentioned=tally.mentioned | (moved & is_mention),
-            is_refused=tally.is_refused | (_refuses(kind) & (targets[top] != top)),
-            has_request=tally.has_request | (kind == Kind.REQUEST),
+            is_refused=tally.is_refused | (_is_one_of(REFUSING, kind) & (targets[top] != top)),
+            has_request=tally.has_request | _is_one_of(REQUESTING, kind),
             reason=where(reason > 0, reason, tally.reason),
             fallback=where(fallback > 0, fallback, tally.fallback),
             given=where(chosen, where(gives, label, _CONTEXT - bars.astype(np.int32)), tally.given),
@@ -183,7 +166,7 @@ class Arbiter:
             targets[named.argmax()] == self._count,
             moved[:-1] + moved[-1:] / self._count,
         )
-        return where(is_declined, self._flattened(named, _refuses(kind)), kept)
+        return where(is_declined, self._flattened(named, _is_one_of(REFUSING, kind)), kept)
 
     def _flattened(self, probabilities: Tensor, is_refused: Tensor) -> Tensor:
         top = probabilities.argmax()
@@ -200,5 +183,5 @@ class Arbiter:
         return where((confident & ~is_kept).any(), gather(_REASONS, kind), 0)
 
 
-def _refuses(kind: Tensor) -> Tensor:
-    return gather(np.isin([*Kind], [*REFUSING]), kind) > 0
+def _is_one_of(kinds: Collection[Kind], kind: Tensor) -> Tensor:
+    return gather(np.isin([*Kind], [*kinds]), kind) > 0

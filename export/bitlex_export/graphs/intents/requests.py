@@ -14,6 +14,7 @@ from bitlex.intents.requests import (
     NEGATOR,
     OWN,
     POLARITIES,
+    PRIOR,
     STARTS,
     Kind,
     bundle,
@@ -37,16 +38,20 @@ class Clauses:
         """`task` has the hashes that the classifier knows."""
         model = requests_for(stack)
         kept = ~np.isin(model.words, _foreign_words(stack, task))
-        count = np.count_nonzero(kept)
+        count = int(kept.sum())
         rows = HashMap(model.words[kept].view(np.int32), np.arange(count), missing=count)
         typed, meant = rows[columns[WORD]], rows[columns[MEANT]]
         weights = where(typed < count, OWN, (meant < count).astype(np.int32) * GLOSSED)
-        self._codes = np.pad(model.codes[kept], [(0, 1), (0, 0)])
-        self._margin = model.margin
-        self._rows = where(typed < count, typed, meant)
+        codes, found = (
+            np.pad(model.codes[kept], [(0, 1), (0, 0)]),
+            where(typed < count, typed, meant),
+        )
+        is_negator = codes[:, 0] >= NEGATOR
+        self.negators = gather(is_negator, typed) + gather(is_negator, meant) > 0
+        self._is_negated, self._margin = gather(is_negator, found) > 0, model.margin
         features = stacked([columns[column] for column in FEATURES])
         self._outputs = token_network.outputs(
-            model.network.weights, gather(self._codes, self._rows), weights, features, present.sum()
+            model.network.weights, gather(codes, found), weights, features, present.sum()
         )
         places = np.arange(len(present))
         logits = self._outputs.reshape(-1)[places * (STARTS + 1) + STARTS]
@@ -59,10 +64,11 @@ class Clauses:
         """Returns a clause's tokens as bool[tokens], its kind and its polarity."""
         chosen = self._numbers == number
         sums = where(chosen.reshape(-1, 1), self._outputs.astype(np.int32), 0).sum().reshape(-1)
-        is_negated = (chosen & (gather(self._codes[:, 0], self._rows) >= NEGATOR)).any()
-        margins = self._margin * (np.array([*Kind]) == Kind.PROHIBITION)
-        kinds = sums[KINDS] + where(is_negated, chosen.sum(), 0) * margins
-        return chosen, kinds.argmax(), sums[POLARITIES].argmax()
+        is_negated = (chosen & self._is_negated).any()
+        kinds, size = np.array([*Kind]), chosen.sum()
+        margins = where(is_negated, size, 0) * (self._margin * (kinds == Kind.PROHIBITION))
+        logits = sums[KINDS] + size * (PRIOR * (kinds == Kind.REQUEST)) + margins
+        return chosen, logits.argmax(), sums[POLARITIES].argmax()
 
 
 def _foreign_words(stack: Stack, task: Array) -> Array:
