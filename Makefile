@@ -27,7 +27,8 @@ model: $(VENV)/.pytorch $(VENV)/.model
 	$(BIN)/python -m bitlex_export.bundled.languages build/model
 	cp build/model/??-1.blx assets/bitlex_assets/
 	$(BIN)/python -m bitlex_export.bundled.requests assets/bitlex_assets/requests-1.blx $(WORDNET)
-	$(BIN)/python -m bitlex_export.bundled.assistant assets/bitlex_assets/assistant.blx
+	$(BIN)/python -m bitlex_export.bundled.assistant build/model/assistant.blx
+	cp build/model/assistant.blx assets/bitlex_assets/
 	$(BIN)/python -m bitlex_export.bundled.dictionary assets/bitlex_assets/dictionary.blx $(WORDNET)
 
 # Rewrites docs/benchmarks.md and the comparison in README.md. It takes hours.

@@ -61,7 +61,7 @@ class Arbiter(NamedTuple):
             own, targets = [*range(clause.first, clause.end)], self.policy.targets(judged, features)
             if judged.kind == Kind.DENIAL:  # beside actions, only its label without "not" is denied
                 affirmed = classify(tokens.select(self._without_negators(own, features)), False)
-                denied = np.isin(labels, [*self.policy.actions, affirmed.argmax()])
+                denied = np.isin(labels, [*self.policy.actions, int(affirmed.argmax())])
                 targets = np.where(denied, targets, labels)
             verdicts.append(self._verdict(judged, classify(tokens.select(own), True), targets))
         return verdicts[::-1]

@@ -122,7 +122,7 @@ def _day_and_month(fields: Fields, calendar: Calendar) -> date | None:
     rf"{_ON_WEEKDAY}(?:am |el |le )?(?P<day>\d\d?)(?P<mark>[/.]|-(?=\d+-))(?P<month>\d\d?)"
     r"(?:(?P=mark)(?P<year>\d{4}|\d\d))?"
 )
-def _numeric(fields: Fields, calendar: Calendar) -> date | None:
+def _numeric(fields: Fields, calendar: Calendar) -> date | Period | None:
     """Reads 11/04 in the app's order, and 12/25 in the only order that is possible."""
     day, month = fields["day"], fields["month"]
     if int(month) > 12 or (calendar.month_first and int(day) <= 12):
