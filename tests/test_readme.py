@@ -55,7 +55,7 @@ def users_files(tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", GUIDES, ids=lambda page: page.name)
 def test_the_examples_run(page, users_files, capsys):
     for command in commands(page):
-        if command[0] not in NEED_A_TEACHER:
+        if command[0] not in NEED_A_TEACHER and "--teacher" not in command:
             assert main(command) == 0, capsys.readouterr().err
     for code in blocks(page, "python"):
         checked, claims = re.subn(r"(?m)^(.+)  # ('.+'|\[.*\]|True)$", r"assert \1 == \2", code)
