@@ -28,8 +28,9 @@ _NETWORKS = ((64, (1, 2, 4)), (48, (1, 2)), (32, (1, 2)), (16, (1,)))  # size, d
 _EMBEDDING_SIZE, _FEWEST_BUCKETS = 16, 256
 _RATE, _WARM_UP = 0.007, 20  # the second in steps
 _STEPS_PER_ROOT, _FEWEST_STEPS, _MOST_STEPS = 10, 120, 2_000  # by the root of the examples' count
-# With the first number of examples or fewer, and with the second or more. Between, it is blended.
-_EXAMPLES, _STRENGTHS, _BATCH_TOKENS = (500, 10_000), (1.0, 0.5), (500, 1_000)
+# For each of these numbers of examples: the regularisation, and a batch. Between, they are blended.
+_EXAMPLES = (500, 10_000, 20_000)
+_STRENGTHS, _BATCH_TOKENS = (1.0, 0.5, 0.35), (500, 1_000, 1_700)
 
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.2, 600
 _HELD_OUT_UNTIL = 0.7  # of the steps. Then those rows are scored, and learnt with the others
