@@ -53,7 +53,7 @@ def test_a_negated_command_is_refused_on_each_back_end(tmp_path, backend):
     pipeline.fit(write_tsv(tmp_path / "t.tsv", COMMANDS), path := tmp_path / "m.blx")
     if backend != "numpy":
         report = pipeline.export(path, path.with_suffix(f".{backend}"), input="codes")
-        assert "refusing a negated command" in report["only_with_text"]
+        assert "declining what was not asked for" in report["only_with_text"]
     plain, negated = Classifier.load(path, backend).predict_many(["call Sam", "do not call Sam"])
     assert (plain[0].label, negated) == ("call", [])
 

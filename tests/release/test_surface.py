@@ -195,8 +195,7 @@ def test_the_json_keys_are_the_released_ones(run):
 def test_the_reference_names_all_of_it(kind, page):
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
     lines = [line for line in pinned(kind) if not re.search(r" is |__|setting|^json demo", line)]
-    lines = [
-        re.sub(r"=.*| VALUE.*|(?<=--)no-(?!ne)|(?<=^command)( \w+) \d: .*", r"\1", x) for x in lines
-    ]
+    paired = r"(?<=--)no-(?!ne|actions|slots)"
+    lines = [re.sub(rf"=.*| VALUE.*|{paired}|(?<=^command)( \w+) \d: .*", r"\1", x) for x in lines]
     named = {word for line in lines for word in re.findall(r"[\w-]*[a-z]\w*", line[len(kind) :])}
     assert named - set(re.findall(r"[\w-]+", text)) == set()

@@ -14,7 +14,7 @@ from bitlex.classifier.model import Model
 from bitlex.classifier.network import probabilities as normalised
 from bitlex.classifier.text_graph import TextGraph
 from bitlex.intents.decisions import Arbiter, Finding, confident
-from bitlex.intents.negators import requests_for
+from bitlex.intents.languages import requests_for
 from bitlex.intents.results import Declined, Intent, Parse
 from bitlex.kernel.binding import library
 from bitlex.kernel.classifier import Workspace

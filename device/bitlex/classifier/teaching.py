@@ -14,7 +14,7 @@ from bitlex.classifier.few_shot import TrainingState
 from bitlex.classifier.model import Examples, Model
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex.intents.actions import Profile, learn
-from bitlex.intents.negators import requests_for
+from bitlex.intents.languages import requests_for
 from bitlex.stack import Stack
 
 MAX_LABELS = 1_000

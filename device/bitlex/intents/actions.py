@@ -9,7 +9,15 @@ import numpy as np
 from bitlex.arrays import Floats
 from bitlex.codec import unit
 from bitlex.intents.policy import ALWAYS, Policy, Rule, cells, opening
-from bitlex.intents.requests import REQUESTING, Clause, Kind, Polarity, RequestModel, bundle
+from bitlex.intents.requests import (
+    LONGEST_REQUEST,
+    REQUESTING,
+    Clause,
+    Kind,
+    Polarity,
+    RequestModel,
+    bundle,
+)
 from bitlex.network import Encoder
 from bitlex.stack import Stack
 from bitlex.text.features import COLUMNS, MEANT, WORD
@@ -47,7 +55,9 @@ class Profile(NamedTuple):
         counts, words, marks = np.zeros((len(Kind), len(Polarity))), Counter[int](), set()
         vector, encoder = np.zeros(stack.bits), Encoder(stack.bits)
         bare = statements = negated = 0
-        for tokens in filter(lambda each: each.count, map(stack.reader.read, texts)):
+        for tokens in map(stack.reader.read, texts):
+            if not 0 < tokens.count <= LONGEST_REQUEST:
+                continue
             clauses, features = requests.clauses(tokens)
             first, end, kind, polarity = _main(clauses)
             counts[kind, polarity] += 1

@@ -8,7 +8,7 @@ import numpy as np
 
 from bitlex.arrays import Floats, Ints
 from bitlex.intents.policy import Policy
-from bitlex.intents.requests import REQUESTING, Clause, Kind, RequestModel
+from bitlex.intents.requests import LONGEST_REQUEST, REQUESTING, Clause, Kind, RequestModel
 from bitlex.intents.results import REASONS
 from bitlex.text.features import COLUMNS, MEANT, WORD
 from bitlex.text.tokens import Tokens
@@ -49,6 +49,9 @@ class Arbiter(NamedTuple):
 
     def verdicts(self, tokens: Tokens, whole: Floats, classify: Classify) -> list[Verdict]:
         """Judges each clause. A retraction is left out, and lends its kind to those before it."""
+        if tokens.count > LONGEST_REQUEST:
+            mention = Clause(0, tokens.count, Kind.MENTION, 0)
+            return [self._verdict(mention, whole, self.policy.targets(mention, memoryview(b"")))]
         clauses, features = self.requests.clauses(tokens)
         if len(clauses) == 1 and clauses[0].kind != Kind.DENIAL:
             return [self._verdict(clauses[0], whole, self.policy.targets(clauses[0], features))]

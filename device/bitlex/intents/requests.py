@@ -63,6 +63,7 @@ class Polarity(IntEnum):
 # A token's outputs are the logits of the kinds, of the polarities, and of starting a clause.
 KINDS, POLARITIES, STARTS = slice(0, 8), slice(8, 12), 12
 CODE_BYTES, WINDOW = 8, 64
+LONGEST_REQUEST = 4_096  # tokens, as many as a graph reads. A longer text is one mention
 FEATURES = [BEFORE, AFTER, ENDING]
 NEGATOR = 0x80  # the first bit of a code
 OWN, GLOSSED = 255, 64  # a token's weight tells how its code was found

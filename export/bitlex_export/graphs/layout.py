@@ -149,7 +149,7 @@ def _decision(
         return where(_is_usable(tokens, chosen, feature_count), probabilities, 0)
 
     def decide() -> State:
-        clauses = Clauses(stack, model.network.features, features.columns, present)
+        clauses = Clauses(stack, features.columns, present)
         arbiter = Arbiter(model, policy, Rules(policy, features.columns), whole)
         return arbiter.decide(clauses, classify)
 

@@ -13,7 +13,7 @@ from bitlex.classifier.classifier import as_threshold, label_number
 from bitlex.classifier.model import Model, describe
 from bitlex.errors import BitlexError, quoted, warn
 from bitlex.intents.actions import Profile, learn
-from bitlex.intents.negators import requests_for
+from bitlex.intents.languages import requests_for
 from bitlex.intents.policy import Policy
 from bitlex.stack import Stack, find_stack
 from bitlex.table import stack_of

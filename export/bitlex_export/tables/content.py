@@ -12,7 +12,7 @@ from bitlex import blx
 from bitlex.arrays import Array, Codes, Ints
 from bitlex.codec import Codec
 from bitlex.errors import BitlexError
-from bitlex.intents.negators import negators_of
+from bitlex.intents.languages import negators_of
 from bitlex.network import ContextLayer
 from bitlex.stack import Stack
 from bitlex.text.language import Language

@@ -261,3 +261,8 @@ def test_no_threshold_above_zero_lets_a_declined_label_or_its_rival_through(text
     model = Classifier.teach(bitlex.load(), {label: COMMANDS[label] for label in ("open", "call")})
     assert top(model, text, 0.5) == top(model, text, 0.01) == []
     assert top(model, text, 0) == ["call" if "don't" in text else "open"]
+
+
+def test_a_very_long_text_asks_for_no_action(bank):
+    assert top(bank, "block my card. " * 1_000) == ["block"]
+    assert parsed(bank, "block my card. " * 2_000) == ([], [("block", "mentioned")])

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bitlex.arrays import Array
-from bitlex.intents.negators import requests_for
+from bitlex.intents.languages import requests_for
 from bitlex.intents.requests import (
     FEATURES,
     FIRST_MARK,
@@ -17,33 +16,25 @@ from bitlex.intents.requests import (
     PRIOR,
     STARTS,
     Kind,
-    bundle,
 )
 from bitlex.stack import Stack
 from bitlex.text.features import BEFORE, MEANT, WORD
 from bitlex_export.graphs.builder.lookup import HashMap, gather
 from bitlex_export.graphs.builder.tensor import Tensor, where
 from bitlex_export.graphs.network import token_network
-from bitlex_export.graphs.text.features import stacked, word_hashes
-
-_KNOWN = 0.5  # a table or a task that has this share of a language's own words is in that language
+from bitlex_export.graphs.text.features import stacked
 
 
 class Clauses:
     """They are numbered from 1."""
 
-    def __init__(
-        self, stack: Stack, task: Array, columns: Sequence[Tensor], present: Tensor
-    ) -> None:
-        """`task` has the hashes that the classifier knows."""
-        model = requests_for(stack)
-        kept = ~np.isin(model.words, _foreign_words(stack, task))
-        count = int(kept.sum())
-        rows = HashMap(model.words[kept].view(np.int32), np.arange(count), missing=count)
+    def __init__(self, stack: Stack, columns: Sequence[Tensor], present: Tensor) -> None:
+        count = len((model := requests_for(stack)).words)
+        rows = HashMap(model.words.view(np.int32), np.arange(count), missing=count)
         typed, meant = rows[columns[WORD]], rows[columns[MEANT]]
         weights = where(typed < count, OWN, (meant < count).astype(np.int32) * GLOSSED)
         codes, found = (
-            np.pad(model.codes[kept], [(0, 1), (0, 0)]),
+            np.pad(model.codes, [(0, 1), (0, 0)]),
             where(typed < count, typed, meant),
         )
         is_negator = codes[:, 0] >= NEGATOR
@@ -69,15 +60,3 @@ class Clauses:
         margins = where(is_negated, size, 0) * (self._margin * (kinds == Kind.PROHIBITION))
         logits = sums[KINDS] + size * (PRIOR * (kinds == Kind.REQUEST)) + margins
         return chosen, logits.argmax(), sums[POLARITIES].argmax()
-
-
-def _foreign_words(stack: Stack, task: Array) -> Array:
-    """Returns the request model's words in languages that the graph will not be given."""
-    model, codes, languages, _ = bundle()
-    known = np.isin(model.words, np.concatenate([word_hashes(stack.language), task]))
-    spoken = {language.name for language in stack.others}
-    is_needed = np.isin(model.words, task)
-    for bit, code in enumerate(codes):
-        if not bit or code in spoken or known[languages == 1 << bit].mean() >= _KNOWN:
-            is_needed |= languages >> bit & 1 > 0
-    return model.words[~is_needed]

@@ -1,23 +1,45 @@
-"""The words by which a user's own table or pack forbids, for a language that is not bundled."""
+"""The request model for a table: the words of its languages, and its files' own negators."""
 
+from functools import cache
 from zlib import crc32
 
 import bitlex_assets
 from bitlex.blx import Part
 from bitlex.intents.requests import RequestModel, bundle
+from bitlex.locate import ENGLISH
 from bitlex.stack import Stack
+from bitlex.text.language import Language
 
 _FORBIDDING = ("before", "within", "verb")  # kinds of pattern in a file of 1.1.0
 _MOST_NEGATORS = 1_000
+# A table is in a language if this word is among its commonest.
+_MARKERS = {
+    "es": "que", "fr": "pas", "de": "nicht", "pt": "não", "ru": "не",
+    "zh": "的", "ja": "の", "hi": "है", "ar": "في",
+}  # fmt: skip
+_COMMONEST = 1_000
 
 
 def requests_for(stack: Stack) -> RequestModel:
-    """Returns the request model, made ready for any language of the stack that it lacks."""
-    parts, (model, learnt, *_) = (*stack.parts, *(other.part for other in stack.others)), bundle()
+    """Returns the request model with the words of the stack's languages, as its graph has it."""
+    parts, learnt = (*stack.parts, *(other.part for other in stack.others)), bundle().codes
     tokens = (stack.tokenizer(word) for part in parts for word in negators_of(part))
     negators = [crc32(first.encode()) for each in tokens for first in each[:1]]
-    is_new = negators or any(other.name not in learnt for other in stack.others)
-    return model.for_new_language(negators) if is_new else model
+    codes = {ENGLISH, *(other.name for other in stack.others), *_languages_of(stack.language)}
+    if negators or not codes.issubset(learnt):  # a new language may share words with any
+        return bundle().model.for_new_language(negators)
+    return _reading(frozenset(map(learnt.index, codes)))
+
+
+@cache
+def _reading(languages: frozenset[int]) -> RequestModel:
+    model, kept = bundle().model, bundle().languages & sum(1 << each for each in languages) > 0
+    return RequestModel(model.network, model.words[kept], model.codes[kept])
+
+
+def _languages_of(table: Language) -> list[str]:
+    commonest = table.by_frequency[:_COMMONEST].tolist()
+    return [code for code, word in _MARKERS.items() if table.row(word) in commonest]
 
 
 def negators_of(part: Part) -> list[str]:
