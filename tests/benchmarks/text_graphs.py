@@ -144,7 +144,7 @@ def slots():
 def small():
     test = rows_of("banking77")
     heading("`--max-size`", "KB", "Words", "Accuracy", "With a typo")
-    for name, max_size in {"None": None, "1500KB": 1_500_000, "1000KB": 1_000_000}.items():
+    for name, max_size in {"None": None, "2000KB": 2_000_000, "1500KB": 1_500_000}.items():
         graph = graph_of(model_of("banking77"), "tflite", max_size)
         with started("ai-edge-litert", graph["path"]) as run:
             forms = (test.texts, mistyped(test.texts))

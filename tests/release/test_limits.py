@@ -44,7 +44,7 @@ WITHIN = {
     # The most tokens that a text can have, each as heavy as a word can be.
     "bitlex.load('english-1').text_similarity('$' * 5_000_000, '$')": "1.0",
     "round(table.text_similarity('$' * 5_000_000, '$' * 32), 9)": "1.0",
-    "model.predict('my card is lost ' * 312_500)[0].label": "report_lost_card",
+    "model.predict('my card is lost ' * 312_500, 1, 0)[0].label": "report_lost_card",
     "len(table.most_similar('queen', topn=10**12)) == len(table) - 1": "True",
     "len(model.predict('my card is lost', k=10**12))": "150",
     "len(notes.search('dentist', k=10**12))": "1",

@@ -91,9 +91,12 @@ class Arbiter(NamedTuple):
 
     def findings(self, whole: Floats, answer: Floats, verdicts: list[Verdict]) -> list[Finding]:
         """Returns each label that a clause asks for or names in vain, and all that `answer` has."""
+        if verdicts[0].named is whole and not self.multi_label:  # one clause gives one label
+            (first, end, kind, _), _, targets, _ = verdicts[0]
+            is_declined = targets.item(whole.argmax()) == len(whole)
+            shown, reason = (whole, REASON_FOR[kind]) if is_declined else (answer, None)
+            return [Finding(n, shown.item(n), first, end, reason) for n in self._confident(shown)]
         found = [finding for verdict in verdicts for finding in self._found(verdict)]
-        if found and verdicts[0].named is whole and not self.multi_label:
-            return found
         start, end = 0, verdicts[-1].clause.end
         asked = {finding.label for finding in found if not finding.reason}
         if missing := [label for label in self._confident(answer) if label not in asked]:
@@ -119,7 +122,9 @@ class Arbiter(NamedTuple):
         if not self.multi_label and targets.item(named.argmax()) == count:
             return Verdict(clause, named, targets, flattened(named, clause.kind in REFUSING))
         moved = np.bincount(targets, named, count + 1)
-        allowed = moved[:-1].clip(max=1) if self.multi_label else moved[:-1] + moved[-1] / count
+        allowed = (
+            moved[:-1].clip(max=1) if self.multi_label else moved[:-1] + moved.item(-1) / count
+        )
         return Verdict(clause, named, targets, allowed)
 
     def _asks(self, verdict: Verdict) -> bool:

@@ -1,6 +1,6 @@
 """A classifier's rules for what each kind of clause may give. docs/format.md specifies them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from bitlex.text.features import COLUMNS, MEANT, WORD
 
 ALWAYS = 0  # in place of a rule's mark
 OPENING, OPENING_MIXER = 3, 31  # the tokens that a clause's opening has, and how they are hashed
-CELLS = len(Kind) * len(Polarity)
+CELLS = len(Kind) * (_POLARITIES := len(Polarity))
 
 
 class Rule(NamedTuple):
@@ -33,10 +33,10 @@ def cells(kinds: Iterable[int], polarities: Iterable[int] = Polarity) -> int:
     return sum(1 << len(Polarity) * kind + each for kind, each in product(kinds, polarities))
 
 
-def opening(words: Iterable[int]) -> int:
+def opening(words: Sequence[int]) -> int:
     """Hashes a clause's first words, given the hashes of all."""
-    pairs = zip(range(OPENING), words, strict=False)
-    return sum(word * OPENING_MIXER**place for place, word in pairs) + 1 & 0xFFFFFFFF
+    first, second, third, *_ = *words[:OPENING], 0, 0
+    return first + OPENING_MIXER * (second + OPENING_MIXER * third) + 1 & 0xFFFFFFFF
 
 
 class Policy:
@@ -95,12 +95,11 @@ class Policy:
 
     def targets(self, clause: Clause, features: memoryview) -> Ints:
         """Returns int[labels]: where each label's probability goes in this clause."""
-        cell, own = (
-            len(Polarity) * clause.kind + clause.polarity,
-            features[COLUMNS * clause.first : COLUMNS * clause.end],
-        )
-        targets, words = self.by_cell[cell], own[WORD::COLUMNS]
-        if marks := self.by_mark.keys() & {*words, *own[MEANT::COLUMNS], opening(words)}:
+        first, end, kind, polarity = clause
+        cell, own = _POLARITIES * kind + polarity, features[COLUMNS * first : COLUMNS * end]
+        targets = self.by_cell[cell]
+        words = own[WORD::COLUMNS].tolist() or [ALWAYS]
+        if marks := self.by_mark.keys() & (*words, *own[MEANT::COLUMNS].tolist(), opening(words)):
             targets = targets.copy()
             for _, rule in sorted(each for mark in marks for each in self.by_mark[mark]):
                 if rule.cells >> cell & 1:

@@ -67,7 +67,7 @@ LONGEST_REQUEST = 4_096  # tokens, as many as a graph reads. A longer text is on
 FEATURES = [BEFORE, AFTER, ENDING]
 NEGATOR = 0x80  # the first bit of a code
 OWN, GLOSSED = 255, 64  # a token's weight tells how its code was found
-PRIOR = ONE  # added to a request's logit, since most texts are requests. Chosen on the probes
+PRIOR = ONE  # added to the logits of `REQUESTING`, since most texts ask
 # Added to a prohibition's in a clause with a negator, so that an unsure model declines it. A wary
 # model, for a language that it has not learnt, also starts a clause only after a mark.
 MARGIN, WARY_MARGIN = 2 * ONE, 7 * ONE
@@ -127,7 +127,7 @@ class RequestModel:
         self._idle.append(workspace)
         numbers = memoryview(buffer).cast("I")
         starts = range(size, size + width * count, width)
-        return [Clause._make(numbers[at : at + width]) for at in starts], numbers[:size]
+        return [Clause(*numbers[at : at + width].tolist()) for at in starts], numbers[:size]
 
     def look_up(self, features: Array) -> tuple[Ints, Array]:
         """Returns each token's row and weight. The row of one of weight 0 means nothing."""
@@ -146,7 +146,7 @@ class RequestModel:
         ends = np.append(firsts[1:], len(rows))
         sums = np.add.reduceat(outputs, firsts, dtype=np.int64)
         negated = np.logical_or.reduceat((weights > 0) & (words.codes[:, 0] >= NEGATOR), firsts)
-        sums[:, Kind.REQUEST] += PRIOR * (ends - firsts)
+        sums[:, REQUESTING] += PRIOR * (ends - firsts)[:, None]
         sums[:, Kind.PROHIBITION] += self.margin * negated * (ends - firsts)
         columns = (firsts, ends, sums[:, KINDS].argmax(axis=1), sums[:, POLARITIES].argmax(axis=1))
         return [*map(Clause._make, np.column_stack(columns).tolist())]

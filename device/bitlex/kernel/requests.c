@@ -3,7 +3,8 @@
 #include "network.h"
 
 /* These are as in requests.py. */
-enum { REQUEST = 0, PROHIBITION = 2, KINDS = 8, POLARITIES = 4, STARTS = KINDS + POLARITIES, OUTPUTS };
+enum { REQUEST = 0, PROHIBITION = 2, INQUIRY = 7 };
+enum { KINDS = 8, POLARITIES = 4, STARTS = KINDS + POLARITIES, OUTPUTS };
 enum { CODE_BYTES = 8, WINDOW = 64, NEGATOR = 0x80, OWN = 255, GLOSSED = 64, PRIOR = 128 };
 
 /* A request model and scratch memory. One thread uses it at a time. */
@@ -73,7 +74,7 @@ EXPORT int32_t bitlex_clauses(Requests *model, const uint8_t *text, const int32_
         for (int i = 0; i < STARTS; i++) sums[i] = logits[i] + (starts ? 0 : sums[i]);
         if (!negated && inputs[at].code[0] >= NEGATOR)
             negated = 1, sums[PROHIBITION] += (int64_t)model->margin * (token - clause->first);
-        sums[REQUEST] += PRIOR;
+        sums[REQUEST] += PRIOR, sums[INQUIRY] += PRIOR;
         sums[PROHIBITION] += negated * model->margin;
         clause->end = (uint32_t)token + 1;
         clause->kind = argmax(sums, KINDS);

@@ -20,7 +20,7 @@ CLASS_NUMBERS = 204  # in all
 
 # Classes of folded characters. NFKC has made ASCII of the full-width forms, and "..." of "…".
 CLASSES = {
-    "space": " \t\v\f\u1680\u200b",
+    "space": " \0\t\v\f\u1680\u200b",
     "digit": "".join(chr(zero + n) for zero in (0x30, 0x660, 0x6F0, 0x966) for n in range(10)),
     "other": "",
     "comma": ",、،",

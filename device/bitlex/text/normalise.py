@@ -19,6 +19,7 @@ _PLAIN = [(c, "'") for c in _APOSTROPHES] + [(c, "") for c in _INVISIBLE]
 # Marks that writers leave out: accents, Hebrew points, Arabic vowels and hamzas, and the tatweel.
 # Those of Hindi, Thai or Japanese make another letter, and stay.
 _DIACRITICS = "[\u0300-\u036f\u0591-\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670]"
+_SURROGATES = "[\ud800-\udfff]"
 _SKIN_TONE = "[\U0001f3fb-\U0001f3ff]"
 
 _WIDEST_FOLD = 18  # characters that NFKC makes of U+FDFA
@@ -43,7 +44,7 @@ def folded_bytes(text: str) -> bytes:
         return text.lower().encode()
     if _outgrows_memory(text) or len(text := fold(text)) > MAX_TEXT:
         raise BitlexError(f"a text may have {MAX_TEXT:,} characters, found more once normalised")
-    return text.encode(errors="replace")
+    return re.sub(_SURROGATES, "\0", text).encode()  # as a graph reads a broken byte
 
 
 def unaccented(text: str) -> str:

@@ -155,7 +155,7 @@ def _text_graph(
             graph = write(inside)
         else:
             first = partial(pruning.feature_ranks, model=model)
-            advice = "; fit a smaller model with --max-size" if model else ""
+            advice = "; fit a smaller model with --max-size or --no-actions" if model else ""
             inside, graph = pruning.within(max_size, inside, first, write, advice)
         running = cache(TextGraph(backend, graph, delegates=False))  # both passes ask the same
         parity.check_text_graph(running, inside, model, length, tried)

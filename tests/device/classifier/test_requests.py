@@ -132,11 +132,16 @@ def test_a_text_with_negation_keeps_a_label_that_fits(model, text, label):
 
 
 def test_parse_gives_each_request_with_its_span_as_typed(home):
-    text = "Turn off the café’s ｌｉｇｈｔｓ and lock the door, but don’t raise the volume"
+    text = "Turn off the café’s ｌｉｇｈｔｓ, and lock the door, but don’t raise the volume"
     asked = [("lights_off", "Turn off the café’s ｌｉｇｈｔｓ"), ("lock", "and lock the door")]
     assert parsed(home, text) == (asked, [("louder", "prohibited")])
     declined = home.parse(text).declined[0]
     assert text[declined.start : declined.end] == "but don’t raise the volume"
+
+
+def test_two_requests_give_two_intents(home):
+    intents = home.parse("Turn off the lights and lock the door").intents
+    assert [intent.label for intent in intents] == ["lights_off", "lock"]
 
 
 def test_a_review_is_no_command():

@@ -63,6 +63,7 @@ def test_a_graph_has_the_documented_tensors_and_only_built_in_operators(table, b
     path, interface = tmp_path / f"g.{backend}", globals()[f"{backend}_interface"]
     pipeline.export(EXAMPLE, path)
     answer = {"probabilities": ("float32", [2]), "label": ("uint8", [len("weather") + 1])}
+    answer["declined"] = ("int32", [1])
     assert interface(path) == {"text": ("uint8", [320]), **FLAGS, **answer}
     pipeline.export(table, path, max_bytes=100)
     answer = {"code": ("uint8", [9]), "vector": ("float32", [72])}
@@ -96,8 +97,8 @@ def test_a_table_with_one_word_and_nothing_to_guess_with_still_answers(backend, 
 def test_a_size_is_nearly_filled_with_the_tasks_words_and_the_commonest(backend, tmp_path):
     path, fitted = tmp_path / f"g.{backend}", tmp_path / "m.blx"
     pipeline.fit(write_tsv(tmp_path / "t.tsv"), fitted, context=False)
-    report, graph = exported(fitted, path, max_size=450_000)
-    assert 447_000 < path.stat().st_size == report["size"] <= 450_000
+    report, graph = exported(fitted, path, max_size=950_000)
+    assert 945_000 < path.stat().st_size == report["size"] <= 950_000
     assert report["words"] < bitlex.load().words.index("sushi")
     for text in ("sushi", "suhsi restuarant", "the people of the world"):
         (expected,) = Classifier.load(fitted).predict(text, threshold=0)
@@ -106,7 +107,7 @@ def test_a_size_is_nearly_filled_with_the_tasks_words_and_the_commonest(backend,
 
 
 def test_a_graph_holds_its_credits_but_no_example(taught, tmp_path):
-    pipeline.export(taught, path := tmp_path / "g.onnx", max_size=500_000)
+    pipeline.export(taught, path := tmp_path / "g.onnx", max_size=1_000_000)
     metadata = {entry.key: entry.value for entry in onnx.load(path).metadata_props}
     assert json.loads(metadata["about"])["table"]["licence"] == bitlex.info()["licence"]
     assert json.loads(metadata["labels"]) == list(TRAIN)
@@ -125,7 +126,7 @@ def test_the_agreement_is_with_the_model_that_was_given(fitted, tmp_path):
     rare = ["fettuccine", "overdraft", "lasagna", "stopover", "remittance", "dumplings", "motel"]
     data = write_tsv(tmp_path / "rare.tsv", {"food": rare[:3], "money": rare[3:]})
     with warnings.catch_warnings(action="ignore"):  # of the context layer
-        pruned, graph = exported(fitted, tmp_path / "pruned.onnx", data=data, max_size=300_000)
+        pruned, graph = exported(fitted, tmp_path / "pruned.onnx", data=data, max_size=850_000)
     model = Classifier.load(fitted)
     lost = sum(graph(x.encode())["answered"].item() != len(model.predict(x)) for x in rare)
     assert lost >= 3

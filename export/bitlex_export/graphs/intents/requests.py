@@ -14,6 +14,7 @@ from bitlex.intents.requests import (
     OWN,
     POLARITIES,
     PRIOR,
+    REQUESTING,
     STARTS,
     Kind,
 )
@@ -58,5 +59,5 @@ class Clauses:
         is_negated = (chosen & self._is_negated).any()
         kinds, size = np.array([*Kind]), chosen.sum()
         margins = where(is_negated, size, 0) * (self._margin * (kinds == Kind.PROHIBITION))
-        logits = sums[KINDS] + size * (PRIOR * (kinds == Kind.REQUEST)) + margins
+        logits = sums[KINDS] + size * (PRIOR * np.isin(kinds, REQUESTING)) + margins
         return chosen, logits.argmax(), sums[POLARITIES].argmax()

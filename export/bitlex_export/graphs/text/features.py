@@ -26,7 +26,6 @@ def token_features(reader: Reader, tokens: Tokens) -> list[Tensor]:
     meant = where(tokens.lemmas < len(words), lemmas, word)
 
     by_point = RANGES.values(np.arange(RANGES.array[-1, 0] + 1))
-    by_point[0] = CLASS["space"]  # padding, and invalid UTF-8
     classes = gather_paged(by_point, tokens.spans.points)
     before, after = _gaps(tokens.spans, classes)
     return [word, before, after, meant, stem, ending, _shapes(tokens, classes), _cases(tokens)]
