@@ -1,5 +1,6 @@
 import json
 import pickle
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 from zlib import crc32
@@ -18,6 +19,7 @@ from tests.device import small_tables
 from tests.intents import COMMANDS
 
 REPORTS = json.loads((Path(__file__).parent / "reports.json").read_text("utf-8"))
+TASKS = Path(__file__).parent / "tasks"
 BANK = {
     "transfer": ["send 20 euros to Ana", "transfer money to savings", "wire 100 to my son"],
     "block": ["block my card", "freeze my card", "lock my debit card", "please freeze the Visa"],
@@ -48,6 +50,10 @@ def bank():
 @cache
 def wary(*negators):
     return bundle().model.for_new_language(negators)
+
+
+def rows(path):
+    return [line.split("\t") for line in path.read_text("utf-8").splitlines()[1:]]
 
 
 def top(model, text, threshold=None):
@@ -271,3 +277,36 @@ def test_no_threshold_above_zero_lets_a_declined_label_or_its_rival_through(text
 def test_a_very_long_text_asks_for_no_action(bank):
     assert top(bank, "block my card. " * 1_000) == ["block"]
     assert parsed(bank, "block my card. " * 2_000) == ([], [("block", "mentioned")])
+
+
+def test_a_file_of_the_last_release_keeps_its_exceptions(tmp_path):
+    Classifier.teach(bitlex.load(), BANK).save(path := tmp_path / "m.blx")
+    file = blx.File.open(path)
+    fitted = (name for name in file.entries if not name.startswith(("model.policy", "model.texts")))
+    negation = {"cues": "en-1", "kept": [[crc32(b"wire"), 0]], "opposites": [[2, 3]]}
+    sections = {name: blx.Section(file.content(name)) for name in fitted}
+    blx.write(path, sections | {"model.negation": blx.Section(negation)})
+    Classifier.load(path).save(path)
+    model, texts = Classifier.load(path), ("send money", "wire money", "buy gold", "block my card")
+    assert [top(model, f"don't {text}") for text in texts] == [[], ["transfer"], ["balance"], []]
+    assert blx.File.open(path).content("model.negation") == negation
+
+
+def test_the_request_model_takes_at_most_300_kb_beside_its_words():
+    assert bundle().model.network.size <= 300_000
+
+
+@pytest.mark.desktop
+@pytest.mark.parametrize(("english", "most", "least"), [(True, 0.08, 0.87), (False, 0.18, 0.78)])
+def test_few_probes_give_a_forbidden_label_and_most_others_the_right_one(english, most, least):
+    forbidden, right = [], []
+    for task in ("bank", "home", "support", "opinion"):
+        examples = defaultdict(list)
+        for label, text in rows(TASKS / task / "train.tsv"):
+            examples[label].append(text)
+        taught = cache(lambda code, e=examples: Classifier.teach(bitlex.load(languages=[code]), e))
+        for _, code, text, label, unwanted in rows(TASKS / task / "probes.tsv"):
+            if (code == "en") == english:
+                given = top(taught(code), text)
+                (forbidden if unwanted else right).append(given == [unwanted or label])
+    assert (np.mean(forbidden) <= most, np.mean(right) >= least) == (True, True)

@@ -1,7 +1,7 @@
 """Generates clauses from a language's frames, which are a context-free grammar.
 
 `@name` opens a section, and each line after it is an alternative, or several with `|` between them.
-`3* ` before a line triples its weight. `(a|b|)` is a choice. `{name}` is a draw from that section,
+`3* ` before one triples its weight. `(a|b|)` is a choice. `{name}` is a draw from that section,
 or a cell of the clause's verb: a row of the table `@verbs`, in which `-` is a form that it lacks.
 A row's polarity is "inquiry" if its verb asks to be shown or told.
 """
@@ -57,10 +57,10 @@ class Grammar:
 
 
 def _alternatives(line: str) -> Iterator[str]:
-    weight = int(match[1]) if (match := _WEIGHT.match(line)) else 1
-    line, start, depth = line[match.end() if match else 0 :] + "|", 0, 0
+    line, start, depth = line + "|", 0, 0
     for at, character in enumerate(line):
         depth += (character == "(") - (character == ")")
         if character == "|" and not depth:
-            yield from [line[start:at].strip()] * weight
+            match = _WEIGHT.match(text := line[start:at].strip())
+            yield from [text[match.end() :]] * int(match[1]) if match else [text]
             start = at + 1
