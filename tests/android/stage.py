@@ -167,7 +167,7 @@ def check_notices(site, names):
 
 def check_assets(spec, site):
     shipped = sorted(path.stem for path in site.glob("bitlex_assets/*.blx"))
-    assert shipped == sorted(["english-1", *spec.getlist("app", "bitlex.assets")])
+    assert shipped == sorted(["english-1", "requests-1", *spec.getlist("app", "bitlex.assets")])
     print("assets:", *shipped)
 
 
