@@ -24,6 +24,7 @@ from bitlex.text.features import COLUMNS, MEANT, WORD
 
 # Shares of a label's examples. They were chosen on the probes, and on validation rows.
 _REQUESTS = 0.45  # an action has this share of requests, and fewer than half as many questions
+_MOSTLY = 2 / 3  # with fewer, it is partly a topic, which a mention may give
 _BARE = 0.35  # and this share is one request and nothing more, as spam seldom is
 _STATEMENTS, _SHORT = 0.6, 8  # with these of so few tokens, a label is an answer or a state
 _NEGATED = 0.3  # with these it is a complaint, which a denial does not reverse
@@ -81,9 +82,13 @@ class Profile(NamedTuple):
         return count >= max(2, share * self.size)
 
     @property
+    def requests(self) -> float:
+        return sum(map(self.share, REQUESTING))
+
+    @property
     def is_action(self) -> bool:
-        requests, questions = sum(map(self.share, REQUESTING)), self.share(Kind.QUESTION)
-        return _REQUESTS <= requests > 2 * questions and self.bare >= _BARE * self.size
+        is_asked = _REQUESTS <= self.requests > 2 * self.share(Kind.QUESTION)
+        return is_asked and self.bare >= _BARE * self.size
 
     def goes(self, polarities: Sequence[Polarity]) -> bool:
         """Tells whether these polarities are typical of its requests."""
@@ -98,7 +103,8 @@ class Profile(NamedTuple):
         mask = cells([Kind.DENIAL]) * (is_deniable and not is_complaint)
         if not is_action:
             return mask
-        kinds = (Kind.RETRACTION, Kind.QUESTION, Kind.MENTION, Kind.INQUIRY)
+        kinds = [Kind.RETRACTION, Kind.QUESTION, Kind.INQUIRY]
+        kinds += [Kind.MENTION] * (self.requests >= _MOSTLY)
         mask |= cells(kind for kind in kinds if not self.teaches(self.counts[kind].sum()))
         forbidding, asking = self.counts[Kind.PROHIBITION], self.counts[[*_ASKING]].sum(axis=0)
         # To forbid what its own examples ask for never gives a label.

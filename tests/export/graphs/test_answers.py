@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import bitlex
 import bitlex_assets
 from bitlex import Classifier
+from bitlex.classifier.classifier import engine_of
 from bitlex.intents.results import REASONS
 from bitlex.locate import language_path
 from bitlex_export import pipeline
@@ -139,6 +140,9 @@ def assert_answers(outputs, source, text):
         assert outputs["probabilities"].sum() == pytest.approx(1, abs=1e-5)
     label = outputs["label"].tobytes().rstrip(b"\0").decode()
     assert label == source.labels[outputs["probabilities"].argmax()]
+    plain = engine_of(source)._forward(engine_of(source).stack.reader.read(text))[0]
+    if source.actions and not source.multi_label and np.ptp(np.sort(plain)[-2:]) < 2e-4:
+        return  # rounding picks the best label, and with it whose rules apply
     for expected in source.predict(text, len(source.labels), threshold=0):
         found = outputs["probabilities"][source.labels.index(expected.label)]
         assert found == pytest.approx(expected.probability, abs=1e-3), text
