@@ -77,9 +77,14 @@ class _Scope:
         self._file = file
         self._names = names  # by a tensor's serial
         self._nodes: list[onnx.NodeProto] = []
+        self._read: set[tuple[int, int]] = set()  # each result's branch or loop, and its index
 
     def graph(self, inputs: Sequence[Tensor], outputs: Mapping[str, Tensor]) -> onnx.GraphProto:
-        for tensor in ancestors(outputs.values(), stop=lambda tensor: tensor.serial in self._names):
+        needed = ancestors(outputs.values(), stop=lambda tensor: tensor.serial in self._names)
+        self._read = {
+            (t.inputs[0].serial, t.attributes["index"]) for t in needed if t.operation == "result"
+        }
+        for tensor in needed:
             if tensor.serial not in self._names:
                 self._names[tensor.serial] = self._translate(tensor)
         for name, tensor in outputs.items():
@@ -128,7 +133,7 @@ class _Scope:
                 weights = inputs[1] if inputs[1:] else self._full_like(tensor.inputs[0], 1)
                 return self._node("ScatterElements", sums, inputs[0], weights, reduction="add")
             case "branch":
-                return self._branch(attributes["body"], inputs)
+                return self._branch(tensor.serial, attributes["body"], inputs)
             case "loop":
                 return self._loop(attributes["body"], inputs)
             case "result":
@@ -136,16 +141,20 @@ class _Scope:
             case operation:
                 return self._node(_OPERATORS[operation], *inputs)
 
-    def _branch(self, body: Body, inputs: list[str]) -> str:
-        """Returns the prefix of its results' names."""
+    def _branch(self, serial: int, body: Body, inputs: list[str]) -> str:
+        """Returns the prefix of its results' names.
+
+        It gives only those that are read, or else onnxruntime 1.17 mixes up its buffers.
+        """
+        read = [index for index in range(len(body.results)) if (serial, index) in self._read]
         prefix, (condition, *state) = self._file.new_name(), inputs
         names = {t.serial: name for t, name in zip(body.parameters, state, strict=False)}
         node = helper.make_node(
             "If",
             [condition],
-            [f"{prefix}.{index}" for index in range(len(body.results))],
-            then_branch=self._subgraph(names, [], body.results),
-            else_branch=self._subgraph(names, [], body.parameters),
+            [f"{prefix}.{index}" for index in read],
+            then_branch=self._subgraph(names, [], [body.results[index] for index in read]),
+            else_branch=self._subgraph(names, [], [body.parameters[index] for index in read]),
         )
         self._nodes.append(node)
         return prefix
