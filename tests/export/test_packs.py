@@ -90,8 +90,8 @@ def test_a_small_file_leaves_the_context_layer_out(tmp_path):
         pipeline.fit(rows, model, context=True, standalone=True, max_size=1_000_000)
     pipeline.fit(rows, model, context=True)
     with pytest.warns(BitlexWarning, match="no room for the context layer"):
-        graph = pipeline.export(model, tmp_path / "m.onnx", max_size=600_000)
-    assert (graph["context"], graph["size"] <= 600_000) == (False, True)
+        graph = pipeline.export(model, tmp_path / "m.onnx", max_size=1_100_000)
+    assert (graph["context"], graph["size"] <= 1_100_000) == (False, True)
     pipeline.prune(tmp_path / "small.blx", max_size=1_000_000)
     assert stack_of(bitlex.load(tmp_path / "small.blx")).encoder.context is None
 

@@ -124,7 +124,7 @@ def features_numpy(tokens: Tokens, cased: bytes) -> Array:
     text_ends = tokens.in_characters(np.frombuffer(tokens.ends, np.int32))
     texts = text_ends.searchsorted(starts, side="right")
     is_first, is_last = np.diff(texts, prepend=-1) != 0, np.diff(texts, append=-1) != 0
-    lefts = np.where(is_first, np.append(0, text_ends + 1)[texts], np.roll(ends, 1))
+    lefts = np.where(is_first, np.append(np.int32(0), text_ends + 1)[texts], np.roll(ends, 1))
     rights = np.where(is_last, text_ends[texts], np.roll(starts, -1))
     features[:, AFTER] = FIRST_AFTER + _gaps(classes, ends, rights, is_last)
     backwards = classes[::-1], len(classes) - starts, len(classes) - lefts

@@ -86,7 +86,9 @@ class Tokens:
         if len(self.typed) == 1:
             return as_typed(self.typed[0], self.in_characters(self.spans))
         spans, offsets = self.in_characters(self.spans), np.empty((self.count, 2), np.intp)
-        starts = self.in_characters(np.append(0, np.frombuffer(self.ends, np.int32)[:-1] + 1))
+        starts = self.in_characters(
+            np.append(np.int32(0), np.frombuffer(self.ends, np.int32)[:-1] + 1)
+        )
         for text, start, (first, end) in zip(
             self.typed, starts, pairwise(self.bounds), strict=True
         ):
@@ -105,7 +107,7 @@ class Tokens:
         if self.text.isascii():
             return places
         starts_character = np.frombuffer(self.text, np.uint8) >> 6 != 0b10
-        return np.append(0, starts_character.cumsum(dtype=np.int32))[places]
+        return np.append(np.int32(0), starts_character.cumsum(dtype=np.int32))[places]
 
     def strings(self) -> Iterator[str]:
         """Yields each token, folded."""
