@@ -45,7 +45,7 @@ WITHIN = {
     "bitlex.load('english-1').text_similarity('$' * 5_000_000, '$')": "1.0",
     "round(table.text_similarity('$' * 5_000_000, '$' * 32), 9)": "1.0",
     "model.predict('my card is lost ' * 312_500, 1, 0)[0].label": "report_lost_card",
-    "len(table.most_similar('queen', 10**12, offensive=True)) == len(table) - 1": "True",
+    "len(table.most_similar('queen', topn=10**12, offensive=True)) == len(table) - 1": "True",
     "len(model.predict('my card is lost', k=10**12))": "150",
     "len(notes.search('dentist', k=10**12))": "1",
     "notes.search('dentist ' * 625_000)[0].id": "0",
