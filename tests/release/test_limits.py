@@ -51,7 +51,7 @@ WITHIN = {
     "notes.search('dentist ' * 625_000)[0].id": "0",
     "table.explain('x' * 5_000_000)[0].status": "ignored",
     f"len(table.explain({CHINESE}))": "4999991",
-    f"model.predict({CHINESE}, 1, 0) == model.predict('猫猫 trasnfer', 1, 0) != []": "True",
+    f"model.predict({CHINESE}, 1, 0)[0].label": "transfer",
     f"model.explain({CHINESE})[0].word": "trasnfer",
     f"bitlex.Classifier.teach(table, dict(a=['cat'], b=[{CHINESE}])).labels": "['a', 'b']",
     # Sorting these as unicodedata does would take hours.
