@@ -84,7 +84,7 @@ def test_takeout_gives_each_keep_note_once_and_no_trash(exported):
     with pytest.warns(BitlexWarning, match="1.png"):
         assert exported(members | {"Takeout/archive_browser.html": "<html>Your archive"}) == {
             "Takeout/Keep/Locker.json": "Locker\ncode 48213",
-            "Takeout/Keep/v1.2.json": "Shop\neggs\nHome",
+            "Takeout/Keep/v1.2.json": "Shop\n- [x] eggs\nHome",
             "Takeout/Keep/Link.json": "Paint",
         }
 
@@ -246,7 +246,7 @@ Bleed&nbsp;them\b</div><en-media hash="ab"/><en-crypt>RU5DMA</en-crypt></en-note
 
 def test_evernote_gives_each_note_with_its_title_and_no_attachment(file):
     found = read_documents([file(ENEX, "a.enex")])
-    assert list(found.values()) == ["Boiler & pipes\nBleed them\nCall Al\nhome", "Visa"]
+    assert list(found.values()) == ["Boiler & pipes\n- [ ] Bleed them\n- [ ] Call Al\nhome", "Visa"]
     fields = {"title": "Boiler & pipes", "tags": ["home"], "created": "2024-01-02"}
     assert found.metadata[0] == {"file": "a.enex"} | fields
     with pytest.warns(BitlexWarning, match="from note 3 on: the export is damaged"):

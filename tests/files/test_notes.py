@@ -1,4 +1,5 @@
 import gzip
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -101,3 +102,20 @@ def test_each_row_of_a_table_is_a_note(content, options, expected):
 def test_a_mistake_is_named(name, content, options, message):
     with pytest.raises(BitlexError, match=message):
         read(name, content, **options)
+
+
+@pytest.mark.parametrize("name", ["b.txt.gz", "b.csv.gz", "b.zip", "b.tar.gz"])
+def test_a_damaged_archive_in_a_folder_is_named_and_left_out(tmp_path, name):
+    rows = "".join(f"note {number},{number * 7919}\n" for number in range(60_000))
+    (folder := tmp_path / "notes").mkdir()
+    (folder / "a.txt").write_text("milk"), (folder / "c.txt").write_text("eggs")
+    (tmp_path / "rows.csv").write_text(rows)
+    whole = gzip.compress(rows.encode(), 1)
+    if kind := {"b.zip": "zip", "b.tar.gz": "gztar"}.get(name):
+        whole = Path(shutil.make_archive(tmp_path / "b", kind, tmp_path, "rows.csv")).read_bytes()
+    for damaged in (whole[:20], whole[:100] + whole[200:], whole[: len(whole) // 2]):
+        (folder / name).write_bytes(damaged)
+        with pytest.warns(BitlexWarning, match=rf"left out .*{name}.*damaged or cut short"):
+            assert list(read_documents([folder]).values()) == ["milk", "eggs"]
+    with pytest.raises(BitlexError, match="damaged or cut short"):
+        read_documents([folder / name, folder / "a.txt"])

@@ -26,17 +26,24 @@ _BLOCKS = re.compile(
 _INLINE = re.compile(
     "[abiqsu]|abbr|big|cite|code|del|em|font|ins|kbd|mark|samp|small|span|strong|su[bp]|tt|var|wbr"
 )
+_BALLOT_BOX = re.compile("([☐☑]) ?")  # as Google Keep draws an item's
+_BOX_STATE = re.compile(r"(?:--en-checked: ?|checkbox-)(true|false|on|off)\b")  # Evernote, Notion
 _KEEP_TRASH = re.compile(r'<div class="note\b.{0,2000}?<span class="trashed"', re.S)
 
 
 class Page(NamedTuple):
     title: str
-    body: str  # a line for each block, with headings as in Markdown
+    body: str  # a line for each block, with headings and checklists as in Markdown
     is_trashed: bool  # in Google Keep
 
 
 def unescaped(text: str) -> str:
     return unescape(_OVERLONG.sub("\ufffd", text)) if "&" in text else text
+
+
+def task(text: str, *, ticked: bool) -> str:
+    """Returns an item of a checklist, as Markdown writes it."""
+    return f"- [{'x' if ticked else ' '}] {' '.join(text.split())}"
 
 
 def page_text(html: str) -> Page:
@@ -57,13 +64,17 @@ class _Parser(HTMLParser):
         self.lines: list[str] = []
         self._pieces: list[str] = []  # of the line that is being read
         self._level = 0  # of the heading that it is
+        self._ticked: bool | None = None  # its checkbox, if it has one
         self._stack: list[tuple[str, bool]] = []  # the open elements, and whether each is hidden
         self._open = Counter[str]()
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._separate(tag)
+        values = dict(attrs)
+        if not self._is_hidden and (ticked := self._checkbox(tag, values)) is not None:
+            self._ticked = ticked
         if not _VOID.fullmatch(tag):
-            values, (roles, classes) = dict(attrs), _FURNITURE
+            roles, classes = _FURNITURE
             is_hidden = self._is_hidden or tag in _INVISIBLE or values.get("role") in roles
             is_link = not classes.isdisjoint((values.get("class") or "").split())
             self._stack.append((tag, is_hidden or is_link))
@@ -75,6 +86,8 @@ class _Parser(HTMLParser):
         self._separate(tag)
         if _HEADING.fullmatch(tag):
             self._level = 0
+        if tag == "li":  # an empty item's checkbox is not the next line's
+            self._ticked = None
         closed = None
         while self._open[tag] and closed != tag:  # and all that was left open within it
             closed, _ = self._stack.pop()
@@ -88,9 +101,24 @@ class _Parser(HTMLParser):
     def end_line(self) -> None:
         for line in "".join(self._pieces).split("\n"):
             if line := " ".join(line.split()):
+                if box := _BALLOT_BOX.match(line):
+                    self._ticked, line = box[1] == "☑", line[box.end() :]
+                if self._ticked is not None:
+                    line = task(line, ticked=self._ticked)
                 self.lines.append(marked(line, self._level) if self._level else escaped(line))
-                self._level = 0
+                self._level, self._ticked = 0, None
         self._pieces.clear()
+
+    def _checkbox(self, tag: str, values: dict[str, str | None]) -> bool | None:
+        """Returns whether an element is ticked, or None if it is no checkbox of a checklist."""
+        if tag == "en-todo":
+            return values.get("checked") == "true"
+        if not self._open["li"] and tag != "li":
+            return None
+        if tag == "input" and values.get("type") == "checkbox":
+            return "checked" in values
+        state = _BOX_STATE.search(f"{values.get('style')} {values.get('class')}")
+        return state[1] in ("true", "on") if state else None
 
     @property
     def _is_hidden(self) -> bool:

@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
 from bitlex.index.headings import title_key
 from bitlex_files.markup import page_text
-from bitlex_files.notes.documents import markdown_text
+from bitlex_files.notes.details import as_details
 from bitlex_files.notes.note import Note, UnreadableError, as_metadata, titled
 from bitlex_files.opening import Source
 from bitlex_files.rows.json_values import json_values
@@ -38,7 +39,8 @@ def bundle_of(source: Source) -> PurePath | None:
 
 
 class Apps:
-    def __init__(self) -> None:
+    def __init__(self, markdown_text: Callable[[str], str]) -> None:
+        self._markdown_text = markdown_text
         self._joplin_titles: dict[str, str] = {}  # of notebooks and tags, by Joplin's id
         self._joplin_tags: dict[str, list[str]] = defaultdict(list)  # their ids, by the note's
         self._joplin_notes: dict[str, dict[str, str]] = {}  # their properties, by our id
@@ -60,8 +62,8 @@ class Apps:
             raise UnreadableError(f"{name}: the note is encrypted; export it from Joplin as JEX")
         self._joplin_notes[name] = fields
         is_html = fields.get("markup_language") == _JOPLIN_HTML
-        body = page_text(body).body if is_html else markdown_text(_JOPLIN_LINK.sub("", body))
-        return [Note(name, name, titled(title, body), {"title": title})]
+        body = page_text(body).body if is_html else self._markdown_text(_JOPLIN_LINK.sub("", body))
+        return [Note(name, name, titled(title, body), {"title": title}, as_details(fields.items()))]
 
     def read_bundle_info(self, source: Source) -> None:
         for _, info in json_values(source):
@@ -82,6 +84,8 @@ class Apps:
                 del notes[id]
             else:
                 _extend(notes, id, tags=[], created=str(bear.get("creationDate") or "")[:10])
+                if (details := as_details(bear.items())).created:
+                    notes[id] = notes[id]._replace(details=details.or_else(None))
         _drop_notion_rows(notes)
 
 

@@ -36,6 +36,12 @@ def front_matter(text: str) -> tuple[dict[Any, Any], str]:
     return {}, text
 
 
+def front_matter_lines(text: str) -> list[tuple[str, str]]:
+    """Returns the header's fields of one line, as they are typed. It needs no YAML parser."""
+    header = _FRONT_MATTER.match(text)
+    return re.findall(r"(?m)^(\w[\w -]*): +(.*)", header[1]) if header else []
+
+
 def markdown_text(text: str) -> str:
     """Returns the text as it was typed, but with each heading on one line and without markup."""
     blocks, inline = _markdown_parsers()

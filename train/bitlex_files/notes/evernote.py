@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
-from bitlex_files.markup import page_text
+from bitlex_files.markup import page_text, task
+from bitlex_files.notes.details import as_details
 from bitlex_files.notes.note import Note, UnreadableError, as_metadata, titled
 from bitlex_files.opening import Source
 
@@ -43,11 +44,17 @@ def _elements(source: Source) -> Iterator[Element]:
 
 def _note(name: str, number: int, note: Element) -> Note:
     title = " ".join(note.findtext("title", "").split())
-    tags, tasks = ([e.text for e in note.iterfind(at) if e.text] for at in ("tag", "task/title"))
+    tags = [tag.text for tag in note.iterfind("tag") if tag.text]
+    tasks = [
+        task(text, ticked=each.findtext("taskStatus") == "completed")
+        for each in note.iterfind("task")
+        if (text := each.findtext("title"))
+    ]
     # The content is ENML, which is XHTML with a few more tags.
     content = note.find("content")
     body = page_text("" if content is None else " ".join(content.itertext())).body
     created = re.sub(r"(\d{4})(\d\d)(\d\d)T.*", r"\1-\2-\3", note.findtext("created", ""))
     metadata = as_metadata([("tags", tags), ("created", created)]) | {"title": title}
     text = "\n".join([titled(title, body), *tasks, *tags])
-    return Note(f"{name}, note {number}", f"{name}:{number}", text, metadata)
+    details = as_details((e.tag, e.text) for e in (*note, *note.iterfind("note-attributes/*")))
+    return Note(f"{name}, note {number}", f"{name}:{number}", text, metadata, details)

@@ -7,8 +7,9 @@ from pathlib import PurePath
 from typing import Any
 
 from bitlex.errors import BitlexError, quoted, warn
-from bitlex_files.markup import page_text
-from bitlex_files.notes.note import Note, as_metadata
+from bitlex_files.markup import page_text, task
+from bitlex_files.notes.details import Details, as_details
+from bitlex_files.notes.note import Note, UnreadableError, as_metadata
 from bitlex_files.notes.tables import TEXT_NAMES, TITLE_NAMES, Columns
 from bitlex_files.rows.headers import normalise_name
 from bitlex_files.rows.json_values import check_depth, encodable
@@ -31,7 +32,8 @@ _name = lru_cache(1000)(normalise_name)
 class Exports:
     """Reads JSON files, and knows which other files of an export only repeat them."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, verbatim: bool = False) -> None:
+        self._verbatim = verbatim  # notes get their details, and JSON that holds none is not read
         self._keep: set[PurePath] = set()  # the files, each of one note
         self._simplenote: dict[str, list[str]] = {}  # by content: the ids of those not trashed
 
@@ -45,6 +47,8 @@ class Exports:
         if requested and not known:
             keys = " or ".join(map(quoted, sorted(requested)))
             raise BitlexError(f"{name}: expected records with the key {keys}, found none")
+        if self._verbatim and not known:
+            raise UnreadableError(f"{name}: expected notes, found other JSON")
         if not known:
             items = top[0] if len(top) == 1 and isinstance(top[0], list) else top
             records = [("\n".join(s for _, s in _strings(name, item)), False) for item in items]
@@ -64,7 +68,9 @@ class Exports:
                 ids += [] if is_trashed else [id]
             if not is_trashed:
                 text = _field(record, text_key) if text_key else _text(name, record)
-                yield Note(f"{name}, record {number}", id, text, _metadata(record, named))
+                fields = record if self._verbatim and isinstance(record, dict) else {}
+                details = as_details(fields.items()) if fields else Details()
+                yield Note(f"{name}, record {number}", id, text, _metadata(record, named), details)
 
     def drop_copies(self, notes: dict[str, Note], *, rename: bool) -> None:
         """Drops an export's duplicates. With `rename`, a Simplenote note takes its .txt's id."""
@@ -138,6 +144,8 @@ def _text(name: str, record: dict[str, Any] | str) -> str:
     """Joins a record's title, its text and its other values, without an app's metadata."""
     if isinstance(record, str):
         return _plain(record)
+    if isinstance(items := record.get("listContent"), list):
+        record = record | {"listContent": {"text": [*map(_keep_item, items)]}}
     fields = [field for field in record.items() if not _METADATA.fullmatch(_name(field[0]))]
     fields.sort(key=lambda f: (_name(f[0]) not in TITLE_NAMES, _name(f[0]) not in _TEXT_KEYS))
     is_keep = not _KEEP_KEYS.isdisjoint(record)
@@ -147,6 +155,12 @@ def _text(name: str, record: dict[str, Any] | str) -> str:
         if (key in _KEEP_TEXT_KEYS if is_keep else not _METADATA.fullmatch(key))
     )
     return "\n".join(dict.fromkeys(texts))
+
+
+def _keep_item(item: Any) -> str:
+    text = item.get("text") if isinstance(item, dict) else None
+    is_blank = not (isinstance(text, str) and text.strip())
+    return "" if is_blank else task(item["text"], ticked=item.get("isChecked") is True)
 
 
 def _metadata(record: dict[str, Any] | str, named: Columns) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from bitlex.errors import BitlexError
 from bitlex.index import headings
+from bitlex_files.notes.details import Details
 from bitlex_files.rows.json_values import encodable
 
 _LONGEST_FIELD = 100  # characters. Nobody filters by a longer value
@@ -18,6 +19,7 @@ class Note(NamedTuple):
     id: str
     text: str
     metadata: Mapping[str, Any] = {}
+    details: Details = Details()  # which an index does not keep
 
 
 class UnreadableError(BitlexError):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path, PurePosixPath
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from bitlex.arguments import MAX_TEXT
 from bitlex.atomic import StrPath
@@ -14,11 +14,13 @@ from bitlex.index import headings
 from bitlex.index.passages import DATA_URI
 from bitlex_files.markup import page_text
 from bitlex_files.notes import apps, documents
+from bitlex_files.notes.details import as_details
 from bitlex_files.notes.evernote import evernote_notes, is_evernote
 from bitlex_files.notes.exports import Exports
 from bitlex_files.notes.note import Note, UnreadableError, as_metadata, composed, titled
 from bitlex_files.notes.tables import Columns, table_notes
-from bitlex_files.opening import Source, sources
+from bitlex_files.opening import Source, UnpackError, sources
+from bitlex_files.opening.archives import Skip
 from bitlex_files.opening.paths import only_text
 from bitlex_files.opening.source import PDF, WORD
 from bitlex_files.rows.json_values import is_json, json_values
@@ -37,6 +39,10 @@ _SUFFIXES: dict[str, _Format] = {
 _DOCUMENTS = ("markdown", "rst", "html", "Word", "PDF")  # each that is unreadable gets a message
 # What follows the title in a file's name: Notion's id of the page, and the suffixes.
 _AFTER_TITLE = re.compile(r"(?P<notion> [0-9a-f]{32})?(\.rst)?\.\w+(\.(gz|bz2|xz))?$", re.I)
+_NOTE_FILE = re.compile(  # in an export, any other file is an attachment
+    r"[^.]*|.*\.(te?xt|md|markdown|mdx|x?html?|json|jsonl|enex|csv|tsv)"
+)
+_EXPORT = re.compile(r"\.(enex|jex|zip|tgz|bear2bk|textpack)$")
 _SITE_NAME = re.compile(r" [|·—–-] .*")  # after a page's heading, in its title
 _MOST_WITH_IMAGES = 20 * MAX_TEXT  # characters of a file, before its embedded images are dropped
 
@@ -47,6 +53,12 @@ class Texts(dict[str, str]):
     def __init__(self, notes: Sequence[Note]) -> None:
         super().__init__((note.id, note.text) for note in notes)
         self.metadata = [note.metadata for note in notes]
+
+
+class Reading(NamedTuple):
+    notes: list[Note]
+    unreadable: dict[str, BitlexError]  # by the name of the file
+    attachments: int  # files that hold no note
 
 
 def read_documents(
@@ -64,23 +76,31 @@ def read_documents(
     else the cell in `id_column`. `unit` says what makes a note, `text_column` which column or key
     holds it, and `encoding` how the files are saved; each is otherwise found from the file. Raises
     BitlexError for a missing column, an id that comes twice, or a file that cannot be read. A
-    document that cannot be read is only a warning, if there are other notes.
+    document that cannot be read, or an archive among other files, is only a warning, if there are
+    other notes.
     """
     columns = Columns(text_column, id_column, metadata_columns)
     if any(columns) and unit not in (None, "row"):
         raise BitlexError(f"expected --by row where a column is named, found --by {unit}")
     reader, failures = _Reader("row" if any(columns) else unit, columns), []
-    notes: dict[str, Note] = {}
+    skipped: set[str] = set()
+
+    def skip(error: UnpackError) -> None:
+        if error.name not in skipped:
+            warn(f"left out {error}")
+        skipped.add(error.name)
+
     for path in paths:
-        for source, is_alone in _sources(path, encoding):
-            place = _place(source)
+        for source, is_alone in _sources(path, encoding, skip):
             try:
-                for note in reader.notes(source, is_alone):
-                    _add(notes, note._replace(metadata={**place, **note.metadata}))
+                reader.read(source, is_alone)
             except UnreadableError as error:
                 failures.append(error)
-    reader.exports.drop_copies(notes, rename=id_column is None)
-    reader.apps.join(notes)
+            except UnpackError as error:
+                if not source.relative:
+                    raise
+                skip(error)
+    notes = reader.joined()
     fatal = failures.pop() if failures and not notes else None
     for failure in failures:
         warn(f"left out {failure}")
@@ -88,6 +108,36 @@ def read_documents(
         raise fatal
     parts = map(_sections, notes.values()) if unit == "section" else [notes.values()]
     return Texts([*chain.from_iterable(parts)])
+
+
+def read_notes(paths: Iterable[StrPath]) -> Reading:
+    """Returns the notes in files and exports as their author typed them, for a note app to import.
+
+    A text or Markdown file is one note, whose metadata has the "file_title" that its name gives. A
+    note without dates of its own has the file's. Reading these needs no library but chardet.
+    """
+    reader = _Reader(None, Columns(None, None, ()), verbatim=True)
+    unreadable: dict[str, BitlexError] = {}
+    attachments = 0
+
+    def skip(error: UnpackError) -> None:
+        unreadable[error.name] = error
+
+    for path in paths:
+        try:
+            for source in sources(path, empty=True, skip=skip):
+                if apps.is_accessory(source):
+                    attachments += not source.file_name.endswith(".json")
+                elif source.relative and not _NOTE_FILE.fullmatch(source.file_name):
+                    attachments += 1
+                else:
+                    try:
+                        reader.read(source, is_alone=False)
+                    except BitlexError as error:
+                        unreadable[source.name] = error
+        except BitlexError as error:
+            unreadable[str(path)] = error
+    return Reading([*reader.joined().values()], unreadable, attachments)
 
 
 def _add(notes: dict[str, Note], note: Note) -> None:
@@ -124,11 +174,11 @@ def _place(source: Source) -> dict[str, Any]:
     return {"file": str(path)} | ({"folder": [*path.parts[:-1]]} if path.parts[1:] else {})
 
 
-def _sources(path: StrPath, encoding: str | None) -> Iterator[tuple[Source, bool]]:
+def _sources(path: StrPath, encoding: str | None, skip: Skip) -> Iterator[tuple[Source, bool]]:
     """Yields each file, and whether it stands alone. The only file of an archive does."""
     every = (
         source
-        for source in sources(path, encoding=encoding, empty=True)
+        for source in sources(path, encoding=encoding, empty=True, skip=skip)
         if not (source.relative and apps.is_accessory(source))
         and (not source.is_blank or _format(source) in ("markdown", "Word", "PDF"))
     )
@@ -158,11 +208,32 @@ def _format(source: Source) -> _Format:
 class _Reader:
     """It reads one file at a time, and remembers what an export's files say of each other."""
 
-    def __init__(self, unit: Unit | None, columns: Columns) -> None:
-        self.unit, self.columns = unit, columns
-        self.exports, self.apps = Exports(), apps.Apps()
+    def __init__(self, unit: Unit | None, columns: Columns, *, verbatim: bool = False) -> None:
+        self.unit, self.columns, self.verbatim = unit, columns, verbatim
+        self.exports = Exports(verbatim=verbatim)
+        self.apps = apps.Apps(str if verbatim else documents.markdown_text)
+        self._found: dict[str, Note] = {}
 
-    def notes(self, source: Source, is_alone: bool) -> Iterable[Note]:
+    def read(self, source: Source, is_alone: bool) -> None:
+        place, before = _place(source), len(self._found)
+        try:
+            for note in self._notes(source, is_alone):
+                details = note.details.or_else(source.modified) if self.verbatim else note.details
+                _add(
+                    self._found, note._replace(metadata=place | {**note.metadata}, details=details)
+                )
+        except UnpackError:  # what came before a bad checksum may be garbled too
+            while len(self._found) > before:
+                self._found.popitem()
+            raise
+
+    def joined(self) -> dict[str, Note]:
+        """Returns the notes by id, once all the files have been read."""
+        self.exports.drop_copies(self._found, rename=self.columns.id is None)
+        self.apps.join(self._found)
+        return self._found
+
+    def _notes(self, source: Source, is_alone: bool) -> Iterable[Note]:
         name, format, unit = source.name, _format(source), self.unit
         if source.kind and format not in ("Word", "PDF"):
             raise UnreadableError(f"{name}: expected text, found {source.kind}")
@@ -174,7 +245,7 @@ class _Reader:
             try:
                 values = list(json_values(source.in_memory(content)))
             except BitlexError as error:
-                if is_alone and source.file_name.endswith(("json", "jsonl")):
+                if (is_alone or self.verbatim) and source.file_name.endswith(("json", "jsonl")):
                     advice = "--by line indexes its lines as they are"
                     raise BitlexError(f"{error}; {advice}") from error
                 warn(f"{error}; indexed as it is")
@@ -199,6 +270,8 @@ class _Reader:
             return _lines(name, source.lines())
         if format == "enex":
             return self._records(name, evernote_notes(source))
+        if self.verbatim and format in ("text", "markdown"):
+            return self._as_typed(source)
         if format in ("text", "table"):
             return [Note(name, name, _text(source, MAX_TEXT))]
         return self._document(source, format, is_alone)
@@ -207,6 +280,15 @@ class _Reader:
         if self.unit == "file":
             return [Note(name, name, "\n".join(note.text for note in notes))]
         return notes
+
+    def _as_typed(self, source: Source) -> list[Note]:
+        name, text, (title, _) = source.name, _without_images(source), _file_title(source)
+        if (notes := self.apps.joplin_notes(name, text)) is not None:
+            return notes
+        if _EXPORT.search(source.file_name):  # as a failed download is
+            raise UnreadableError(f"{name}: expected an export, found plain text or nothing")
+        details = as_details(documents.front_matter_lines(text))
+        return [Note(name, name, text.strip() or title, {"file_title": title}, details)]
 
     def _document(self, source: Source, format: _Format, is_alone: bool) -> list[Note]:
         name, title, metadata = source.name, "", {}
@@ -228,6 +310,7 @@ class _Reader:
         heading = body.partition("\n")[0].removeprefix("# ") if body.startswith("# ") else ""
         # Apps name a file after its heading, as far as a name allows. A site adds its own name.
         is_named = is_alone or is_notion or apps.bundle_of(source) or self.unit == "section"
+        is_named = is_named or self.verbatim
         if heading and (_SITE_NAME.fullmatch(title.removeprefix(heading)) if title else is_named):
             title = heading
         title = title or file_title

@@ -1,7 +1,9 @@
 """Decompresses files and unpacks zip and tar archives, with limits against zip bombs."""
 
+import errno
 import io
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
@@ -20,6 +22,7 @@ _COMPRESSION = re.compile(
 )
 _HIDDEN = re.compile(r"(^|/)(\.(?!\.?/)|~\$|(__macosx|thumbs\.db|desktop\.ini)(/|$))", re.I)
 _ZIP_LOCKED, _ZIP_UTF8 = 0x1, 0x800  # a member's flags
+_ZIP_EPOCH = 1980  # the year of a member that has no date
 _DOCUMENTS = {
     "xl/workbook.xml": SPREADSHEET,
     "xl/workbook.bin": "a binary Excel workbook; save it as .xlsx or .csv",
@@ -30,14 +33,26 @@ _DOCUMENTS = {
 }
 
 
+class UnpackError(BitlexError):
+    """A file is damaged or locked, which says nothing of the files beside it."""
+
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(f"{name}: {cause}")
+        self.name = name
+
+
+Skip = Callable[[UnpackError], object]
+
+
 class _Location(NamedTuple):
     name: str
     relative: str
     layers: int = 0
+    modified: float | None = None
 
-    def member(self, member: str) -> "_Location":
+    def member(self, member: str, modified: float | None) -> "_Location":
         relative = f"{self.relative}/{member}" if self.relative else member
-        return _Location(f"{self.name}/{printable(member)}", relative, self.layers + 1)
+        return _Location(f"{self.name}/{printable(member)}", relative, self.layers + 1, modified)
 
 
 def is_hidden(relative: str) -> bool:
@@ -55,10 +70,11 @@ def _reading(name: str) -> Iterator[None]:
     except MemoryError as error:  # an xz header may ask for gigabytes
         raise BitlexError(f"{name}: not enough memory to unpack it") from error
     except Exception as error:
-        if isinstance(error, OSError) and error.strerror:
+        # A damaged zip may give a negative offset, which the system calls an invalid argument.
+        if isinstance(error, OSError) and error.strerror and error.errno != errno.EINVAL:
             raise BitlexError(f"{name}: cannot read: {error.strerror}") from error
         cause = printable(str(error)[:200])
-        raise BitlexError(f"{name}: the archive is damaged or cut short ({cause})") from error
+        raise UnpackError(name, f"the archive is damaged or cut short ({cause})") from error
 
 
 class _CountingReader(io.RawIOBase):
@@ -88,16 +104,28 @@ class _CountingReader(io.RawIOBase):
 class Unpacker:
     """Unpacks the files of one path, which take `total` bytes on disk."""
 
-    def __init__(self, total: int, allowance: int, encoding: str | None) -> None:
+    def __init__(self, total: int, allowance: int, encoding: str | None, skip: Skip | None) -> None:
         self._total, self._allowance, self._encoding = total, allowance, encoding
+        self._skip = skip
         self._read = [0] * (MAX_LAYERS + 1)  # bytes by layer, from the disk's
         self._reported: set[str] = set()
 
     def unpack(self, path: Path, relative: str, size: int) -> Iterator[Source]:
         """Yields the sources in one file. A pipe's `size` is 0."""
         location = _Location(printable(str(path)), relative)
-        with _reading(location.name), path.open("rb") as file:
+        with self._unpacking(location), path.open("rb") as file:
+            location = location._replace(modified=path.stat().st_mtime)
             yield from self._open(location, file, path if size else None)
+
+    @contextmanager
+    def _unpacking(self, location: _Location) -> Iterator[None]:
+        try:
+            with _reading(location.name):
+                yield
+        except UnpackError as error:
+            if not (self._skip and location.relative):
+                raise
+            self._skip(error)
 
     def _done(self) -> float:
         return min(self._read[0] / self._total, 1.0) if self._total else 0.0
@@ -123,7 +151,8 @@ class Unpacker:
         self, location: _Location, lookahead: bytes, stream: IO[bytes], **more: Any
     ) -> Source:
         shared = self._encoding, self._report, self._done
-        return Source(location.name, location.relative, lookahead, stream, *shared, **more)
+        name, relative, _, modified = location
+        return Source(name, relative, lookahead, stream, *shared, modified=modified, **more)
 
     def _open(
         self, location: _Location, inner: IO[bytes], file: Path | None = None
@@ -178,11 +207,13 @@ class Unpacker:
                 if not member.flag_bits & _ZIP_UTF8:  # macOS writes UTF-8 without saying so
                     with suppress(UnicodeError):
                         name = name.encode("cp437").decode()
-                inside = location.member(name)
-                if member.flag_bits & _ZIP_LOCKED:
-                    raise BitlexError(f"{inside.name}: locked with a password; unpack it first")
-                with archive.open(member) as opened:
-                    yield from self._open(inside, opened)
+                is_dated = member.date_time[0] > _ZIP_EPOCH
+                modified = time.mktime((*member.date_time, 0, 0, -1)) if is_dated else None
+                with self._unpacking(inside := location.member(name, modified)):
+                    if member.flag_bits & _ZIP_LOCKED:
+                        raise UnpackError(inside.name, "locked with a password; unpack it first")
+                    with archive.open(member) as opened:
+                        yield from self._open(inside, opened)
 
     def _tar(self, location: _Location, stream: IO[bytes]) -> Iterator[Source]:
         import tarfile
@@ -191,7 +222,8 @@ class Unpacker:
             for member in archive:
                 opened = archive.extractfile(member) if member.isfile() else None
                 if opened and not is_hidden(member.name):
-                    yield from self._open(location.member(member.name.removeprefix("./")), opened)
+                    inside = location.member(member.name.removeprefix("./"), member.mtime or None)
+                    yield from self._open(inside, opened)
             # tarfile takes a missing or broken header for the end, which is really all zeros.
             # Reading those also reaches a compressed file's checksum.
             rest: Any = archive.fileobj

@@ -6,23 +6,29 @@ from pathlib import Path
 
 from bitlex.atomic import StrPath
 from bitlex.errors import BitlexError, printable, warn
-from bitlex_files.opening.archives import ALLOWANCE, Unpacker, is_hidden
+from bitlex_files.opening.archives import ALLOWANCE, Skip, Unpacker, is_hidden
 from bitlex_files.opening.decoding import check_encoding
 from bitlex_files.opening.source import Source
 
 
 def sources(
-    path: StrPath, *, encoding: str | None = None, allowance: int = ALLOWANCE, empty: bool = False
+    path: StrPath,
+    *,
+    encoding: str | None = None,
+    allowance: int = ALLOWANCE,
+    empty: bool = False,
+    skip: Skip | None = None,
 ) -> Iterator[Source]:
     """Yields each file of a path, unpacked: folders and zips in sorted order, tars as stored.
 
     `encoding` takes the place of the guess. A reader that keeps nothing in memory may raise the
     `allowance` of unpacked bytes. Raises BitlexError for what cannot be read, for a path with no
-    file and, unless `empty` is set, for a lone file with nothing in it.
+    file and, unless `empty` is set, for a lone file with nothing in it. `skip` is given the error
+    of a file in a folder or an archive that cannot be unpacked, and then the others are read.
     """
     check_encoding(encoding)
     files = _files(path)
-    unpacker = Unpacker(sum(size for _, _, size in files), allowance, encoding)
+    unpacker = Unpacker(sum(size for _, _, size in files), allowance, encoding, skip)
     source = None
     for file in files:
         for source in unpacker.unpack(*file):

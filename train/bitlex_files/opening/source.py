@@ -62,6 +62,7 @@ class Source:
     report: Callable[[str], None]  # takes warnings about the encoding
     done: Callable[[], float]  # the share read of the path that it came from, by bytes on disk
     file: Path | None = None  # where these very bytes lie; None if they are packed or piped
+    modified: float | None = None  # in seconds since 1970, if the disk or its archive says
     document: str | None = None  # what it is, if it is a zip that is no archive of files
 
     @cached_property
