@@ -1,6 +1,6 @@
 """How often a classifier acts on what was not asked, and what that costs.
 
-Usage: python -m tests.benchmarks.requests probes | languages | pairs | people | speed
+Usage: python -m tests.benchmarks.requests probes | kinds | pairs | people | speed
 """
 
 import csv
@@ -92,16 +92,16 @@ def probes():
     show(["Tasks", "Forbidden, no actions", "Forbidden", "Right, no actions", "Right"], lines)
 
 
-def languages():
+def kinds():
     every = [row for tasks in GROUPS.values() for task in tasks for row, _ in outcomes(task)]
-    codes = list(dict.fromkeys(row["language"] for row in every))
 
-    def cell(kind, code):
-        errors = wrong(GROUPS, kind=kind.__eq__, language=code.__eq__)
-        return f"{errors[:, 3].sum()}/{len(errors)}" if len(errors) else "-"
+    def cell(kind, language):
+        errors = wrong(GROUPS, kind=kind.__eq__, language=language)
+        return f"{errors[:, 3].sum()}/{len(errors)}" if len(errors) else ""
 
-    kinds = dict.fromkeys(row["kind"] for row in sorted(every, key=lambda row: bool(row["right"])))
-    show(["Kind", *codes], [[kind, *(cell(kind, code) for code in codes)] for kind in kinds])
+    names = dict.fromkeys(row["kind"] for row in sorted(every, key=lambda row: bool(row["right"])))
+    lines = [[kind, cell(kind, "en".__eq__), cell(kind, "en".__ne__)] for kind in names]
+    show(["Kind", "English", "The other nine"], lines)
 
 
 def pairs():
@@ -174,4 +174,4 @@ def speed():
 
 
 if __name__ == "__main__":
-    {part.__name__: part for part in (probes, languages, pairs, people, speed)}[sys.argv[1]]()
+    {part.__name__: part for part in (probes, kinds, pairs, people, speed)}[sys.argv[1]]()

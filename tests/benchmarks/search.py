@@ -5,7 +5,6 @@ Usage: python -m tests.benchmarks.search processes | sizes
 
 import multiprocessing
 import os
-import platform
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -103,20 +102,20 @@ def processes():
 
 
 def sizes():
-    vectorised = ("avx512", "avx2") if platform.machine() == "x86_64" else ("neon",)
-    plan = [("words", n, kernel) for kernel in vectorised for n in (100_000, 400_000, 4_000_000)]
-    plan += [("random", 400_000, kernels.active()), ("words", 400_000, "plain")]
+    best = kernels.active()
+    plan = [(count, best) for count in (100_000, 400_000, 4_000_000)]
+    plan += [(400_000, each) for each in ("avx2", "plain") if each != best]
     floats = {count: float_scan(count, 3) for count in (100_000, 400_000)}
 
     header = ["Codes", "Kernel", "One query, ms", "Lead over faiss", "Lead over floats"]
     heading(*header, "Time / memory read", f"{BATCH} queries, ms", "Lead over faiss")
-    for source, count, kernel in plan:
+    for count, kernel in plan:
         if kernel not in kernels.available():
-            unmeasured(f"{count:,} {source}", f"the `{kernel}` kernel does not run here")
+            unmeasured(f"{count:,}", f"the `{kernel}` kernel does not run here")
             continue
-        ms = compare(source, count, kernel)
+        ms = compare("words", count, kernel)
         row(
-            f"{count:,} {source}",
+            f"{count:,}",
             f"`{kernel}`",
             f"{ms['one']:.3g}",
             f"{ms['faiss one'] / ms['one']:.2f}",

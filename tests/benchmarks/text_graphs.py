@@ -92,7 +92,7 @@ def agreeing(run, model, texts):
 
 def agreement():
     names = ("clinc150", "banking77")
-    heading("Runtime", *(name + kind for name in names for kind in ("", ", typo")))
+    heading("Runtime", *names)
     for runtime, (backend, script, _) in RUNTIMES.items():
         if reason := missing(runtime):
             unmeasured(runtime, reason)
@@ -101,8 +101,7 @@ def agreement():
         for name in names:
             model, texts = Classifier.load(model_of(name)), rows_of(name).texts
             with started(runtime, graph_of(model_of(name), backend)["path"]) as run:
-                forms = (texts, mistyped(texts))
-                cells += [agreeing(run, model, form[::step]) for form in forms]
+                cells.append(agreeing(run, model, [*texts[::step], *mistyped(texts)[::step]]))
         row(runtime, *cells)
 
 
@@ -191,10 +190,10 @@ def speed():
     }
     times = ("`encode`, µs", "TFLite, µs", "ONNX, µs", "MiniLM, µs")
     heading("Text", "Table", *times, "MiniLM / `encode`", "MiniLM / TFLite")
-    for table in ("english-2", "english-1"):
+    for table, shown in {"english-2": len(forms), "english-1": 1}.items():
         graphs = (start_table(table, backend) for backend in ("tflite", "onnx"))
         encoders = (bitlex.load(table).encode, *graphs, start_minilm())
-        for name, form in forms.items():
+        for name, form in [*forms.items()][:shown]:
             rounds = [[mean_seconds(encode, form) for encode in encoders] for _ in range(5)]
             times = np.median(rounds, axis=0)
             leads = (f"{times[-1] / seconds:.1f}" for seconds in times[:2])

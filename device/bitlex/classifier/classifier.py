@@ -16,7 +16,7 @@ from bitlex.classifier.backends import BACKENDS, open_graph
 from bitlex.classifier.engine import Engine, Influence, Prediction
 from bitlex.classifier.model import Examples, Model
 from bitlex.errors import BitlexError, quoted, warn
-from bitlex.intents.results import Parse
+from bitlex.intents.results import Parse, Slot
 from bitlex.locate import bundled_table, classifier_path
 from bitlex.revisions import Revisions
 from bitlex.sharing import ProcessLock, commit
@@ -217,9 +217,22 @@ class Classifier:
         Raises:
             BitlexError: An argument is of the wrong kind.
         """
-        if now is not None and not isinstance(now, datetime):
-            raise BitlexError(f"now must be a datetime, found {type(now).__name__}")
-        return self._state.engine.parse(text, now, month_first)
+        return self._state.engine.parse(text, _as_moment(now), month_first)
+
+    def slots(
+        self, text: str, label: str, now: datetime | None = None, *, month_first: bool = False
+    ) -> list[Slot]:
+        """Returns the slots that all of `text` has as a request for `label`.
+
+        It serves where the label is already known, as when the user has corrected `parse`. `now`
+        and `month_first` are as there.
+
+        Raises:
+            BitlexError: The classifier has no such label, or an argument is of the wrong kind.
+        """
+        engine = self._state.engine
+        number = label_number(engine.model.labels, label)
+        return engine.slots(text, number, _as_moment(now), month_first)
 
     def explain(self, text: str, label: str | None = None) -> list[Influence]:
         """Returns the words of `text` that speak for `label`, or for the likeliest label.
@@ -308,6 +321,12 @@ def as_threshold(value: float) -> float:
     if not number or not 0 <= value <= 1:
         raise BitlexError(f"threshold must be a number from 0 to 1, found {value!r}")
     return float(value)
+
+
+def _as_moment(now: datetime | None) -> datetime | None:
+    if now is not None and not isinstance(now, datetime):
+        raise BitlexError(f"now must be a datetime, found {type(now).__name__}")
+    return now
 
 
 def _default_k(model: Model) -> int:

@@ -15,7 +15,7 @@ from bitlex.classifier.network import probabilities as normalised
 from bitlex.classifier.text_graph import TextGraph
 from bitlex.intents.decisions import Arbiter, Finding, confident
 from bitlex.intents.languages import requests_for
-from bitlex.intents.results import Declined, Intent, Parse
+from bitlex.intents.results import Declined, Intent, Parse, Slot
 from bitlex.kernel.binding import library
 from bitlex.kernel.classifier import Workspace
 from bitlex.network import Encoder
@@ -111,6 +111,11 @@ class Engine:
             else:
                 result.intents.append(Intent(labels[label], probability, *span, next(found, [])))
         return result
+
+    def slots(self, text: str, label: int, now: datetime | None, month_first: bool) -> list[Slot]:
+        tokens, slots = self._reader.read(as_text(text)), self.model.slots
+        whole = [(label, range(tokens.count))]
+        return slots.find(tokens, whole, now, month_first)[0] if slots and tokens.count else []
 
     def findings(self, tokens: Tokens) -> list[Finding]:
         """Returns what one text asks for and what it declines, in the order of the text."""

@@ -1,34 +1,20 @@
 """The features that a classifier learns for its task: hashed unigrams, stems and bigrams."""
 
-from itertools import repeat
-from zlib import crc32
-
 import numpy as np
 
 from bitlex.arrays import Array, Ints
-from bitlex.kernel.text import pieces
+from bitlex.text.features import word_hashes
 from bitlex.text.tokens import JOINED, Tokens
 
-STEM = 5  # bytes of a token, with its digits made zeros, that stand for its family
-STEM_SEED = 1  # so that a short word's stem is another feature than the word
 TEXT_START = 1  # stands for the word before the first
 MIXER = 0x9E3779B1  # 2^32 over the golden ratio, which spreads a bigram's hashes
-
-_ZEROED = bytes.maketrans(b"123456789", b"000000000")
 
 
 def hashes(tokens: Tokens) -> Array:
     """Returns uint32[tokens, 4]: the hash of each as typed, as meant, as a stem and in a bigram."""
-    count = tokens.count
-    table = np.empty((count, 4), np.uint32)
-    typed, meant, stem, bigram = table.T
-    typed[:] = np.fromiter(map(crc32, pieces(tokens.text, tokens.spans)), np.uint32, count)
-    meant[:] = np.where(tokens.lemmas, tokens.lemmas, typed)
-    stems = (word[:STEM] for word in pieces(tokens.text.translate(_ZEROED), tokens.spans))
-    stem[:] = np.fromiter(map(crc32, stems, repeat(STEM_SEED)), np.uint32, count)
-    bigram[1:] = meant[:-1]
-    bigram[:] = np.where(tokens.records["is_first"], TEXT_START, bigram) * np.uint32(MIXER) + meant
-    return table
+    typed, meant, stem = word_hashes(tokens)
+    before = np.where(tokens.records["is_first"], np.uint32(TEXT_START), np.roll(meant, 1))
+    return np.column_stack([typed, meant, stem, before * np.uint32(MIXER) + meant])
 
 
 def ids_of(tokens: Tokens, known: Array) -> Ints:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bitlex.arrays import Array, Ints
+from bitlex.arrays import Array, Ints, distinct
 from bitlex.index import matching, passages, spelling, words
 from bitlex.index.notes import Notes
 from bitlex.kernel import inverted
@@ -44,7 +44,8 @@ def apply_operators(notes: Notes, query: str) -> tuple[str, list[Array]]:
             masks.append(~found)
             return ""
         # Speech has quotes too, and a question may quote what its answer words otherwise.
-        if found.any() or not (is_sentence or text.endswith(_END_OF_SPEECH)):
+        is_speech = text.endswith(_END_OF_SPEECH) or query.startswith(",", operator.end())
+        if found.any() or not (is_sentence or is_speech):
             masks.append(found)
         return operator[0]
 
@@ -63,7 +64,7 @@ def _candidates(notes: Notes, text: str) -> "Ints | None":
     gains = dict.fromkeys(min(spellings, key=lambda terms: store.frequencies[terms].sum()), 1.0)
     live = store.live.values.astype(np.float32)
     pages = [page for segment in store.segments for page in segment.best(gains, live, len(live))]
-    return np.unique(store.notes.values.searchsorted(pages, "right") - 1)
+    return distinct(store.notes.values.searchsorted(pages, "right") - 1)
 
 
 def _pattern(text: str) -> str:

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from bitlex.arrays import Floats, Ints
+from bitlex.arrays import Floats, Ints, distinct
 from bitlex.index import candidates, query, spans, topic
 from bitlex.index.hit import Hit, Source, found
 from bitlex.index.notes import Notes
@@ -34,7 +34,7 @@ def search(notes: Notes, text: str, k: int, numbers: "Ints | None") -> list[Hit]
         # The more of the score a teacher's codes have already given, the fewer pages can win.
         count = max(round(count * (1 - taught.share)), k) if taught else max(count, 2 * k)
         pages = candidates.find(ranker, parsed, boosts, count, among, taught)
-        pages = np.union1d(pages, titled) if titled else pages
+        pages = distinct(np.append(pages, titled)) if titled else pages
         scores, passages = kernel.score(ranker.corpus, *scoring, pages)
         scores = ranker.reranked(parsed, scoring, scores, passages)
         scores = taught.blended(scores, pages) if taught else scores

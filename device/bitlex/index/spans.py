@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from bitlex.arrays import Ints
+from bitlex.arrays import Ints, distinct
 from bitlex.index import matching, passages, spelling, words
 from bitlex.index.ranking import Ranker, Scoring
 from bitlex.index.words import Spans
@@ -24,9 +24,9 @@ def find(
     store = ranker.store
     first, end = store.pages.values[store.notes.values[note : note + 2]].tolist()
     bounds, term_ids = store.passages.values[first : end + 1].tolist(), store.term_ids.values
-    whole, similar = _matching_terms(ranker, scoring, np.unique(term_ids[bounds[0] : bounds[-1]]))
+    whole, similar = _matching_terms(ranker, scoring, distinct(term_ids[bounds[0] : bounds[-1]]))
     if not similar:
-        terms = np.unique(term_ids[bounds[best - first] : bounds[best - first + 1]])
+        terms = distinct(term_ids[bounds[best - first] : bounds[best - first + 1]])
         similar = _nearest_terms(ranker, scoring, terms)
     matched, spans = whole | similar, []
     is_whole = {store.terms.words.strings[term]: term in whole for term in matched}
@@ -63,10 +63,11 @@ def _matching_terms(ranker: Ranker, scoring: Scoring, terms: Ints) -> tuple[set[
     """Returns the terms that spell a query word, and those nearer to a main word than chance."""
     query, whole, similar = scoring.query, set(), set()
     min_cosines = np.array([[word.min_cosine] for word in query.words], np.float32)
-    present, folded = set(terms.tolist()), float(np.float32(matching.FOLDED))
-    for key, strength in zip(query.keys, query.strengths, strict=True):
+    keys, strengths = np.asarray(query.keys), np.asarray(query.strengths)
+    present = set(terms.tolist())
+    for key in keys[strengths >= np.float32(matching.FOLDED)].tolist():
         term, row = divmod(key, kernel.MOST_WORDS)
-        if strength >= folded and term in present:
+        if term in present:
             whole.add(term)
             # The word's other forms are still marked, but not words on its subject.
             min_cosines[row] = max(min_cosines[row, 0], matching.PART)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bitlex.arrays import Floats
+from bitlex.arrays import Floats, distinct
 from bitlex.codec import unit
 from bitlex.intents.policy import ALWAYS, Policy, Rule, cells, opening
 from bitlex.intents.requests import (
@@ -33,6 +33,8 @@ _TYPICAL = 0.4  # these give it a polarity
 _KEY_WORD = 0.15  # these, and at least two, make a word its own
 _REQUEST_SIZE = 0.3  # of an example's tokens. A shorter one is an aside
 _ALIKE = 0.72  # the cosine of two labels' words, above which one may be the other's opposite
+# The request model knew at least 0.8 of the tokens of its languages, and at most 0.36 of others.
+_READABLE = 0.4
 
 _ASKING = (Kind.REQUEST, Kind.HINT)
 _STATING = (Kind.HINT, Kind.MENTION)
@@ -50,12 +52,14 @@ class Profile(NamedTuple):
     words: Counter[int]  # the examples that have each word
     marks: set[tuple[int, int, int]]  # what sets each example apart, its kind and its polarity
     vector: Floats
+    readable: float  # the sum of each example's fraction of tokens that the request model knows
 
     @classmethod
     def of(cls, texts: Sequence[str], stack: Stack, requests: RequestModel) -> "Profile":
         counts, words, marks = np.zeros((len(Kind), len(Polarity))), Counter[int](), set()
         vector, encoder = np.zeros(stack.bits), Encoder(stack.bits)
         bare = statements = negated = 0
+        readable = 0.0
         for tokens in map(stack.reader.read, texts):
             if not 0 < tokens.count <= LONGEST_REQUEST:
                 continue
@@ -71,9 +75,10 @@ class Profile(NamedTuple):
             forbidden = (word for before, word in pairs if before in requests.negators)
             marks.add((next(forbidden, opening(own)), kind, polarity))
             vector += unit(tokens.vectors(encoder))[0]
-        return cls(
-            max(len(texts), 1), counts, bare, statements, negated, words, marks, unit(vector)
-        )
+            _, weights = requests.look_up(np.asarray(features).reshape(-1, COLUMNS))
+            readable += 1 if requests.is_wary else np.count_nonzero(weights) / tokens.count
+        size = max(len(texts), 1)
+        return cls(size, counts, bare, statements, negated, words, marks, unit(vector), readable)
 
     def share(self, kind: Kind) -> float:
         return float(self.counts[kind].sum() / self.size)
@@ -121,6 +126,8 @@ class Profile(NamedTuple):
 def learn(profiles: Sequence[Profile], named: Collection[int] | None = None) -> Policy:
     """Returns the policy for labels with these profiles. `named` are the user's own actions."""
     count = len(profiles)
+    if not named and sum(p.readable - _READABLE * p.size for p in profiles) < 0:
+        return Policy(count, (), (), named=named is not None)  # its clauses would be guesses
     actions = {n for n in range(count) if profiles[n].is_action} if named is None else set(named)
     masks = [profile.declined(label in actions) for label, profile in enumerate(profiles)]
     vectors = np.array([profile.vector for profile in profiles])
@@ -180,5 +187,5 @@ def _is_key(word: int, profile: Profile) -> bool:
 def _antonyms(profile: Profile) -> list[int]:
     """Returns the antonyms of its key words that its examples lack."""
     pairs, keys = bundle().antonyms, [word for word in profile.words if _is_key(word, profile)]
-    found = np.unique(pairs[np.isin(pairs[:, 0], keys), 1]).tolist()
+    found = distinct(pairs[np.isin(pairs[:, 0], keys), 1]).tolist()
     return [word for word in found if word not in profile.words]

@@ -3,7 +3,7 @@
 #include "encoder.h"
 #include "tokens.h"
 
-enum { STEM = 5, STEM_SEED = 1, TEXT_START = 1 }; /* as in classifier/features.py */
+enum { STEM = 5, STEM_SEED = 1, TEXT_START = 1 }; /* as in the two features.py */
 #define MIXER 0x9E3779B1u
 
 typedef struct {

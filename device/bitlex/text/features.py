@@ -4,6 +4,7 @@ Each is one column of uint32. Those that are classes are small numbers, which di
 column and stay below 256. kernel/features.c computes them, and docs/format.md specifies them.
 """
 
+from collections.abc import Iterable
 from itertools import repeat
 from zlib import crc32
 
@@ -96,20 +97,19 @@ def cased_text(tokens: Tokens) -> bytes:
     return cased.tobytes()
 
 
+def word_hashes(tokens: Tokens) -> tuple[Array, Array, Array]:
+    """Returns the columns `WORD`, `MEANT` and `STEM`, which a classifier has too."""
+    typed = _hashes(pieces(tokens.text, tokens.spans), 0)
+    stems = _hashes((word[:STEM_BYTES] for word in _zeroed(tokens)), STEM_SEED)
+    return typed, np.where(tokens.lemmas, tokens.lemmas, typed), stems
+
+
 def features_numpy(tokens: Tokens, cased: bytes) -> Array:
     """The twin of features.c."""
     features = np.empty((tokens.count, COLUMNS), np.uint32)
+    features[:, WORD], features[:, MEANT], features[:, STEM] = word_hashes(tokens)
+    features[:, ENDING] = _hashes((word[-ENDING_BYTES:] for word in _zeroed(tokens)), ENDING_SEED)
     starts, ends = tokens.spans.T
-
-    def hashes(text: bytes, starts: Ints, ends: Ints, seed: int) -> Array:
-        parts = pieces(text, np.column_stack([starts, ends]))
-        return np.fromiter(map(crc32, parts, repeat(seed)), np.uint32, tokens.count)
-
-    zeroed, sizes = tokens.text.translate(_ZEROED), ends - starts
-    features[:, WORD] = hashes(tokens.text, starts, ends, 0)
-    features[:, MEANT] = np.where(tokens.lemmas, tokens.lemmas, features[:, WORD])
-    features[:, STEM] = hashes(zeroed, starts, starts + sizes.clip(max=STEM_BYTES), STEM_SEED)
-    features[:, ENDING] = hashes(zeroed, ends - sizes.clip(max=ENDING_BYTES), ends, ENDING_SEED)
     changed = np.frombuffer(cased, np.uint8) != np.frombuffer(tokens.text, np.uint8)
     features[:, CASE] = FIRST_CASE + changed[starts] + 2 * changed[ends - 1]
 
@@ -130,6 +130,14 @@ def features_numpy(tokens: Tokens, cased: bytes) -> Array:
     backwards = classes[::-1], len(classes) - starts, len(classes) - lefts
     features[:, BEFORE] = FIRST_BEFORE + _gaps(*backwards, is_first)
     return features
+
+
+def _zeroed(tokens: Tokens) -> Iterable[bytes]:
+    return pieces(tokens.text.translate(_ZEROED), tokens.spans)
+
+
+def _hashes(words: Iterable[bytes], seed: int) -> Array:
+    return np.fromiter(map(crc32, words, repeat(seed)), np.uint32)
 
 
 def _counts(flags: Array, starts: Ints, ends: Ints) -> Ints:

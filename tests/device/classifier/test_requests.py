@@ -310,3 +310,14 @@ def test_few_probes_give_a_forbidden_label_and_most_others_the_right_one(english
                 given = top(taught(code), text)
                 (forbidden if unwanted else right).append(given == [unwanted or label])
     assert (np.mean(forbidden) <= most, np.mean(right) >= least) == (True, True)
+
+
+def test_nothing_is_declined_in_a_language_that_the_request_model_cannot_read(tmp_path):
+    examples = {
+        "karta": ["zgubiłem kartę", "karta zginęła", "moja karta została skradziona"],
+        "poczta": ["gdzie jest moja paczka", "paczka dotarła późno", "brak dostawy"],
+    }
+    words = {word for texts in examples.values() for text in texts for word in text.split()}
+    model = Classifier.teach(small_tables.table(tmp_path, sorted(words)), examples)
+    found = [model.predict(text)[0].label for text in ("moja karta zginęła", "paczka dotarła?")]
+    assert (list(model.actions), found) == ([], ["karta", "poczta"])

@@ -89,3 +89,7 @@ def test_a_phrase_is_found_across_passages_and_among_many_notes(notes, filler):
     (id,) = notes.add([f"{' '.join(filler[:4])} dog\n\nbites {' '.join(filler[4:8])}"])
     notes.remove(notes.add(["dog bites", "car -man"]))
     assert found(notes, '"dog bites"') == found(notes, "dog -man") == [id]
+
+
+def test_speech_with_its_comma_after_the_quote_is_text(index):
+    assert found(index, '"shed garden", he said') == found(index, "shed garden, he said") != []

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bitlex import Classifier, Money
+from bitlex import BitlexError, Classifier, Money
 from tests.needs import ROOT
 
 _, *COMMANDS = Path(__file__).with_name("commands.tsv").read_text("utf-8").splitlines()
@@ -41,6 +41,17 @@ def test_nine_in_ten_everyday_commands_are_wholly_right(assistant):
 def test_slots_have_typed_values(assistant, text, values):
     (intent,) = assistant.parse(text, datetime(2022, 3, 15, 9)).intents
     assert [slot.value for slot in intent.slots] == values
+
+
+def test_a_label_that_the_caller_names_has_its_slots_even_where_parse_declines(assistant):
+    text = "don't wake me at 7 tomorrow"
+    assert not assistant.parse(text).intents
+    (slot,) = assistant.slots(text, "set_alarm", datetime(2022, 3, 15, 9))
+    assert (text[slot.start : slot.end], slot.value) == ("7 tomorrow", datetime(2022, 3, 16, 7))
+    assert assistant.slots(text, "volume_up") == assistant.slots("?!", "set_alarm") == []
+    assert Classifier.load().slots(text, "alarm") == []
+    with pytest.raises(BitlexError, match="expected one of the labels"):
+        assistant.slots(text, "alarm")
 
 
 @pytest.mark.desktop

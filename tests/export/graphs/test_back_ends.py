@@ -58,11 +58,16 @@ def small(tmp_path, backend):
     return path
 
 
+@pytest.fixture(params=["1.1.0", "2.0.0"])
+def release(request):
+    return request.param
+
+
 @pytest.fixture
-def stored(tmp_path, backend):
-    """The example model, with the graph that 1.1.0 wrote for `--input text --max-bytes 32`."""
+def stored(tmp_path, backend, release):
+    """The example model, with the graph that a release wrote for `--input text --max-bytes 32`."""
     path = Path(shutil.copy(EXAMPLE, tmp_path))
-    packed = Path(__file__).parent / "stored" / f"example-1.1.0.{backend}.xz"
+    packed = Path(__file__).parent / "stored" / f"example-{release}.{backend}.xz"
     path.with_suffix(f".{backend}").write_bytes(lzma.decompress(packed.read_bytes()))
     return path
 
@@ -140,10 +145,10 @@ def test_a_damaged_or_foreign_graph_is_refused(small, backend):
         Classifier.load(small, backend)
 
 
-def test_a_stored_graph_runs_but_does_not_answer_for_a_text_that_it_cut(stored, backend):
+def test_a_stored_graph_runs_but_does_not_answer_for_a_text_that_it_cut(stored, backend, release):
     long = "lost my card " * 3 + "rain " * 30
     graph = stored.with_suffix(f".{backend}")
-    assert TextGraph(backend, graph.read_bytes())(long.encode())["answered"] == 1
+    assert TextGraph(backend, graph.read_bytes())(long.encode())["answered"] == (release == "1.1.0")
     model = Classifier.load(stored, backend)
     assert model.backend == backend
     assert_same(model, Classifier.load(stored), ["lost my card", "rain", long])

@@ -48,8 +48,7 @@ class Lookup:
         """Returns each token's entry, with a guess for those in bool[tokens].
 
         A loop makes one guess per iteration, so a text may need any number, and takes time only for
-        those. Costs are optional because onnxruntime 1.17 mixes up its buffers where a branch has
-        an output that nothing reads.
+        those. Only a choice among languages needs the costs, which add to the loop's work.
         """
         guesser, vocabulary, sizes = self.language.guesser, self._vocabulary, self._sizes
         costs = constant(np.full(len(sizes), NGRAM_COST), np.float32)
