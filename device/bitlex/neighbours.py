@@ -1,18 +1,23 @@
 """The words nearest to some others: by one Hamming scan, by extra bits, or as an analogy."""
 
 from collections.abc import Callable, Iterator, Sequence
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
+from bitlex import translation
 from bitlex.arrays import Codes, Floats, Ints
 from bitlex.hamming import HammingIndex, distances
+from bitlex.locate import ENGLISH
 from bitlex.text import usage
 from bitlex.text.language import Language
 from bitlex.text.oov import read_endings
 
 _CANDIDATES = 200  # nearest by their codes, among which the extra bits choose
 _WIDER = 3  # times as many rows are ranked again, where filters have left too few
+# Chosen by reading the neighbours of rare words. Words that share more letters share a stem.
+_LOOK_ALIKE_SIMILARITY, _LOOK_ALIKE_LETTERS, _STEM_SHARE = 0.75, 3, 2 / 3
 
 
 class Seeds(NamedTuple):
@@ -20,6 +25,7 @@ class Seeds(NamedTuple):
     negative: list[Codes]
     positive_rows: list[int]  # of those that were given as words
     negative_rows: list[int]
+    foreign: translation.Word | None = None  # the first positive word, if it is another language's
 
 
 class Neighbours:
@@ -39,6 +45,8 @@ class Neighbours:
             rows, scores = self._ranked(seeds, most)
             ranked = zip(rows.tolist(), scores.tolist(), strict=True)
             found = [hit for hit in ranked if hit[0] not in left_out]
+            if not forms and (word := self._english_word(seeds)):
+                found = [hit for hit in found if not _look_alike(word, self._words[hit[0]], hit[1])]
             for passes in self._filters(seeds, forms, offensive):
                 found = [hit for hit in found if passes(hit[0])]
             if len(found) >= topn or most >= self._language.count:
@@ -46,7 +54,7 @@ class Neighbours:
             most *= _WIDER
 
     def _ranked(self, seeds: Seeds, most: int) -> tuple[Ints, Floats]:
-        language, (positive, negative, rows, _) = self._language, seeds
+        language, (positive, negative, rows, _, foreign) = self._language, seeds
         if negative or len(positive) > 1:
             scores = additive_scores(language.codes, positive, negative)
             order = best(scores, most)
@@ -55,6 +63,8 @@ class Neighbours:
             self._indexes = [*map(HammingIndex, blocks)]
         if rows and self._extra is not None:
             return rescored(self._indexes[0], language.codes, self._extra, rows[0], most)
+        if foreign:
+            return translated(self._indexes, language, foreign, most)
         return nearest(self._indexes, positive[0], most)
 
     def _filters(
@@ -75,9 +85,16 @@ class Neighbours:
             is_new = usage.no_mere_form(given, read_endings(language.part))
             yield lambda row: is_new(words[row])
 
+    def _english_word(self, seeds: Seeds) -> str:
+        """Returns the word that was asked, if it is one word, in the bundled tables' space."""
+        alone = len(seeds.positive_rows) == len(seeds.positive + seeds.negative) == 1
+        return (
+            self._words[seeds.positive_rows[0]] * (self._language.name == ENGLISH) if alone else ""
+        )
+
     def _plurals(self, seeds: Seeds) -> list[int]:
         """Returns rows such as "kings", which answer no analogy unless it is about inflection."""
-        positive, negative, *rows = seeds
+        positive, negative, *rows = seeds[:4]
         if not (positive and negative and sum(map(len, rows)) == len(positive) + len(negative)):
             return []
         added, subtracted = ([self._words[row] for row in some] for some in rows)
@@ -91,6 +108,12 @@ class Neighbours:
         return [row for row in map(self._language.vocabulary.row, forms) if row is not None]
 
 
+def _look_alike(word: str, other: str, similarity: float) -> bool:
+    """The teacher reads a rare word in pieces, so its code is near those that start alike."""
+    start, stem = word[:_LOOK_ALIKE_LETTERS], word[: ceil(_STEM_SHARE * len(word))]
+    return similarity < _LOOK_ALIKE_SIMILARITY and other.startswith(start) > other.startswith(stem)
+
+
 def nearest(layers: Sequence[HammingIndex], code: Codes, most: int) -> tuple[Ints, Floats]:
     """Returns the nearest rows of some indexes laid end to end, and their similarities."""
     distance, rows = (found[0] for found in layers[0].search(code, most))
@@ -101,6 +124,16 @@ def nearest(layers: Sequence[HammingIndex], code: Codes, most: int) -> tuple[Int
         order = distance.argsort(kind="stable")[:most]
         distance, rows, first = distance[order], rows[order], first + len(layer)
     return rows, 1 - distance / (8 * len(code))
+
+
+def translated(
+    layers: Sequence[HammingIndex], language: Language, source: translation.Word, most: int
+) -> tuple[Ints, Floats]:
+    """Returns a foreign word's likeliest translations, and then its further neighbours."""
+    rows, scores = nearest(layers, source.code, max(most, translation.CANDIDATES))
+    first, similarities = translation.reranked(source, language, rows[: translation.CANDIDATES])
+    rest = ~np.isin(rows, first, kind="table")
+    return np.append(first, rows[rest])[:most], np.append(similarities, scores[rest])[:most]
 
 
 def additive_scores(codes: Codes, positive: Sequence[Codes], negative: Sequence[Codes]) -> Floats:

@@ -23,6 +23,7 @@ from bitlex.text import phrases, usage
 from bitlex.text.language import Language
 from bitlex.text.listing import Listing
 from bitlex.text.tokens import JOINED
+from bitlex.translation import Word
 
 Term: TypeAlias = "str | Codes"  # a word, or a code such as `guess` and `encode` return
 
@@ -162,13 +163,15 @@ class Table:
             positive: A word or a code, or several, to be near to.
             negative: The same, to be far from.
             topn: The most words to give.
-            forms: If false, leave out emoji, and mere forms of a word that is asked or listed.
-            offensive: If true, also give English slurs and obscenities, and their translations.
+            forms: If false, leave out emoji, mere forms of a word that is asked or listed, and
+                English words that are near only by their first letters.
+            offensive: If true, also give slurs and obscenities.
             language: That of the answers, which are then translations. The default is the first
                 word's.
 
         Returns:
-            Words and their similarities, best first, without the words that were asked about.
+            Words and their similarities, best first, without the words that were asked about. One
+            word's best translation is the usual one, which need not be the most similar.
 
         Raises:
             UnknownWordError: The table lacks a word.
@@ -180,14 +183,13 @@ class Table:
         if not like and not unlike:
             raise BitlexError("most_similar needs at least one word")
         named = None if language is None else self._language(language)
-        words = [
-            [self._word(term, named) for term in terms if isinstance(term, str)]
-            for terms in (like, unlike)
-        ]
+        found = {term: self._word(term, named) for term in like + unlike if isinstance(term, str)}
+        words = [[found[t] for t in terms if isinstance(t, str)] for terms in (like, unlike)]
         among = named or next((own for own, _ in chain(*words)), self._stack.language)
         like_rows, unlike_rows = ([row for own, row in some if own is among] for some in words)
-        codes = [self._code(term, named) for term in (*like, *unlike)]
-        seeds = Seeds(codes[: len(like)], codes[len(like) :], like_rows, unlike_rows)
+        codes = [found[t].code if isinstance(t, str) else self._code(t) for t in like + unlike]
+        foreign = next((word for word in words[0] if word.language is not among), None)
+        seeds = Seeds(codes[: len(like)], codes[len(like) :], like_rows, unlike_rows, foreign)
         return self._neighbours[among].of(seeds, topn, forms=forms, offensive=offensive)
 
     def doesnt_match(self, words: Iterable[str]) -> str:
@@ -205,7 +207,7 @@ class Table:
     def complete(self, prefix: str, topn: int = 10, *, offensive: bool = False) -> list[str]:
         """Returns up to `topn` words that start with `prefix`, most frequent first.
 
-        English slurs and obscenities are left out, unless `offensive` is true.
+        Slurs and obscenities are left out, unless `offensive` is true.
 
         Raises:
             BitlexError: `topn` is negative.
@@ -333,7 +335,9 @@ class Table:
         def token(at: int, word: str) -> Token:
             weight = tokens.weights.item(at) / 255
             if guess := tokens.guesses.get(at):
-                unasked = any(usage.is_offensive(s) and s not in word for s in guess.sources)
+                language = self._stack.languages[tokens.languages.item(at)]
+                sources = zip(guess.rows, guess.sources, strict=True)
+                unasked = not all(s in word or usage.inoffensive(language, r) for r, s in sources)
                 return Token(word, "guessed", weight, guess.method, guess.sources * (not unasked))
             return Token(word, "known" if weight else "ignored", weight)
 
@@ -374,8 +378,8 @@ class Table:
             "add it with languages= or packs= (--language, --pack)"
         )
 
-    def _word(self, word: str, target: Language | None) -> tuple[Language, int]:
-        return self._stack.reader.word(word, target) or self._raise_unknown(word)
+    def _word(self, word: str, target: Language | None = None) -> Word:
+        return Word(*self._stack.reader.word(word, target) or self._raise_unknown(word))
 
     def _raise_unknown(self, word: str) -> NoReturn:
         key = "".join(self._stack.tokenizer(word))
@@ -389,10 +393,9 @@ class Table:
             + "pass return_mask=True to encode the other texts"
         )
 
-    def _code(self, term: Term, target: Language | None = None) -> Codes:
+    def _code(self, term: Term) -> Codes:
         if not isinstance(term, np.ndarray):
-            language, row = self._word(term, target)
-            return language.code(row)
+            return self._word(term).code
         if term.dtype != np.uint8 or term.shape != (self.bits // 8,):
             found = f"{term.dtype}{list(term.shape)}"
             raise BitlexError(f"expected a word or a code, uint8[{self.bits // 8}], found {found}")

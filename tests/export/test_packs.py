@@ -10,7 +10,7 @@ from bitlex import BitlexError, BitlexWarning, Classifier
 from bitlex.classifier.text_graph import TextGraph
 from bitlex.table import stack_of
 from bitlex_export import pipeline
-from bitlex_export.bundled.usage import usage
+from bitlex_export.bundled.usage import irregular_forms
 from bitlex_files.dictionaries.reader import Entry, read_dictionary
 from tests import intents
 
@@ -106,11 +106,8 @@ def test_dictionaries_label_slurs_and_obscenities(tmp_path):
     assert "blorp" not in [entry.word for entry in read_dictionary(tmp_path / "g.tsv")]
 
 
-def test_one_vulgar_sense_among_many_does_not_make_a_word_offensive():
-    senses = [Entry("bone", "a part")] * 9 + [
-        Entry(w, "", offensive=True) for w in ("bone", "blorp")
-    ]
-    senses += [Entry("blorpen", "", lemma="blorp"), Entry("bones", "", lemma="bone")]
-    ranks = {"bone": 2_000, "bones": 3_000, "blorp": 40_000, "blorps": 50_000, "blorpen": 60_000}
-    offensive, forms = usage(senses, [], ranks, [["s", ""]])
-    assert (offensive, forms) == (["blorp", "blorpen", "blorps"], ["blorpen\tblorp"])
+def test_only_irregular_forms_of_the_table_are_listed():
+    pairs = {"mice": "mouse", "bones": "bone", "oxen": "ox"}
+    entries = [Entry(form, "", lemma=lemma) for form, lemma in pairs.items()]
+    words = {"mice", "mouse", "bones", "bone", "ox"}
+    assert irregular_forms(entries, words, [["s", ""]]) == ["mice\tmouse"]

@@ -1,5 +1,6 @@
 """What dictionaries say of words beyond their meaning: which give offence, and which are forms."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -16,7 +17,7 @@ _INFLECTIONS = 10
 
 @cache
 def offensive_words() -> frozenset[str]:
-    """Returns folded English slurs and obscenities, which `bitlex_export.bundled.usage` gathers."""
+    """Returns folded English slurs and obscenities, which the dictionary's recipe gathers."""
     return frozenset(bitlex_assets.OFFENSIVE.read_text("utf-8").splitlines())
 
 
@@ -33,14 +34,28 @@ def _forms() -> list[str]:
 
 
 def inoffensive(language: Language, row: int) -> bool:
-    """Tells whether a row may come unasked. A pack's word is judged by its translation too."""
+    """Tells whether a row may come unasked.
+
+    A language without a list of its own is judged by the English one, through its translations.
+    """
+    word = language.vocabulary.words[row]
+    if pattern := _offensive_pattern(language.name):
+        return not pattern.fullmatch(word)
     if language.translations is not None and language.translations.item(row) in _offensive_hashes():
         return False
-    return not is_offensive(language.vocabulary.words[row])
+    return not is_offensive(word)
 
 
 def is_offensive(word: str) -> bool:
     return fold(word) in offensive_words()
+
+
+@cache
+def _offensive_pattern(code: str) -> "re.Pattern[str] | None":
+    """Each line has a language's code, a subject, and patterns for words as a pack spells them."""
+    lines = map(str.split, bitlex_assets.OFFENSIVE_LANGUAGES.read_text("utf-8").splitlines())
+    patterns = [pattern for language, _, *some in lines if language == code for pattern in some]
+    return re.compile("|".join(patterns)) if patterns else None
 
 
 @cache

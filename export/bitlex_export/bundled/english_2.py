@@ -23,7 +23,7 @@ from bitlex.table import stack_of
 from bitlex_export import pipeline
 from bitlex_export.bundled import english_1, word_codes, word_list
 from bitlex_export.bundled.sources import LICENCE, Sources, announcer, symbols, text_file
-from bitlex_export.bundled.usage import usage
+from bitlex_export.bundled.usage import irregular_forms
 from bitlex_export.pipeline.context import LENGTHS
 from bitlex_export.tables.content import TableContent
 from bitlex_export.teacher.model import Teacher
@@ -45,7 +45,7 @@ _GLOSSARY = bitlex_assets.FOLDER / "glossary-2.tsv"
 
 
 def make_words(work: Path, sources: Sources, cldr: Path, progress: Progress) -> None:
-    """Writes words.blx, which is english-2 without its context layer, and the word lists."""
+    """Writes words.blx, which is english-2 without its context layer, and forms.tsv."""
     base = stack_of(bitlex.load("english-1"))
     newer, wiktionary, older = (list(read_dictionary(p, slurs=True)) for p in sources.dictionaries)
     corpus_weights = {sources.data / "sentences" / "en": _EVERYDAY_COUNT, sources.corpus: 1}
@@ -63,11 +63,10 @@ def make_words(work: Path, sources: Sources, cldr: Path, progress: Progress) -> 
     content = replace(content, ranks=np.array([candidate.rank for candidate in chosen]))
     sections = content.sections_over(base)
     table = Stack(blx.File.of(sections))
-    ranks = dict(zip(table.language.vocabulary.words, table.language.ranks.tolist(), strict=True))
     forms = [candidate.senses[0] for candidate in chosen if candidate.lemma]
-    labels = usage([*wiktionary, *forms], [*newer, *older], ranks, content.endings)
-    for asset, lines in zip((bitlex_assets.OFFENSIVE, bitlex_assets.FORMS), labels, strict=True):
-        text_file(work / asset.name, lines)
+    words = set(table.language.vocabulary.words)
+    lines = irregular_forms([*wiktionary, *forms, *newer, *older], words, content.endings)
+    text_file(work / bitlex_assets.FORMS.name, lines)
     blx.write(work / "words.blx", sections)
 
 

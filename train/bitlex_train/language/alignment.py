@@ -18,6 +18,8 @@ _PRIOR_COUNT = 3.0  # occurrences
 _INVERSE_TEMPERATURE, _CONFIDENT_COSINE = 12.0, 0.8  # two words at this cosine have the prior 1
 _UNIGRAM_PRIOR, _NULL_PRIOR = 0.1, 0.2  # times an English word's frequency
 _INITIAL_COUNT = 1.0  # occurrences that the initial embedding counts as
+# Chosen, not fitted: the prior's decay with distance, its count, and a token's score for no link.
+_LINK_SHARPNESS, _LINK_PRIOR, _UNLINKED = 8.0, 0.1, 1e-3
 
 
 def aligned(initial: Embeddings, texts: Texts, english: Texts) -> Embeddings:
@@ -28,10 +30,8 @@ def aligned(initial: Embeddings, texts: Texts, english: Texts) -> Embeddings:
     sources[~known] = len(initial.vectors) + others
     english_codes, targets = _distinct(english.words.codes)
 
-    # Every English token, with every token of its translation.
-    sentences = np.arange(len(texts.sizes)).repeat(english.sizes)
-    tokens = np.arange(len(sentences)).repeat(texts.sizes[sentences])
-    partners = sources[runs.select(texts.words.bounds, sentences)[0]]
+    tokens, places = _token_pairs(english, texts)
+    partners = sources[places]
     keys, pairs = np.unique(partners * len(english_codes) + targets[tokens], return_inverse=True)
     source, target = np.divmod(keys, len(english_codes))
 
@@ -54,6 +54,38 @@ def aligned(initial: Embeddings, texts: Texts, english: Texts) -> Embeddings:
     sizes = np.sqrt(np.square(sums).mean(axis=1)) / (seen + _INITIAL_COUNT)
     confidence = (initial.confidence + seen / 2).clip(max=2)
     return Embeddings(rms_normalised(sums), sizes.clip(1, 255), confidence)
+
+
+def link_counts(english: Texts, texts: Texts) -> tuple[Ints, Ints, Floats]:
+    """Returns pairs of an English row and the other language's, and how often each is linked.
+
+    A link counts as far as the models of both directions agree on it (Liang and others, 2006).
+    """
+    places = _token_pairs(english, texts)
+    known = (english.rows[places[0]] >= 0) & (texts.rows[places[1]] >= 0)
+    ours, theirs = (each[known] for each in places)
+    keys = english.rows[ours].astype(np.int64) << 32 | texts.rows[theirs]
+    keys, firsts, pairs = np.unique(keys, return_index=True, return_inverse=True)
+    source, target = np.divmod(keys, 1 << 32)
+    differences = english.words.codes[ours[firsts]] ^ texts.words.codes[theirs[firsts]]
+    prior = np.exp(-_LINK_SHARPNESS * np.unpackbits(differences, axis=1).mean(axis=1))
+    occurrences = [np.bincount(each.rows[each.rows >= 0]) for each in (english, texts)]
+    forward = backward = prior
+    for _ in range(_EM_ITERATIONS):
+        a, b = forward[pairs], backward[pairs]
+        a /= np.bincount(theirs, a)[theirs] + _UNLINKED
+        b /= np.bincount(ours, b)[ours] + _UNLINKED
+        counts = np.bincount(pairs, a * b).astype(float)
+        smoothed = counts + _LINK_PRIOR * prior
+        forward, backward = smoothed / occurrences[0][source], smoothed / occurrences[1][target]
+    return source, target, counts
+
+
+def _token_pairs(english: Texts, texts: Texts) -> tuple[Ints, Ints]:
+    """Returns the places of every English token, and of every token of its translation."""
+    sentences = np.arange(len(texts.sizes)).repeat(english.sizes)
+    tokens = np.arange(len(sentences)).repeat(texts.sizes[sentences])
+    return tokens, runs.select(texts.words.bounds, sentences)[0]
 
 
 def _distinct(codes: Codes) -> tuple[Codes, Ints]:
