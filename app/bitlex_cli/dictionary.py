@@ -41,7 +41,7 @@ def _define(args: Args) -> Result:
         if spellings := words.suggest(text, 3):
             advice = f"; did you mean {', '.join(spellings)}?"
         raise bitlex.BitlexError(f"{quoted(text)} is not in the dictionary{advice}")
-    return {"results": [s._asdict() | {"offensive": s.offensive} for s in senses[: args.topn]]}
+    return {"results": [sense._asdict() | vars(sense) for sense in senses[: args.topn]]}
 
 
 def _show(result: Result) -> Iterator[str]:
@@ -49,7 +49,16 @@ def _show(result: Result) -> Iterator[str]:
     indent = max(map(len, heads), default=0) + 2
     width = max(shutil.get_terminal_size((100, 0)).columns - indent, 30)
     for head, sense in zip(heads, result["results"], strict=True):
-        definition = "[offensive] " * sense["offensive"] + sense["definition"]
-        for at, line in enumerate(textwrap.wrap(definition, width)):
+        for at, line in enumerate(_lines(sense, width)):
             yield printable(f"{'' if at else head:{indent}}{line}")
     yield from [] if heads else ["No word fits."]
+
+
+def _lines(sense: Result, width: int) -> Iterator[str]:
+    labels = dict.fromkeys([*sense["labels"], *["offensive"] * sense["offensive"]])
+    marked = f"[{', '.join(labels)}] " if labels else ""
+    yield from textwrap.wrap(marked + sense["definition"], width)
+    if sense["example"]:
+        yield from textwrap.wrap(f'  "{sense["example"]}"', width, subsequent_indent="  ")
+    if sense["opposites"]:
+        yield f"  opposite: {', '.join(sense['opposites'])}"

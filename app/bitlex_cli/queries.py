@@ -39,7 +39,9 @@ def register(commands: Commands) -> None:
         parser.add_argument("-n", "--topn", type=at_least(0), default=10, help="how many words")
         command.add_offensive(parser)
     similar.add_argument(
-        "--forms", action=BooleanOptionalAction, help="list inflections of a word too (default)"
+        "--forms",
+        action=BooleanOptionalAction,
+        help="list inflections and look-alikes too (default)",
     )
     for parser in (similar, compare, analogy):
         command.add_table(parser)

@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
-from itertools import chain, pairwise
+from itertools import chain, cycle, pairwise, starmap
 from typing import Any
 
 import numpy as np
 
 from bitlex.blx import Section, Sections
 from bitlex.dictionary import meanings as stored
-from bitlex.dictionary.meanings import Meaning
+from bitlex.dictionary.meanings import Details, Lemma, Meaning
 from bitlex.errors import BitlexError, quoted
 from bitlex.strings import Strings
 
@@ -27,34 +27,46 @@ def sections(
     order: Mapping[str, Sequence[int]],
     familiarity: Sequence[int],
     about: dict[str, Any],
+    originals: Sequence[int] = (),
+    forms: Mapping[str, Sequence[Lemma]] | None = None,
 ) -> Sections:
-    """`order` has the numbers of each `key`'s meanings, commonest first."""
-    if len(meanings) > 1 << stored.NUMBER_BITS:
-        raise BitlexError(f"a dictionary holds 262,144 meanings, found {len(meanings):,}")
-    words = [_WORD.findall(_text(meaning)) for meaning in meanings]
-    spell = cache(partial(_spelt, pieces=_pieces(Counter(chain.from_iterable(words)))))
-    texts = [[*chain.from_iterable(map(spell, some))] for some in words]
-    for least in _JOINS:
-        texts = _joined(texts, least)
-    pieces = sorted(set(chain.from_iterable(texts)))
-    numbers = {piece: number for number, piece in enumerate(pieces)}
-    tokens = [[numbers[piece] for piece in text] for text in texts]
-    if long := next((m for m, some in zip(meanings, tokens, strict=True) if some[_LONGEST:]), None):
+    """`order` has the numbers of each `key`'s meanings, commonest first.
+
+    The last meanings may be second wordings, which are searched and never shown. `originals` has
+    the meaning that each stands for, which must have its words. `forms` has some keys' readings.
+    """
+    if (count := len(meanings)) > 1 << stored.NUMBER_BITS:
+        raise BitlexError(f"a dictionary holds 262,144 meanings, found {count:,}")
+    pieces, tokens = _tokenised([*map(_text, meanings), *map(_details, meanings)])
+    if long := next((m for m, t in zip(cycle(meanings), tokens) if t[_LONGEST:]), None):
         raise BitlexError(f"the definition of {quoted(long.words[0])} has over {_LONGEST} pieces")
+    lines = sorted(starmap(_form, (forms or {}).items()))
     parts = sorted({meaning.part_of_speech for meaning in meanings})
     kinds = [parts.index(m.part_of_speech) + stored.OFFENSIVE * m.offensive for m in meanings]
     keys = sorted(order, key=stored.hashed)
     index = np.array([(*stored.hashed(key), number) for key in keys for number in order[key]])
-    fields = {"words": len(order), "meanings": len(meanings), "pieces": len(pieces)}
+    fields = {"words": len(order), "meanings": count, "pieces": len(pieces), "forms": len(lines)}
+    optional = {
+        **_runs("dictionary.details", "dictionary.details.lengths", tokens[count:]),
+        **Strings.pack(lines).sections("dictionary.forms"),
+        "dictionary.originals": Section(np.array(originals, np.uint32)),
+    }
     return {
         "dictionary": Section(fields | {"parts_of_speech": parts, "about": about}),
         **Strings.pack(pieces).sections("dictionary.pieces"),
-        "dictionary.tokens": Section(np.fromiter(chain.from_iterable(tokens), np.uint16)),
-        "dictionary.lengths": Section(np.array([*map(len, tokens)], np.uint8)),
+        **_runs("dictionary.tokens", "dictionary.lengths", tokens[:count]),
         "dictionary.kinds": Section(np.array(kinds, np.uint8)),
         "dictionary.familiarity": Section(np.array(familiarity, np.uint8)),
         "dictionary.index": Section((index[:, 0] + index[:, 2]).astype(np.uint32)),
         "dictionary.checks": Section(index[:, 1].astype(np.uint8)),
+        **{name: section._replace(required=False) for name, section in optional.items()},
+    }
+
+
+def _runs(name: str, lengths_name: str, runs: Sequence[Sequence[int]]) -> Sections:
+    return {
+        name: Section(np.fromiter(chain.from_iterable(runs), np.uint16)),
+        lengths_name: Section(np.array([*map(len, runs)], np.uint8)),
     }
 
 
@@ -62,6 +74,31 @@ def _text(meaning: Meaning) -> str:
     """Each word has a space before it, so that it is one piece wherever it stands."""
     words = stored.BETWEEN_WORDS.join(f" {word}" for word in meaning.words)
     return f"{words}{stored.BETWEEN_FIELDS} {meaning.definition}"
+
+
+def _details(meaning: Meaning) -> str:
+    def joined(details: Details) -> str:
+        lists = ([details.example] if details.example else (), details.labels, details.opposites)
+        fields = (stored.BETWEEN_ITEMS.join(f" {item}" for item in items) for items in lists)
+        return stored.BETWEEN_FIELDS.join(fields).rstrip()
+
+    return stored.BETWEEN_WORDS.join(map(joined, meaning.details))
+
+
+def _form(form: str, lemmas: Sequence[Lemma]) -> str:
+    return stored.BETWEEN_FIELDS.join([form, *map(stored.BETWEEN_WORDS.join, lemmas)])
+
+
+def _tokenised(texts: Sequence[str]) -> tuple[list[str], list[list[int]]]:
+    """Returns a vocabulary of pieces, and each text as their numbers."""
+    words = [*map(_WORD.findall, texts)]
+    spell = cache(partial(_spelt, pieces=_pieces(Counter(chain.from_iterable(words)))))
+    spelt = [[*chain.from_iterable(map(spell, some))] for some in words]
+    for least in _JOINS:
+        spelt = _joined(spelt, least)
+    pieces = sorted(set(chain.from_iterable(spelt)))
+    numbers = {piece: number for number, piece in enumerate(pieces)}
+    return pieces, [[numbers[piece] for piece in text] for text in spelt]
 
 
 def _pieces(counts: Counter[str]) -> set[str]:

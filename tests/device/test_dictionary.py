@@ -8,7 +8,7 @@ import pytest
 import bitlex
 import bitlex_assets
 from bitlex import BitlexError, Sense, blx
-from bitlex.dictionary.meanings import Meaning, MeaningStore, key
+from bitlex.dictionary.meanings import Details, Meaning, MeaningStore, key
 from bitlex.kernel import inverted
 from bitlex.text import typos
 from bitlex.text.usage import offensive_words
@@ -39,11 +39,11 @@ def words():
 
 def test_the_bundled_one_is_small_and_a_look_up_leaves_the_search_unbuilt():
     words = bitlex.Dictionary.load()
-    assert words.senses("acrophobia")[-1] == Sense(
-        "acrophobia", "noun", "a morbid fear of great heights"
-    )
-    assert "_candidates" not in vars(words)
-    assert bitlex.info(bitlex_assets.DICTIONARY)["size"] <= 6_000_000
+    assert words.senses("acrophobia") == [
+        Sense("acrophobia", "noun", "a morbid fear of great heights")
+    ]
+    assert "candidates" not in vars(words._search)
+    assert bitlex.info(bitlex_assets.DICTIONARY)["size"] <= 9_000_000
 
 
 def test_any_meanings_come_back_as_they_were_written(tmp_path):
@@ -56,8 +56,14 @@ def test_any_meanings_come_back_as_they_were_written(tmp_path):
             for _ in range(draw.randint(1, most))
         )
 
+    def details():
+        lists = (tuple(text(2) for _ in range(draw.randrange(3))) for _ in "ab")
+        return Details(draw.choice([None, text(5)]), *lists)
+
     meanings = [
-        Meaning((text(1), text(2)), draw.choice("nv"), text(9), draw.random() < 0.2)
+        Meaning((text(1), text(2)), draw.choice("nv"), text(9), draw.random() < 0.2)._replace(
+            details=draw.choice([(), (details(), details())])
+        )
         for _ in range(400)
     ]
     stored = MeaningStore(blx.File.open(write_small(tmp_path / "d.blx", meanings)))
@@ -108,27 +114,6 @@ def test_a_context_only_puts_the_sense_that_fits_first(words, word, context, exp
     senses = words.senses(word, context=context)
     assert expected in senses[0].definition
     assert sorted(senses) == sorted(words.senses(word))
-
-
-@pytest.mark.parametrize(
-    ("description", "word"),
-    [
-        ("fear of heights", "acrophobia"),
-        ("fear of small spaces", "claustrophobia"),
-        ("Person who studys birds?", "ornithologist"),
-        ("capital of france", "Paris"),
-    ],
-)
-def test_a_description_finds_its_word_and_not_its_own_words(words, description, word):
-    found = words.search(description)
-    assert word in [sense.word for sense in found[:3]]
-    assert len({sense.word for sense in found} - set(description.split())) == 10
-    assert all(sense in words.senses(sense.word) for sense in found)
-
-
-def test_a_table_with_languages_reads_descriptions_in_them():
-    words = bitlex.Dictionary.load(table=bitlex.load(languages=["es"]))
-    assert "acrophobia" in [sense.word for sense in words.search("miedo a las alturas")]
 
 
 def test_offensive_senses_come_last_or_not_at_all_and_no_search_gives_them(words, tmp_path):

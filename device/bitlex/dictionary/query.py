@@ -1,5 +1,6 @@
 """A description or a context, and how well some meanings fit it."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,10 +15,26 @@ from bitlex.stack import Stack
 from bitlex.text.tokens import Tokens
 
 _MOST_WORDS = 24  # of a description that are matched one by one: its rarest
-_CHANCE = 0.2  # the cosine of two words below which they do not match at all
+# The cosines below which two words do not match at all, and above which they match in full.
+_CHANCE, _SAME = 0.15, 0.65
+_WHAT_IS = "what(?:['’]?s| is)"
+_QUESTIONS = (  # They say nothing of the word, unlike "a word that reads the same backwards".
+    f"^(?:{_WHAT_IS} |is there |i need |i['’]?m looking for )?(?:an? |the |that )?"
+    "(?:(?:another|english|fancy|good|one|right|single|technical) )?(?:word|term|synonym) "
+    "(?:for(?! word)|meaning|(?:that|which|to) (?:means?|describes?)) ",
+    "^(?:what (?:do |would )?(?:you|u|we|they) call(?: it)?|how do (?:you|u|i) say) ",
+    f"^{_WHAT_IS} (?:it called|the name of|the name for) ",
+    rf",? (?:{_WHAT_IS} (?:it called|that called|the word)|is called(?: what)?)\W*$",
+)
+_OPENINGS = {  # the part of speech that a description's first word asks for
+    "to": "verb",
+    **dict.fromkeys(str.split("a an the person people somebody someone something thing"), "noun"),
+    **dict.fromkeys(str.split("what where who"), "noun"),
+}
 
 
 class Description(NamedTuple):
+    text: str
     vector: Floats  # of length one
     codes: Codes  # of its distinct words
     rows: Ints  # theirs in the English table, or -1
@@ -33,24 +50,31 @@ class Description(NamedTuple):
             return None
         vector = unit(tokens.vectors(stack.encoder))[0]
         rows = np.where(tokens.known_in(0), tokens.rows, -1)
-        return cls(vector, tokens.codes[kept], rows[kept], np.sqrt(tokens.weights[kept] / 255))
+        weights = np.sqrt(tokens.weights[kept] / np.float32(255))
+        return cls(text, vector, tokens.codes[kept], rows[kept], weights)
+
+    @property
+    def part_of_speech(self) -> str:
+        """It is the one that the first word asks for, or else empty."""
+        return _OPENINGS.get(self.text.partition(" ")[0], "")
 
     def cosines(self, words: Words) -> Floats:
         """Returns [texts]: the cosine with each plain sum. The context layer gained nothing."""
         return np.einsum("nb,b->n", unit(weighted_sum(words)), self.vector)
 
-    def coverage(self, words: Words) -> Floats:
-        """Returns [texts]: how much of it each holds, by its words' best matches (MaxSim)."""
-        word_distances = np.stack([distances(words.codes, code) for code in self.codes])
+    def matches(self, words: Words) -> Floats:
+        """Returns [its words, texts]: each word's best match in each text (MaxSim), from 0 to 1."""
         half = 4 * self.codes.shape[1]  # of the bits, which unrelated words differ in
-        word_distances[:, words.weights == 0] = half
-        nearest = np.minimum.reduceat(
-            np.pad(word_distances, ((0, 0), (0, 1)), constant_values=half),
-            words.bounds[:-1],
-            axis=1,
-        )
-        similarity = ((1 - nearest / half - _CHANCE) / (1 - _CHANCE)).clip(0)
-        return self.weights @ similarity * (np.diff(words.bounds) > 0) / self.weights.sum()
+        found = np.full((len(self.codes), len(words.codes) + 1), half, np.int16)
+        for row, code in zip(found, self.codes, strict=True):
+            row[:-1] = distances(words.codes, code)
+        cosines = 1 - np.minimum.reduceat(found, words.bounds[:-1], axis=1) / np.float32(half)
+        return ((cosines - _CHANCE) / (_SAME - _CHANCE)).clip(0, 1) * (np.diff(words.bounds) > 0)
+
+
+def without_question(text: str) -> str:
+    """Returns a description in lower case, without "what do you call" or "word for"."""
+    return re.sub("|".join(_QUESTIONS), "", " ".join(text.lower().split()))
 
 
 def read_english(stack: Stack, texts: Sequence[str]) -> Tokens:

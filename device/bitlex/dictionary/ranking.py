@@ -5,65 +5,101 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bitlex.arrays import Array, Floats
+from bitlex.arrays import Floats, Ints
 from bitlex.codec import signs
-from bitlex.dictionary.meanings import Entry, key
+from bitlex.dictionary.meanings import Entry, MeaningStore, key
 from bitlex.dictionary.query import Description, encode_meanings
-from bitlex.network import Words
+from bitlex.hamming import distances
+from bitlex.network import Words, weighted_sum
 from bitlex.stack import Stack
 from bitlex.text import usage
 from bitlex.text.oov import read_endings
 
 
-class MeaningFeatures(NamedTuple):
-    """It holds an array for each feature of some meanings, or a weight for each."""
+class TextFeatures(NamedTuple):
+    """It holds an array for each feature of some texts, or a weight for each."""
 
     cosine: Any
-    coverage: Any  # of the description's words by the meaning's
+    coverage: Any  # of the description's words by the text's
     familiarity: Any
     length: Any  # the log of its number of words
+    part_of_speech: Any  # is the one that the description's first word asks for
+    # These take all the texts of its meaning together.
+    pooled_cosine: Any
+    pooled_coverage: Any
+    mean_cosine: Any
+    texts: Any  # the log of their number
 
 
 class WordFeatures(NamedTuple):
-    """It holds the same for their words."""
+    """It holds the same for the words that they define."""
 
     cosine: Any
-    rarity: Any  # the log of its rank, from where words cease to be everyday ones
+    synonymy: Any  # its greatest cosine with one word, which says only a part of the description
+    commonness: Any  # the log of the factor by which it is commoner than an everyday word
     unknown: Any  # the table lacks it
     place: Any  # the log of its place among the synonyms
-    overlap: Any  # the fraction of it that is in the description
+    overlap: Any  # the fraction of its parts that are in the description
+    prefix_overlap: Any  # the fraction that start as a word there does
+    phrase: Any
+    name: Any
 
 
-# Fitted to development descriptions, by the likelihood of the right word among the candidates.
-MEANING_WEIGHTS = MeaningFeatures(6.5, 10.3, 0.07, -0.45)
-WORD_WEIGHTS = WordFeatures(4.5, -0.2, -1.3, -0.7, -8)
+# `python -m tests.benchmarks.dictionary_weights` fits these to development descriptions.
+TEXT_WEIGHTS = TextFeatures(6.47, 5.4, 0.0711, -0.0277, 1.46, 22.5, 7.4, -19.5, -1.29)
+WORD_WEIGHTS = WordFeatures(8.01, -4.67, -0.282, 0.854, -0.976, -5.95, -2.42, -1.76, -0.346)
+_PREFIX = 4  # letters
 _EVERYDAY = 10_000  # ranks
-# Fitted in the same way to WordNet's example sentences, which the dictionary does not hold.
+# Fitted by likelihood to WordNet's example sentences, which the dictionary does not hold.
 SENSE_WEIGHTS = (12, -1, 4)  # the cosine, the log of its place, and its part of speech
 _AROUND = 40  # tokens of a context on each side of the word
 _BEFORE_NOUNS = set(str.split("a an the my your his her its our their of every some no"))
 _BEFORE_VERBS = set(str.split("i you we he she they to will would can could should must don't"))
 
 
-def meaning_features(query: Description, words: Words, familiarity: Array) -> Floats:
-    """Returns [meanings, features]."""
-    cosine, coverage = query.cosines(words), query.coverage(words)
-    length = np.log1p(np.diff(words.bounds))
-    return np.column_stack(MeaningFeatures(cosine, coverage, familiarity, length))
+def text_features(
+    query: Description, store: MeaningStore, numbers: Ints, bounds: Ints, words: Words
+) -> Floats:
+    """Returns [texts, features] for some texts, given each meaning's bounds among them."""
+    starts, sizes = bounds[:-1], np.diff(bounds)
+    vectors, matches = weighted_sum(words).astype(np.float32), query.matches(words)
+    vectors /= _lengths(vectors)[:, None]
+    cosines = np.einsum("nb,b->n", vectors, query.vector)
+    totals = np.add.reduceat(cosines, starts)
+    features = TextFeatures(
+        cosines,
+        query.weights @ matches,
+        store.familiarity[numbers],
+        np.log1p(np.diff(words.bounds)),
+        store.have_part(numbers, query.part_of_speech),
+        (totals / _lengths(np.add.reduceat(vectors, starts))).repeat(sizes),
+        (query.weights @ np.maximum.reduceat(matches, starts, axis=1)).repeat(sizes),
+        (totals / sizes).repeat(sizes),
+        np.log(sizes).repeat(sizes),
+    )
+    return np.column_stack(features)
 
 
-def word_features(stack: Stack, text: str, query: Description, entries: Sequence[Entry]) -> Floats:
-    """Returns [entries, features]."""
-    language, words = stack.language, [entry.word for entry in entries]
+def word_features(stack: Stack, query: Description, synsets: Sequence[Sequence[str]]) -> Floats:
+    """Returns [words, features] for the words of some synsets, end to end."""
+    language, words = stack.language, [word for some in synsets for word in some]
     rows = language.vocabulary.rows([word.lower() for word in words])
-    ranks = np.where(rows < 0, language.count, language.ranks[rows])
-    cosines = np.einsum("nb,b->n", signs(language.codes[rows]), query.vector) / stack.bits**0.5
+    codes, known = language.codes[rows], rows >= 0
+    nearest = np.min([distances(codes, code) for code in query.codes], axis=0)
+    endings, said = read_endings(stack.part), stack.tokenizer(query.text)
+    stems = set[str]().union(*(usage.stems(token, endings) for token in said))
+    prefixes = {token[:_PREFIX] for token in said if len(token) >= _PREFIX}
+    parts = [key(word).split() or [word] for word in words]
     features = WordFeatures(
-        cosines * (rows >= 0),
-        np.log(np.maximum(ranks / _EVERYDAY, 1)),
-        rows < 0,
-        np.log1p([meaning.words.index(word) for word, meaning in entries]),
-        _overlaps(stack, text, words),
+        known * np.einsum("nb,b->n", signs(codes), query.vector) / stack.bits**0.5,
+        known * (1 - 2 * nearest / stack.bits),
+        known * np.log(_EVERYDAY / (language.ranks[rows] + 1.0)).clip(0),
+        ~known,
+        np.log1p([place for some in synsets for place in range(len(some))]),
+        [sum(part in stems for part in some) / len(some) for some in parts],
+        [sum(part[:_PREFIX] in prefixes for part in some) / len(some) for some in parts],
+        [len(some) > 1 for some in parts],
+        [not word.islower() for word in words],
     )
     return np.column_stack(features)
 
@@ -81,14 +117,15 @@ def sense_features(stack: Stack, word: str, context: str, senses: Sequence[Entry
     features[:, 1] = np.log1p(np.arange(len(senses)))
     before = words[at - 1] if at else ""
     verbs = np.array([meaning.part_of_speech == "verb" for _, meaning in senses])
-    features[:, 2] = verbs * ((before in _BEFORE_VERBS) - (before in _BEFORE_NOUNS))
+    features[:, 2] = verbs * verb_cue(before)
     return features
 
 
-def _overlaps(stack: Stack, text: str, words: Sequence[str]) -> list[float]:
-    endings = read_endings(stack.part)
-    stems_of_text = set[str]().union(
-        *(usage.stems(token, endings) for token in stack.tokenizer(text))
-    )
-    parts = (key(word).split() for word in words)
-    return [sum(part in stems_of_text for part in some) / (len(some) or 1) for some in parts]
+def verb_cue(before: str) -> int:
+    """Returns 1 for a word that a verb follows, -1 for one that a noun follows, or else 0."""
+    return (before in _BEFORE_VERBS) - (before in _BEFORE_NOUNS)
+
+
+def _lengths(vectors: Floats) -> Floats:
+    """It is quicker than `np.linalg.norm`, and gives 1 for a row of zeros."""
+    return np.sqrt(np.einsum("nb,nb->n", vectors, vectors)).clip(min=1)

@@ -1,0 +1,107 @@
+"""The readings of each form that the regular endings would miss, get wrong or put out of order."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from math import inf
+from pathlib import Path
+
+from wordfreq import word_frequency
+
+from bitlex.dictionary.forms import regular_lemmas
+from bitlex.dictionary.meanings import Lemma, key
+from bitlex_export.bundled.dictionary.drafts import OUT_OF_USE, Draft, Senses
+from bitlex_export.bundled.dictionary.wiktionary import MODALS, Form
+from bitlex_export.bundled.dictionary.wordnets import FILES
+from bitlex_files.dictionaries.wordnet import PARTS_OF_SPEECH
+from bitlex_files.opening import read_lines
+from bitlex_train.corpus.stop_words import ENGLISH
+
+_INFLECTION = re.compile(r"plural|singular|participle|gerund|past|compar|superl|inflection|present")
+# The rough share of a lemma's uses that one form has. A verb's -s form is rarer than its others.
+_SHARES = {"noun": 0.35, "verb": 0.15, "verb -s": 0.06, "other": 0.05}
+# A reader who types a headword wants it so many times more often than its count says.
+_OWN, _OWN_PARTICIPLE = 4, 1.5
+_MAX_COUNT = 1000  # since SemCor counts every name as a use of "person"
+_UNCOUNTED, _PER_FREQUENCY = 0.5, 100_000  # what is added to each count: this, and this × frequency
+
+_NEGATED = "is are was were do does did have has had would could should might must need ought"
+_CLITICS = {  # what they stand for, and what they follow
+    "'m": ("am", "I"),
+    "'re": ("are", "you we they who"),
+    "'s": ("is|has", "he she it that there here what who where how"),
+    "'ve": ("have", "I you we they who would could should might must"),
+    "'ll": ("will", "I you he she it we they that there who"),
+    "'d": ("would|had", "I you he she it we they that there who"),
+}
+_IRREGULAR = {"can't": "can", "won't": "will", "shan't": "shall"}
+
+
+def contractions() -> Iterator[tuple[Draft, str]]:
+    """Yields each contraction's sense, and its verb."""
+    for form, verb in ({f"{verb}n't": verb for verb in _NEGATED.split()} | _IRREGULAR).items():
+        yield Draft(form, "contraction", f"{verb} not"), verb
+    for clitic, (verbs, hosts) in _CLITICS.items():
+        for host in hosts.split():
+            meant = ", or ".join(f"{host} {verb}" for verb in verbs.split("|"))
+            yield Draft(host + clitic, "contraction", meant), verbs.partition("|")[0]
+    yield Draft("let's", "contraction", "let us"), "let"
+    yield Draft("ain't", "contraction", "am not, is not, are not or have not", ["informal"]), "be"
+
+
+class Forms:
+    def __init__(self, wiktionary: Iterable[Form | Draft], wordnet: Path) -> None:
+        self.inflections: dict[str, list[Lemma]] = defaultdict(list)
+        self._spellings: dict[str, list[Lemma]] = defaultdict(list)
+        self._listed, self._irregular = set[str](), set[str]()
+        for form in wiktionary:
+            self._listed.add(word := key(form.word))
+            if isinstance(form, Form) and OUT_OF_USE.isdisjoint(form.labels):
+                found = self.inflections if _INFLECTION.search(form.gloss) else self._spellings
+                found[word].append(Lemma(key(form.lemma), form.part))
+        in_wiktionary = set(self.inflections)
+        for file, letter in FILES.items():
+            for word, *lemmas in (map(key, x.split()) for x in read_lines(wordnet / f"{file}.exc")):
+                self._irregular.add(word)
+                if word not in in_wiktionary:
+                    self.inflections[word] += [Lemma(x, PARTS_OF_SPEECH[letter]) for x in lemmas]
+
+    def readings(self, words: Iterable[str], senses: Senses) -> dict[str, list[Lemma]]:
+        """Returns them, commonest first, for these words, the headwords and WordNet's forms."""
+        found = {}
+        for word in {*words, *senses, *self._irregular}:
+            own = [Lemma(word)] * (word in senses)
+            regular = _defined(word, regular_lemmas(word), senses)
+            known = self.inflections.get(word) or ([] if own else self._spellings.get(word, []))
+            known = _defined(word, known, senses)
+            # Wiktionary would say so if "news" or "seed" were a form.
+            lemmas = own + (known if known or (own and word in self._listed) else regular)
+            lemmas.sort(key=lambda lemma: -_uses(word, lemma, senses))
+            if lemmas != own + regular:
+                found[word] = lemmas
+        for sense, verb in contractions():
+            readings = found.get(verb) or [Lemma(verb), *regular_lemmas(verb)]
+            lemma = next(x.word for x in readings if _senses(Lemma(x.word, "verb"), senses))
+            found[sense.key] = [Lemma(sense.key), Lemma(lemma, "verb")]
+        return found
+
+
+def _defined(word: str, lemmas: Iterable[Lemma], senses: Senses) -> list[Lemma]:
+    return [each for each in dict.fromkeys(lemmas) if each.word != word and _senses(each, senses)]
+
+
+def _senses(lemma: Lemma, senses: Senses) -> list[Draft]:
+    return [each for each in senses.get(lemma.word, ()) if lemma.part_of_speech in ("", each.part)]
+
+
+def _uses(word: str, lemma: Lemma, senses: Senses) -> float:
+    """Estimates how often the word is meant as this lemma, in SemCor's counts."""
+    own, part = _senses(lemma, senses), lemma.part_of_speech
+    count = sum(min(each.count, _MAX_COUNT) for each in own) + _UNCOUNTED
+    if not part:
+        advantage = _OWN_PARTICIPLE if word.endswith(("ed", "ing")) else _OWN
+        is_function_word = word in MODALS or (word in ENGLISH and own[0].part != "verb")
+        return inf if is_function_word and own[0].grammatical else advantage * count
+    count += _PER_FREQUENCY * word_frequency(lemma.word, "en") * sum(s.probability for s in own)
+    kind = "verb -s" if part == "verb" and word.endswith("s") else part
+    return count * _SHARES.get(kind, _SHARES["other"])
