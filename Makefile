@@ -6,7 +6,7 @@ CLDR ?= /usr/share/unicode/cldr
 BIN = $(VENV)/bin
 export BITLEX_DATA ?= $(abspath ../shared/data)
 
-.PHONY: demo test lint model bench
+.PHONY: demo test lint model ask bench
 
 demo: $(VENV)/.export
 	$(BIN)/bitlex demo
@@ -23,13 +23,20 @@ lint: $(VENV)/.dev
 # Needs the data folder, and Debian's wordnet-base and unicode-cldr-core. See MODEL_CARD.md.
 model: $(VENV)/.pytorch $(VENV)/.model
 	$(BIN)/python -m bitlex_export.bundled.english_2 build/model $(WORDNET) $(CLDR)
-	cp $(addprefix build/model/,english-2.blx offensive.txt forms.tsv starter.*) assets/bitlex_assets/
+	cp $(addprefix build/model/,english-2.blx forms.tsv starter.*) assets/bitlex_assets/
 	$(BIN)/python -m bitlex_export.bundled.languages build/model
 	cp build/model/??-1.blx assets/bitlex_assets/
+	$(BIN)/python -m bitlex_export.bundled.alignments assets/bitlex_assets
 	$(BIN)/python -m bitlex_export.bundled.requests assets/bitlex_assets/requests-1.blx $(WORDNET)
 	$(BIN)/python -m bitlex_export.bundled.assistant build/model/assistant.blx
 	cp build/model/assistant.blx assets/bitlex_assets/
 	$(BIN)/python -m bitlex_export.bundled.dictionary assets/bitlex_assets/dictionary.blx $(WORDNET)
+
+# The model of the app's first tab.
+ask: $(VENV)/.export
+	$(BIN)/bitlex fit app/ask.yml -o build/ask.blx --none-label none --threshold 0.4 --context \
+		--action note --action remind --action add --action tick --action remove --slot when=datetime
+	cp build/ask.blx assets/bitlex_assets/
 
 # Rewrites docs/benchmarks.md and the comparison in README.md. It takes hours.
 # PARTS="search startup" runs only those.

@@ -7,13 +7,13 @@ version.regex = __version__ = "(.*)"
 version.filename = ../device/bitlex/__init__.py
 
 source.dir = .
-source.include_exts = py,kv,png
+source.include_exts = py,kv,otf,png
 source.exclude_dirs = bin,bitlex_cli,bitlex_app/template
 source.exclude_patterns = */__pycache__/*
 # The recipe installs bitlex with these bundled assets, and compiles the kernel.
 # The recipe pins what the pip stage installs: see its constraints.txt.
 requirements = python3,kivy,numpy,bitlex
-bitlex.assets = english-2,starter,dictionary,es-1,fr-1,de-1,pt-1,ru-1,zh-1,ja-1,hi-1,ar-1
+bitlex.assets = english-2,ask,starter,dictionary,es-1,fr-1,de-1,pt-1,ru-1,zh-1,ja-1,hi-1,ar-1
 p4a.local_recipes = bitlex_app/template/recipes
 p4a.commit = v2026.05.09
 

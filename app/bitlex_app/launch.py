@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from bitlex import BitlexError
+from bitlex_app.logic import memory
 
 
 def run(data: Path | None = None, size: tuple[int, int] | None = None) -> None:
@@ -14,6 +15,7 @@ def run(data: Path | None = None, size: tuple[int, int] | None = None) -> None:
     linux = sys.platform == "linux" and not android
     if linux and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         raise BitlexError("the app needs a screen to open on, but DISPLAY is not set")
+    memory.use_one_heap()
     for unwanted in ("ARGS", "CONFIG", "FILELOG"):
         os.environ.setdefault(f"KIVY_NO_{unwanted}", "1")
     if not android:  # there, Kivy's log goes to logcat

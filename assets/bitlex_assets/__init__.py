@@ -11,9 +11,11 @@ FOLDER = Path(__file__).parent
 TABLE = FOLDER / "english-2.blx"
 CLASSIFIER = FOLDER / "starter.blx"
 ASSISTANT = FOLDER / "assistant.blx"
+ASK = FOLDER / "ask.blx"  # the model of the app's first tab
 REQUESTS = FOLDER / "requests-1.blx"
 DICTIONARY = FOLDER / "dictionary.blx"
 OFFENSIVE, FORMS = FOLDER / "offensive.txt", FOLDER / "forms.tsv"
+OFFENSIVE_LANGUAGES = FOLDER / "offensive-languages.tsv"
 DEMO_TEXTS = FOLDER / "demo.tsv"
 # By fingerprint, so that a table can be named even where a build has left it out. Oldest first.
 TABLE_NAMES = {

@@ -144,7 +144,7 @@ def check_libraries(site, abi):
 
 def check_packages(site, abi):
     found = {path.name for path in site.iterdir() if (path / "__init__.py").exists()}
-    assert found == {"bitlex", "bitlex_assets", *KIVY_NEEDS}, found
+    assert found - {"bitlex_files"} == {"bitlex", "bitlex_assets", *KIVY_NEEDS}, found
     print(f"{abi}: the pip stage installed what Kivy asks for, and nothing for bitlex")
 
 

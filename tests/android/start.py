@@ -38,6 +38,8 @@ def main(stage, python):
         assert user.ask(f"{LOADED}.info()['kernel']") != "numpy"
         if (stage / "app/bitlex_app").exists():
             print("the staged app showed:", *tour(user))
+            readers = "__import__('bitlex_files.notes').notes"
+            assert user.ask(f"len({readers}.read_notes([{__file__!r}]).notes)") == 1
             timed = user.ask(f"list({LOADED}.bench(texts={__file__!r}, runs=2)['latency_us'])")
             print("its benchmark timed:", "; ".join(timed))
         else:

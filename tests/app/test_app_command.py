@@ -22,6 +22,7 @@ def test_a_new_project_holds_all_that_its_spec_and_recipe_name(tmp_path):
     needed = [
         folder / name for name in ("main.py", app["icon.filename"], app["presplash.filename"])
     ]
+    needed += [folder / name for name in ("README.md", "layout.kv")]
     needed += [folder / app["android.extra_manifest_application_arguments"]]
     needed += [recipe / name for name in ("__init__.py", "constraints.txt")]
     needed += [recipe / "src/bitlex/kernel/kernel.h", recipe / "src/bitlex_assets/starter.blx"]

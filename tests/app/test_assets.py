@@ -11,7 +11,7 @@ import pytest
 
 import bitlex
 import bitlex_assets
-from bitlex_app.logic import about, teaching
+from bitlex_app.logic import models, teaching
 from bitlex_app.logic.files.documents import Document
 from bitlex_app.logic.files.importing import discard, receive
 from bitlex_app.logic.session import Session
@@ -25,6 +25,7 @@ ALWAYS = {
     "demo.tsv",
     "forms.tsv",
     "offensive.txt",
+    "offensive-languages.tsv",
     "requests-1.blx",
 }
 RELEASED = {"english-1.blx", "english-2.blx", "starter.blx", "starter.tflite"}
@@ -86,8 +87,8 @@ def test_a_project_ships_and_loads_only_the_languages_that_it_names(shipped, tmp
     assert shipped(tmp_path / "recipes") == {
         "english-1.blx",
         "english-2.blx",
-        "es-1.blx",
-        "zh-1.blx",
+        *("es-1.blx", "es-1.tsv"),
+        *("zh-1.blx", "zh-1.tsv"),
     }
     assert 'LANGUAGES: list[str] = ["es", "zh"]' in (tmp_path / "main.py").read_text()
 
@@ -99,6 +100,7 @@ def test_recipes_may_lie_outside_the_project(project, shipped, tmp_path):
 
 def test_the_apps_recipe_reads_the_apps_spec_and_keeps_the_users_constraints(shipped):
     every = {path.name for path in bitlex_assets.FOLDER.glob("*.blx")} - {"assistant.blx"} - ALWAYS
+    every |= {path.name for path in bitlex_assets.FOLDER.glob("??-1.tsv")}
     assert shipped(ROOT / "app/bitlex_app/template/recipes") == RELEASED | every
     assert re.fullmatch(r"mine.txt file:\S+/constraints.txt", os.environ["PIP_CONSTRAINT"])
 
@@ -156,11 +158,11 @@ def test_without_the_starter_the_app_offers_the_users_own_labels(build_with, tmp
     build_with("english-1.blx")
     session = Session(tmp_path / "data")
     assert (session.models(), session.classifier()) == ([TAUGHT], None)
-    assert "Classifier" not in dict(about.facts(session).rows)
+    assert "Classifier" not in dict(models.facts(session).rows)
 
     bitlex.Classifier.teach(session.table, teaching.EXAMPLES).save(tmp_path / "Mine.blx")
     receive(session, [Document.at(tmp_path / "Mine.blx")])
-    assert about.facts(session).imported == [("model", "Mine")]
+    assert models.facts(session).imported == [("model", "Mine")]
     discard(session, "model", "Mine")
     assert (session.settings.model, session.folder.notices) == (TAUGHT, [])
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import bitlex
-from bitlex_app.logic import about
+from bitlex_app.logic import models
 from bitlex_app.logic.files.documents import Document
 from bitlex_app.logic.files.importing import receive
 from bitlex_app.logic.session import Session
@@ -63,12 +63,12 @@ def test_a_graph_that_takes_no_text_is_refused(graph, tmp_path, one_process, suf
 def test_the_about_screen_times_the_chosen_model_and_a_picked_graph(graph, tmp_path, one_process):
     session = Session(tmp_path / "data")
     receive(session, [Document.at(MODEL)])
-    timings = about.benchmark(session, Document.at(graph))
+    timings = models.benchmark(session, Document.at(graph))
     assert {"Note search", "Teach", "Text graph, onnx"} <= dict(timings.times).keys()
     assert json.loads(timings.report)["bytes"]["float table"] == len(bitlex.load(MODEL)) * 1200
 
     shutil.copy(MODEL, tmp_path / "wrong.blx")
     with pytest.raises(bitlex.BitlexError, match=r"^“wrong.blx” cannot run on texts"):
-        about.benchmark(session, Document.at(tmp_path / "wrong.blx"))
+        models.benchmark(session, Document.at(tmp_path / "wrong.blx"))
     assert [path.name for path in tmp_path.glob("data/imported/*")] == ["standalone.model.blx"]
     session.folder.close()

@@ -233,6 +233,20 @@ def test_a_file_that_its_provider_refuses_does_not_end_an_import(session, resolv
     assert session.folder.notices[0].startswith("“a.txt” could not be read")
 
 
+@pytest.mark.parametrize(
+    "dated", [{"last_modified": "1700000000000"}, {"date_modified": "1700000000"}]
+)
+def test_a_file_keeps_the_date_that_its_provider_gives(session, resolver, tmp_path, dated):
+    row = {"_display_name": "c.txt", **dated}
+    resolver.query.side_effect, cursor = None, resolver.query.return_value
+    cursor.getColumnIndex = lambda name: [*row].index(name) if name in row else -1
+    cursor.getString = [*row.values()].__getitem__
+    (tmp_path / "c.txt").write_text("milk")
+    resolver.openFileDescriptor.return_value = ParcelFileDescriptor(tmp_path / "c.txt")
+    importing.receive(session, [document("17")])
+    assert [note[1:5] for note in session.notebook.notes()] == [(1.7e9, 1.7e9, 0, "c\nmilk")]
+
+
 def test_an_export_that_fails_is_never_called_exported(session, resolver, tmp_path):
     resolver.openFileDescriptor.return_value = cloud = ParcelFileDescriptor(tmp_path / "out")
     cloud.close = MagicMock(side_effect=KeyError("IOException"))
@@ -285,8 +299,8 @@ def test_both_apps_pad_their_layout_by_the_system_bars_on_the_ui_thread(java, mo
     runnable = SimpleNamespace(run_on_ui_thread=lambda job: lambda: queued.append(job))
     monkeypatch.setitem(sys.modules, "android", SimpleNamespace(mActivity=main))
     monkeypatch.setitem(sys.modules, "android.runnable", runnable)
-    for name in ("kivy", "kivy.app", "kivy.lang", "kivy.uix.widget", "kivy.utils"):
-        monkeypatch.setitem(sys.modules, name, MagicMock(App=object))
+    for name in ("", ".app", ".core.window", ".lang", ".uix.widget", ".utils"):
+        monkeypatch.setitem(sys.modules, f"kivy{name}", MagicMock(App=object))
     runpy.run_path(find_spec(module).origin)["avoid_system_bars"]()
     assert main.getLayout().mock_calls == []
     queued.pop()()

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from bitlex_app.ui import icons
 from bitlex_app.ui.palette import DARK, LIGHT
 from bitlex_app.ui.text import fonts
 from bitlex_app.ui.text.emoji import EmojiFont
@@ -26,9 +27,16 @@ def contrast(*colours):
 @pytest.mark.parametrize("p", [LIGHT, DARK])
 def test_text_stands_out_from_every_background(p):
     assert contrast("#000000", "#ffffff") == pytest.approx(21)
-    pairs = product((p.text, p.muted, p.accent), (p.page, p.card, p.tint, p.mark))
+    pairs = product(
+        (p.text, p.muted, p.accent, p.danger), (p.page, p.card, p.tint, p.mark, p.danger_tint)
+    )
     assert min(contrast(*pair) for pair in pairs) >= 4.5
     assert contrast(p.differ, p.card) >= 3
+
+
+def test_the_icon_font_has_every_icon_and_no_other():
+    font = pytest.importorskip("fontTools.ttLib").TTFont(icons.FONT)
+    assert {*map(chr, font.getBestCmap())} == {*icons.GLYPHS.values()}
 
 
 def forget_fonts():
@@ -138,6 +146,20 @@ def test_any_text_is_wrapped_within_its_room_and_nothing_is_lost():
             "…",
             True,
         )
+
+
+@pytest.mark.parametrize(
+    ("word", "shown"),
+    [
+        ("two", "one two three four five s…"),
+        ("five", "…four five six seven eigh…"),
+        ("nine", "…six seven eight nine"),
+    ],
+)
+def test_a_marked_word_keeps_the_words_on_both_sides(word, shown):
+    text = "one two three four five six seven eight nine"
+    at = text.index(word)
+    assert [line.text for line in wrapped(text, 26, 1, len, range(at, at + len(word)))] == [shown]
 
 
 def test_a_marked_word_is_brought_into_view():

@@ -104,6 +104,13 @@ def test_define_gives_senses_words_or_a_way_forward(run):
         assert (status, advice in err) == (2, True)
 
 
+def test_define_shows_examples_opposites_and_labels(run):
+    lines = [line.strip() for line in run("define", "hot", "-k", "1")[1].splitlines()]
+    assert lines[-2:] == ['"hot stove"', "opposite: cold"]
+    assert "[dated] " in run("define", "gay")[1]
+    assert "offensive] a dull" in run("define", "dog", "--offensive")[1]
+
+
 def test_a_language_or_a_pack_adds_to_those_that_a_file_was_made_with(run):
     Path("ru.txt").write_text("купить молоко\nпозвонить врачу\n", "utf-8")
     run("index", "ru.txt", "--language", "ru", "-o", "ru.blx")

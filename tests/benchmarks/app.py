@@ -16,13 +16,39 @@ from functools import partial
 from pathlib import Path
 
 STARTS, NOTES = 21, 100_000
-TYPED = {
-    "Words": ["guitar", "dentsit", "volcano", "happiness", "restaurant", "computer"],
-    "Compare": ["a cheap flight to the mountains", "where is the nearest bakery"],
-    "Notes": ["my card has not arrived", "cash machine fee", "exchnage rate"],
-    "Classify": ["wake me up at seven tomorrow", "is it going to rain in london"],
-    "Settings": [],
-    "Words, a description": ["fear of heights", "person who studies birds"],
+READING = 1.5  # seconds for which each screen stays in view before its memory is read
+REQUESTS = [
+    "note that the boiler code is 4412",
+    "add milk and eggs to my shopping list",
+    "remind me to call Ana on friday at 5",
+    "what is due on friday",
+    "show my shopping list",
+    "tick off milk",
+    "take eggs off my shopping list",
+    "find my note about the boiler",
+    "what does ephemeral mean",
+    "house in Spanish",
+    "word for fear of heights",
+]
+# In order: a row's name, the screens on the way to its field, and the texts that are typed there.
+TYPED = (
+    ("Ask, Enter", "Ask", REQUESTS),
+    ("Notes", "Notes", ["my card has not arrived", "cash machine fee", "exchnage rate"]),
+    ("Words", "Words", ["guitar", "dentsit", "volcano", "happiness", "restaurant", "computer"]),
+    ("Words, a description", "Words", ["fear of heights", "person who studies birds"]),
+    ("Compare", "Lab Compare", ["a cheap flight to the mountains", "where is the nearest bakery"]),
+    ("Classify", "Lab Classify", ["wake me up at seven tomorrow", "is it going to rain in london"]),
+    ("Bits", "Lab Bits", ["guitar", "volcano", "happiness"]),
+    ("Analogy", "Lab Analogy", ["woman", "girl", "mother"]),
+    ("", "Settings", []),
+    ("", "Words", ["someone who always thinks they are ill"]),
+    ("Ask, Enter", "Ask", REQUESTS),
+)
+# Where it is not the screen's one `field`: the field to type in, and what the others hold.
+FILLED = {
+    "Ask": ("input", {}),
+    "Lab Compare": ("b", {"a": "low airfare"}),
+    "Lab Analogy": ("c", {"a": "man", "b": "king"}),
 }
 
 
@@ -60,7 +86,7 @@ def in_use(window):
     from kivy.app import App
     from kivy.clock import Clock
 
-    app, times, memory = App.get_running_app(), {}, {}
+    app, times, memory = App.get_running_app(), {}, []
     post, pressed, ready = app.worker._post, [], []
     app.worker._post = lambda call: (ready.append(time.perf_counter()), post(call))
 
@@ -69,29 +95,34 @@ def in_use(window):
         while app.worker.pending:
             yield
 
-    def press(letter, _):
+    def press(key, _):
         pressed.append(time.perf_counter())
-        window.dispatch("on_textinput", letter)
+        window.dispatch("on_textinput", key)
 
-    for tab, texts in TYPED.items():
-        app.root.go(tab.partition(",")[0])
-        ids = app.root.screen.ids
-        if tab == "Compare":
-            ids.a.text = "low airfare"
+    for row, path, texts in TYPED:
+        tab, *tool = path.split()
+        app.root.go(tab)
+        if tool:
+            app.root.screen.open(*tool)
+        ids, (name, others) = app.root.screen.ids, FILLED.get(path, ("field", {}))
+        for other, text in others.items():
+            ids[other].text = text
         for text in texts:
-            field = ids.b if tab == "Compare" else ids.field
-            field.focus()
-            field.text = ""
+            field = ids[name].ids.get("input", ids[name])
+            before, keys = (text, "\n") if tab == "Ask" else ("", text)  # Ask waits for Enter
+            field.focus, field.text = True, before
             yield from settle()
-            for letter in text:
-                Clock.schedule_once(partial(press, letter))  # at the start of the next frame
+            for key in keys:
+                Clock.schedule_once(partial(press, key))  # at the start of the next frame
                 yield from settle()
                 spent = (ready[-1] - pressed[-1], time.perf_counter() - pressed[-1])
-                times.setdefault(tab, []).append([1000 * each for each in spent])
-            assert field.text == text
-            field.text = ""
-        yield from settle()
-        memory[tab] = megabytes()
+                times.setdefault(row, []).append([1000 * each for each in spent])
+            assert field.text == ("" if before else text)
+        paused = time.perf_counter()
+        while time.perf_counter() < paused + READING:
+            yield
+        memory.append(megabytes())
+    del times[""]
     return {"keys": times, "memory": memory}
 
 
@@ -138,13 +169,12 @@ def main():
             for runs in zip(*turns, strict=True)
         )
         after = measure(env, data, "in_use")["memory"]
-        uses = {"at the start": memory, "after every tab": after["Settings"]}
-        uses["back in Words, after descriptions"] = after["Words, a description"]
+        uses = {"at the start": memory, "after every tab": max(after)}
         with closing(Session(data)) as session:
             session.notebook.merge([*map(Note.new, texts)])
             session.notebook.listing("index", 1)  # as an import's first search leaves it
         used = measure(env, data, "in_use")
-        uses[f"with {NOTES:,} notes too"] = max(used["memory"].values())
+        uses[f"with {NOTES:,} notes too"] = max(used["memory"])
 
     print("| | Empty app | bitlex | Difference |\n| --- | --- | --- | --- |")
     print(f"| First frame | {bare:.2f} s | {ours:.2f} s | {ours / bare:.2f} times |")

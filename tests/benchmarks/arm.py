@@ -14,8 +14,8 @@ TARGET = 0.6
 ITERATIONS = 200
 CORES = ["cortex-a53", "cortex-a55", "cortex-a76"]
 COMPILERS = {
-    "clang 19, Android": ["clang-19", "--target=aarch64-linux-android24", "-nostdlibinc"],
-    "gcc, Linux": ["aarch64-linux-gnu-gcc"],
+    "clang": ["clang-19", "--target=aarch64-linux-android24", "-nostdlibinc"],
+    "gcc": ["aarch64-linux-gnu-gcc"],
 }
 
 
@@ -59,21 +59,19 @@ def cycles(loop, core):
 
 
 def main():
-    heading("Compiler", "Core", "Naive loop", "bitlex", "Ratio")
+    heading("Compiler", "Core", "Naive loop", "bitlex", "Ratio", "`neon`", "`dotprod`")
     worst = 0
     for name, compiler in COMPILERS.items():
         naive_loop = scan_loop(compiler, ROOT / "tests/arm/naive.c", 1)
         kernel_loop = scan_loop(compiler, ROOT / "device/bitlex/kernel/hamming_neon.c", 16)
+        tiles = [tile_loop(compiler, kernel) for kernel in ("neon", "dotprod")]
         for core in CORES:
             naive, kernel = cycles(naive_loop, core), cycles(kernel_loop, core) / 16
             worst = max(worst, kernel / naive)
-            row(name, core, f"{naive:.1f}", f"{kernel:.1f}", f"{kernel / naive:.2f}")
-    heading("Compiler", "Core", "Matrix kernel", "Products per cycle")
-    for name, compiler in COMPILERS.items():
-        for kernel, cores in {"neon": CORES, "dotprod": CORES[1:]}.items():
-            loop = tile_loop(compiler, kernel)
-            for core in cores:
-                row(name, core, kernel, f"{products(loop) / cycles(loop, core):.1f}")
+            has_dotprod = core != "cortex-a53"
+            rates = [f"{products(t) / cycles(t, core):.1f}" for t in tiles[: 1 + has_dotprod]]
+            hamming = f"{naive:.1f}", f"{kernel:.1f}", f"{kernel / naive:.2f}"
+            row(name, core, *hamming, *[*rates, ""][:2])
     if worst > TARGET:
         sys.exit(f"expected ratios of at most {TARGET}, found {worst:.2f}")
 

@@ -96,7 +96,7 @@ def sizes():
 
     show("floats", 32 * floats.shape[1], 1.0, floats)
     for bits in (64, 128, 256, 512):
-        for method in ("nlb", "nlb-paper", "lsh", "sign")[: 4 if bits == floats.shape[1] else 3]:
+        for method in ("nlb", "nlb-paper", "lsh", "sign")[: 4 if bits == floats.shape[1] else 1]:
             made = binarize(vectors, method=method, bits=bits)
             show(
                 f"`{method}`", bits, recall(vectors, made.codes), signs(made.codes), "nlb" in method

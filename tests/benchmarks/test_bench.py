@@ -82,9 +82,9 @@ def test_rows_that_were_not_measured_or_are_gone_are_listed(root, capsys):
 
 def test_a_part_without_its_data_says_so_and_keeps_its_table(root, capsys, monkeypatch):
     monkeypatch.setenv("BITLEX_DATA", str(root / "nowhere"))
-    assert bench.main(["notes accuracy"], root) == 1
+    assert bench.main(["values"], root) == 1
     first, *_ = capsys.readouterr().out.partition("Not measured:\n")[2].splitlines()
-    assert first.startswith("- notes accuracy: all rows")
+    assert first.startswith("- values: all rows")
     assert "the data folder is missing" in first
     assert read(MANUAL, root) == read(MANUAL)
 

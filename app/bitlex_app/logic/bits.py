@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import bitlex
 from bitlex_app.logic.wording import quoted
 
+WORDS = ("guitar", "volcano", "happy")
 ANALOGIES = (("man", "king", "woman"), ("dog", "puppy", "cat"), ("spain", "spanish", "italy"))
 PAIRS = (("car", "truck"), ("car", "banana"), ("a cheap flight", "low airfare"))
 
@@ -29,14 +30,20 @@ class Comparison:
     score: float | None = None
     verdict: str = ""
     bits: bytes = b""  # as in `Word`
-    differing: int = 0
+    agreeing: int = 0  # `score` is their share of the bits
     remark: str = ""
 
 
-def neighbours(table: "bitlex.Table", word: str) -> Answer:
-    """Returns a word of the table, followed by its nearest neighbours."""
-    found = table.most_similar(word, topn=_SHOWN, forms=False)
-    return Answer(_listed(table, [(word, 1.0), *found], table[word]))
+def neighbours(table: "bitlex.Table", text: str) -> Answer:
+    """Returns a word or a text, followed by its nearest neighbours."""
+    if not (text := text.strip()):
+        return Answer()
+    if (read := _encode(table, text)) is None:
+        return Answer(remark=f"No meaning is known for {quoted(text)}.")
+    word, code = read
+    found = table.most_similar(word if word in table else code, topn=_SHOWN, forms=False)
+    itself = Word(word, 1.0, _compared_bits(code, code))
+    return Answer([itself, *_listed(table, found, code)], remark(table, text))
 
 
 def analogy(table: "bitlex.Table", a: str, b: str, c: str) -> Answer:
@@ -49,6 +56,8 @@ def analogy(table: "bitlex.Table", a: str, b: str, c: str) -> Answer:
     if len(terms) < 3:
         return Answer()
     found = table.most_similar(terms[1:], terms[:1], topn=10)
+    if "".join(texts).isascii():  # the table also has letters and signs, which answer no analogy
+        found = [(word, similarity) for word, similarity in found if len(word) > 1]
     return Answer(_listed(table, found, None), remark(table, *(t for t in texts if t not in table)))
 
 
@@ -61,11 +70,11 @@ def compare(table: "bitlex.Table", a: str, b: str) -> Comparison:
     if len(codes) < 2:
         return Comparison()
     phrases = [text for text in texts if text not in table]
-    score = (table.text_similarity(*texts) if phrases else None) or table.similarity(*codes)
+    score = table.similarity(*codes)
     steps = ((0.95, "Much the same"), (0.75, "Very close"), (0.6, "Related"), (0, "Unrelated"))
     verdict = next(verdict for minimum, verdict in steps if score >= minimum)
     bits = _compared_bits(*codes)
-    return Comparison(score, verdict, bits, sum(bit > 1 for bit in bits), remark(table, *phrases))
+    return Comparison(score, verdict, bits, sum(bit < 2 for bit in bits), remark(table, *phrases))
 
 
 def remark(table: "bitlex.Table", *texts: str) -> str:

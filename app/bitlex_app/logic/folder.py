@@ -5,6 +5,7 @@ docs/app.md specifies its files.
 
 import json
 import os
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -20,11 +21,12 @@ from bitlex_app.logic.errors import UserError
 T = TypeVar("T")
 
 NOTES, TRAINING_SET = "notes.sqlite", "examples.json"
-WORDS, SETTINGS = "words.json", "settings.json"
+WORDS, SETTINGS, CORRECTIONS = "words.json", "settings.json", "corrections.json"
 INDEX, CLASSIFIER = "search.blx", "taught.blx"  # made from NOTES and from TRAINING_SET
 FIRST_NOTES = "notes.blx"  # of version 1, until they are in NOTES
 IMPORTED = "imported"
 INCOMING = f"{IMPORTED}/.incoming"  # a picked file's copy, until it has been read
+INCOMING_NOTES = ".incoming"  # a folder for such copies, of files that are read together
 PARSE_ERRORS = (BitlexError, ValueError, RecursionError)  # what a reader raises on a bad file
 PRIVATE = 0o700  # the mode of a folder that the machine's other users cannot read
 
@@ -100,7 +102,8 @@ class Folder:
             pattern = f".{escape(export.name[:50])}.{'[0-9a-f]' * 8}.tmp"
             for temporary in export.parent.glob(pattern):
                 temporary.unlink()
-        names = (FIRST_NOTES, INDEX, TRAINING_SET, CLASSIFIER, WORDS, SETTINGS)
+        shutil.rmtree(self.path / INCOMING_NOTES, ignore_errors=True)
+        names = (FIRST_NOTES, INDEX, TRAINING_SET, CLASSIFIER, WORDS, SETTINGS, CORRECTIONS)
         for pattern in (*(f".{name}*.tmp" for name in names), f"{INCOMING}*", _OUTGOING):
             for temporary in self.path.glob(pattern):
                 temporary.unlink()

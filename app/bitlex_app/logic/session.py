@@ -8,8 +8,11 @@ from typing import Any
 
 import bitlex
 import bitlex_assets
+from bitlex_app.logic.ask.corrections import Corrections
+from bitlex_app.logic.ask.reading import Reader
 from bitlex_app.logic.errors import UserError
 from bitlex_app.logic.folder import IMPORTED, SETTINGS, Folder
+from bitlex_app.logic.notes.changes import Changes
 from bitlex_app.logic.notes.notebook import Notebook
 from bitlex_app.logic.settings import ENGLISH, STARTER, TAUGHT, Settings, languages, pack_path
 from bitlex_app.logic.teaching import TrainingSet
@@ -58,7 +61,24 @@ class Session:
 
     @cached_property
     def notebook(self) -> Notebook:
-        return Notebook(self.folder, lambda: self.table)
+        return Notebook(self.folder, lambda: self.table, lambda x: self.corrections.forget_notes(x))
+
+    @cached_property
+    def corrections(self) -> Corrections:
+        return Corrections(self.folder)
+
+    @cached_property
+    def reader(self) -> Reader:
+        """It reads what is typed into Ask, in English and in the languages that are on."""
+        try:
+            model = bitlex.Classifier.load(bitlex_assets.ASK, table=self.english)
+        except bitlex.BitlexError as error:
+            raise UserError("This copy of the app cannot read requests, so use a tab.") from error
+        return Reader(model, self.english, self.corrections)
+
+    @cached_property
+    def changes(self) -> Changes:
+        return Changes(self.notebook)
 
     @cached_property
     def training_set(self) -> TrainingSet:
@@ -101,7 +121,7 @@ class Session:
     def switch_language(self, code: str) -> None:
         on = set(self.settings.languages) ^ {code}
         self._update(languages=tuple(each for each in languages() if each in on))
-        self._invalidate("english", "dictionary", "_fitted")
+        self._invalidate("english", "dictionary", "reader", "_fitted")
 
     def choose_model(self, name: str, backend: str = "numpy") -> None:
         """The choice stands only if the model opens."""
@@ -116,13 +136,16 @@ class Session:
         vars(self).pop("dictionary", None)
         gc.collect()
 
+    def close_classifier(self) -> None:
+        vars(self).pop("_fitted", None)
+
     def release(self, kind: str, name: str) -> None:
         """Stops using an imported "table" or "model"."""
         if (kind, name) == ("table", self.settings.table):
             self.choose_table(ENGLISH)
         if (kind, name) == ("model", self.settings.model):
             self.choose_model(self._bundled_models[0])
-        vars(self).pop("_fitted", None)  # it may hold either, even when it is not in use
+        self.close_classifier()  # it may hold either, even when it is not in use
 
     def save(self) -> None:
         if "notebook" in vars(self):

@@ -1,10 +1,9 @@
 """The Words screen: one field for a word, a misspelling or a description."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from bitlex_app.logic import translations
 from bitlex_app.logic.session import Session
 from bitlex_app.logic.settings import LANGUAGE_NAMES
 from bitlex_app.logic.wording import counted, quoted
@@ -14,17 +13,25 @@ if TYPE_CHECKING:
 
 EXAMPLES = ("fear of heights", "person who studies birds", "serendipity", "onomatopia")
 
-_CHOICES, _MATCHES, _RELATED, _TRANSLATIONS = 6, 12, 10, 3
+_CHOICES, _MATCHES, _RELATED = 6, 12, 8
 _MAIN_GROUPS, _MAIN_SENSES = 3, 3  # that an entry shows at first
 # Unrelated words score 0.5. These were chosen by reading the lists of everyday words.
-_MIN_RELATED, _MIN_TRANSLATION, _TRANSLATION_GAP, _TYPO_SIMILARITY = 0.65, 0.8, 0.04, 0.75
+_MIN_RELATED, _TYPO_SIMILARITY = 0.7, 0.75
 
 
 class Group(NamedTuple):
     """A word's senses as one part of speech."""
 
     heading: str
-    definitions: list[str]
+    senses: list["Sense"]
+
+    @property
+    def lines(self) -> list[dict[str, str]]:
+        """Each sense as it is shown: its number, its labels and definition, and then its use."""
+        return [
+            {"number": str(number), "text": _labelled(sense), "use": _use(sense)}
+            for number, sense in enumerate(self.senses, 1)
+        ]
 
 
 @dataclass(frozen=True)
@@ -32,9 +39,7 @@ class Entry:
     word: str = ""
     caption: str = ""  # above the word. It says so wherever that is not what was typed
     groups: list[Group] = field(default_factory=list)
-    related: list[str] = field(default_factory=list)
-    translations: list[tuple[str, list[str]]] = field(default_factory=list)  # by language's name
-    has_bits: bool = False
+    translations: list[tuple[str, str]] = field(default_factory=list)  # by language's name
 
     @property
     def main_groups(self) -> list[Group]:
@@ -62,20 +67,42 @@ def look_up(session: Session, typed: str, *, submitted: bool = False) -> Page:
         return _described(session, text, completions)
     spellings = session.dictionary.suggest(text, _CHOICES) if session.dictionary else []
     if text in session.table and (submitted or text.lower() in map(str.lower, completions)):
-        if english := _in_english(session, text):
+        if english := translations.into_english(session, text):
             return _page(_foreign(session, text, english), completions)
         if not any(_is_typo(session.base, text, word) for word in spellings[:1]):
             return _page(_entry(session, text, []), completions + spellings)
     return _guessed(session, text, completions, spellings)
 
 
+def define(session: Session, word: str) -> Entry | None:
+    """Returns the entry for a word or a phrase, or for the word that a typo stands for."""
+    is_description = len(word.split()) > 1 and not _senses(session, word, submitted=True)
+    return None if is_description else look_up(session, word, submitted=True).entry
+
+
+def find_words(session: Session, description: str, k: int = 5) -> list["Sense"]:
+    return session.dictionary.search(description, k) if session.dictionary else []
+
+
+def related(session: Session, word: str) -> list[str]:
+    """A word that the dictionary lacks, such as an emoji, has its closest neighbours."""
+    if session.dictionary and _senses(session, word, submitted=True):
+        return session.dictionary.related(word, _RELATED)
+    if word not in session.base or translations.into_english(session, word):
+        return []
+    near = session.base.most_similar(word, topn=_RELATED, forms=False)
+    return [other for other, similarity in near if similarity >= _MIN_RELATED]
+
+
 def _page(entry: Entry, choices: list[str]) -> Page:
-    others = (word for word in choices if word.lower() != entry.word.lower())
+    """The choices start with the entry's word, and with those that it is a form of."""
+    lemmas = (group.senses[0].word for group in entry.groups)
+    others = (word for word in (*lemmas, *choices) if word.lower() != entry.word.lower())
     return Page([*dict.fromkeys([entry.word, *others])], entry)
 
 
 def _described(session: Session, text: str, completions: list[str]) -> Page:
-    matches = session.dictionary.search(text, _MATCHES) if session.dictionary else []
+    matches = find_words(session, text, _MATCHES)
     advice = "" if matches else "No word fits that, so try other words."
     remark = "" if completions else "Words that may fit"
     return Page(completions, remark=remark, matches=matches, advice=advice)
@@ -100,53 +127,28 @@ def _senses(session: Session, word: str, *, submitted: bool = False) -> list["Se
 
 
 def _entry(session: Session, typed: str, senses: list["Sense"]) -> Entry:
-    letters = [*filter(str.isalnum, typed.lower())]
-    own = (s.word for s in senses[:1] if [*filter(str.isalnum, s.word.lower())] == letters)
-    word, table = next(own, typed.lower()), session.base
-    caption = counted(len(senses), "sense") if senses else "Not in the dictionary"
-    entry = Entry(word, caption, _groups(word, senses))
-    if word not in table:
-        return entry
-    translations = [
+    if not senses:
+        return Entry(typed.lower(), "Not in the dictionary")
+    lemma = senses[0].word
+    is_form = _letters(lemma) != _letters(typed)
+    word = typed.lower() if is_form else lemma
+    caption = f"A form of {quoted(lemma)}" if is_form else counted(len(senses), "sense")
+    translated = [
         (LANGUAGE_NAMES[code], found)
-        for code in session.table.languages[1:]
-        if (found := _translations(session.table, table[word], code))
+        for code in session.settings.languages
+        if lemma in session.english
+        and (found := translations.usual(session.english, lemma, code, senses))
     ]
-    related = [*islice(_related(session, word, senses), _RELATED)]
-    return replace(entry, related=related, translations=translations, has_bits=True)
+    return Entry(word, caption, _groups(word, senses), translated)
 
 
-def _related(session: Session, word: str, own: list["Sense"]) -> Iterator[str]:
-    """Yields the nearest neighbours as headwords, such as "coffeehouse" for "coffeehouses"."""
-    seen = {word.lower(), *(sense.word.lower() for sense in own)}
-    for other, similarity in session.base.most_similar(word, topn=2 * _RELATED, forms=False):
-        if similarity >= _MIN_RELATED and ((senses := _senses(session, other)) or not own):
-            headword = senses[0].word if senses else other
-            if headword.lower() not in seen:
-                seen.add(headword.lower())
-                yield headword
+def _letters(word: str) -> list[str]:
+    return [*filter(str.isalnum, word.lower())]
 
 
-def _foreign(session: Session, word: str, english: list[str]) -> Entry:
-    groups = _groups(word, _senses(session, english[0])[:1])
+def _foreign(session: Session, word: str, english: str) -> Entry:
+    groups = _groups(word, _senses(session, english)[:1])
     return Entry(word, "From another language", groups, translations=[("English", english)])
-
-
-def _in_english(session: Session, word: str) -> list[str]:
-    """Translates a word into English. It returns [] for one that no language pack has."""
-    table = session.table
-    if table is session.base or table.most_similar(word) == table.most_similar(word, language="en"):
-        return []
-    return _translations(table, word, "en")
-
-
-def _translations(table: "Table", term: Any, code: str) -> list[str]:
-    """Returns the nearest words of a language, except longer forms of another among them."""
-    found = table.most_similar(term, topn=3 * _TRANSLATIONS, language=code)
-    cutoff = max([_MIN_TRANSLATION, *(best - _TRANSLATION_GAP for _, best in found[:1])])
-    near = [word for word, similarity in found if similarity >= cutoff and word[0].isalpha()]
-    shortest = (min((part for part in near if word.startswith(part)), key=len) for word in near)
-    return [*dict.fromkeys(shortest)][:_TRANSLATIONS]
 
 
 def _is_typo(table: "Table", typed: str, word: str) -> bool:
@@ -156,9 +158,19 @@ def _is_typo(table: "Table", typed: str, word: str) -> bool:
 
 def _groups(word: str, senses: list["Sense"]) -> list[Group]:
     """Groups senses by part of speech. A heading names the lemma if it differs, as go for went."""
-    groups: dict[str, list[str]] = {}
+    groups: dict[str, list[Sense]] = {}
     for sense in senses:
         lemma = [] if sense.word == word else [sense.word]
         heading = " · ".join([*lemma, sense.part_of_speech, *["offensive"] * sense.offensive])
-        groups.setdefault(heading, []).append(sense.definition)
+        groups.setdefault(heading, []).append(sense)
     return [*map(Group._make, groups.items())]
+
+
+def _labelled(sense: "Sense") -> str:
+    return f"({', '.join(sense.labels)}) " * bool(sense.labels) + sense.definition
+
+
+def _use(sense: "Sense") -> str:
+    example = [f"“{sense.example}”"] * bool(sense.example)
+    opposites = [f"Opposite: {', '.join(sense.opposites)}"] * bool(sense.opposites)
+    return "\n".join(example + opposites)

@@ -1,4 +1,4 @@
-"""The project that `bitlex app --new` writes: a short app, its spec and the Android recipe."""
+"""The project that `bitlex app --new` writes: a short app, a README, a spec and the recipe."""
 
 import json
 import re
@@ -25,7 +25,13 @@ def write_project(folder: Path, languages: Sequence[str] = ()) -> None:
     shutil.copytree(_HERE / "recipes", folder / "recipes", ignore=_BUILT)
     for package in (Path(bitlex.__file__).parent, bitlex_assets.FOLDER):
         shutil.copytree(package, folder / "recipes/bitlex/src" / package.name, ignore=_BUILT)
-    for file in ("manifest_attributes.txt", "splash.png", "../ui/icon.png"):
+    for file in (
+        "README.md",
+        "layout.kv",
+        "manifest_attributes.txt",
+        "splash.png",
+        "../ui/icon.png",
+    ):
         shutil.copyfile(_HERE / file, folder / Path(file).name)
     # It becomes part of a Java package's name, where the prefix also keeps it from being a keyword.
     name = "app_" + re.sub(r"[^a-z0-9]", "", folder.resolve().name.lower())

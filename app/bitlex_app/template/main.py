@@ -1,9 +1,10 @@
-"""Notes that are found by meaning. Add one in the first field, and search in the second."""
+"""Notes that are found by meaning. layout.kv has the screen."""
 
 import os
 from pathlib import Path
 
 from kivy.app import App
+from kivy.core.window import Window
 from kivy.lang import Builder
 from kivy.uix.widget import Widget
 from kivy.utils import platform
@@ -11,55 +12,19 @@ from kivy.utils import platform
 import bitlex
 
 LANGUAGES: list[str] = []  # such as "es"; name its pack in buildozer.spec too
-LAYOUT = """
-<Entry@TextInput>:
-    input_type: "text"
-    multiline: False
-    size_hint_y: None
-    height: "48dp"
-    padding: "8dp", "14dp"
+THEME = "system"  # or "light" or "dark"; "system" follows Android, and is light on a desktop
+LIGHT = {"page": "#f5f4f0", "card": "#ffffff", "text": "#1b1c22", "muted": "#5a5d69"}
+LIGHT |= {"accent": "#4338ca", "danger": "#b3261e"}
+DARK = {"page": "#121318", "card": "#1e2028", "text": "#ececf1", "muted": "#a6a9b8"}
+DARK |= {"accent": "#aaa6ff", "danger": "#ffb4ab"}
 
-<Note@BoxLayout>:
-    note_id: 0
-    text: ""
-    Label:
-        text: root.text
-        text_size: self.size
-        max_lines: 3
-        padding: "8dp", 0
-        valign: "middle"
-    Button:
-        text: "Delete"
-        size_hint_x: None
-        width: "80dp"
-        on_release: app.delete(root.note_id)
 
-BoxLayout:
-    orientation: "vertical"
-    Entry:
-        hint_text: "Add a note, and press Enter"
-        on_text_validate: app.keep(self.text); self.text = query.text = ""
-    Entry:
-        id: query
-        hint_text: "Try a search: tooth doctor"
-        on_text: app.show(); found.scroll_y = 1
-    RecycleView:
-        id: found
-        viewclass: "Note"
-        RecycleBoxLayout:
-            orientation: "vertical"
-            default_size: None, dp(64)
-            default_size_hint: 1, None
-            size_hint_y: None
-            height: self.minimum_height
-    Label:
-        text: app.credit
-        font_size: "10sp"
-        text_size: self.width, None
-        padding: "8dp"
-        size_hint_y: None
-        height: self.texture_size[1]
-"""
+def is_dark() -> bool:
+    if THEME == "system" and platform == "android":
+        from android import mActivity
+
+        return mActivity.getResources().getConfiguration().uiMode & 0x30 == 0x20  # night mode
+    return THEME == "dark"
 
 
 def avoid_system_bars() -> None:
@@ -75,10 +40,17 @@ def avoid_system_bars() -> None:
 
 
 class MyNotesApp(App):  # on a desktop, Kivy names the data folder after this class
+    title = "My notes"
+
     def build(self) -> Widget:
+        self.colours = DARK if is_dark() else LIGHT
+        Window.clearcolor = self.colours["page"]
+        Window.softinput_mode = "below_target"  # the keyboard never hides a field
         if platform == "android":
             avoid_system_bars()
-        elif platform == "linux":  # Kivy makes only the last folder of its path
+        else:
+            Window.size = 400, 720
+        if platform == "linux":  # Kivy makes only the last folder of its path
             config = os.environ.get("XDG_CONFIG_HOME", "~/.config")
             Path(config).expanduser().mkdir(parents=True, exist_ok=True)
             Path(self.user_data_dir).chmod(0o700)  # other users may not read the notes
@@ -86,7 +58,7 @@ class MyNotesApp(App):  # on a desktop, Kivy names the data folder after this cl
         self.table = bitlex.load(languages=LANGUAGES)
         self.load()
         self.credit = "Word meanings from bitlex, {licence}: {credit}".format(**bitlex.info())
-        return Builder.load_string(LAYOUT)
+        return Builder.load_file(str(Path(__file__).with_name("layout.kv")))
 
     def on_start(self) -> None:
         self.show()

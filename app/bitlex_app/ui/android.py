@@ -146,20 +146,25 @@ def receive_shares(received: Callable[[str | Document], None]) -> None:
 
 
 def _document(uri: Any, *, writing: bool) -> Document:
-    name = _display_name(uri) or str(uri.getLastPathSegment())
-    return Document(name, partial(_open, uri, name, writing=writing))
+    # OpenableColumns.DISPLAY_NAME, a document's COLUMN_LAST_MODIFIED and MediaStore's DATE_MODIFIED
+    name, ms, seconds = _columns(uri, "_display_name", "last_modified", "date_modified")
+    name = name or str(uri.getLastPathSegment())
+    modified = int(ms) / 1000 if ms.isdecimal() else int(seconds) if seconds.isdecimal() else None
+    return Document(name, partial(_open, uri, name, writing=writing), modified=modified)
 
 
-def _display_name(uri: Any) -> str | None:
+def _columns(uri: Any, *names: str) -> list[str]:
+    """Returns what a document's provider says of it, with "" for what it does not."""
     with suppress(UserError), _java_errors(""):  # opening the file will report what is wrong
         cursor = _activity().getContentResolver().query(uri, None, None, None, None)
         if cursor is not None:
             try:
-                column = cursor.getColumnIndex("_display_name")  # OpenableColumns.DISPLAY_NAME
-                return cursor.getString(column) if column >= 0 and cursor.moveToFirst() else None
+                if cursor.moveToFirst():
+                    columns = map(cursor.getColumnIndex, names)
+                    return [(column >= 0 and cursor.getString(column)) or "" for column in columns]
             finally:
                 cursor.close()
-    return None
+    return [""] * len(names)
 
 
 @contextmanager

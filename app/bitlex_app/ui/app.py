@@ -19,6 +19,7 @@ from kivy.properties import BooleanProperty, NumericProperty, ObjectProperty
 from kivy.utils import platform
 
 from bitlex import BitlexError
+from bitlex_app.logic import memory
 from bitlex_app.logic.errors import user_message
 from bitlex_app.logic.files.backup import Offer
 from bitlex_app.logic.files.documents import Document
@@ -33,6 +34,7 @@ from bitlex_app.ui.theme import theme
 from bitlex_app.ui.widgets import Scroller, Sheet
 
 _HERE = Path(__file__).parent
+_IDLE = 1.2  # seconds after the last result, by when Kivy's animations have let go of a screen
 _BACK = 27  # Android's back, and Escape
 
 
@@ -53,6 +55,8 @@ class BitlexApp(App):
         self.session = Session(data or Path(self.user_data_dir))
         self.worker = Worker(self._post, self.show_error)
         self.background = Worker(self._post, self.show_error)  # so that a benchmark delays no save
+        self._has_garbage = False
+        self._idle = Clock.create_trigger(self._free_memory, _IDLE)
         self._input: Input | None = None
 
     def build(self) -> Shell:
@@ -141,6 +145,11 @@ class BitlexApp(App):
         else:
             self.transfer(lambda: texts.add_files(self.session, [what]))
 
+    def screen_closed(self) -> None:
+        """Collects its megabytes of cycles before the next screen fills, and again when idle."""
+        Clock.schedule_once(lambda _: gc.collect())
+        self._has_garbage = True
+
     def typing_in(self, field: Input, focused: bool) -> None:
         if focused or field is self._input:
             self._input = field if focused else None
@@ -164,6 +173,12 @@ class BitlexApp(App):
         gc.enable()
         self.worker.do(lambda: self.session.english.most_similar("word"))
         self.worker.do(lambda: self.session.notebook)  # which migrates, and empties the bin
+
+    def _free_memory(self, _: float) -> None:
+        if self._has_garbage:
+            self._has_garbage = False
+            gc.collect()
+        memory.trim()
 
     def _save(self, seconds: float | None = None) -> None:
         self.root.screen.save()
@@ -193,6 +208,8 @@ class BitlexApp(App):
     def _post(self, call: Callable[[], None]) -> None:
         def run(_: float) -> None:
             call()
+            self._idle.cancel()
+            self._idle()
             while self.session.folder.notices:
                 self.alert("A file needs your attention", self.session.folder.notices.pop(0))
 

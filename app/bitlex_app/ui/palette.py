@@ -1,4 +1,4 @@
-"""`text`, `muted` and `accent` have a contrast of 4.5 or more on all four backgrounds."""
+"""`text`, `muted`, `accent` and `danger` have a contrast of 4.5 or more on every background."""
 
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ class Palette(NamedTuple):
     tint: str  # behind the accent
     differ: str  # bits on which two codes disagree
     mark: str  # behind the words that a search matched
+    danger: str  # what deletes or overwrites
+    danger_tint: str  # behind that
 
 
 LIGHT = Palette(
@@ -25,6 +27,8 @@ LIGHT = Palette(
     "#e4e2fb",
     "#e8590c",
     "#fdeea6",
+    "#b3261e",
+    "#fbe4e1",
 )
 DARK = Palette(
     "#121318",
@@ -36,4 +40,6 @@ DARK = Palette(
     "#2c2a55",
     "#ffa15c",
     "#453a10",
+    "#ffb4ab",
+    "#4a2020",
 )

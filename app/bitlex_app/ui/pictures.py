@@ -4,13 +4,15 @@ from functools import cache
 from math import hypot
 from typing import Any
 
+from kivy.core.text import Label as CoreLabel
 from kivy.factory import Factory
 from kivy.graphics import BorderImage
 from kivy.graphics.texture import Texture
+from kivy.metrics import dp
 from kivy.properties import ColorProperty, NumericProperty, ObjectProperty, StringProperty
 from kivy.uix.widget import Widget
 
-from bitlex_app.ui.icons import ICONS, SIDE
+from bitlex_app.ui.icons import FONT, GLYPHS
 from bitlex_app.ui.theme import theme
 
 
@@ -29,9 +31,12 @@ def texture_of(data: bytes, width: int) -> Texture:
 
 
 @cache
-def icon_texture(name: str) -> Texture:
-    marks = ICONS.get(name, "." * SIDE * SIDE)
-    return texture_of(b"".join(bytes([255, 255, 255, 255 * (m == "#")]) for m in marks), SIDE)
+def icon(name: str) -> CoreLabel:
+    """Draws an icon in white. The label is kept, as it redraws a texture that Android has lost."""
+    glyph = GLYPHS[name] if name else " "
+    label = CoreLabel(text=glyph, font_name=str(FONT), font_size=round(dp(24)), font_hinting=None)
+    label.refresh()
+    return label
 
 
 class Rounded(BorderImage):

@@ -1,7 +1,6 @@
 """The frame around the screens: title, tabs, back stack and snackbar."""
 
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any
 
 from kivy.app import App
@@ -9,10 +8,21 @@ from kivy.clock import Clock
 from kivy.properties import ListProperty, ObjectProperty, StringProperty
 from kivy.uix.boxlayout import BoxLayout
 
-from bitlex_app.ui.screens import Screen
+from bitlex_app.ui.screens import Screen, new_screen
+from bitlex_app.ui.widgets import Chips, Each, Pressable
 
-TABS = ("Words", "Notes", "Compare", "Classify", "Settings")
+TABS = ("Ask", "Notes", "Words", "Lab", "Settings")
 WORKING = "Working…"
+
+
+class Tab(Pressable):
+    """Its `text` names the tab, and in lower case its icon and its screen's module."""
+
+
+class Tabs(BoxLayout):
+    def on_kv_post(self, _: object) -> None:
+        for tab in TABS:
+            self.add_widget(Tab(text=tab))
 
 
 class Bar(BoxLayout):
@@ -37,13 +47,13 @@ class Shell(BoxLayout):
         self._expiry = Clock.create_trigger(lambda _: self.show_message(""))
 
     def go(self, tab: str) -> None:
-        if tab not in self._tabs:  # built on the first visit, so that the app starts sooner
-            module = import_module(f"bitlex_app.ui.screens.{tab.lower()}")
-            self._tabs[tab] = getattr(module, f"{tab}Screen")()
+        screen = self._tabs.get(tab) or new_screen(tab)  # only now, so that the app starts sooner
+        if screen.kept:
+            self._tabs[tab] = screen
         if self.message != WORKING:
             self.show_message("")
         self.tab = tab
-        self._show([self._tabs[tab]])
+        self._show([screen])
 
     def open(self, screen: Screen) -> None:
         self._show([*self.stack, screen])
@@ -83,6 +93,11 @@ class Shell(BoxLayout):
     def _show(self, stack: list[Screen]) -> None:
         App.get_running_app().stop_typing()
         self.screen.leave()
+        if self.stack and self.screen not in stack:
+            for widget in self.screen.walk(restrict=True):
+                if isinstance(widget, Chips | Each):
+                    widget.drop_spares()
+            App.get_running_app().screen_closed()
         self.stack, self.screen = stack, stack[-1]
         self.ids.tools.clear_widgets()
         if self.screen.tools:

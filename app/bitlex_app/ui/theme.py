@@ -16,6 +16,8 @@ class Theme(EventDispatcher):
     tint = ColorProperty()
     differ = ColorProperty()
     mark = ColorProperty()
+    danger = ColorProperty()
+    danger_tint = ColorProperty()
     colours = DictProperty()  # all of them by name; it changes last
     sp = NumericProperty(1)  # pixels to a point of text
 

@@ -25,6 +25,8 @@ from kivy.vector import Vector
 from bitlex_app.ui.text.label import Text
 from bitlex_app.ui.theme import theme
 
+Choices = Mapping[str, Callable[[], object] | None]
+
 _DOUBLE_TAP = 0.35  # seconds
 
 
@@ -35,6 +37,7 @@ class Tappable(ButtonBehavior):
     """
 
     repeats = BooleanProperty(False)  # it takes every tap
+    danger = BooleanProperty(False)  # it deletes or overwrites something
 
     _last_tap: ClassVar[tuple[float, Any]] = (0, (0, 0))  # when, and where in the window
 
@@ -69,7 +72,14 @@ class IconButton(Pressable):
 
 class Pill(Tappable, Text):
     strong = BooleanProperty(False)
+    icon = StringProperty()
+    inset = NumericProperty("5dp")  # the margin above and below its shape, which takes taps too
     widest = NumericProperty("260dp")
+
+    def on_icon(self, *_: object) -> None:
+        """Most pills have none, and are the cheaper for it."""
+        if not self.children:
+            self.add_widget(Factory.PillIcon())
 
 
 class Chips(Widget):
@@ -93,6 +103,9 @@ class Chips(Widget):
 
     def on_pick(self, choice: str) -> None:
         pass
+
+    def drop_spares(self) -> None:
+        self._pills = [pill for pill in self._pills if pill.parent]
 
     def _fill(self, _: float) -> None:
         self.clear_widgets(self._pills)
@@ -137,8 +150,9 @@ class Each(Column):
                 self.add_widget(view)
         for view in self._views[len(items) :]:
             self.remove_widget(view)
-        if not items:
-            self._views.clear()
+
+    def drop_spares(self) -> None:
+        del self._views[len(self.items) :]
 
 
 class Field(BoxLayout):
@@ -195,10 +209,13 @@ class Sheet(ModalView):
     title = StringProperty()
     body = StringProperty()
 
-    def offer(self, choices: Mapping[str, Callable[[], object] | None], chosen: str = "") -> None:
-        """Opens with a row for each choice. One with no action only closes the sheet."""
+    def offer(self, choices: Choices, chosen: str = "", danger: str = "") -> None:
+        """Opens with a row for each choice. One with no action only closes the sheet.
+
+        `chosen` names the choice that stands, and `danger` one that deletes or overwrites.
+        """
         for text, action in choices.items():
-            row = SheetRow(text=text, chosen=text == chosen)
+            row = SheetRow(text=text, chosen=text == chosen, danger=text == danger)
             row.bind(on_release=partial(self._choose, action))
             self.ids.rows.add_widget(row)
         self.open(animation=False)

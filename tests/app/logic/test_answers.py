@@ -58,14 +58,18 @@ def test_every_label_that_applies_is_shown(table):
 def test_half_a_question_or_gibberish_gets_no_score(table):
     assert bits.analogy(table, "man", "king", "") == bits.Answer()
     assert bits.analogy(table, "man", "zxqvj", "woman").words == []
+    assert min(len(each.word) for each in bits.analogy(table, "man", "king", "gi").words) > 1
+    assert bits.neighbours(table, " ") == bits.Answer()
+    assert bits.neighbours(table, "zxqvj").words == []
     assert bits.compare(table, "car", " ") == bits.Comparison()
     assert bits.compare(table, "car", "zxqvj").score is None
 
 
-def test_two_words_score_their_share_of_equal_bits(table):
-    result = bits.compare(table, "car", "truck")
-    assert result.differing == np.unpackbits(table["car"] ^ table["truck"]).sum()
-    assert result.score == 1 - result.differing / 256
+@pytest.mark.parametrize("pair", bits.PAIRS)
+def test_the_score_is_the_share_of_the_bits_shown_that_agree(table, pair):
+    result, (a, b) = bits.compare(table, *pair), map(table.encode, pair)
+    assert result.agreeing == 256 - np.unpackbits(a ^ b).sum()
+    assert result.score == result.agreeing / 256
 
 
 def test_one_correction_changes_the_answer_and_can_be_undone(session, table):

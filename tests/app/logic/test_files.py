@@ -22,7 +22,7 @@ from bitlex_app.logic.notes.notebook import Draft
 from bitlex_app.logic.session import Session
 from bitlex_app.logic.settings import STARTER, TAUGHT
 from tests.app.logic.reading import imported, texts, titles
-from tests.app.logic.test_versions import SECOND, killed_at
+from tests.app.logic.test_versions import SECOND, THIRD, killed_at
 
 # Outside a quoted name it has no path, no code, and no second sentence.
 PART = r"(?:“[^”]*”|[^.\n/\[\]“']|\.blx)*"
@@ -141,7 +141,7 @@ def test_a_folder_of_texts_is_imported_once_and_a_bad_file_is_named(session, tmp
     found = documents.texts_in(tmp_path / "vault")
     assert importing.receive(session, found) == "Added 3 notes; 1 could not be read"
     assert "; the app has 3 already" in importing.receive(session, found)
-    assert (titles(session), "“bad.txt”" in session.folder.notices[0]) == (
+    assert (sorted(titles(session)), "“bad.txt”" in session.folder.notices[0]) == (
         ["B", "Empty", "Soup"],
         True,
     )
@@ -218,9 +218,9 @@ def test_an_export_with_any_value_out_of_place_is_read_or_plainly_refused(sessio
     draw, refused = random.Random(0), 0
     strange = [None, True, -1, 2**70, 1e300, float("nan"), "", "\0", [], [1], {}, {"a": []}, [[]]]
     for _ in range(50 * int(os.environ.get("BITLEX_FUZZ", "1"))):
-        node = saved = json.loads((SECOND / "export.json").read_bytes())
+        node = saved = json.loads((draw.choice([SECOND, THIRD]) / "export.json").read_bytes())
         key = draw.choice([*node])
-        while isinstance(node[key], list | dict) and draw.random() < 0.75:
+        while isinstance(node[key], list | dict) and node[key] and draw.random() < 0.75:
             node = node[key]
             key = draw.choice([*node] if isinstance(node, dict) else range(len(node)))
         node[key] = draw.choice(strange)

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+import bitlex_assets
 from bitlex import BitlexError
 from bitlex_app.logic import about, teaching
 from bitlex_app.logic.files.importing import discard
@@ -71,10 +72,11 @@ def test_other_users_cannot_read_a_new_folder(session):
 
 
 def test_about_has_the_notices_that_the_licences_ask_for(session):
-    shown = " ".join(about.facts(session).licences)
+    shown = " ".join(about.licences(session))
     for name in ("chardet", "certifi", "FreeType Project", "HarfBuzz", "OpenSSL", "DejaVu"):
         assert name in shown
     assert "WordNet 3.0 Copyright 2006 by Princeton University. All rights reserved." in shown
+    assert bitlex_assets.OFFENSIVE.read_text("utf-8").split()[-1] not in shown.split()
     assert "this copyright and permission notice appear with all copies" in shown
 
 

@@ -56,6 +56,60 @@ def test_a_found_note_shows_the_passage_with_its_words_marked(session, text, tit
     assert (marked(row.title), marked(row.excerpt)) == (title, excerpt)
 
 
+@pytest.mark.parametrize(
+    ("text", "title", "excerpt"),
+    [
+        (
+            "---\ntitle: 'Porto: day 1'\ntags: [a]\n---\n# Porto: Day 1\nTiles",
+            "Porto: day 1",
+            "Tiles",
+        ),
+        ("---\ndate: 2024-01-02\n---\n\n## **Porto** ##\nTiles", "Porto", "Tiles"),
+        ("notes-17\n---\nkind: city\n---\n# Porto\nTiles", "Porto", "Tiles"),
+        ("Porto\n---\nkind: city\n---\nTiles", "Porto", "Tiles"),
+        ("![](a.png)\nPorto\n=====\n> *Very* ~~flat~~ `steep`\n***", "Porto", "Very flat steep"),
+        ("A\n[map](http://a.org/b_(c)) [[Braga|north]] <b>now</b><!-- x -->", "A", "map north now"),
+        (
+            "A\n- [x] one\n  * two\n1. [ ] ***three***\n```py\nf()\n```",
+            "A",
+            "one · two · three f()",
+        ),
+        (
+            "2*3*4 snake_case_name\n#1 [b] a < b, 5 * 3",
+            "2*3*4 snake_case_name",
+            "#1 [b] a < b, 5 * 3",
+        ),
+    ],
+)
+def test_a_row_shows_no_markdown_or_front_matter(session, text, title, excerpt):
+    written(session, text)
+    (row,) = session.notebook.listing("", 5).rows
+    assert (row.title.text, row.excerpt.text) == (title, excerpt)
+
+
+def test_a_match_is_marked_whatever_markup_is_around_it(session):
+    draw = random.Random(0)
+    parts = [
+        "**a**",
+        "*",
+        "[b](c)",
+        "[",
+        "](",
+        "`",
+        "\n",
+        "\n- [ ] ",
+        "\n# ",
+        "<!--",
+        "-->",
+        "x" * 90,
+    ]
+    for _ in range(40):
+        before, after = (" ".join(draw.choices(parts, k=draw.randrange(40))) for _ in "ab")
+        session.notebook.write(Draft(), f"Title\n{before} dentist {after}")
+    rows = session.notebook.listing("dentist", 99).rows
+    assert [marked(row.excerpt) for row in rows] == [["dentist"]] * 40
+
+
 def test_a_search_finds_its_note_at_every_key_while_operators_are_typed(session):
     written(session, "apple pie recipe", "apple laptop repair", "pie with apple")
     query = "apple -laptop “apple pie”"

@@ -4,6 +4,7 @@ import bitlex_assets
 from bitlex.text.usage import offensive_words
 from bitlex_app.logic import words
 from bitlex_app.logic.session import Session
+from bitlex_app.logic.translations import language_named, translate
 from bitlex_app.logic.words import look_up
 
 
@@ -14,10 +15,11 @@ def reader(tmp_path_factory):
     session.close()
 
 
-def shown(page):
+def shown(session, page):
     entry = page.entry or words.Entry()
-    definitions = [text for group in entry.groups for text in group.definitions]
-    listed = [*page.choices, entry.word, *entry.related, *(sense.word for sense in page.matches)]
+    definitions = [sense.definition for group in entry.groups for sense in group.senses]
+    listed = [*page.choices, entry.word, *(sense.word for sense in page.matches)]
+    listed += words.related(session, entry.word)
     return {word.lower() for word in listed}, definitions
 
 
@@ -27,7 +29,7 @@ def shown(page):
         (" Guitar! ", "guitar", "sense"),
         ("paris", "Paris", "sense"),
         ("ice-cream", "ice cream", "sense"),
-        ("geese", "geese", "sense"),
+        ("geese", "geese", "A form of “goose”"),
         ("cockroach", "cockroach", "sense"),
         ("guitaris", "guitarist", "Best completion"),
         ("dentsit", "dentist", "Did you mean"),
@@ -40,12 +42,12 @@ def test_an_entry_says_how_it_came_from_what_was_typed(reader, typed, word, capt
     page = look_up(reader, typed)
     assert (page.entry.word, page.choices[0], caption in page.entry.caption) == (word, word, True)
     assert page.is_guess == (caption in ("Best completion", "Did you mean"))
-    assert not page.is_guess or typed not in shown(page)[0]
+    assert not page.is_guess or typed not in shown(reader, page)[0]
 
 
 def test_a_description_lists_words_and_gibberish_says_what_to_do(reader):
     assert look_up(reader, "fear of heights").matches[0].word == "acrophobia"
-    assert "ornithologist" in shown(look_up(reader, "person who studies birds"))[0]
+    assert "ornithologist" in shown(reader, look_up(reader, "person who studies birds"))[0]
     for typed in ("zxqvj", "?!", "zxqvj qqqzz"):
         page = look_up(reader, typed)
         assert (page.entry, page.matches, ", so try" in page.advice) == (None, [], True)
@@ -53,7 +55,7 @@ def test_a_description_lists_words_and_gibberish_says_what_to_do(reader):
 
 
 def test_related_words_are_headwords_and_no_mere_forms(reader):
-    related = look_up(reader, "volcano").entry.related
+    related = words.related(reader, "volcano")
     assert "lava" in related
     assert not {"volcano", "volcanoes", "volcanos", "eruptions"} & set(related)
 
@@ -63,7 +65,7 @@ def test_related_words_are_headwords_and_no_mere_forms(reader):
 )
 def test_no_offensive_word_comes_up_on_the_way_to_another(reader, typed):
     for end in range(1, len(typed) + 1):
-        listed, definitions = shown(look_up(reader, typed[:end]))
+        listed, definitions = shown(reader, look_up(reader, typed[:end]))
         assert not listed & offensive_words(), typed[:end]
         assert not any("offensive" in text or "slur" in text.split() for text in definitions)
 
@@ -79,16 +81,44 @@ def test_translations_go_both_ways_for_the_languages_that_are_on(session, restar
         session.switch_language(code)
     session = restart()
     found = dict(look_up(session, "dog").entry.translations)
-    assert {name: some[0] for name, some in found.items()} == {"Spanish": "perro", "German": "hund"}
+    assert found == {"Spanish": "perro", "German": "Hund"}
     entry = look_up(session, "perro").entry
-    assert (entry.translations[0][1][0], entry.groups[0].heading) == ("dog", "dog · noun")
-    assert "ache" in look_up(session, "pain").entry.related  # and not bread
+    assert (entry.translations[0][1], entry.groups[0].heading) == ("dog", "dog · noun")
+    assert "ache" in words.related(session, "pain")  # and not bread
     assert look_up(session, "serendipity").entry.translations == []  # neither pack has it
+
+
+@pytest.mark.parametrize(
+    ("word", "language", "expected"),
+    [
+        ("house", "Spanish", "casa"),
+        ("House?", "in German please", "Haus"),
+        ("make", "German", "machen"),  # whose code is nearer to "do"
+        ("white", "deutsch", "weiss"),
+        ("собака", "English", "dog"),
+        ("serendipity", "French", ""),  # the pack has no such word
+        ("bitch", "Chinese", ""),
+        ("zxqvj", "Mandarin", ""),
+        ("walked", "English", ""),
+    ],
+)
+def test_a_word_is_translated_into_a_language_that_is_off(reader, word, language, expected):
+    assert translate(reader, word, language_named(language)) == expected
+    assert reader.english.languages == ["en"]
+
+
+def test_a_language_that_the_app_lacks_has_no_code():
+    assert language_named("Klingon") is None
+
+
+def test_a_definition_is_for_a_word_a_phrase_or_a_typo_and_never_for_a_description(reader):
+    found = [words.define(reader, text) for text in ("ice cream", "dentsit", "fear of heights")]
+    assert [entry and entry.word for entry in found] == ["ice cream", "dentist", None]
 
 
 def test_without_the_dictionary_there_are_still_related_words(session, monkeypatch, tmp_path):
     monkeypatch.setattr(bitlex_assets, "DICTIONARY", tmp_path / "none")
-    assert "lava" in look_up(session, "volcano").entry.related
+    assert "lava" in words.related(session, "volcano")
     assert look_up(session, "fear of heights").matches == []
 
 

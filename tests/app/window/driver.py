@@ -43,7 +43,7 @@ class User:
                 text=True,
                 env=self.env,
             )
-        self._last_tap, self._last_time = (0, 0), 0
+        self._last_taps = {}  # of a button, and of a field
         self.window = str(self.ask("Window.get_window_info().window"))
         self._xdotool("windowfocus", self.window)
 
@@ -97,13 +97,15 @@ class User:
                 if (item["text"] == name if item["hint"] is None else item["hint"].startswith(name))
             ][nth:]
 
-        left, bottom, right, top = self.until(found, f"{name!r} to tap")[0]["seen"]
+        item = self.until(found, f"{name!r} to tap")[0]
+        left, bottom, right, top = item["seen"]
         place = ((left + right) / 2, (bottom + top) / 2)
-        if math.dist(place, self._last_tap) < 48:  # or the app would take it for a double tap
-            self.until(lambda: time.monotonic() > self._last_time + 0.45, "a pause")
+        for where, when in self._last_taps.values():  # or the app would take it for a double tap
+            if math.dist(place, where) < 48:
+                time.sleep(max(when + 0.45 - time.monotonic(), 0))
         self._point(*place, "click", "--delay", 120 * (times > 1), "--repeat", times, 1)
         self.ask("0")
-        self._last_tap, self._last_time = place, time.monotonic()
+        self._last_taps[item["kind"]] = place, time.monotonic()
 
     def type(self, text):
         self.until(lambda: any(item["focus"] for item in self.look()), "a field in focus")

@@ -43,6 +43,7 @@ def look():
             "text": widget.text,
             "hint": getattr(widget, "hint_text", None),
             "focus": getattr(widget, "focus", False),
+            "danger": getattr(widget, "danger", False),
             "box": bounds,
             "ink": [*getattr(widget, "texture_size", (0, 0))],
             "seen": part,
@@ -66,6 +67,7 @@ def serve(answers):
         """Once nothing has been under way for some frames, so that results and layout are in."""
         app = App.get_running_app()
         idle = app.root is not None and not (hasattr(app, "worker") and app.worker.pending)
+        Clock._max_fps = 300 if idle and quiet_frames < 3 else 60  # these frames can hurry
         if quiet_frames < 3:
             Clock.schedule_once(lambda _: answer(expression, quiet_frames + 1 if idle else 0))
             return

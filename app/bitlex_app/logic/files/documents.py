@@ -8,8 +8,10 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
 
-TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown")
-_SUFFIXES = (*TEXT_SUFFIXES, ".blx", ".json", ".onnx", ".tflite")
+_LOOSE_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".html", ".htm", ".json", ".enex", ".jex")
+# In a folder, these others are likelier to be a note's attachments than notes.
+NOTE_SUFFIXES = (*_LOOSE_SUFFIXES, ".zip", ".bear2bk", ".textpack", ".tgz", ".gz", ".csv", ".tsv")
+_SUFFIXES = (*NOTE_SUFFIXES, ".blx", ".onnx", ".tflite")
 _HIDDEN = re.compile(r"^\.|[\ud800-\udfff]")  # a name that is not Unicode cannot be shown
 
 
@@ -19,6 +21,7 @@ class Document(NamedTuple):
     name: str
     open: Callable[[], AbstractContextManager[IO[bytes]]]
     path: Path | None = None
+    modified: float | None = None  # in seconds since 1970, if it has no path and that is known
 
     @classmethod
     def at(cls, path: Path) -> "Document":
@@ -32,24 +35,26 @@ class Document(NamedTuple):
 @contextmanager
 def copied(document: Document, copy: Path) -> Iterator[Path]:
     """Copies a document to a temporary path, since bitlex opens paths."""
-    copy.parent.mkdir(exist_ok=True)
+    copy.parent.mkdir(parents=True, exist_ok=True)
     try:
         with document.open() as source, copy.open("wb") as target:
             shutil.copyfileobj(source, target)
             target.flush()
             os.fsync(target.fileno())
+        if document.modified:
+            os.utime(copy, (document.modified, document.modified))
         yield copy
     finally:
         copy.unlink(missing_ok=True)
 
 
 def texts_in(folder: Path) -> list[Document]:
-    """Returns the text and Markdown files in and below a folder, except hidden ones."""
+    """Returns the files of notes in and below a folder, except hidden ones."""
     found = []
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not _HIDDEN.search(name))
         paths = (Path(parent, name) for name in sorted(names) if not _HIDDEN.search(name))
-        found += [path for path in paths if path.suffix.lower() in TEXT_SUFFIXES and path.is_file()]
+        found += [p for p in paths if p.suffix.lower() in _LOOSE_SUFFIXES and p.is_file()]
     return [*map(Document.at, found)]
 
 

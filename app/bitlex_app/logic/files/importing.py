@@ -1,4 +1,4 @@
-"""Imports what the user picks: texts, an export, an index, a table, a classifier or a graph."""
+"""Imports what the user picks: notes, an export, an index, a table, a classifier or a graph."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from pathlib import Path
 import bitlex
 from bitlex_app.logic.errors import UserError
 from bitlex_app.logic.files import backup, texts
-from bitlex_app.logic.files.documents import TEXT_SUFFIXES, Document, copied
+from bitlex_app.logic.files.documents import NOTE_SUFFIXES, Document, copied
 from bitlex_app.logic.folder import INCOMING, PARSE_ERRORS
 from bitlex_app.logic.session import Session
 from bitlex_app.logic.settings import STARTER
@@ -16,13 +16,15 @@ from bitlex_app.logic.wording import quoted
 
 
 def receive(session: Session, documents: Sequence[Document]) -> str | backup.Offer:
-    """Imports one file of any kind, or several text files."""
+    """Imports one file of any kind, or several files of notes."""
     if not documents:
-        raise UserError("That folder has no text or Markdown file, so pick another.")
+        raise UserError("That folder has no notes, so pick another.")
     document = documents[0]
-    if documents[1:] or document.suffix in (*TEXT_SUFFIXES, ""):
+    if documents[1:] or (
+        document.suffix in (*NOTE_SUFFIXES, "") and not backup.is_export(document)
+    ):
         return texts.add_files(session, documents)
-    advice = "pick a text or Markdown file, an export or a .blx file"
+    advice = "pick a text or Markdown file, or an export"
     if document.suffix in (".json", ".blx", ".onnx", ".tflite"):
         with copied(document, session.folder.path / INCOMING) as copy:
             try:

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from bitlex_app.logic.folder import NOTES, Folder, NewerVersionError
 
-_VERSION = 2  # of the data folder. The first had no database.
-_SCHEMA = f"""
-BEGIN;
+# SQLite uses the index of checklists only for a query that has these very words.
+HAS_BOX = "(text LIKE '% [ ]%' OR text LIKE '% [x]%')"
+# What each version of the data folder added. The first had no database.
+_MIGRATIONS = {
+    2: """
 CREATE TABLE notes (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     uid TEXT NOT NULL UNIQUE,
@@ -27,9 +29,17 @@ CREATE TABLE versions (
 );
 CREATE INDEX versions_of_note ON versions (note);
 CREATE TABLE gone (uid TEXT PRIMARY KEY) WITHOUT ROWID;
-PRAGMA user_version = {_VERSION};
-COMMIT;
-"""
+""",
+    3: f"""
+ALTER TABLE notes ADD COLUMN due TEXT;
+ALTER TABLE notes ADD COLUMN done INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE notes ADD COLUMN planned REAL NOT NULL DEFAULT 0;
+CREATE INDEX by_due ON notes (due) WHERE due IS NOT NULL;
+CREATE INDEX checklists ON notes (edited) WHERE {HAS_BOX};
+""",
+}
+_VERSION = max(_MIGRATIONS)
+_UNPLANNED = (None, 0, 0)  # the columns that version 2 lacks
 # Small pages keep an edit small. The rollback journal is deliberate: a write-ahead log
 # would hold on to deleted text.
 _SETTINGS = """
@@ -60,8 +70,12 @@ def _open(path: Path) -> sqlite3.Connection | None:
         (version,) = database.execute("PRAGMA user_version").fetchone()
         if version > _VERSION:
             raise NewerVersionError
-        database.executescript(_SETTINGS + ("" if version else _SCHEMA))
-        intact = database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
+        database.executescript(_SETTINGS)
+        checked = database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
+        if checked and version < _VERSION:  # in one transaction, which a kill rolls back
+            steps = "".join(step for number, step in _MIGRATIONS.items() if number > version)
+            database.executescript(f"BEGIN; {steps} PRAGMA user_version = {_VERSION}; COMMIT;")
+        intact = checked
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode & 0xFF not in _CORRUPTION_CODES:
             raise
@@ -82,5 +96,7 @@ def _salvage(old: sqlite3.Connection, new: sqlite3.Connection) -> None:
             row = old.execute("SELECT * FROM notes WHERE id >= ? LIMIT 1", [id]).fetchone()
             if not row:
                 break
-            new.execute("INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+            new.execute(
+                "INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (row + _UNPLANNED)[:10]
+            )
             id = last = max(id, row[0])

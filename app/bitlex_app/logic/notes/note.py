@@ -16,11 +16,14 @@ class Note(NamedTuple):
     edited: float
     pinned: bool
     text: str  # its first line is its title
+    due: str | None = None  # as `due.to_iso` writes it
+    done: bool = False
+    planned: float = 0  # when `due` or `done` last changed
 
     @classmethod
-    def new(cls, text: str) -> "Note":
-        now = time.time()
-        return cls(os.urandom(_UID_BYTES).hex(), now, now, False, without_surrogates(text))
+    def new(cls, text: str, due: str | None = None) -> "Note":
+        uid, now = os.urandom(_UID_BYTES).hex(), time.time()
+        return cls(uid, now, now, False, without_surrogates(text), due, False, now if due else 0)
 
 
 def from_texts(texts: Iterable[str], dated: float) -> list[Note]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, partial
+from importlib import import_module
 from inspect import getfile
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,7 +10,7 @@ from typing import Any, TypeVar
 from kivy.app import App
 from kivy.clock import Clock
 from kivy.lang import Builder
-from kivy.properties import StringProperty
+from kivy.properties import BooleanProperty, NumericProperty, StringProperty
 from kivy.uix.boxlayout import BoxLayout
 
 from bitlex_app.ui.widgets import Sheet
@@ -24,7 +25,12 @@ def _load_layout(module_file: str) -> None:
 
 class Screen(BoxLayout):
     title = StringProperty()
-    action = StringProperty()  # the button beside the title, which calls `act`
+    action = StringProperty()  # the button at the bottom right, which calls `act`
+    action_icon = StringProperty()
+    action_danger = BooleanProperty(False)
+    floats = BooleanProperty(False)  # that button lies over the screen, and not below it
+    footer = NumericProperty(0)  # the height of its own controls there, which no message may cover
+    kept = True  # a tab's screen stays in memory, with what was typed, while another is in view
 
     def __init_subclass__(cls) -> None:
         _load_layout(getfile(cls))
@@ -33,7 +39,7 @@ class Screen(BoxLayout):
         self.app = App.get_running_app()
         self.session, self.worker = self.app.session, self.app.worker
         super().__init__(**options)
-        self.tools = None  # what the layout names so stands before that button
+        self.tools = None  # what the layout names so stands beside the title
         if "tools" in self.ids:
             self.tools = self.ids.tools.__self__
             self.remove_widget(self.tools)
@@ -78,3 +84,8 @@ class Screen(BoxLayout):
             Sheet(title=title).offer(choices, chosen)
 
         self.worker.ask(Sheet, names, offer)
+
+
+def new_screen(name: str) -> Screen:
+    """Imports a screen's module only now, and makes the screen: "Lab" is `lab.LabScreen`."""
+    return getattr(import_module(f"{__name__}.{name.lower()}"), f"{name}Screen")()

@@ -32,6 +32,9 @@ class ClassifyScreen(Screen):
 
         self.ask(query, lambda found: self._show(*found))
 
+    def leave(self) -> None:
+        self.worker.do(self.session.close_classifier)
+
     def act(self) -> None:
         self.app.root.open(TeachScreen())
 

@@ -21,7 +21,7 @@ Picked = Callable[[list[Document]], None]
 
 
 def pick_documents(title: str, picked: Picked, save_as: str = "", *, folders: bool = True) -> None:
-    """Opens a file picker. With `folders`, a desktop's user may take every text in one."""
+    """Opens a file picker. With `folders`, a desktop's user may take all the notes in one."""
     app = App.get_running_app()
     if platform == "android":
         with app.showing_errors():
@@ -61,7 +61,7 @@ class FilesScreen(Screen):
             self.visit(path)
         elif self._save_as and os.path.lexists(path):
             choices = {"Replace it": choose, "Keep it": None}
-            Sheet(title="That file exists", body=path.name).offer(choices)
+            Sheet(title="That file exists", body=path.name).offer(choices, danger="Replace it")
         else:
             choose()
 

@@ -7,23 +7,20 @@ from kivy.properties import BooleanProperty, ObjectProperty
 from bitlex_app.logic.notes.notebook import Draft, Listing
 from bitlex_app.logic.notes.rows import Row
 from bitlex_app.logic.wording import counted
-from bitlex_app.ui import rows  # noqa: F401  the layout names its widgets
 from bitlex_app.ui.screens import Screen
-from bitlex_app.ui.screens.editor import EditorScreen, delete, offer_actions
-from bitlex_app.ui.widgets import Sheet, Tile
+from bitlex_app.ui.screens.editor import EditorScreen
+from bitlex_app.ui.screens.note_list import NoteList
+from bitlex_app.ui.screens.today import TodayScreen
+from bitlex_app.ui.widgets import Choices, Sheet
 
 _FIRST_ROWS = 10  # about a screen of them; twice as many are asked for whenever the last is near
 _MAX_HITS = 160
 
 
-class NoteRow(Tile):
-    note = ObjectProperty(Row(), rebind=True)
-    screen = ObjectProperty()
-
-
-class NotesScreen(Screen):
+class NotesScreen(NoteList):
     listing = ObjectProperty(None, rebind=True)  # None until the notes have been read
     searching = BooleanProperty(False)
+    typing = BooleanProperty(False)  # it outlasts the focus, or rows would move under a tap
     preparing = BooleanProperty(False)  # the search, which takes a while after a large import
 
     def __init__(self) -> None:
@@ -38,9 +35,12 @@ class NotesScreen(Screen):
         self.ask(lambda: self.session.notebook.listing(query, limit), show)
 
     def prepare_search(self) -> None:
-        self.preparing = True
+        self.typing = self.preparing = True
         self.worker.do(lambda: self.session.notebook.search)
         self.worker.do(lambda: False, self.shows("preparing"))  # whether or not that failed
+
+    def leave(self) -> None:
+        self.typing = False
 
     def show_more(self) -> None:
         at_limit = self.searching and self._limit >= _MAX_HITS
@@ -55,16 +55,8 @@ class NotesScreen(Screen):
         self.show_latest()
         self.app.root.open(EditorScreen(Draft(), ""))
 
-    def open_note(self, note: Row) -> None:
-        def show(text: str) -> None:
-            if self.app.root.screen is self:
-                self.app.root.open(EditorScreen(Draft(note.id), text))
-
-        self.worker.ask(Draft, lambda: self.session.notebook.text(Draft(note.id)), show)
-
-    def offer(self, note: Row) -> None:
-        draft = Draft(note.id)
-        offer_actions(self, draft, note.title.text, note.pinned, partial(delete, self, draft))
+    def open_today(self) -> None:
+        self.app.root.open(TodayScreen())
 
     def open_bin(self) -> None:
         self.app.root.open(BinScreen())
@@ -79,7 +71,8 @@ class NotesScreen(Screen):
     def _show(self, query: str, limit: int, fresh: bool, listing: Listing) -> None:
         self._query, self._limit = query, limit
         self.listing, self.searching = listing, bool(query.strip())
-        self.ids.rows.show([{"note": row, "screen": self} for row in listing.rows], from_top=fresh)
+        shared = {"screen": self, "lines": 1 + self.searching}
+        self.ids.rows.show([{"note": row, **shared} for row in listing.rows], from_top=fresh)
 
 
 class BinScreen(Screen):
@@ -94,7 +87,8 @@ class BinScreen(Screen):
             self.change(job, lambda _: self.app.root.show_message("Restored"))
 
         sheet = Sheet(title=note.title.text, body=note.excerpt.text)
-        sheet.offer({"Restore": restore, "Delete for good": partial(self._confirm, [note])})
+        choices: Choices = {"Restore": restore, "Delete for good": partial(self._confirm, [note])}
+        sheet.offer(choices, danger="Delete for good")
 
     open_note = offer
 
@@ -105,8 +99,9 @@ class BinScreen(Screen):
         purge = partial(self.session.notebook.purge, [note.id for note in notes])
         question = f"Delete {counted(len(notes), 'note')} for good?"
         choices = {"Keep": None, "Delete": partial(self.change, purge)}
-        Sheet(title=question, body="This cannot be undone.").offer(choices)
+        Sheet(title=question, body="This cannot be undone.").offer(choices, danger="Delete")
 
     def _show(self, notes: list[Row]) -> None:
         self.notes = notes
-        self.ids.rows.show([{"note": row, "screen": self} for row in notes], from_top=False)
+        data = [{"note": row, "screen": self, "lines": 1} for row in notes]
+        self.ids.rows.show(data, from_top=False)

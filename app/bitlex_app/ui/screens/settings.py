@@ -15,6 +15,7 @@ from bitlex_app.ui.screens.files import pick_documents
 
 class SettingsScreen(Screen):
     settings = ObjectProperty(Settings(), rebind=True)
+    kept = False
 
     def refresh(self) -> None:
         self.ask(lambda: self.session.settings, self.shows("settings"))
@@ -40,5 +41,5 @@ class SettingsScreen(Screen):
 
         pick_documents("Export", picked, backup.NAME)
 
-    def act(self) -> None:
+    def open_about(self) -> None:
         self.app.root.open(AboutScreen())

@@ -41,7 +41,8 @@ class TeachScreen(Screen):
 
     def act(self) -> None:
         self.change(lambda: self.session.choose_model(TAUGHT))
-        self.app.root.back()
+        self.app.root.go("Lab")
+        self.app.root.screen.open("Classify")
 
     def _teach(self, examples: teaching.Examples) -> None:
         self.session.training_set.merge(examples)
@@ -87,8 +88,8 @@ class LabelScreen(Screen):
         def go_ahead() -> None:
             self.change(lambda: self.session.training_set.delete(self.title), deleted)
 
-        question = f"Delete {quoted(self.title)} and its examples?"
-        Sheet(body=question).offer({"Keep": None, "Delete": go_ahead})
+        sheet = Sheet(title=f"Delete {quoted(self.title)}?", body="Its examples go with it.")
+        sheet.offer({"Keep": None, "Delete": go_ahead}, danger="Delete")
 
     def _open(self, text: str) -> None:
         self.app.root.open(ExampleScreen(self.title, text))

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from typing import Any
+from weakref import WeakSet
 
 from kivy.clock import Clock
-from kivy.graphics import Color, InstructionGroup, Rectangle
+from kivy.graphics import Color, InstructionGroup, PopMatrix, PushMatrix, Rectangle, Translate
 from kivy.properties import AliasProperty, NumericProperty, ObjectProperty, StringProperty
 from kivy.uix.label import Label
 
@@ -12,16 +13,20 @@ from bitlex_app.ui.text.painting import Style
 from bitlex_app.ui.text.wrapping import Line, wrapped
 from bitlex_app.ui.theme import theme
 
+_ALIGNED = {"left": 0, "right": 1}  # the share of the spare width that lies at the left
+_texts: "WeakSet[Text]" = WeakSet()
+
 
 class Text(Label):
-    """It shows `text` as it is, within the width of `text_size` and in up to `max_lines`."""
+    """It shows `text` as it is, within the width of `text_size` and in up to `max_lines`.
+
+    It has no kv rule, whose bindings would cost 7 KB and double the time to make one.
+    """
 
     tone = StringProperty("text")  # a colour of the theme
     points = NumericProperty(16)  # its size, before the user's choice scales it
     spans = ObjectProperty(())  # of `text`, which are marked
     line_spacing = AliasProperty(lambda self: self.style.line_spacing, bind=["font_size"])
-
-    _marks: InstructionGroup | None = None
 
     @property
     def style(self) -> Style:
@@ -29,11 +34,31 @@ class Text(Label):
 
     def __init__(self, **options: Any) -> None:
         self._trigger_texture = Clock.create_trigger(self.texture_update, -1)
+        self._origin, self._marks, self._ink = (
+            Translate(),
+            InstructionGroup(),
+            Rectangle(size=(0, 0)),
+        )
         # Not Label's own, which binds forty properties to a renderer that is never used here.
         super(Label, self).__init__(**options)
         for name in ("text", "font_size", "bold", "color", "text_size", "max_lines", "spans"):
             self.fbind(name, self._trigger_texture)
+        for step in (PushMatrix(), self._origin, self._marks, Color(), self._ink, PopMatrix()):
+            self.canvas.add(step)
+        self.restyle()
         self._trigger_texture()
+        _texts.add(self)
+
+    def restyle(self, *_: object) -> None:
+        self.color, self.font_size = theme.colours[self.tone], round(self.points * theme.sp)
+
+    def place(self, *_: object) -> None:
+        spare = (self.width - self.texture_size[0]) * _ALIGNED.get(self.halign, 0.5)
+        below = (self.height - self.texture_size[1]) / 2
+        self._origin.xy = int(self.x + self.padding[0] + spare), int(self.y + below)
+
+    on_tone = on_points = restyle
+    on_pos = on_size = on_padding = on_halign = place
 
     def texture_update(self, *_: object) -> None:
         self._trigger_texture.cancel()
@@ -49,8 +74,12 @@ class Text(Label):
         placed = [(line.text, line.rtl, left) for line, left in zip(lines, lefts, strict=True)]
         self.texture = style.texture(placed, whole, tuple(self.color)) if lines else None
         self.texture_size = self.texture.size if self.texture else (0, 0)
-        if self.spans or self._marks:
-            self._mark([*self._highlighted(lines, lefts)])
+        self._ink.texture, self._ink.size = self.texture, self.texture_size
+        self.place()
+        self._marks.clear()
+        for box in self._highlighted(lines, lefts):
+            self._marks.add(Color(*theme.mark))
+            self._marks.add(Rectangle(**box))
 
     def _highlighted(self, lines: list[Line], lefts: list[int]) -> Iterator[dict[str, Any]]:
         """Yields the boxes of the spans, from the texture's bottom left."""
@@ -62,12 +91,10 @@ class Text(Label):
                     if a < b:
                         yield {"pos": (left + a - 1, y), "size": (b - a + 2, self.line_spacing - 2)}
 
-    def _mark(self, boxes: list[dict[str, Any]]) -> None:
-        if self._marks is None:
-            self._marks = InstructionGroup()
-            origin = self.canvas.indexof(self.canvas.get_group("origin")[0])
-            self.canvas.insert(origin + 1, self._marks)
-        self._marks.clear()
-        self._marks.add(Color(*theme.mark))
-        for box in boxes:
-            self._marks.add(Rectangle(**box))
+
+def _restyle_all(*_: object) -> None:
+    for text in [*_texts]:
+        text.restyle()
+
+
+theme.bind(colours=_restyle_all, sp=_restyle_all)

@@ -12,6 +12,7 @@ from bitlex_app.ui.text.fonts import DEFAULT, Font, emoji_font, font_of
 
 _AS_EMOJI, _JOINER = "\ufe0f", "\u200d"
 _SKIN_TONES, _FLAG_LETTERS = range(0x1F3FB, 0x1F400), range(0x1F1E6, 0x1F200)
+_LATIN = re.compile("[\0-\x7f·À-ÿ–—‘’“”…]*")  # one run of the default font, as most lines are
 _KINDS = {
     "L": "L",
     "R": "R",
@@ -35,7 +36,7 @@ class Run(NamedTuple):
 
 def runs(line: str, rtl: bool) -> list[Run]:
     """Returns a line's runs from left to right. `rtl` is the direction of its paragraph."""
-    if line.isascii() and not rtl:
+    if not rtl and _LATIN.fullmatch(line):
         return [Run(0, len(line), DEFAULT, False)]
     found, start = [], 0
     for (font, level), same in groupby(zip(_fonts(line), _levels(line, rtl), strict=True)):

@@ -11,7 +11,7 @@ from bitlex_app.ui.text.runs import continues_cluster, is_rtl
 Measure = Callable[[str], float]
 
 _MAX_LINE = 500  # characters on a line
-_LEAD = 12  # characters that are kept before a word which has to be in view
+_TRAIL = 8  # characters after a word that has to be in view, which should be in view too
 _LAST_BREAK = re.compile(r".*[ \-/\u2e80-\u9fff\uff0c]")  # Chinese and Japanese break anywhere
 
 
@@ -26,7 +26,7 @@ def wrapped(
 ) -> list[Line]:
     """Returns up to `max_lines` lines, or any number for 0. An ellipsis marks what is cut.
 
-    It cuts the end, and the start too if `keep` would otherwise be out of view.
+    It cuts the end, and the start too if `keep` would otherwise be out of view or at the edge.
     """
     lines = [*islice(_lines(text, max_width, measure), max_lines + 1 if max_lines else None)]
     if not max_lines or len(lines) <= max_lines:
@@ -34,12 +34,24 @@ def wrapped(
     last = lines[max_lines - 1]
     rest = text[last.start : last.start + _MAX_LINE].partition("\n")[0]
     shown = rest[: _fitting(rest, max_width, lambda part: measure(part + "…"))].rstrip()
-    if keep.start > 1 and keep.stop > last.start + len(shown):
-        earliest = max(keep.start - _LEAD * (max_lines - 1), 0)
-        start = text.find(" ", earliest, keep.start) + 1 or keep.start
+    at_edge = keep and min(keep.stop + _TRAIL, len(text)) > last.start + len(shown)
+    if at_edge and (start := _centring(text, keep, max_width * (max_lines + 1) / 2, measure)) > 1:
         later = wrapped("…" + text[start:], max_width, max_lines, measure)
         return [line._replace(start=line.start + start - 1) for line in later]
     return [*lines[: max_lines - 1], last._replace(text=shown + "…")]
+
+
+def _centring(text: str, keep: range, max_width: float, measure: Measure) -> int:
+    """Returns the word to start at, so that about as much fits before `keep` as after it."""
+
+    def width(around: int) -> float:
+        return measure(f"…{text[keep.start - around : keep.stop + around]}…")
+
+    earliest = keep.start - bisect_right(range(1, min(keep.start, 64) + 1), max_width, key=width)
+    start = text.find(" ", max(earliest - 1, 0), keep.start) + 1 or earliest
+    while continues_cluster(text, start):
+        start += 1
+    return start
 
 
 def _lines(text: str, max_width: float, measure: Measure) -> Iterator[Line]:
@@ -60,12 +72,16 @@ def _lines(text: str, max_width: float, measure: Measure) -> Iterator[Line]:
 def _fitting(text: str, max_width: float, measure: Measure) -> int:
     """Returns how many of a text's characters fit."""
     reach = 64  # doubled until it is too many, as a short text is quicker to measure
-    while (fits := measure(text[:reach]) <= max_width) and reach < len(text):
+    while (width := measure(text[:reach])) <= max_width and reach < len(text):
         reach *= 2
-    if fits:
+    if width <= max_width:
         return len(text)
-    sizes = range(1, min(reach, len(text)))
-    size = bisect_right(sizes, max_width, key=lambda size: measure(text[:size]))
+    # Letters are of much the same width, so a guess is a step or two from the answer.
+    size = guess = max(int(min(reach, len(text)) * max_width / (width or 1)), 0)
+    while measure(text[: size + 1]) <= max_width:
+        size += 1
+    while 0 < size <= guess and measure(text[:size]) > max_width:
+        size -= 1
     while continues_cluster(text, size):
         size -= 1
     return size

@@ -23,16 +23,18 @@ ARCH_FLAGS = {"armeabi-v7a": ("-mfpu=neon",)}  # after the toolchain's own -mfpu
 DEFAULT_ASSETS = "english-2,starter"  # for a spec without `bitlex.assets`
 # The assets that each depends on: its table, and that table's base.
 NEEDS = {"english-2": ["english-1"], "dictionary": ["english-2", "english-1"]}
-# The credit, the benchmark's texts, the list of offensive words, and the request model.
+# The credit, the benchmark's texts, the lists of offensive words, and the request model.
 ALWAYS_SHIPPED = (
     "__init__.py",
     "MODEL_CARD.md",
     "demo.tsv",
     "forms.tsv",
     "offensive.txt",
+    "offensive-languages.tsv",
     "requests-1.blx",
 )
-ASSET_SUFFIXES = (".blx", ".tflite")  # no .onnx: python-for-android cannot build its runtime
+# A .tsv has a pack's word alignments. No .onnx: python-for-android cannot build its runtime.
+ASSET_SUFFIXES = (".blx", ".tflite", ".tsv")
 
 # python-for-android loads a recipe before it first runs pip, and hands its environment on.
 os.environ["PIP_CONSTRAINT"] = " ".join(
@@ -45,6 +47,11 @@ def packages() -> tuple[Path, Path]:
     if (HERE / "src").is_dir():
         return HERE / "src" / "bitlex", HERE / "src" / "bitlex_assets"
     return HERE.parents[4] / "device" / "bitlex", HERE.parents[4] / "assets" / "bitlex_assets"
+
+
+def readers() -> list[Path]:
+    """Returns the readers of notes, which only the full app in bitlex's repository imports."""
+    return [] if (HERE / "src").is_dir() else [HERE.parents[4] / "train" / "bitlex_files"]
 
 
 def chosen_assets(storage: Path) -> list[str]:
@@ -88,10 +95,11 @@ class BitlexRecipe(Recipe):
     def build_arch(self, arch: Any) -> None:
         site = Path(self.ctx.get_python_install_dir(arch.arch))
         code, assets = packages()
-        for package in (code, assets):
+        for package in (code, assets, *readers()):
             shutil.rmtree(site / package.name, ignore_errors=True)
         leave_out = shutil.ignore_patterns("__pycache__", "_native*", "*.[ch]")
-        shutil.copytree(code, site / code.name, ignore=leave_out)
+        for package in (code, *readers()):
+            shutil.copytree(package, site / package.name, ignore=leave_out)
         (site / assets.name).mkdir()
         for path in (*self.assets(), *assets.glob("*.txt")):  # the latter are licence notices
             shutil.copy(path, site / assets.name)

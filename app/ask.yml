@@ -1,0 +1,2517 @@
+# The examples that the app's Ask tab learns from, in Rasa's format. All are model-written.
+# `make ask` runs `bitlex fit` on them. [words](name) marks a slot.
+version: "3.1"
+nlu:
+- intent: note
+  examples: |
+    - note that [the stopcock is behind the washing machine](text)
+    - note that [Gran takes two sugars](text)
+    - note that [the alarm code is 9021](text)
+    - note that [I left the umbrella at Paul's](text)
+    - note that [rent goes up to 950 in April](text)
+    - note that [the office is closed on Monday](text)
+    - note that [the concert is not until June](text)
+    - note that [we don't have a spare tyre](text)
+    - note that [I need to buy a new kettle](text)
+    - note that [I have to add Rosa to the guest list](text)
+    - note that [she never eats pork](text)
+    - note that [Jim can't make it tomorrow at 5](text)
+    - note that [the word for squirrel in German is impossible](text)
+    - note that [terse means using few words](text)
+    - note that [nothing is due this week](text)
+    - note that [the shopping list is on the fridge](text)
+    - note that [we're out of printer ink](text)
+    - note that [I bought the tickets](text)
+    - note that [my blood type is O negative](text)
+    - note that [you have to hold the button for ten seconds and then let go](text)
+    - note that [Olga called and wants the keys back](text)
+    - note that [the kids finish at 1 on Friday, so leave work early](text)
+    - note that [it rained all day](text)
+    - note that [the doctor said to stop the tablets and come back in a month](text)
+    - note that [Lee reminded me about the deposit](text)
+    - note that [I should remove the old photos and find a bigger disk](text)
+    - note that [no dogs are allowed on the beach](text)
+    - note that [Max owes me €40](text)
+    - note that [the router password is tulip-88-Moon](text)
+    - note that [parking is free after 6pm](text)
+    - Note that [the interview went well. They will call next week. I liked the team.](text)
+    - note that [the taps are the wrong way round, hot is on the right](text)
+    - note that [we agreed not to give presents this year](text)
+    - note that [dinner is at 8, not 7](text)
+    - and note that [the shed key is missing](text)
+    - also note that [Ivy prefers email](text)
+    - please note that [the lease ends on 30 June](text)
+    - note: [oven runs hot, knock 20 off](text)
+    - note: [don't feed the dog grapes](text)
+    - note: [do not open the attic window](text)
+    - note: [call the council about the tree](text)
+    - note: [buy stamps and post the form](text)
+    - note: [add more chilli next time](text)
+    - note: [add Farah to the mailing list](text)
+    - note: [put eggs on the shopping list when we get home](text)
+    - note: [remove shoes before entering](text)
+    - note: [find out who has the ladder](text)
+    - note: [show the slides to Ken, then send them on](text)
+    - note: [remind Jess about the deposit](text)
+    - note: [tick the second box on the form](text)
+    - note: [what is the warranty on the fridge?](text)
+    - note: [why does the hall light flicker](text)
+    - note: [cancel the magazine](text)
+    - note: [set an alarm before the exam](text)
+    - note: [translate the menu into French for the guests](text)
+    - note: [define the scope before we start](text)
+    - note: [never park by the church, they tow](text)
+    - note: [2 cups flour, 1 egg, pinch of salt](text)
+    - note: [meeting moved to Thursday at 3](text)
+    - note: [room 214](text)
+    - note: [07700 900123](text)
+    - Note: [I can't stand the new chairs. Don't order more. Ask Pat what else there is.](text)
+    - Note: [Great walk today! Start at the mill, turn left at the bridge, and follow the river.](text)
+    - Note: [no onions for Ed, no nuts for Zara](text)
+    - note: [lock up, turn off the gas and don't leave the key in the door](text)
+    - note - [hinges need oil](text)
+    - note, [the back stairs are slippery](text)
+    - note "[back in five minutes](text)"
+    - note [the dentist's name is Dr Okafor](text)
+    - note [pin is 5580](text)
+    - note [hotel confirmation HX77120](text)
+    - note [Carlos likes dark chocolate](text)
+    - note [trousers 32 waist 34 leg](text)
+    - note [don't trust the fuel gauge](text)
+    - note [buy a present for Noor](text)
+    - note [call with supplier went badly](text)
+    - note [milk was off](text)
+    - note [weight 74.5 kg](text)
+    - note [things to ask the surveyor](text)
+    - note [we parked in the green zone](text)
+    - note this: [the ferry only takes cash](text)
+    - note this down [Uncle Ray's flight lands at 6:40](text)
+    - note down [the licence plate KT19 ZPD](text)
+    - note down that [the fuse for the cooker is the third one](text)
+    - note down: [three tins of white, one of grey](text)
+    - note to self: [go to bed earlier](text)
+    - note to self, [never shop hungry](text)
+    - note to self [check the date before booking](text)
+    - Note to self: [don't answer emails at night](text)
+    - note for later: [try the Thai place on King Street](text)
+    - notes: [budget approved, hiring frozen, review in May](text)
+    - new note: [garden plan](text)
+    - new note [things I want to learn](text)
+    - new note, [the cat's chip number is 98100234](text)
+    - new note saying [keys are under the mat](text)
+    - new note called [House move](text)
+    - make a note that [the skip comes on the 14th](text)
+    - make a note that [I didn't get a receipt](text)
+    - make a note that [Yusuf is off sick](text)
+    - make a note: [wool wash only](text)
+    - make a note of [her email, kim@example.com](text)
+    - make a note of this: [left at the second roundabout](text)
+    - make a note to [look into solar panels](text)
+    - make a note about [the crack in the ceiling](text)
+    - make a note saying [we owe the babysitter for two nights](text)
+    - make note [tap washer is half inch](text)
+    - make me a note that [the gym shuts at nine](text)
+    - can you make a note that [the cake needs 45 minutes](text)
+    - could you note that [my glasses are at the optician](text)
+    - can you note [the policy number 55-10293](text)
+    - would you write down that [the tour starts at the fountain](text)
+    - and make a note that [the hose has a hole](text)
+    - take a note [the client wants it in blue](text)
+    - take a note that [sales were down in March](text)
+    - take note: [the lift is out of order](text)
+    - take note that [Bea has moved to Leeds](text)
+    - take this down: [two coats, sand in between](text)
+    - take down [his number, 555 0142](text)
+    - take a memo [all staff to use the side door](text)
+    - write down [the combination 12-31-7](text)
+    - write down that [I took a painkiller at 2pm](text)
+    - write down that [there is no class next week](text)
+    - write down: [find a cheaper broadband deal](text)
+    - write down [my idea for a short story about a lighthouse](text)
+    - write this down [Thursday is bin day](text)
+    - write that [the car had its oil changed at 61,000 miles](text)
+    - write a note that [the neighbour has our parcel](text)
+    - write a note: [sorry I missed you](text)
+    - write a note saying [feed the fish twice a day](text)
+    - write note [compost delivered](text)
+    - write [the quote was 1,200 including labour](text) in my notes
+    - jot down [platform 9, 17:42](text)
+    - jot down that [Mia's shoe size is 5](text)
+    - jot down [stop taking sugar](text)
+    - jot this down: [a podcast about old maps](text)
+    - jot [blue door, second bell](text)
+    - just jot down [remove the battery first](text)
+    - scribble down [table for six under Patel](text)
+    - add a note: [guttering needs clearing](text)
+    - add a note that [the hotel has no lift](text)
+    - add a note about [the damp in the spare room](text)
+    - add a note [Eli's teacher is Mrs Grant](text)
+    - add note [router is in the cupboard](text)
+    - add a new note saying [milk, eggs and flour make pancakes](text)
+    - add to my notes that [the bus pass expires in May](text)
+    - add to notes: [good wine, the Rioja with the bull](text)
+    - add this to my notes: [the museum is free on first Sundays](text)
+    - add [the safe opens anticlockwise](text) to my notes
+    - put [Leo is allergic to penicillin](text) in my notes
+    - put in a note that [I returned the library books](text)
+    - put this in a note: [shelf is 80 by 25 cm](text)
+    - put down that [we paid in cash](text)
+    - create a note: [wedding speech](text)
+    - create a note that says [back gate is unlocked](text)
+    - create note [questions for the midwife](text)
+    - create a new note about [our trip to Wales](text)
+    - start a note [minutes of the residents' meeting](text)
+    - start a new note: [dream about a flooded station](text)
+    - save a note: [the good bakery is on Mill Lane](text)
+    - save a note saying [I changed the smoke alarm battery](text)
+    - save note [IBAN ends 4471](text)
+    - save this [www.example.com/tickets](text)
+    - save this as a note: [be kind, be brief](text)
+    - save that [the visa takes six weeks](text)
+    - save [the door code is 1066](text) as a note
+    - keep a note: [seeds sown on 3 April](text)
+    - keep a note of [the tracking number RM4410982GB](text)
+    - keep this: [slow is smooth and smooth is fast](text)
+    - keep in mind that [Tariq doesn't drink](text)
+    - store this: [backup codes are in the red folder](text)
+    - record that [I ran 5k in 28 minutes](text)
+    - record [blood pressure 120 over 80](text)
+    - log that [the baby fed at 4](text)
+    - log [mileage 212 miles to Bristol](text)
+    - remember that [Hana's daughter is called Yui](text)
+    - remember that [I hid the presents in the loft](text)
+    - remember that [the top lock doesn't work](text)
+    - remember that [we parked on Elm Road](text)
+    - remember [my seat is 22A](text)
+    - remember [the cleaner is called Ewa](text)
+    - remember this: [righty tighty, lefty loosey](text)
+    - remember: [the red wire is live](text)
+    - please remember that [I don't like coriander](text)
+    - memo [staff lunch is on the company](text)
+    - memo: [prices change on the first](text)
+    - quick note: [Dev has the projector](text)
+    - quick note [liked the second flat best](text)
+    - a note: [the tide is out at noon](text)
+    - idea: [a calendar that only shows weekends](text)
+    - idea [sell the old bikes](text)
+    - thought: [maybe move the desk to the window](text)
+    - journal: [slept badly, but the day got better](text)
+    - diary: [first frost this morning](text)
+    - for the record, [I did send the form](text)
+    - fyi note that [the code has changed](text)
+    - I want to note that [the rash started on Sunday](text)
+    - I'd like to make a note that [the roof was checked](text)
+    - I need to write down [the model number WM-7140](text)
+    - i need to note [that cafe is shut mondays](text)
+    - let me note that [Asha starts on the 3rd](text)
+    - noting that [the heating came on by itself](text)
+    - hey, note that [the milkman comes on Tuesdays](text)
+    - ok note [spare bulbs are in the garage](text)
+    - pls note [new sort code 20-11-09](text)
+    - don't forget that [Ali is vegetarian](text)
+    - [the loft ladder sticks](text), make a note
+    - [Greg's van is the white one](text), note that down
+    - [locker 118](text) - save as a note
+    - note: [add rice to the shopping list](text)
+    - note: [add batteries and tape to my list](text)
+    - note: [remove the nuts from the grocery list](text)
+    - note: [tick off the chores on the to-do list](text)
+    - note: [show my packing list to Dad](text)
+    - note: [find my note about the lease](text)
+    - note: [remind me to thank Bo on Monday at 4](text)
+    - note: [what does escrow mean](text)
+    - note: [how do you say cheers in Polish](text)
+    - note: [word for a group of owls](text)
+    - note: [what's due today goes in the red tray](text)
+    - note: [we need bread and butter](text)
+    - note: [buy milk](text)
+    - note: [call Dad tomorrow at 6](text)
+    - note: [set a timer and wait](text)
+    - note: [hello](text)
+    - note [add oats to the grocery list next time](text)
+    - note [remove the seeds](text)
+    - note [buy eggs and bacon](text)
+    - note [search the loft for the tent](text)
+    - note [window in French is fenêtre](text)
+    - note that [I should add pears to my shopping list](text)
+    - note that [you must take the beer off the list](text)
+    - note that [Kay will remind me to pay on Friday](text)
+    - note that [the packing list is too long](text)
+    - note that [I can't find my notes about the trip](text)
+    - note that [nobody knows what the sign means](text)
+    - note that [there is no word for it in English](text)
+    - note that [the essay is due today](text)
+    - note that [the alarm is set for 6am](text)
+    - note that [the weather was awful](text)
+    - note that [we got the milk and the eggs](text)
+    - note that [I told him to forget it](text)
+    - write down: [add wine to the party list](text)
+    - write down [remind the twins to do their homework](text)
+    - write down that [we don't need any more flour](text)
+    - jot down [put candles on the shopping list](text)
+    - jot down [what does the red light mean](text)
+    - make a note: [show the list to the builder](text)
+    - make a note that [I have to call the school on Tuesday at 9](text)
+    - make a note to [add the VAT and remove the discount](text)
+    - take down [order number 88213](text)
+    - take down [the address, 4 Quay Street](text)
+    - remember [Ola likes window seats](text)
+    - remember [Ted takes no sugar](text)
+    - remember [the gate sticks in winter](text)
+    - remember [where we stayed: Casa Azul](text)
+    - note: [Saw the flat on Park Row. It is small, but the light is good. What does leasehold mean? Ask the agent, and find out about parking. Don't offer more than 210.](text)
+    - note: [Soup. Fry the onions, add the carrots and stock, and simmer. Remove the bay leaf. Add cream to taste.](text)
+    - note: [Team meeting. Show the new designs, check the dates, and remind everyone about Friday. Buy biscuits!](text)
+    - note that [the dog was sick again. I bought the special food, but he won't touch it. Never mind, we'll try rice. Call the vet if it goes on.](text)
+    - note that [I woke at 3, couldn't sleep, and then got up and made a list of everything we need for the trip](text)
+    - note that [the shop had no lamb, so get beef, and buy extra potatoes](text)
+    - write down that [Mum rang. She wants us there by noon on Sunday. Bring chairs and get a cake on the way.](text)
+    - make a note that [the guard said no, wait behind the line](text)
+    - note: [pack light, and add a raincoat](text)
+    - note: [feed the cat and buy litter](text)
+    - note: [get the form, then find a witness and show them where to sign](text)
+    - note that [the fridge is fixed](text) and add milk to my shopping list
+    - note that [Ro is coming](text), and put crisps on the list
+    - note that [the fee is 30](text) and remind me to pay it tomorrow
+    - note that [the van is booked](text). Remind me on Friday to collect it
+    - note that [I moved the ladder](text) and show my to-do list
+    - note that [the bulb blew](text), then add bulbs to the DIY list
+    - note that [we swapped rooms](text) and note that the new one is 12
+    - note that [lunch was good](text). Also make a note that they shut on Mondays
+    - note that [Di has the key](text) and find my note about the locksmith
+    - note that [the parcel came](text) and tick off collect parcel
+    - note that [Ken is not coming](text) and remove beer from my shopping list
+    - note that [the test is on the 4th](text) and what's due today
+    - note that [she called it bespoke](text) and define bespoke
+    - note that [the hotel is in Lyon](text) and translate towel into French
+    - write down [gate 22](text) and remind me at 4 to board
+    - make a note that [the tyre is soft](text) and set a reminder for Saturday
+    - jot down [size 9](text) and add boots to my wish list
+    - note [bus 41](text), also add change to the list
+    - note that
+    - note down
+    - note to self
+    - make a note
+    - make a note that
+    - make a note of
+    - take a note
+    - new note
+    - add a note
+    - write down
+    - write down that
+    - write this down
+    - jot down
+    - jot down that
+    - remember that
+    - please note that
+    - can you write down that
+    - and note that
+    - take down [booking code Q7 PLM](text)
+    - take down [train 4417, coach C](text)
+    - idea: [a shelf above the door](text)
+    - note that [the roof leaks](text). note that the landlord knows
+    - note that [Flo is ill](text). Add grapes to my shopping list
+    - note that [the class is on Tuesday](text)
+    - note that [the party isn't on Saturday](text)
+    - write down [he was not there on Monday](text)
+    - write down [it was a long day and nobody came](text)
+    - idea: [a game about gardening](text)
+    - idea: [swap books with the neighbours](text)
+    - remember [Suki has her coffee white](text)
+    - remember [Jon hates olives](text)
+    - put [the gate code 7710](text) in my notes
+    - put [Jan's number 555 0177](text) in my notes
+    - save [the hotel address](text) to my notes
+    - add [the meter reading 30412](text) to my notes
+    - please note
+    - please note [I lent Abe the ladder](text)
+    - take down
+- intent: remind
+  examples: |
+    - remind me to [feed the cat](text)
+    - remind me to [phone the bank](text) [tomorrow](when)
+    - remind me to [post the parcel](text) on [Wednesday](when)
+    - remind me to [take my tablets](text) at [8](when)
+    - remind me to [move the car](text) at [7:30](when)
+    - remind me to [call Dad](text) on [Sunday at 6](when)
+    - remind me to [email Fiona](text) [tomorrow at 10am](when)
+    - remind me to [renew my licence](text) on [3 May](when)
+    - remind me to [hang out the washing](text) in [40 minutes](when)
+    - remind me to [chase the refund](text) in [3 days](when)
+    - remind me to [lock the shed](text) [tonight](when)
+    - remind me to [order flowers](text) [next Friday](when)
+    - remind me to [pay the nursery](text) by [the 25th](when)
+    - remind me to [ring Joe](text) at [2 on Tuesday](when)
+    - remind me to [collect the suit](text) at [5pm on Thursday](when)
+    - remind me to [go for a run](text) [tomorrow morning](when)
+    - remind me to [back up the laptop](text) [this weekend](when)
+    - remind me to [sign the form](text) [today](when)
+    - remind me to [wrap the presents](text) [later](when)
+    - remind me to [get cash](text) [this afternoon](when)
+    - remind me to [vote](text) [thursday](when)
+    - remind me to [call Zoe](text) [monday 9am](when)
+    - remind me to [leave](text) at [quarter to four](when)
+    - remind me to [read the meter](text) on [the first of next month](when)
+    - remind me to [buy bread](text)
+    - remind me to [buy cheese and crackers](text) on [Friday](when)
+    - remind me to [get milk on the way home](text)
+    - remind me to [pick up eggs, flour and sugar](text) at [6](when)
+    - remind me to [add Nina to the group chat](text)
+    - remind me to [add salt to the dishwasher](text) [tonight](when)
+    - remind me to [add the receipts to the expenses list](text) on [Monday](when)
+    - remind me to [put the lamb in the oven](text) at [11](when)
+    - remind me to [remove the trailer](text) [tomorrow](when)
+    - remind me to [delete the old account](text)
+    - remind me to [take the sheets off the line](text) at [3](when)
+    - remind me to [tick off the register](text)
+    - remind me to [check the tyres](text) on [Saturday morning](when)
+    - remind me to [find my birth certificate](text)
+    - remind me to [search for flights](text) [tomorrow evening](when)
+    - remind me to [look up the opening hours](text)
+    - remind me to [show Mo the photos](text)
+    - remind me to [write down the mileage](text)
+    - remind me to [make a note of the reading](text) on [the 30th](when)
+    - remind me to [write a shopping list](text) [tonight](when)
+    - remind me to [practise Spanish](text) at [7](when)
+    - remind me to [ask what the fee means](text)
+    - remind me to [cancel the hotel](text) before [Friday](when)
+    - remind me to [stop the milk delivery](text) [next week](when)
+    - remind me to [switch off the immersion heater](text) at [10](when)
+    - remind me to [set an alarm](text) [tonight](when)
+    - remind me to [text Lucy that we'll be late](text) at [6](when)
+    - remind me to [wash the car and clean the windows](text)
+    - remind me to [phone Bill and book a table](text) [tomorrow](when)
+    - remind me to [go to the bank and buy stamps](text)
+    - remind me to [see the nurse and get the prescription](text) on [Tuesday](when)
+    - remind me to [print the tickets, find the passports and pack](text) on [Thursday night](when)
+    - remind me to [drain the pasta and add the sauce](text) in [9 minutes](when)
+    - remind me to [email Pete, and don't mention the money](text)
+    - remind me to [ring the vet but not before lunch](text)
+    - remind me to [tell Sal the party is off](text)
+    - remind me to [ask whether the price includes tax](text) on [Monday](when)
+    - remind me to [book the 9am train](text) [tonight](when)
+    - remind me to [prepare for Friday's exam](text) [tomorrow](when)
+    - remind me to [confirm Tuesday's delivery](text)
+    - remind me to [buy 2 tickets for the 8 o'clock show](text)
+    - remind me to [pay £30 to the school](text) on [Jan 15](when)
+    - remind me to [not leave the oven on](text)
+    - remind me to [never use that garage again](text)
+    - remind me [not to park on the grass](text)
+    - remind me [not to drink coffee](text) [tomorrow](when)
+    - remind me [not to forget the tickets](text) on [Saturday](when)
+    - remind me [not to call before noon](text)
+    - remind me [not to add sugar](text)
+    - remind me [not to lock the side gate](text) [tonight](when)
+    - remind me [never to book that hotel](text)
+    - remind me [tomorrow](when) [not to take the motorway](text)
+    - remind me at [9](when) [not to eat anything](text)
+    - remind me that [the boiler man is coming](text) on [Tuesday](when)
+    - remind me that [I owe Finn a tenner](text)
+    - remind me that [there's no school](text) on [Monday](when)
+    - remind me that [the tickets go on sale](text) [Friday at 9](when)
+    - remind me that [we don't need a taxi](text)
+    - remind me [I have yoga](text) at [6:15](when)
+    - remind me [the rent is due](text) on [the 28th](when)
+    - remind me about [the parents' evening](text) on [Wednesday at 5](when)
+    - remind me about [the dry cleaning](text)
+    - remind me about [Carol's leaving do](text) [next Thursday](when)
+    - remind me about [the shopping list](text) at [5](when)
+    - remind me of [our anniversary](text) on [June 9th](when)
+    - remind me of [the deadline](text) [tomorrow](when)
+    - remind me [tomorrow](when) to [return the drill](text)
+    - remind me [tomorrow at 8](when) to [take the recycling out](text)
+    - remind me [tonight](when) to [soak the beans](text)
+    - remind me [tonight at 10](when) that [the clocks change](text)
+    - remind me on [Monday](when) to [call HR](text)
+    - remind me on [the 12th](when) to [pay the card](text)
+    - remind me on [Saturday at 2](when) about [the match](text)
+    - remind me on [4 February](when) that [the insurance runs out](text)
+    - remind me at [6](when) to [start dinner](text)
+    - remind me at [noon](when) to [eat something](text)
+    - remind me at [17:45](when) to [catch the bus](text)
+    - remind me at [8 tomorrow](when) to [bring the cake](text)
+    - remind me in [an hour](when) to [take the bread out](text)
+    - remind me in [10 mins](when) to [call back](text)
+    - remind me in [a week](when) about [the quote](text)
+    - remind me in [six months](when) to [book a check-up](text)
+    - remind me [next month](when) to [worm the dog](text)
+    - remind me [friday](when) to [submit my timesheet](text)
+    - remind me [this evening](when) to [iron a shirt and polish my shoes](text)
+    - remind me [tomorrow](when) to [phone the clinic](text) at [9](when)
+    - remind me on [Sunday](when) to [fetch Gran](text) at [half ten](when)
+    - remind me [wednesday](when) [dentist](text)
+    - remind me [gym](text) at [6pm](when)
+    - remind me [pay water bill](text) [tomorrow](when)
+    - remind me [call Ravi](text)
+    - remind me: [library books](text) on [Saturday](when)
+    - remind me [tomorrow](when): [packed lunch](text)
+    - remind me [tomorrow](when)
+    - remind me at [3](when)
+    - remind me
+    - set a reminder
+    - remind to [pay the milkman](text) [friday](when)
+    - remind [haircut](text) [tuesday at 4](when)
+    - remind us to [bring chairs](text) on [Sunday](when)
+    - please remind me to [water the ferns](text) on [Thursday](when)
+    - can you remind me to [ring the school](text) at [half past eight](when)
+    - could you remind me about [the webinar](text) [tomorrow at 1](when)
+    - will you remind me to [get petrol](text) [later today](when)
+    - would you remind me on [Friday](when) to [thank Ines](text)
+    - and remind me to [top up the meter](text) [tomorrow](when)
+    - also remind me to [sweep the yard](text)
+    - then remind me at [4](when) to [collect the twins](text)
+    - hey remind me to [charge my phone](text)
+    - pls remind me to [reply to Omar](text) [tmrw](when)
+    - remind me to [do the washing up](text) at [9](when) please
+    - [tomorrow](when) remind me to [bring the charger](text)
+    - on [Friday](when) remind me to [pay the cleaner](text)
+    - at [5](when), remind me to [log off](text)
+    - in [two hours](when) remind me to [turn the compost](text)
+    - [next Monday at 10](when) remind me about [the survey](text)
+    - set a reminder to [clean the filter](text) on [Saturday](when)
+    - set a reminder for [tomorrow at 7](when) to [stretch my back](text)
+    - set a reminder for [the school play](text) on [December 12](when)
+    - set a reminder for [3pm](when): [call Anil](text)
+    - set reminder to [order contact lenses](text) [next week](when)
+    - set up a reminder about [the car tax](text) for [1 March](when)
+    - create a reminder to [descale the kettle](text)
+    - create a reminder for [Tuesday](when) to [send the slides](text)
+    - make a reminder to [pump up the tyres](text) [tomorrow](when)
+    - add a reminder to [phone the optician](text) on [Monday](when)
+    - add a reminder for [Friday at noon](when) to [pay wages](text)
+    - add reminder [vet appointment](text) [thursday 3pm](when)
+    - put a reminder in for [the 20th](when) to [renew the domain](text)
+    - new reminder: [change the sheets](text) [Sunday](when)
+    - new reminder [buy a card for Liz](text)
+    - reminder to [take the pie out](text) at [6:40](when)
+    - reminder [tomorrow](when) [sports kit](text)
+    - reminder: [pay council tax](text) on [the 5th](when)
+    - reminder: [don't eat before the blood test](text) [tomorrow](when)
+    - reminder for [Wednesday](when): [piano lesson](text)
+    - reminder [call landlord](text) [today at 4](when)
+    - give me a reminder at [8](when) to [lock up](text)
+    - I need a reminder to [post the cheque](text) [tomorrow](when)
+    - I want to be reminded to [weigh myself](text) on [Monday](when)
+    - I need to remember to [bring my badge](text) [tomorrow](when)
+    - I must remember to [thank the nurses](text)
+    - help me remember to [take the keys](text) on [Friday](when)
+    - remember to [empty the dehumidifier](text) [tonight](when)
+    - remember to [call Auntie Jean](text) on [Saturday](when)
+    - remember to [buy a lottery ticket](text)
+    - don't forget to [pay the fine](text) by [Thursday](when)
+    - don't forget to [ring Kofi](text) [tomorrow](when)
+    - don't forget [the school trip money](text) on [Monday](when)
+    - dont forget to [lock the bike](text)
+    - don't let me forget to [pick up the cake](text) at [4](when)
+    - don't let me forget [my coat](text)
+    - do not let me forget about [the visa form](text) [next week](when)
+    - make sure I [send the contract](text) [today](when)
+    - make sure I don't forget to [feed the rabbit](text) [tonight](when)
+    - nudge me at [3](when) to [drink water](text)
+    - ping me [tomorrow](when) about [the estimate](text)
+    - tell me to [go to bed](text) at [11](when)
+    - alert me on [Tuesday](when) to [put the glass out](text)
+    - notify me at [10:30](when) to [join the call](text)
+    - I have to [hand in the essay](text) by [Friday](when)
+    - I need to [see the pharmacist](text) [tomorrow at 2](when)
+    - I've got to [return the van](text) on [Monday at 9](when)
+    - [pay the deposit](text) on [Thursday](when), remind me
+    - [dentist](text) [tomorrow at 3](when), set a reminder
+    - [the essay](text) is due on [the 19th](when), remind me
+    - remind me to [ring Gus](text) and add lemons to my shopping list
+    - remind me to [wash the kit](text) [tomorrow](when) and add soap powder to the list
+    - remind me to [cook](text) at [6](when), and put garlic on the shopping list
+    - remind me to [see Flo](text) on [Monday](when) and remind me to pay her on Tuesday
+    - remind me to [phone the garage](text) and remind me at 5 to collect the car
+    - remind me to [pack](text) [tonight](when). Add socks to my packing list
+    - remind me to [send the card](text) and note that her address has changed
+    - remind me to [book the hall](text), then make a note that it holds 80
+    - remind me to [go to the market](text) and show me my shopping list
+    - remind me to [revise](text) at [7](when) and what's due today
+    - remind me to [thank Una](text) and tick off flowers
+    - remind me to [bake](text) on [Sunday](when) and remove cake from the list
+    - remind me to [call the insurer](text) and find my note about the policy
+    - remind me to [write to Hans](text) and translate regards into German
+    - remind me [tomorrow](when) to [weed the path](text) and add gloves to the garden list
+    - remind me at [8](when) to [leave](text), also add water to my list
+    - set a reminder to [pay Vic](text) on [Friday](when) and add envelopes to my list
+    - remind me to [visit Gran and buy flowers](text)
+    - remind me to [fill the car and get milk](text) [tomorrow](when)
+    - remind me to [walk the dog, then buy bread and eggs](text)
+    - remind me to [email the coach and add Tim to the team](text)
+    - remind me to [open the box and remove the packing](text)
+    - remind me to [clear the desk and find my pen](text) at [4](when)
+    - remind me to [ring Ivan and look up the times](text)
+    - remind me to [see the flat and show Ann the plans](text) on [Saturday](when)
+    - remind me to [call Bea and tell her the news](text)
+    - remind me to [phone Mum and set the table](text) at [6](when)
+    - remind me to [check the list and tick off what came](text)
+    - remind me to [put the heating on](text) at [5](when)
+    - remind me to [log in](text) on [Monday](when)
+    - remind me to [sign it](text) on [Tuesday](when)
+    - remind me to [return them](text) by [the 9th](when)
+    - remind me to [give the dog his tablet](text)
+    - remind me when [the tickets come out](text)
+    - make a reminder to [give Max his inhaler](text)
+    - create a reminder to [give the plants a feed](text) on [Sunday](when)
+    - set up a reminder to [bring the recycling in](text)
+    - set a [dentist](text) reminder for [9 am](when)
+    - set [bin day](text) reminder for [Thursday](when)
+    - schedule a reminder to [rotate the mattress](text) [next month](when)
+    - I'd like a reminder about [the bake sale](text) on [Friday](when)
+    - I need to be reminded to [sign the permission slip](text)
+    - I want to be notified to [move the car](text) at [8](when)
+    - ping me at [2pm](when) to [eat lunch](text)
+    - ping me in [an hour](when) to [rest my eyes](text)
+    - tell me [tomorrow](when) to [take the keys back](text)
+    - tell me to [check the roast](text) in [half an hour](when)
+    - remind me to
+    - remind me that
+    - remind me about
+    - set a reminder to
+    - remind me to [look at the listing on eBay](text) at [9pm](when)
+    - remind me to [put the email into French](text) on [Friday](when)
+    - remind me to [pay Lou for last week](text) [tomorrow](when)
+    - remind me to [see what the label says](text)
+    - remind me to [take my vitamins](text) [every morning](when)
+    - remind me [every Tuesday](when) to [put the bins out](text)
+    - remind me to [fix the gate](text). remind me to oil the lock
+    - remind me to [put the dishwasher on](text) [tonight](when)
+    - remind me to [check in](text) [tomorrow](when)
+    - remind me to [renew the pass on Oyster](text) on [the 3rd](when)
+    - remind me to [ring Pat](text) at [4 on Monday](when)
+    - remind me to [call the bank](text) at [10 on thursday](when)
+    - remind me to [meet Joy](text) at [7 on Saturday](when)
+    - remind me to [call Tess](text) at [3 tomorrow](when)
+    - remind me to [phone Al](text) at [6:30 on the 14th](when)
+    - remind me to [call Leo](text) on [tuesday at 2](when)
+    - remind me to [email Sam](text) [friday at 9](when)
+- intent: add
+  examples: |
+    - add [cheddar](item) to my [shopping](list) list
+    - add [bread](item) to the [grocery](list) list
+    - add [spinach](item) and [mushrooms](item) to my [shopping](list) list
+    - add [ham](item), [mustard](item) and [rolls](item) to the [shopping](list) list
+    - add [pears](item), [plums](item), [grapes](item), [a melon](item) to my [groceries](list)
+    - add [eggs](item) to the list
+    - add [orange juice](item) to my list
+    - add [sugar](item) and [flour](item) to the list
+    - add [cereal](item) to list
+    - add [toilet roll](item) to [shopping](list)
+    - add [chicken thighs](item) to [groceries](list)
+    - add [crisps](item) to [shopping](list) list
+    - add [milk](item)
+    - add [cucumber](item) please
+    - add [beans](item) and [sweetcorn](item)
+    - add [shampoo](item), [soap](item), [razors](item)
+    - add [pasta](item), [pesto](item), and [pine nuts](item)
+    - add [some basil](item)
+    - add [a dozen eggs](item) to my list
+    - add [3 avocados](item) to the [shopping](list) list
+    - add [500g mince](item) and [2 tins of chickpeas](item) to the list
+    - add [a bottle of red wine](item) to the [party](list) list
+    - add [sugar-free gum](item) to my list
+    - add [non-dairy creamer](item) and [no-salt stock cubes](item) to the [grocery](list) list
+    - add [mac and cheese](item) to the [dinner ideas](list) list
+    - add [salt and vinegar crisps](item) to the list
+    - add [sticky notes](item) to the [office](list) list
+    - add [alarm clock](item) to my [packing](list) list
+    - add [dictionary](item) to the [school](list) list
+    - add [swimming trunks](item) and [goggles](item) to my [holiday packing](list) list
+    - add [walking boots](item) to the [Scotland](list) list
+    - add [paint](item), [brushes](item) and [masking tape](item) to my [DIY](list) list
+    - add [Wolf Hall](item) to my [book](list) list
+    - add [The Third Man](item) to my [films to watch](list) list
+    - add [War and Peace](item) to my [reading](list) list
+    - add [Kyoto](item) to my [bucket](list) list
+    - add [Aunt May](item) to the [guest](list) list
+    - add [Sven](item) and [Marta](item) to the [Christmas card](list) list
+    - add [a new bike](item) to my [wish](list) list
+    - add [headphones](item) to my [wishlist](list)
+    - add [mow the lawn](item) to my [to-do](list) list
+    - add [call the plumber](item) to my [to do](list) list
+    - add [pay the gas bill](item) and [clean the oven](item) to my [todo](list) list
+    - add [find a babysitter](item) to my [tasks](list)
+    - add [cancel the gym](item) to my [todos](list)
+    - add [remove wallpaper](item) to the [house jobs](list) list
+    - add [email Tina about the rota](item) to my [work](list) list
+    - add [hoovering](item) to [chores](list)
+    - add [aspirin](item) to the [pharmacy](list) list
+    - add [compost](item) to the [garden centre](list) list
+    - add [tortillas](item) to the [Aldi](list) list
+    - add [first aid kit](item) to my [travel](list) checklist
+    - add [vinegar](item) on the [shopping](list) list
+    - add [leeks](item) in my [shopping](list) list
+    - add [cream](item) onto the list
+    - add [celery](item) to our [shopping](list) list
+    - add [mints](item) to the list called [road trip](list)
+    - add [bunting](item) to a new list called [fete](list)
+    - add [gloves](item) to my list for [skiing](list)
+    - add [Porto](item) to my list of [places to visit](list)
+    - add [ketchup](item) to the [shopping](list) list too
+    - add [dates](item) to the list as well
+    - add [tuna](item) + [mayo](item) to the list
+    - add [beer](item) & [ice](item) to [barbecue](list) list
+    - add "[tissues](item)" to "[chemist](list)"
+    - add to my [shopping](list) list [broccoli](item) and [ginger](item)
+    - add to the [packing](list) list: [adapter](item), [sun hat](item), [book](item)
+    - add to list [peanut butter](item)
+    - add to [groceries](list): [noodles](item)
+    - add to [todo](list): [ring the council](item)
+    - add item [dental floss](item)
+    - add an item to my [shopping](list) list
+    - add something to the list
+    - to the [shopping](list) list add [raisins](item)
+    - on my [packing](list) list put [pyjamas](item)
+    - and add [radishes](item) to the list
+    - and add [cocoa](item)
+    - also add [cling film](item) to the [shopping](list) list
+    - then add [string](item) to my [garden](list) list
+    - oh and add [marmalade](item)
+    - please add [bleach](item) and [rubber gloves](item) to my [shopping](list) list
+    - can you add [hummus](item) to my [grocery](list) list
+    - could you add [new tyres](item) to the [car](list) list?
+    - can u add [bagels](item)
+    - I want to add [prawns](item) to the list
+    - I'd like to add [a torch](item) to my [kit](list) list
+    - don't forget to add [yeast](item) to the [shopping](list) list
+    - don't forget to put [napkins](item) on the list
+    - remember to add [stock](item) to my list
+    - make sure [mozzarella](item) is on the list
+    - put [milk](item) on the [shopping](list) list
+    - put [sausages](item) on my list
+    - put [jeans](item), [two shirts](item) and [a belt](item) on the [packing](list) list
+    - put [wash the dog](item) on my [todo](list) list
+    - put [cinnamon](item) in the [baking](list) list
+    - put [cabbage](item) and [turnips](item) on [groceries](list)
+    - put [porridge oats](item) down on the list
+    - put [coffee filters](item) back on the list
+    - can you put [deodorant](item) on the list
+    - and put [candles](item) on the [birthday](list) list
+    - pop [biscuits](item) on the [shopping](list) list
+    - stick [fish fingers](item) on my [shopping](list) list
+    - throw [salsa](item) on the list
+    - chuck [bacon](item) on the [grocery](list) list
+    - include [insect spray](item) in my [packing](list) list
+    - append [envelopes](item) to the [stationery](list) list
+    - write [soy sauce](item) on the [shopping](list) list
+    - write down [peaches](item) on my [shopping](list) list
+    - jot [mint](item) on the [grocery](list) list
+    - note [almonds](item) on the [shopping](list) list
+    - save [Arrival](item) to my [movie](list) list
+    - update my [shopping](list) list with [lentils](item) and [cumin](item)
+    - [shopping](list) list add [margarine](item)
+    - [shopping](list): [bread](item), [jam](item), [tea bags](item)
+    - [grocery](list) list: [salmon](item) and [dill](item)
+    - [packing](list) list: [towel](item), [sandals](item), [toothbrush](item)
+    - [todo](list): [wash the car](item)
+    - [to do](list): [book a haircut](item), [post the letter](item)
+    - list: [nails](item), [sandpaper](item)
+    - [tomatoes](item) to the [shopping](list) list
+    - [kitchen roll](item) on the list please
+    - [pickles](item) and [relish](item) for the [shopping](list) list
+    - [mango](item) needs to go on the list
+    - make a [packing](list) list
+    - make a [shopping](list) list with [rice](item), [peas](item) and [eggs](item)
+    - make a list called [baby names](list)
+    - make a list of [birthday ideas](list)
+    - make a list for [the move](list): [boxes](item), [tape](item), [labels](item)
+    - make me a [picnic](list) list
+    - create a [grocery](list) list
+    - create a new list called [allotment](list)
+    - create a list named [Spain](list) with [passports](item) and [euros](item)
+    - create a checklist for [the hospital bag](list)
+    - start a [gift](list) list
+    - start a new [revision](list) list with [algebra](item)
+    - start a list for [Thanksgiving](list)
+    - new list [bathroom](list)
+    - new list: [jobs for the weekend](list)
+    - new [shopping](list) list: [cod](item), [chips](item)
+    - set up a [cleaning](list) checklist
+    - we need [bread](item)
+    - we need [more dishwasher tablets](item)
+    - we need [ham](item) and [cheese](item)
+    - we also need [toilet paper](item), [bleach](item) and [matches](item)
+    - I need [shaving foam](item) from the shop
+    - need [eggs](item)
+    - need to buy [printer paper](item)
+    - need to get [stamps](item) and [envelopes](item)
+    - I need to buy [a mop](item)
+    - I have to get [baby wipes](item)
+    - we should buy [firelighters](item)
+    - we're out of [milk](item)
+    - we are out of [flour](item) and [sugar](item)
+    - out of [teabags](item)
+    - I'm out of [conditioner](item)
+    - we've run out of [ketchup](item)
+    - ran out of [bird seed](item)
+    - we're low on [pasta](item)
+    - running low on [laundry detergent](item)
+    - we have no [butter](item) left
+    - buy [apples](item) and [oranges](item)
+    - buy [a new toothbrush](item)
+    - buy [steak](item), [potatoes](item), [green beans](item)
+    - to buy: [socks](item), [shoe polish](item)
+    - get [more cat food](item)
+    - pick up [some strawberries](item)
+    - add [paper plates](item) and [tin foil](item) and [freezer bags](item) to the [picnic](list) list
+    - add [milk](item) and [brown bread](item) and [trash can liners](item) to my list
+    - add [oil](item) and [vinegar](item)
+    - add [tea](item) and [coffee](item)
+    - add [knives](item) and [forks](item) to the list
+    - add [no-bake cookies](item) and [low-fat milk](item)
+    - add [Emma](item) to [books to buy](list)
+    - add [Vertigo](item) to [movies to see](list)
+    - add [Lima](item) to [places to go](list)
+    - add [dusting](item) to my list of [things to do](list)
+    - add [pizza 🍕](item) and [cola](item) to the list
+    - and [hand soap](item) to the [shopping](list) list
+    - and [rubbish sacks](item) to my [grocery](list) list
+    - and [a cheese grater](item) on the [kitchen](list) list
+    - on my [to do](list) list, add [ironing](item)
+    - for the [shopping](list) list, add [olives](item) as well
+    - I need [sweeping](item) added to my [chore](list) list
+    - I need [walnuts](item) put on the [shopping](list) list
+    - I want [cherries](item) on my [grocery](list) list
+    - make sure that [limes](item) are on my [shopping](list) list
+    - please include [a trip to the tip](item) on my [to do](list) list
+    - list [mopping](item) on my [chores](list) list
+    - place [raspberries](item) on the list
+    - will you put [drop off the suit](item) on my [to do](list) list
+    - would you mind adding [croissants](item) to the list
+    - get [onions](item)
+    - get [cheese](item) and [crackers](item)
+    - grab [some bagels](item)
+    - start a new [shopping](list) list
+    - add [pepper](item) to my [shopping](list) list and remind me to go at 5
+    - add [figs](item) to the list and note that the shop shuts early
+    - add [corn](item) to my list and what is due today
+    - add [pegs](item) to the [camping](list) list and show it to me
+    - put [ham](item) on the list and tick off eggs
+    - add [soup](item) and remove salad
+    - need [sesame oil](item)
+    - need [more bin liners](item)
+    - need [rice](item) and [soy sauce](item)
+    - we ran out of [cat biscuits](item)
+    - we ran out of [eggs](item) and [orange juice](item) this morning
+    - I ran out of [shower gel](item) and [cotton buds](item)
+    - we've run out of [coffee beans](item) and [sugar cubes](item)
+    - we are out of [washing powder](item) again
+    - we're almost out of [honey](item)
+    - [groceries](list): [leeks](item), [brie](item)
+    - [groceries](list): [ham](item), [eggs](item), [rocket](item)
+    - [shopping](list): [pitta](item), [olives](item)
+    - add [nail polish remover](item) to the list
+    - add [paint stripper](item) and [weed killer](item)
+    - add [ham](item) to my list and set a timer for ten minutes
+    - add [flour](item) and call Mum
+    - put [wine](item) on the list and play some music
+    - add [milk](item) and [bread](item)
+    - add [butter](item) and [jam](item) to the [shopping](list) list
+    - add [fruit](item) and [veg](item)
+    - get [potatoes](item)
+    - get [some lemons](item)
+    - add [cheese](item), [ham](item) and [tomatoes](item) to my [shopping](list) list
+    - add [eggs](item), [flour](item) and [milk](item)
+    - add [bread](item), [butter](item), [eggs](item) and [cheese](item) to the list
+    - put [keys](item), [wallet](item) and [phone](item) on the [Paris](list) list
+    - please put [map](item), [tickets](item) and [camera](item) on the [Rome](list) list
+    - put [tent](item) on the [Glastonbury](list) list
+    - add [eggs](item) and [bread](item) to the [shopping](list) list
+    - add [call the vet](item) and [book a hotel](item) to my [to do](list) list
+    - add [frozen spinach](item) to my [shopping](list) list
+    - add [frozen chips](item)
+    - add [frozen prawns](item) and [ice](item) to the list
+    - put [frozen pizza](item) on the [grocery](list) list
+    - add [a door lock](item) to the [hardware](list) list
+    - add [a lock](item) for the shed to my list
+    - add [lock the garage](item) to my [holiday](list) checklist
+    - add [close the windows](item) to my [to do](list) list
+    - add [close the bank account](item) to [tasks](list)
+    - add [freeze the soup](item) to my [todo](list) list
+    - add [lower the blinds](item) to the [chores](list) list
+    - add [block the drain](item) to my list
+    - add [mineral water](item) and [fizzy water](item) to the [drinks](list) list
+    - add [soda water](item) to the list
+    - add [bread](item), [chocolate](item) and [AAA batteries](item) to my list
+    - make a [book](list) list
+    - make a [wish](list) list
+    - make a [to do](list) list
+    - make a [watch](list) list for me
+    - create a [reading](list) list
+    - start a [films](list) list
+    - add [2 litres of juice](item) to the list
+    - add [a bag of ice](item) and [three cans of soup](item)
+    - add [a loaf of bread](item) to my [shopping](list) list
+    - add [skimmed milk](item) and [brown rice](item)
+    - add [green tea](item) and [plain flour](item)
+    - add [white wine](item), [sour cream](item) and [spring onions](item)
+    - make a [reading](list) list
+    - start a [reading](list) list
+- intent: tick
+  examples: |
+    - tick off [bread](item)
+    - tick off [the eggs](item)
+    - tick off [ham](item) and [mustard](item)
+    - tick off [pasta](item), [pesto](item) and [cheese](item)
+    - tick off [mow the lawn](item)
+    - tick off [shampoo](item) on the [shopping](list) list
+    - tick off [goggles](item) from my [packing](list) list
+    - tick off [call the plumber](item) on my [todo](list) list
+    - tick off [sugar](item) in [groceries](list)
+    - tick [spinach](item) off
+    - tick [orange juice](item) off the list
+    - tick [walking boots](item) off my [Scotland](list) list
+    - tick [cereal](item)
+    - tick [beans](item) and [rolls](item)
+    - tick [paint](item) on the [DIY](list) list
+    - and tick off [cream](item)
+    - please tick off [toilet roll](item)
+    - can you tick [leeks](item) off
+    - you can tick off [the bleach](item)
+    - check off [milk](item)
+    - check off [bagels](item) from the [grocery](list) list
+    - check off [soap](item), [razors](item)
+    - check off [pay the gas bill](item)
+    - check [tuna](item) off the list
+    - check [adapter](item) off my [packing](list) list
+    - check [hummus](item) and [celery](item) off
+    - could you check off [ketchup](item) please
+    - cross off [flour](item)
+    - cross off [candles](item) and [napkins](item) from the [party](list) list
+    - cross [sausages](item) off
+    - cross [Wolf Hall](item) off my [reading](list) list
+    - cross [vinegar](item) off the list
+    - cross out [biscuits](item)
+    - cross [hoovering](item) out
+    - then cross off [bacon](item)
+    - strike through [aspirin](item)
+    - mark [clean the oven](item) as done
+    - mark [cheddar](item) as done on the [shopping](list) list
+    - mark [wash the dog](item) as complete
+    - mark [the essay](item) as finished
+    - mark [towel](item) and [sandals](item) as packed
+    - mark [salmon](item) as purchased
+    - mark [post the letter](item) done
+    - mark [book a haircut](item) completed on my [to do](list) list
+    - mark off [yeast](item)
+    - mark [peaches](item) off the list
+    - mark as done: [ring the council](item)
+    - mark the reminder to [feed the cat](item) as done
+    - set [wash the car](item) to done
+    - complete [email Tina](item)
+    - complete the task [find a babysitter](item)
+    - completed [tax return](item)
+    - done: [pay the nursery](item)
+    - done [hoovering](item)
+    - done with [the ironing](item)
+    - I'm done with [algebra](item)
+    - [mow the lawn](item) done
+    - [the washing](item) is done
+    - [dishes](item) are done
+    - [phone the bank](item) - done
+    - [bread](item) bought
+    - [eggs](item) ticked
+    - [passports](item) packed
+    - finished [cleaning the oven](item)
+    - I finished [the slides](item)
+    - I've finished [Wolf Hall](item)
+    - I've done [the hoovering](item)
+    - I did [the recycling](item), tick it off
+    - got [milk](item)
+    - got the [eggs](item) and the [ham](item)
+    - got [stamps](item), tick them off
+    - I got the [cheese](item)
+    - I've got [the toothpaste](item) now
+    - we got [potatoes](item) already
+    - just got the [tomatoes](item)
+    - bought [bread](item)
+    - bought the [mop](item) and [firelighters](item)
+    - I bought [apples](item)
+    - I've bought the [wine](item)
+    - just bought [printer paper](item)
+    - already bought [oranges](item)
+    - we bought [steak](item) and [green beans](item)
+    - picked up the [strawberries](item)
+    - I picked up [the prescription](item)
+    - packed the [pyjamas](item)
+    - I've packed [the torch](item)
+    - check off [sun hat](item) from the [Spain](list) list
+    - check off [nails](item) from my [DIY](list) list
+    - check off [dusting](item) on my [chores](list) list
+    - check [mopping](item) off on my [to do](list) list
+    - can you check [washing the car](item) off my [to do](list) list
+    - can you cross [walnuts](item) off the list for me
+    - cross [ironing](item) off of my [todo](list) list
+    - tick off [towel](item) from the [beach](list) list
+    - finished the [painting](item)
+    - finished [my homework](item)
+    - I finished [the vacuuming](item), cross it off
+    - tick off [rice](item) and add noodles
+    - tick off [figs](item) and show the list
+    - tick off [cheese](item)
+    - and tick off [apples](item)
+    - and check off [soap](item)
+    - check off [camera](item) from the [Rome](list) list
+    - check off [wallet](item) from my [Paris](list) list
+    - mark [book a hotel](item) done
+    - tick off [ham](item) and remove cheese
+    - tick off [bread](item), then delete jam
+    - I've got the [rice](item) and the [beans](item)
+- intent: remove
+  examples: |
+    - remove [bread](item) from my [shopping](list) list
+    - remove [ham](item) from the list
+    - remove [spinach](item) and [mushrooms](item) from the [grocery](list) list
+    - remove [goggles](item) from [packing](list)
+    - remove [mow the lawn](item) from my [to-do](list) list
+    - remove [Aunt May](item) from the [guest](list) list
+    - remove [soap](item), [razors](item) and [shampoo](item) from the list
+    - remove [milk](item)
+    - remove [the cereal](item)
+    - remove [orange juice](item) please
+    - remove [beer](item) and [ice](item)
+    - remove item [dental floss](item)
+    - remove [cream](item) off the list
+    - remove from the [shopping](list) list: [raisins](item)
+    - and remove [sugar](item)
+    - also remove [tuna](item) from the list
+    - please remove [The Third Man](item) from my [films](list) list
+    - can you remove [bagels](item) from my list
+    - I want to remove [prawns](item) from [groceries](list)
+    - delete [cheddar](item) from the [shopping](list) list
+    - delete [paint](item) from my list
+    - delete [call the plumber](item) from my [todo](list) list
+    - delete [Kyoto](item) from the [bucket](list) list
+    - delete [pesto](item) and [pine nuts](item) from the list
+    - delete [crisps](item)
+    - delete [the leeks](item)
+    - delete the item [compost](item)
+    - delete [hummus](item) off my list
+    - could you delete [celery](item) from [shopping](list)
+    - then delete [vinegar](item)
+    - take [eggs](item) off the [shopping](list) list
+    - take [toilet roll](item) off my list
+    - take [jeans](item) and [belt](item) off the [packing](list) list
+    - take [sausages](item) off
+    - take off [ketchup](item) from the list
+    - take [bacon](item) out of the [grocery](list) list
+    - take out [cinnamon](item) from my [baking](list) list
+    - please take [candles](item) off the [birthday](list) list
+    - and take [mint](item) off the list
+    - drop [lentils](item) from the [shopping](list) list
+    - drop [the salsa](item)
+    - erase [almonds](item) from my list
+    - erase [headphones](item) from my [wishlist](list)
+    - clear [aspirin](item) from the [pharmacy](list) list
+    - cut [biscuits](item) from the list
+    - scratch [peaches](item) off the list
+    - scrap [the bunting](item) from the [fete](list) list
+    - strike [Sven](item) from the [guest](list) list
+    - knock [cabbage](item) off the list
+    - get rid of [turnips](item) from the [shopping](list) list
+    - get rid of [margarine](item)
+    - ditch [the pickles](item)
+    - cancel [mango](item) from the list
+    - [shopping](list) list remove [dill](item)
+    - from my [packing](list) list delete [sun hat](item)
+    - [noodles](item) can come off the list
+    - we don't need [milk](item)
+    - we don't need [flour](item) any more
+    - I don't need [the adapter](item) after all
+    - don't need [stamps](item) anymore
+    - don't need [bleach](item) now, take it off the list
+    - we no longer need [teabags](item)
+    - I no longer need [gloves](item) on the [skiing](list) list
+    - no more [cocoa](item) on the list
+    - nix [dusting](item) from my [todo](list) list
+    - take [mopping](item) off of my [to do](list) list
+    - I don't want [olives](item) on my [shopping](list) list
+    - we don't need [chips](item) on the [shopping](list) list anymore
+    - I no longer need to [call the garage](item), take it off my list
+    - you can remove [cherries](item) from the list
+    - update my [shopping](list) list, delete [tinned peaches](item)
+    - remove [soup](item) and add salad
+    - remove [cheese](item)
+    - remove [apples](item)
+    - remove [ham](item)
+    - remove [rice](item) and [pasta](item)
+    - and remove [bread](item)
+    - and remove [tomatoes](item)
+    - and delete [onions](item)
+    - delete [eggs](item)
+    - delete [batteries](item)
+- intent: show
+  examples: |
+    - show my [grocery](list) list
+    - show the [shopping](list) list
+    - show me my [packing](list) list
+    - show me the list
+    - show my list
+    - show list
+    - show [todo](list) list
+    - show [groceries](list)
+    - show me my [to do](list) list please
+    - show the [holiday packing](list) list
+    - show my [travel](list) checklist
+    - show me the list called [road trip](list)
+    - show my list of [places to visit](list)
+    - show my lists
+    - show all lists
+    - show me what's on the [party](list) list
+    - show what's left on the list
+    - and show me the [DIY](list) list
+    - then show the list
+    - can you show my [wish](list) list
+    - can I see my [shopping](list) list
+    - could I see the [guest](list) list?
+    - let me see my list
+    - let's see the [garden](list) list
+    - I want to see my [bucket](list) list
+    - see [shopping](list) list
+    - open my [shopping](list) list
+    - open [groceries](list)
+    - open the [Scotland](list) list
+    - open list [allotment](list)
+    - view my [work](list) list
+    - view lists
+    - display the [chores](list) list
+    - bring up my [films to watch](list) list
+    - pull up the [grocery](list) list
+    - go to my [book](list) list
+    - get my [shopping](list) list
+    - give me the [pharmacy](list) list
+    - find my [packing](list) list
+    - where's my [shopping](list) list
+    - check my [shopping](list) list
+    - check the list
+    - read my [grocery](list) list
+    - read out the [shopping](list) list
+    - read back the list
+    - list my [groceries](list)
+    - list everything on the [baking](list) list
+    - list my lists
+    - tell me what's on my [todo](list) list
+    - what's on my [shopping](list) list
+    - what's on my list
+    - what is on the [guest](list) list?
+    - whats on my [to-do](list) list
+    - what's in the [picnic](list) list
+    - what's left on the [shopping](list) list
+    - what else is on the list
+    - what's still on my [packing](list) list
+    - what have I got on my [reading](list) list
+    - what do I have on the [Aldi](list) list
+    - what did I put on the [grocery](list) list
+    - what items are on my [cleaning](list) checklist
+    - what lists do I have
+    - which lists have I got
+    - what do we need to buy
+    - what do I need from the supermarket
+    - what should I get at the store
+    - what groceries do we need
+    - what's left to buy
+    - what do I still need to [pack](list)
+    - how many things are on my [shopping](list) list
+    - anything on the [shopping](list) list?
+    - is there anything left on my list
+    - is [bread](item) on the [shopping](list) list
+    - are [eggs](item) on my list?
+    - do I have [sugar](item) on the list
+    - do we need [flour](item)?
+    - my [shopping](list) list
+    - the [grocery](list) list
+    - [todo](list) list
+    - [to do](list) list
+    - [grocery](list) list please
+    - [reading](list) list
+    - [guest](list) list?
+    - my list
+    - lists
+    - all my lists
+    - [camping](list) list
+    - [packing](list) list please
+    - [Christmas](list) list
+    - [wedding](list) list
+    - [work](list) list
+    - [holiday](list) checklist
+    - [movie](list) list?
+    - my [packing](list) list
+    - my [wish](list) list
+    - is [ironing](item) on my [to-do](list) list
+    - is [a hairbrush](item) on my [packing](list) list
+    - is [coffee](item) already on the list
+    - is there [jam](item) on the list?
+    - do I have [clean the gutters](item) on my [to do](list) list
+    - does my [shopping](list) list have [peppers](item) on it
+    - does the list include [yoghurt](item)
+    - check if [ham](item) is on my [shopping](list) list
+    - let me know if [butter](item) is on the list
+    - do I need to buy [eggs](item)
+    - remind me what's on my [shopping](list) list
+    - go through my [to do](list) list
+    - what tasks are on my [chore](list) list
+- intent: due
+  examples: |
+    - what's due
+    - what is due today?
+    - what's due [tomorrow](when)
+    - what is due on [Friday](when)
+    - what's due this week
+    - what's due soon
+    - what else is due
+    - and what is due today
+    - is anything due today
+    - anything due [tomorrow](when)?
+    - anything for today
+    - anything overdue?
+    - is something overdue
+    - what is overdue
+    - what am I late with
+    - due today
+    - due
+    - overdue
+    - show what's due
+    - show me what is due today
+    - show today
+    - show me today's list
+    - show today's reminders
+    - show reminders
+    - show me my reminders for [tomorrow](when)
+    - show all my reminders
+    - show my agenda
+    - show overdue things
+    - open today
+    - list my reminders
+    - list today's tasks
+    - read my reminders
+    - check my reminders
+    - see reminders
+    - reminders
+    - reminders for today
+    - upcoming reminders
+    - today's reminders
+    - today's list
+    - today's agenda
+    - today's plan
+    - my day
+    - my agenda for today
+    - my schedule
+    - tasks for today
+    - things to do today
+    - to do today
+    - what reminders do I have
+    - what reminders have I set
+    - what are my reminders for [Monday](when)
+    - what are my tasks today
+    - do I have any reminders
+    - do I have anything due
+    - do I have anything on [tomorrow](when)
+    - have I got anything on today
+    - have I anything to do this evening
+    - are there any reminders
+    - what do I have today
+    - what do I have on [Saturday](when)
+    - what do I need to do today
+    - what do I have to do [tomorrow](when)
+    - what must I do today
+    - what should I do today
+    - what should I be doing now
+    - what have I got today
+    - what have I got to do
+    - what am I doing today
+    - what am I supposed to do [tonight](when)
+    - what am I forgetting
+    - what did I need to do today
+    - what needs doing today
+    - what's on [tomorrow](when)
+    - what's on this morning
+    - what's on my plate today
+    - what's on my agenda
+    - what's on my schedule for [Tuesday](when)
+    - what's on my list for today
+    - what's planned for today
+    - what's the plan for today
+    - what's coming up
+    - what's next
+    - what's left for today
+    - what's happening today
+    - what does my day look like
+    - how does today look
+    - tell me what's due
+    - tell me what I have to do today
+    - remind me what's due today
+    - remind me what I have on today
+    - read my reminder list
+    - show my reminder list
+    - let me see my reminders
+    - what's on my reminder list
+    - go through my reminders
+    - give me my reminders for [Wednesday](when)
+    - tell me my reminders
+    - all reminders
+    - what reminder is set for [tomorrow](when)
+    - what did I ask to be reminded of
+    - what did I want to remember
+    - what was I meant to remember
+    - are any reminders set
+    - what do I need to do
+    - what do I have to do
+    - what have I got to do now
+    - what else do I need to do
+- intent: find
+  examples: |
+    - find my note about [the roof](query)
+    - find my note on [broadband](query)
+    - find the note about [Gran's tablets](query)
+    - find the note with [the alarm code](query)
+    - find the note where I wrote about [the surveyor](query)
+    - find the note that mentions [Olga](query)
+    - find the note that says [keys under the mat](query)
+    - find my notes about [the wedding](query)
+    - find notes on [solar panels](query)
+    - find notes with [invoice](query)
+    - find note [lease](query)
+    - find a note about [paint and brushes](query)
+    - find my [dentist](query) note
+    - find my [tax](query) notes
+    - find the [pancake recipe](query)
+    - find [router password](query)
+    - find [policy number](query)
+    - find [Dr Okafor](query)
+    - find [hotel confirmation](query) in my notes
+    - find anything about [the mortgage](query)
+    - find what I wrote about [the interview](query)
+    - find my reminder about [the visa](query)
+    - and find my note about [the ferry](query)
+    - can you find my note about [school fees](query)
+    - please find the notes on [Wales](query)
+    - help me find my note about [not feeding the dog grapes](query)
+    - I'm looking for my note about [the skip](query)
+    - I need the note with [the bank details](query)
+    - search [mileage](query)
+    - search [door code](query)
+    - search for [tickets](query)
+    - search for [blood pressure](query) in my notes
+    - search for notes about [compost](query)
+    - search my notes for [warranty](query)
+    - search my notes for [Max and the money](query)
+    - search notes for [shoe size](query)
+    - search notes: [lighthouse](query)
+    - search in notes [budget](query)
+    - search: [tracking number](query)
+    - search my notes
+    - look for [the quote](query)
+    - look for my note on [the lift](query)
+    - look in my notes for [parking](query)
+    - look through my notes for [Yusuf](query)
+    - look up [the safe combination](query) in my notes
+    - look up my note about [the midwife](query)
+    - look up my [licence plate](query)
+    - check my notes for [penicillin](query)
+    - show my note about [the garden](query)
+    - show me my notes on [the house move](query)
+    - show the note with [the sort code](query)
+    - show notes with [recipe](query)
+    - show me everything about [Leeds](query)
+    - show me what I wrote about [the flat](query)
+    - show my [holiday](query) notes
+    - show my notes
+    - open my note about [the speech](query)
+    - open the [minutes](query) note
+    - open note [garden plan](query)
+    - read my note on [the fuse box](query)
+    - bring up the note about [the cleaner](query)
+    - pull up my notes on [the supplier](query)
+    - get my note about [the bus pass](query)
+    - give me my notes about [wine](query)
+    - list my notes about [work](query)
+    - notes about [the cat](query)
+    - notes on [running](query)
+    - notes with [Paul](query)
+    - my note about [the attic](query)
+    - my notes on [chemistry](query)
+    - the note about [the fridge](query)
+    - any notes about [the gutter](query)?
+    - anything about [pensions](query) in my notes
+    - is there a note about [the deposit](query)
+    - do I have any notes on [Kyoto](query)
+    - do I have anything about [the loft](query)
+    - have I got a note about [jabs](query)
+    - have I written anything on [the lease](query)
+    - did I note [the model number](query)
+    - did I write down [her address](query)
+    - did I make a note of [the combination](query)?
+    - did I save [the booking reference](query)
+    - which note has [the IBAN](query)
+    - which note mentions [Tariq](query)
+    - where is my note about [the stopcock](query)
+    - where's the note with [the measurements](query)
+    - where did I note [the seat number](query)
+    - where did I put [the backup codes](query)
+    - where did I leave [the umbrella](query)
+    - where did I [park](query)
+    - where did we hide [the presents](query)
+    - where are [the spare bulbs](query)
+    - where's [the shed key](query)
+    - what did I write about [the landlord](query)
+    - what did I write down about [the oven](query)
+    - what did I note on [the rash](query)
+    - what did I say about [the second flat](query)
+    - what did I save about [visas](query)
+    - what did [the doctor](query) say
+    - what do my notes say about [the heating](query)
+    - what notes do I have on [Spanish lessons](query)
+    - what was that note about [the bakery](query)
+    - what's my [pin](query)
+    - what's my [blood type](query)
+    - what is my [library card number](query)
+    - what's our [wifi password](query)
+    - what's the [alarm code](query)
+    - what is the [door code](query)?
+    - what's the code for [the safe](query)
+    - what's the password for [the router](query)
+    - what was the [tracking number](query)
+    - what was [the name of the dentist](query) again
+    - what's [Mia's shoe size](query)
+    - what is [Kim's email](query)
+    - what's [Ray's flight number](query)
+    - when is [the concert](query)
+    - when is my [haircut](query)
+    - when does [the lease end](query)
+    - when did I [change the oil](query)
+    - how much does [Max owe me](query)
+    - remind me what [the door code](query) is
+    - remind me where [I parked](query)
+    - remind me what I wrote about [the tour](query)
+    - tell me my [locker combination](query)
+    - is there a reminder about [the dentist](query)
+    - do I have a reminder for [the eye test](query)
+    - show me the reminder about [the party](query)
+    - find the reminder to [pay the nursery](query)
+    - when is [the wedding](query)
+    - when is [Gran's birthday](query)
+    - when's [the school trip](query)
+    - what time is [my interview](query)
+    - what's the [gate code](query) again
+    - what's the [safe combination](query)
+    - find my note about [the ferry](query) and define berth
+    - find [the quote](query) and remind me to accept it
+    - when is [the barbecue](query)
+    - when is [the meeting](query)
+    - when's [the delivery](query)
+    - search [dentist](query)
+    - search [holiday](query)
+    - search [insurance](query)
+    - search [garage](query)
+    - find [passport](query)
+    - find [recipe](query)
+    - when is [the dinner](query)
+    - when is [our flight](query)
+- intent: define
+  examples: |
+    - what does [terse](word) mean
+    - what does [gregarious](word) mean?
+    - What does [ambivalent](word) mean
+    - what does "[candid](word)" mean
+    - what does '[wry](word)' mean?
+    - what does [break down](word) mean
+    - what does [ad hoc](word) mean
+    - what does [red herring](word) mean
+    - what does [add](word) mean
+    - what does [list](word) mean
+    - what does [due](word) mean
+    - what does [delete](word) mean
+    - what does [stop](word) mean
+    - what does [not](word) mean
+    - what does [weather](word) mean
+    - what does [reminder](word) mean
+    - what does the word [austere](word) mean
+    - what does the term [equity](word) mean
+    - what does the phrase [spill the beans](word) mean
+    - what does [lucid](word) mean exactly
+    - what does [inert](word) actually mean
+    - what does [NATO](word) stand for
+    - what does it mean to [abdicate](word)
+    - what does it mean to be [frugal](word)
+    - what does it mean when someone is [aloof](word)
+    - what do [scruples](word) mean
+    - what do you mean by [tacit](word)
+    - what is meant by [inflation](word)
+    - what means [brisk](word)
+    - what [nebulous](word) means
+    - what's [cogent](word) mean
+    - wot does [dour](word) mean
+    - and what does [fickle](word) mean
+    - do you know what [arcane](word) means
+    - tell me what [pithy](word) means
+    - can you tell me what [zealous](word) means
+    - I don't know what [salient](word) means
+    - remind me what [mitigate](word) means
+    - [taciturn](word) means what?
+    - [abstruse](word) means
+    - define [irony](word)
+    - define [bank](word)
+    - define [set](word)
+    - define [love](word)
+    - define [alarm](word)
+    - define [remove](word)
+    - define [search](word)
+    - define [today](word)
+    - define [black hole](word)
+    - define [give up](word)
+    - define: [osmosis](word)
+    - define "[quixotic](word)"
+    - define the word [resilient](word)
+    - define [empathy](word) please
+    - define [catalyst](word) for me
+    - please define [paradigm](word)
+    - can you define [nuance](word)
+    - and define [friction](word)
+    - def [liminal](word)
+    - definition of [democracy](word)
+    - definition [anomaly](word)
+    - definition for [latent](word)
+    - the definition of [virtue](word)
+    - what's the definition of [satire](word)
+    - what is the definition of [mass](word)?
+    - give me the definition of [tort](word)
+    - show me the definition of [vector](word)
+    - find the definition of [allegory](word)
+    - [apathy](word) definition
+    - [cold feet](word) definition
+    - [ethos](word) def
+    - meaning of [zenith](word)
+    - meaning of the word [plight](word)
+    - meaning of [put off](word)
+    - meaning [wistful](word)
+    - the meaning of [karma](word)
+    - what's the meaning of [eloquent](word)
+    - what is the meaning of [benign](word)?
+    - whats the meaning of [docile](word)
+    - tell me the meaning of [forlorn](word)
+    - find the meaning of [lament](word)
+    - search the meaning of [vex](word)
+    - [jaded](word) meaning
+    - [bona fide](word) meaning
+    - [gist](word) meaning?
+    - [niche](word) meaning in english
+    - look up [maverick](word)
+    - look up [perfunctory](word) in the dictionary
+    - look up the word [gambit](word)
+    - look [fathom](word) up
+    - lookup [rhetoric](word)
+    - can you look up [surreal](word)
+    - dictionary [palindrome](word)
+    - dictionary: [fjord](word)
+    - check the dictionary for [brackish](word)
+    - what is a [marsupial](word)
+    - what is an [isthmus](word)
+    - what's a [gazebo](word)
+    - what's an [heirloom](word)?
+    - whats a [sonnet](word)
+    - what is a [hedge fund](word)
+    - what is [photosynthesis](word)
+    - what is [nihilism](word)
+    - what's [tofu](word)
+    - what is [inertia](word)?
+    - what are [antibodies](word)
+    - what are [lichens](word)
+    - what exactly is a [metaphor](word)
+    - explain [altruism](word)
+    - explain the term [collateral](word)
+    - explain what [dogma](word) means
+    - explain the meaning of [savvy](word)
+    - how do you define [justice](word)
+    - use [tenuous](word) in a sentence
+    - synonyms of [brave](word)
+    - synonym for [quick](word)
+    - another word for [big](word)
+    - other words for [angry](word)
+    - words like [gloomy](word)
+    - opposite of [generous](word)
+    - what's the opposite of [scarce](word)
+    - how do you spell [necessary](word)
+    - is [irregardless](word) a word
+    - what is [marketing](word)
+    - what is [zinc](word)
+    - what is an [aardvark](word)
+    - what on earth is a [quango](word)
+    - use the word [candour](word) in a sentence
+    - look up [yurt](word) please
+    - what does [brusque](word) mean and how do you say rude in French
+    - define [keel](word) and add rope to my list
+- intent: translate
+  examples: |
+    - [tree](word) in [Spanish](language)
+    - [book](word) in [French](language)
+    - [bread](word) in [German](language)
+    - [friend](word) in [Portuguese](language)
+    - [snow](word) in [Russian](language)
+    - [tea](word) in [Chinese](language)
+    - [river](word) in [Japanese](language)
+    - [mother](word) in [Hindi](language)
+    - [peace](word) in [Arabic](language)
+    - [chair](word) in [Italian](language)
+    - [bicycle](word) in [dutch](language)
+    - [moon](word) in [mandarin](language)
+    - [eggs](word) in [spanish](language)?
+    - [hello](word) in [french](language)
+    - [thanks](word) in [german](language)
+    - [list](word) in [spanish](language)
+    - [note](word) in [french](language)
+    - [today](word) in [russian](language)
+    - [alarm](word) in [german](language)
+    - [stop](word) in [portuguese](language)
+    - [to eat](word) in [spanish](language)
+    - [ice cream](word) in [french](language)
+    - [good night](word) in [japanese](language)
+    - [swimming pool](word) in [Polish](language)
+    - "[horse](word)" in [Arabic](language)
+    - [gato](word) in [English](language)
+    - [Schmetterling](word) in [english](language)
+    - [fromage](word) in [english](language) please
+    - [kitchen](word) to [spanish](language)
+    - [garden](word) into [french](language)
+    - [money](word) [german](language)
+    - [doctor](word) [spanish](language) translation
+    - [rain](word) translated into [Turkish](language)
+    - and [shoe](word) in [German](language)
+    - the word [heart](word) in [Greek](language)
+    - word for [fish](word) in [Japanese](language)
+    - the word for [bridge](word) in [french](language)
+    - what's the word for [spoon](word) in [German](language)
+    - what is the word for [airport](word) in [spanish](language)?
+    - what's [red](word) in [French](language)
+    - what is [bird](word) in [Russian](language)
+    - whats [beer](word) in [portuguese](language)
+    - what's "[please](word)" in [Swedish](language)
+    - what is [Fenster](word) in [English](language)
+    - what's a [pharmacy](word) called in [German](language)
+    - what do you call a [fork](word) in [Spanish](language)
+    - what does [maison](word) mean in [English](language)
+    - what does [sun](word) mean in [Hindi](language)
+    - what does [obrigado](word) translate to
+    - meaning of [flower](word) in [hindi](language)
+    - [courage](word) meaning in [Arabic](language)
+    - what's the [French](language) for [cup](word)
+    - what is the [German](language) word for [hospital](word)
+    - whats the [spanish](language) word for [ticket](word)
+    - what's the [Japanese](language) translation of [mountain](word)
+    - what's [Russian](language) for [winter](word)
+    - [French](language) for [knife](word)
+    - [german](language) for [breakfast](word)
+    - [Chinese](language) for [rice](word)
+    - [english](language) for [ventana](word)
+    - [Spanish](language) word for [sister](word)
+    - [arabic](language) word for [star](word)
+    - [Portuguese](language) translation of [street](word)
+    - [spanish](language): [towel](word)
+    - in [French](language), [lawyer](word)
+    - in [Spanish](language) how do you say [bill](word)
+    - how do you say [car](word) in [Spanish](language)
+    - how do you say [sorry](word) in [French](language)?
+    - how do you say "[cheers](word)" in [German](language)
+    - how do you say [excuse me](word) in [Japanese](language)
+    - how do you say [I love you](word) in [Italian](language)
+    - how do you say [don't](word) in [Portuguese](language)
+    - how do you say [yes](word) in [Korean](language)
+    - how do you say [remember](word) in [spanish](language)
+    - how do u say [school](word) in [chinese](language)
+    - how do I say [left](word) in [Russian](language)
+    - how do i say [where is the toilet](word) in [french](language)
+    - how would you say [cheap](word) in [Hindi](language)
+    - how can I say [help](word) in [Arabic](language)
+    - how to say [chicken](word) in [Vietnamese](language)
+    - how do you write [love](word) in [Chinese](language)
+    - how do you spell [Wednesday](word) in [German](language)
+    - how do the [French](language) say [weekend](word)
+    - how is [island](word) said in [Spanish](language)
+    - how do you say [umbrella](word)
+    - and how do you say [bed](word) in [Danish](language)
+    - say [welcome](word) in [Portuguese](language)
+    - tell me [lemon](word) in [Spanish](language)
+    - give me the [German](language) for [pillow](word)
+    - I need the [French](language) word for [receipt](word)
+    - find the [Spanish](language) word for [wallet](word)
+    - look up [onion](word) in [German](language)
+    - translate [table](word) to [Spanish](language)
+    - translate [apple](word) into [French](language)
+    - translate [road](word) in [German](language)
+    - translate [happy birthday](word) to [Russian](language)
+    - translate "[see you soon](word)" into [Japanese](language)
+    - translate [delete](word) to [portuguese](language)
+    - translate [buy](word) into [hindi](language)
+    - translate [libro](word) to [English](language)
+    - translate [Katze](word) from German to [English](language)
+    - translate [cloud](word) from English into [Arabic](language)
+    - translate [chien](word) from French
+    - translate the word [forest](word) into [Chinese](language)
+    - translate to [Spanish](language): [suitcase](word)
+    - translate into [french](language) [neighbour](word)
+    - translate [summer](word) [german](language)
+    - translate [pencil](word)
+    - translate [good luck](word)
+    - translate: [honey](word)
+    - and translate [boat](word) into [Spanish](language)
+    - please translate [salt](word) to [Thai](language)
+    - can you translate [teacher](word) into [Russian](language)
+    - translation of [church](word) in [Portuguese](language)
+    - translation for [wheel](word)
+    - [castle](word) translation
+    - how do you say [post office](word) in [Spanish](language)
+    - how do you say [wish list](word) in [French](language)
+    - how do you say [orange juice](word) in [German](language)
+    - what is [Latin](language) for [good morning](word)
+    - what do I say for [goodbye](word) in [Greek](language)
+    - what's the right way to say [I am lost](word) in [French](language)
+    - what is the equivalent of [cheers](word) in [Japanese](language)
+    - [milk](word) in [German](language)
+    - [cheese](word) in [korean](language)
+    - [orange](word) in [french](language)
+    - [potato](word) in [finnish](language)
+    - [lemon](word) in [Korean](language)
+- intent: describe
+  examples: |
+    - word for [a group of crows](description)
+    - word for [fear of small spaces](description)
+    - word for [someone who studies rocks](description)
+    - word for [a person who can't read](description)
+    - word for [not able to be seen](description)
+    - word for [when water turns into steam](description)
+    - word for [the smell after rain](description)
+    - word for [eating too much](description)
+    - word for [to make something worse](description)
+    - word for [very very small](description)
+    - word for [a list of things to discuss at a meeting](description)
+    - word for [a short note that reminds you of something](description)
+    - word for [removing salt from water](description)
+    - word for [someone who translates speech](description)
+    - word for [money that is due but not paid](description)
+    - word for [a clock that wakes you up](description)
+    - word for [people who never give up and don't complain](description)
+    - word for [husband's mother](description)
+    - word for: [place where bees are kept](description)
+    - a word for [being afraid of strangers](description)
+    - a word for [talking without saying anything](description)
+    - the word for [a young swan](description)
+    - the word for when [you can't remember anything](description)
+    - words for [walking slowly](description)
+    - one word for [a life story written by yourself](description)
+    - single word for [able to use both hands](description)
+    - another word for [getting better after an illness](description)
+    - fancy word for [using too many words](description)
+    - and a word for [hatred of women](description)
+    - what's the word for [a fear of the dark](description)
+    - what is the word for [someone who hates people](description)?
+    - whats the word for [animals that eat only plants](description)
+    - what's a word for [hard to understand](description)
+    - what's a good word for [kind and generous](description)
+    - what's that word for [putting things off](description)
+    - what's the word when [two words sound the same](description)
+    - what's the word that means [happening every two years](description)
+    - what is a word meaning [full of energy](description)
+    - what word means [to give up a throne](description)
+    - which word means [without a name](description)
+    - what word describes [a person who doubts everything](description)
+    - what's the term for [a word that reads the same backwards](description)
+    - what is the medical term for [a nosebleed](description)
+    - what's the name for [a baby kangaroo](description)
+    - what's the name of [the thing that holds up a bridge](description)
+    - what is the name for [a shape with eight sides](description)
+    - term for [government by the rich](description)
+    - technical term for [the study of insects](description)
+    - name for [a person who makes barrels](description)
+    - the name of [the bone in your thigh](description)
+    - word that means [to say sorry](description)
+    - word that means [no longer in use](description)
+    - a word that means [both good and bad](description)
+    - word which describes [a lazy person](description)
+    - word meaning [to shorten a book](description)
+    - a word meaning [easily broken](description)
+    - word to describe [someone who is always cheerful](description)
+    - word describing [a dry place with no trees](description)
+    - word when [the moon hides the sun](description)
+    - adjective for [related to horses](description)
+    - verb for [to cut into small cubes](description)
+    - noun for [the state of being alone](description)
+    - what do you call [a female fox](description)
+    - what do you call [a person who flies a plane](description)?
+    - what do you call [someone who won't spend money](description)
+    - what do you call [the dot over an i](description)
+    - what do you call [the thing you strain pasta with](description)
+    - what do you call it when [you walk in your sleep](description)
+    - what do you call it when [prices keep going up](description)
+    - what do u call [a house made of ice](description)
+    - what do we call [a doctor for animals](description)
+    - what would you call [a story that isn't true](description)
+    - how do you call [a man whose wife has died](description)
+    - what is it called when [a caterpillar becomes a butterfly](description)
+    - what's it called when [you feel you've seen something before](description)
+    - whats it called when [you take someone else's work and call it yours](description)
+    - what is [a group of lions](description) called
+    - what's [the top of a mountain](description) called
+    - what is [a person who keeps bees](description) called?
+    - what are [the lines on a map that show height](description) called
+    - what's the thing called that [measures earthquakes](description)
+    - is there a word for [the day before yesterday](description)
+    - is there a word that means [to throw out of a window](description)
+    - is there a term for [loving your own reflection](description)?
+    - is there a name for [the gap between your teeth](description)
+    - I need a word for [a strong wish to travel](description)
+    - I want a word that means [calm under pressure](description)
+    - looking for a word meaning [to spread rumours](description)
+    - I'm trying to think of the word for [a fake medicine](description)
+    - I can't remember the word for [a piece of land surrounded by water](description)
+    - I forgot the word for [the person who leads an orchestra](description)
+    - can't think of the word for [being sorry for what you did](description)
+    - remind me of the word for [a place where coins are made](description)
+    - give me a word for [extremely hungry](description)
+    - tell me the word for [a school for very young children](description)
+    - find a word for [light rain](description)
+    - find the word for [a book of maps](description)
+    - find me a word that means [to add water to make it weaker](description)
+    - help me find a word for [pretending to be ill](description)
+    - search for a word meaning [awake at night](description)
+    - suggest a word for [old and no longer useful](description)
+    - how do you describe [a person who talks a lot](description)
+    - [someone who collects stamps](description), what's the word
+    - [afraid of water](description) - what's the word?
+    - [a fear of crowds](description) is called what
+    - [a person who eats no animal products](description) word
+    - what's it called when [you multiply a number by itself](description)
+    - what's it called when [you add up the scores and share them out](description)
+# Chatter, bare words and statements, and what only other apps can do. These change nothing.
+- intent: none
+  examples: |
+    - hey
+    - hey there
+    - hi there
+    - good morning
+    - good evening
+    - morning
+    - bye
+    - goodbye
+    - see you later
+    - thank you
+    - thanks a lot
+    - thx
+    - okay
+    - okay then
+    - maybe
+    - cool
+    - nice one
+    - great
+    - perfect
+    - hmm
+    - haha
+    - oops
+    - sorry
+    - wow
+    - ugh
+    - whatever
+    - undo
+    - undo that
+    - wait
+    - go back
+    - help
+    - help me
+    - testing 1 2 3
+    - what
+    - why
+    - huh?
+    - really?
+    - what's up
+    - how's it going
+    - how are you today
+    - who are you
+    - what's your name
+    - are you a robot
+    - who made you
+    - how does this work
+    - what do you do
+    - can you help me
+    - are you there
+    - you are great
+    - this is rubbish
+    - that's not what I meant
+    - I don't understand
+    - I love you
+    - I'm bored
+    - I'm hungry
+    - I feel sad today
+    - I need a break
+    - I need help
+    - I need a holiday
+    - we need to talk
+    - I got it
+    - got it
+    - done
+    - I'm done
+    - well done
+    - I got lost
+    - I got a promotion
+    - I'm out of ideas
+    - out of office
+    - it's my birthday
+    - happy new year
+    - what a day
+    - nice weather today
+    - today was awful
+    - bread
+    - cheese
+    - apples
+    - coffee
+    - bananas
+    - butter
+    - dog
+    - house
+    - garden
+    - dentist
+    - passport
+    - holiday
+    - insurance
+    - money
+    - tree
+    - blue
+    - happy
+    - quickly
+    - melancholy
+    - gregarious
+    - ubiquity
+    - quixotic
+    - photosynthesis
+    - zeitgeist
+    - Paris
+    - London
+    - Maria
+    - John Smith
+    - Spanish
+    - French
+    - tomorrow
+    - next week
+    - 5pm
+    - 3.14
+    - 2024
+    - ice cream
+    - car keys
+    - orange juice
+    - black hole
+    - bread and butter
+    - the red one
+    - meaning
+    - qwerty
+    - jkljkl
+    - xx
+    - aaa bbb
+    - the door code is 3310
+    - my seat is 14B
+    - the car is on level 2
+    - Sam's birthday is in May
+    - the meeting is on Thursday
+    - lunch with Pia on Tuesday
+    - dentist at 4
+    - the train was late
+    - the kitchen tap is dripping
+    - my back hurts
+    - the kids are asleep
+    - she said she would think about it
+    - he doesn't like fish
+    - they never came
+    - it was cheaper last year
+    - the shop closes at six
+    - we had a great time in Rome
+    - I live in Berlin
+    - I went swimming this morning
+    - I speak a little German
+    - my sister lives in Spain
+    - the film was in French
+    - there is a hole in the fence
+    - nobody answered
+    - it isn't working
+    - I don't know
+    - I think so
+    - the price went up again
+    - this soup needs salt
+    - the list goes on
+    - that means a lot to me
+    - you have my word
+    - that reminds me of home
+    - the baby is due in March
+    - he hit a high note
+    - a fear of flying
+    - someone who is always late
+    - the quick brown fox jumps over the lazy dog
+    - he never answers his phone
+    - did she call back?
+    - who has the ladder?
+    - is it too late?
+    - so that was that
+    - but not before lunch
+    - because it leaks
+    - if it rains
+    - and the rest
+    - or maybe not
+    - set an alarm for 7am
+    - set my alarm for half six tomorrow
+    - alarm at 8
+    - wake me at 6
+    - wake me up in an hour
+    - turn off the alarm
+    - delete my alarm
+    - remove the 7 o'clock alarm
+    - add an alarm for 9
+    - show my alarms
+    - snooze
+    - start a timer
+    - timer for 5 minutes
+    - set a 20 minute timer
+    - add five minutes to the timer
+    - start the stopwatch
+    - what's the time
+    - what time is it in Tokyo
+    - what's the date today
+    - what day is it
+    - what's today's date
+    - how many days until Christmas
+    - when is Easter
+    - what's the weather
+    - what's the weather today
+    - weather in Madrid
+    - weather tomorrow
+    - is it going to snow
+    - will it be sunny on Saturday
+    - do I need an umbrella
+    - how cold is it outside
+    - show me the forecast
+    - when is sunset
+    - what's the traffic like
+    - directions to the airport
+    - take me home
+    - how do I get to the museum
+    - find a petrol station
+    - find a restaurant near me
+    - find the nearest cash machine
+    - where is the nearest pharmacy
+    - where am I
+    - where is Mongolia
+    - when is the next bus
+    - find my phone
+    - find cheap flights to Lisbon
+    - search the web for pasta recipes
+    - google electric cars
+    - search youtube for cat videos
+    - call Dad
+    - call the office
+    - phone Maria
+    - ring the doctor tomorrow
+    - call John at 3
+    - dial 999
+    - call me a cab
+    - video call Gran
+    - answer the phone
+    - hang up
+    - text Lucy
+    - text Mum that I'll be late
+    - send a message to Pete
+    - message Ali saying happy birthday
+    - tell Jo I'm outside
+    - whatsapp Ben
+    - email the report to Sue
+    - write an email to my boss
+    - read my messages
+    - check my email
+    - any new messages?
+    - reply yes
+    - share my location
+    - post this on instagram
+    - add Priti to my contacts
+    - delete this contact
+    - block this number
+    - play music
+    - play something relaxing
+    - play the Beatles
+    - pause
+    - skip this song
+    - next track
+    - mute
+    - add this song to my playlist
+    - remove this track from the playlist
+    - show my playlists
+    - what song is this
+    - put the radio on
+    - put on a podcast
+    - what's on TV tonight
+    - what's on at the cinema
+    - read the news
+    - what's the score
+    - switch on the lamp
+    - dim the bedroom lights
+    - open the garage
+    - turn on the torch
+    - turn off wifi
+    - enable bluetooth
+    - open settings
+    - open the calculator
+    - open spotify
+    - take a selfie
+    - take a screenshot
+    - record a video
+    - show my photos
+    - delete that photo
+    - restart the phone
+    - how much battery is left
+    - switch to dark mode
+    - change the language to Spanish
+    - pay Tom 15 pounds
+    - transfer 100 to savings
+    - what's my bank balance
+    - buy bitcoin
+    - buy shares in Apple
+    - order a curry
+    - order an uber
+    - track my parcel
+    - book a table for two
+    - book a hotel in Oslo
+    - schedule a meeting with Dana
+    - add an event to my calendar
+    - move my 3 o'clock
+    - convert 10 miles to km
+    - 100 dollars in euros
+    - 5 feet in cm
+    - 70 fahrenheit in celsius
+    - what is 7 times 8
+    - what's 2+2
+    - add 5 and 7
+    - add up these numbers
+    - square root of 144
+    - flip a coin
+    - roll a dice
+    - pick a number
+    - sing a song
+    - tell me a story
+    - write a poem about the sea
+    - write my essay
+    - summarise this article
+    - give me a recipe for lasagne
+    - recommend a film
+    - what should I cook tonight
+    - who is the president of France
+    - who wrote Hamlet
+    - what is the capital of Canada
+    - what's the population of India
+    - what is the tallest mountain
+    - how tall is the Eiffel tower
+    - how old is the earth
+    - why is the sky blue
+    - when did the war end
+    - how do I tie a tie
+    - how long do you cook rice
+    - how many calories in a banana
+    - is coffee bad for you
+    - hotels in Paris
+    - teach me French
+    - speak German
+    - delete my note about the roof
+    - delete that note
+    - remove the last note
+    - erase everything
+    - delete my shopping list
+    - clear the list
+    - empty the packing list
+    - rename my list
+    - sort the list
+    - share my shopping list with Kim
+    - print my notes
+    - export my notes
+    - edit my note
+    - pin that note
+    - delete the reminder
+    - delete all reminders
+    - cancel my reminder about the bank
+    - remove the reminder to feed the cat
+    - change the reminder to Friday
+    - turn off reminders
+    - untick bread
+    - uncheck the eggs
+    - mark the hoovering as not done
+    - I haven't got the bread yet
+    - I didn't buy the ham
+    - I couldn't find any spinach
+    - the washing isn't done
+    - and book a table
+    - and pay the bill
+    - and water the garden
+    - and feed the dog
+    - and clean the bathroom
+    - and send her the photos
+    - and ask about the price
+    - and tell him the news
+    - and pick up the kids
+    - and bring a coat
+    - and take the bins out
+    - and check the oil
+    - and lock the door
+    - and print the tickets
+    - and cancel the order
+    - and find the passports
+    - and find a plumber
+    - and look for my glasses
+    - and show her the garden
+    - and put the washing on
+    - and put it in the fridge
+    - and get some sleep
+    - and get a quote
+    - and remove the batteries
+    - and take the lid off
+    - and write to the council
+    - and make a cake
+    - and say thank you
+    - then go home
+    - then wash up
+    - then stir well
+    - then add the onions to the pan
+    - add salt to taste
+    - add water to the radiator
+    - add a little oil and fry gently
+    - add her to the call
+    - add my name to the form
+    - put the kettle on
+    - put the chairs in the shed
+    - put the car in the garage
+    - remove the stain from the carpet
+    - remove from the heat
+    - take off your shoes
+    - take the dog for a walk
+    - check the post
+    - check in online
+    - cross the road
+    - mark the exam papers
+    - finish the report
+    - show some respect
+    - find a new job
+    - find out what happened
+    - remind him about the money
+    - don't be late
+    - don't touch the wires
+    - don't tell anyone
+    - do not disturb
+    - don't wait for me
+    - mow the lawn
+    - fix the shelf
+    - go to the gym
+    - visit Gran on Sunday
+    - renew the insurance
+    - pack the bags
+    - return the shoes
+    - eggs
+    - ham
+    - milk chocolate
+    - onions
+    - rice
+    - pasta
+    - tomatoes
+    - soap
+    - batteries
+    - stamps
+    - flour
+    - sugar
+    - potatoes
+    - chicken
+    - wine
+    - laundry
+    - homework
+    - keys
+    - shopping
+    - eggs and ham
+    - brown bread
+    - toilet paper
+    - green tea
+    - make an alarm for five am tomorrow
+    - set an alarm for Wednesday
+    - set an alarm called gym for Monday at 6
+    - I need to set an alarm
+    - I need an alarm at 7 tomorrow
+    - set up an alarm for the morning
+    - create an alarm for noon on Friday
+    - wake me on Saturday at nine
+    - new alarm
+    - get rid of my alarm
+    - get rid of the pasta timer
+    - make a timer for the eggs
+    - create a timer
+    - set the oven to 200
+    - call Ben on Monday at 4
+    - phone the dentist tomorrow at 9
+    - call Rita tonight
+    - text Omar at 6
+    - email Jo on Friday
+    - send Kim a reminder
+    - meet Lou at 8 on Saturday
+    - change my dentist reminder to 3
+    - move the reminder from 6 to 7
+    - reschedule my reminder
+    - snooze the reminder
+    - update my reminder about dinner
+    - I want to pay my bill
+    - I need to pay my phone bill
+    - I'd like to send a message
+    - I want to change my password
+    - I need a taxi to the station
+    - I need a new credit card
+    - I need directions
+    - I want to listen to music
+    - I'd like a cup of tea
+    - I want a pizza
+    - I need to know the time
+    - I would like to book a flight
+    - I need to reset my phone
+    - I need some advice
+    - I no longer need the taxi
+    - get rid of my reservation
+    - get me a taxi
+    - get us a takeaway
+    - get the news
+    - start the vacuum
+    - start a game
+    - start my workout
+    - start navigation
+    - make coffee
+    - make a payment
+    - make a reservation for four
+    - create a playlist
+    - save this photo
+    - save this number
+    - can I freeze cooked rice
+    - is oat milk good for baking
+    - how long does milk keep
+    - can you explain how pensions work
+    - please confirm my booking
+    - tell me about whales
+    - clear my to do list
+    - wipe the whole list
+    - untick the ham
+    - untick cheese
+    - uncheck bread
+    - unmark the washing
+    - I haven't bought the eggs
+    - I have not done the ironing
+    - haven't got the stamps yet
+    - I didn't get the cheese
+    - I still haven't finished the essay
+    - they had no bread
+    - the hoovering is not done
+    - I forgot to buy the wine
+    - Tom added beer to the shopping list
+    - she put cake on the list
+    - he removed the olives from the list
+    - Mum ticked off the bread
+    - I added eggs to the list yesterday
+    - Jo reminded me to call the bank
+    - he made a note of it
+    - they took my name off the list
+    - my wife keeps a shopping list
+    - the teacher wrote down my name
+    - record a voice message
+    - save this page
+    - save money
+    - write a letter to the bank
+    - take a break
+    - keep going
+    - keep the change
+    - log in to my account
+    - calm down
+    - sit down
+    - slow down
+    - tell me more
+    - tell me the time
+    - store hours
+    - I forget
+    - I don't remember
+    - do you remember me
+    - any idea
+    - no idea
+    - good idea
+    - make sure
+    - are you sure
+    - mind the step
+    - take it down
+    - put it down
+    - Ben added rice to the shopping list
+    - Dad added milk to my list
+    - someone added bread to the grocery list
+    - we added eggs to the shopping list last week
+    - Lucy added a tent to the packing list
+    - my son added sweets to the list
+    - who added wine to the shopping list
+    - I already added butter to the list
+    - Kim has added cheese to our shopping list
+    - he adds junk to the shopping list
+    - Gran put milk on her shopping list
+    - Raj removed the ham from the shopping list
+    - she deleted eggs from my list
+    - Ali took bread off the list
+    - he crossed off the milk
+    - Eve checked off the apples
+    - Mia wrote down that the shop was shut
+    - he noted that the train was late
+    - she set a reminder to pay the rent
+    - Tom reminds me to buy milk every day
+    - I haven't bought the bread
+    - I haven't bought any cheese yet
+    - I have not bought the apples
+    - we haven't got the ham
+    - I didn't buy the eggs
+    - haven't done the dishes
+    - I never got the stamps
+    - I haven't packed the torch
+    - I haven't finished the slides
+    - not bought yet
+    - didn't get the potatoes
+    - I couldn't get the oranges
+    - I haven't picked up the prescription
+    - call Mia on Friday at 6
+    - call Dad on Tuesday
+    - ring Tom at 5 tomorrow
+    - add Sue to my contacts
+    - add Raj as a contact
+    - how do I add something to a list
+    - how do I make a note
+    - how do I set a reminder
+    - how can I remove an item
+    - I will add it later
+# Further values, which the tagger sees in the place of those above.
+- lookup: item
+  examples: |
+    - whole wheat bread
+    - semi skimmed milk
+    - free range eggs
+    - extra virgin olive oil
+    - sweet potatoes
+    - red peppers
+    - baby spinach
+    - smoked salmon
+    - ground beef
+    - black beans
+    - greek yogurt
+    - double cream
+    - cottage cheese
+    - maple syrup
+    - baking soda
+    - icing sugar
+    - still water
+    - tonic water
+    - ginger beer
+    - iced tea
+    - hot sauce
+    - curry paste
+    - spring rolls
+    - rolled oats
+    - dried apricots
+    - mixed nuts
+    - fresh thyme
+    - self raising flour
+    - large prawns
+    - back bacon
+    - cold cuts
+    - face wash
+    - body lotion
+    - sun cream
+    - lip balm
+    - cough syrup
+    - eye drops
+    - nail clippers
+    - hair ties
+    - fabric softener
+    - floor cleaner
+    - air freshener
+    - light switch
+    - duct tape
+    - super glue
+    - power bank
+    - phone charger
+    - USB cable
+    - extension lead
+    - birthday candles
+    - wrapping paper
+    - thank you cards
+    - rain jacket
+    - running shoes
+    - sleeping bag
+    - travel pillow
+    - water bottle
+    - can opener
+    - Coke Zero
+    - Weetabix
+    - Marmite
+    - Oreos
+    - Pringles
+    - 4 chicken breasts
+    - six rolls
+    - 12 eggs
+    - 1 kg carrots
+    - 250g butter
+    - half a pound of ham
+    - two cartons of juice
+    - a jar of honey
+    - a pack of cards
+    - a bunch of bananas
+    - a box of tissues
+    - 3 tins of tuna
+    - some nice cheese
+    - something for dinner
+    - a present for Dad
+    - food for the cat
+    - salt
+    - pepper
+    - oil
+    - water
+    - rice
+    - soup
+    - fish
+    - gum
+    - limes
+    - kiwis
+    - tofu
+    - miso
+    - quinoa
+    - halloumi
+    - chorizo
+    - clean the bathroom
+    - water the plants
+    - pay rent
+    - book the dentist
+    - call the landlord
+    - send the invoice
+    - take out the bins
+    - renew the car tax
+    - change the sheets
+    - sort the garage
+    - return library books
+- lookup: list
+  examples: |
+    - shopping
+    - grocery
+    - groceries
+    - todo
+    - to do
+    - to-do
+    - packing
+    - reading
+    - work
+    - home
+    - weekend
+    - camping
+    - Christmas
+    - birthday party
+    - back to school
+    - farmers market
+    - Ikea
+    - Walmart
+    - Target
+    - Lidl
+    - Japan trip
+    - gift ideas
+    - house
+    - errands
+    - meal plan
