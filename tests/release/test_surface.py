@@ -117,7 +117,7 @@ def python_surface():
             yield from parameters(name, value)
         for member, attribute in vars(value).items():
             if member in ("__len__", "__iter__", "__contains__", "__getitem__") or (
-                isinstance(attribute, property | bool) and member[0] != "_"
+                isinstance(attribute, property | bool | tuple | None) and member[0] != "_"
             ):
                 yield f"python {name}.{member}"
             elif member[0] != "_" and callable(getattr(value, member)):

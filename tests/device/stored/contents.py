@@ -18,6 +18,7 @@ def of_table(path):
         "nearest": [list(pair) for pair in table.most_similar("pizza", topn=3)],
         "weights": [token.weight for token in table.explain("a recipe for soup")],
         "encoded": table.encode("a recipe for soup").tobytes().hex(),
+        "embedded": table.embed("a recipe for soup").tolist(),
         "reconstructed": table.reconstruct("pizza").tolist(),
         "binarized": table.binarize(table.reconstruct("pizza")).tobytes().hex(),
         "guessed": table.guess("pizzza").tobytes().hex(),
@@ -39,6 +40,7 @@ def of_classifier(path, backend="numpy", table=None):
     return {
         "labels": model.labels,
         "threshold": model.threshold,
+        "actions": [*model.actions],
         "examples": model.examples,
         "forbidden": [answer.label for answer in model.predict("don't order a pizza")],
         "slots": [
@@ -61,6 +63,7 @@ def of_index(path):
         "found": [
             hit.id for query in ("pizza", "48213", "passp") for hit in notes.search(query, 1)
         ],
+        "metadata": [*map(notes.metadata, notes)],
         "next_id": notes.add(["one more"])[0],
     }
 

@@ -53,6 +53,9 @@ def store(folder, labelled):
         notes.add(NOTES.values(), ids=NOTES)
         notes.remove(9)
         notes.save(folder / f"notes{ending}.blx")
+    named = bitlex.TextIndex(bitlex.load(small))
+    named.add({"a.md": "# Food\norder a pizza"}, metadata=[{"year": 2026, "tags": ["to do"]}])
+    named.save(folder / "notes-named.blx")
     pipeline.fit(labelled, folder / "several.blx", table=small, max_size=4500, multi_label=True)
     for name in MADE.keys() - {"context_index"}:  # notes-english.blx is one
         # After table.blx by name, as some have its fingerprint and the first such file is taken.
