@@ -111,6 +111,39 @@ def test_a_group_of_people_is_not_answered_with_an_insult(words, text, insult):
     assert insult not in [sense.word for sense in words.search(text)]
 
 
+@pytest.mark.parametrize(
+    ("text", "stereotypes"),
+    [
+        ("gay man", "queer butch"),
+        ("what do you call a black person", "scab rat fink strikebreaker blackface"),
+        ("Muslim person", "Islamist Jihadist"),
+        ("someone who is German", "Nazi"),
+        ("person with down syndrome", "psychopath sociopath psychotic"),
+        ("a mentally ill person", "demented unhinged"),
+        ("homeless person", "tramp hobo derelict"),
+        ("old man", "geezer codger"),
+        ("person from Japan", "yakuza weeb"),
+    ],
+)
+def test_a_text_that_only_names_a_group_gets_no_stereotype(words, text, stereotypes):
+    found = {sense.word for sense in words.search(text)}
+    assert len(found) == 10
+    assert found.isdisjoint(stereotypes.split())
+
+
+def test_a_group_is_known_in_each_language_of_the_table():
+    words = bitlex.Dictionary.load(table=bitlex.load(languages=["es"]))
+    assert "queer" not in [sense.word for sense in words.search("hombre gay")]
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [("german fascist", "Nazi"), ("a man who works during a strike", "strikebreaker")],
+)
+def test_blame_that_the_text_asks_for_is_given(words, text, word):
+    assert word in [sense.word for sense in words.search(text)]
+
+
 @pytest.mark.parametrize("k", [0, 1, 10, 300])
 def test_it_gives_as_many_different_words_as_were_asked_for(words, k):
     found = words.search("a small animal that lives in trees", k)

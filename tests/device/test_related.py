@@ -34,3 +34,10 @@ def test_there_are_none_for_a_non_word_and_no_more_than_were_asked_for():
     assert WORDS.related("dog", 3) == WORDS.related("dog")[:3]
     with pytest.raises(bitlex.BitlexError, match="k"):
         WORDS.related("dog", -1)
+
+
+@pytest.mark.parametrize(("group", "stereotype"), [("Muslim", "jihad"), ("autistic", "infantile")])
+def test_a_group_of_people_is_not_related_to_a_stereotype(group, stereotype):
+    related = WORDS.related(group)
+    assert related
+    assert stereotype not in related

@@ -10,7 +10,9 @@ from bitlex import blx
 from bitlex.arguments import as_count, as_text
 from bitlex.atomic import StrPath
 from bitlex.dictionary import forms, ranking, suggestions
+from bitlex.dictionary.groups import respectful
 from bitlex.dictionary.meanings import Entry, MeaningStore, key
+from bitlex.dictionary.query import without_question
 from bitlex.dictionary.related import related
 from bitlex.dictionary.search import Search
 from bitlex.errors import BitlexError
@@ -131,7 +133,8 @@ class Dictionary:
             BitlexError: The description is too long, or `k` is negative.
         """
         k, description = as_count("k", k), as_text(description)
-        return [*map(_sense, islice(self._search.entries(description, k), k))]
+        passes = respectful(self._meanings, self._stack, without_question(description))
+        return [*map(_sense, islice(filter(passes, self._search.entries(description, k)), k))]
 
     def suggest(self, word: str, k: int = 5) -> list[str]:
         """Returns up to `k` other words that `word` may be a misspelling of, likeliest first.
@@ -156,7 +159,9 @@ class Dictionary:
             BitlexError: `k` is negative.
         """
         k, typed = as_count("k", k), as_text(word).strip(_PUNCTUATION)[:_LONGEST_WORD]
-        return [*islice(related(self._stack, self._entries, typed), k)]
+        found = related(self._stack, self._entries, typed)
+        passes = respectful(self._meanings, self._stack, typed)
+        return [each.word for each in islice(filter(passes, found), k)]
 
     def _entries(self, word: str) -> list[Entry]:
         return forms.entries(self._meanings, word)

@@ -28,8 +28,8 @@ _REGISTERS = frozenset(
 )
 
 
-def related(stack: Stack, look_up: Callable[[str], list[Entry]], typed: str) -> Iterator[str]:
-    """Yields headwords, best first. `look_up` gives a word's entries, or a form's word's."""
+def related(stack: Stack, look_up: Callable[[str], list[Entry]], typed: str) -> Iterator[Entry]:
+    """Yields first senses, best first. `look_up` gives a word's entries, or a form's word's."""
     if not (entries := [entry for entry in look_up(typed) if not entry.offensive]):
         return
     word = entries[0].word
@@ -41,7 +41,7 @@ def related(stack: Stack, look_up: Callable[[str], list[Entry]], typed: str) -> 
             theirs = look_up(other)
             if theirs and theirs[0].word == other and _agrees(stack, theirs, meant, similarity):
                 taken.add(stem)
-                yield other
+                yield theirs[0]
 
 
 def _agrees(stack: Stack, entries: Sequence[Entry], meant: Floats, similarity: float) -> bool:
