@@ -443,6 +443,12 @@ nlu:
     - remind me [gym](text) at [6pm](when)
     - remind me [pay water bill](text) [tomorrow](when)
     - remind me [call Ravi](text)
+    - remind me [haircut](text) [2pm friday](when)
+    - remind me [thursday 9am](when) [bins](text)
+    - reminder: [optician](text) [11am monday](when)
+    - reminder [yoga](text) [6pm tomorrow](when)
+    - reminder: [tuesday 4pm](when) [swimming](text)
+    - remind me [sunday 8pm](when) [ring Dad](text)
     - remind me: [library books](text) on [Saturday](when)
     - remind me [tomorrow](when): [packed lunch](text)
     - remind me [tomorrow](when)
@@ -614,6 +620,50 @@ nlu:
     - add [non-dairy creamer](item) and [no-salt stock cubes](item) to the [grocery](list) list
     - add [mac and cheese](item) to the [dinner ideas](list) list
     - add [salt and vinegar crisps](item) to the list
+    - add [wash and iron the shirts](item) to my [chores](list) list
+    - add [sign and return the lease](item) to my [to do](list) list
+    - add [speak to Hugo](item) to my [to do](list) list
+    - add [reply to the landlord](item) to my [work](list) list
+    - add [a trip to Rome](item) to my [bucket](list) list
+    - add [flights to Cork](item) to the [holiday](list) list
+    - add [send the form to HR](item) to my [tasks](list)
+    - add [write to Gran](item) and [go to the tip](item) to my [weekend](list) list
+    - put [letter to the school](item) on my [todo](list) list
+    - add [walk to work](item) to my [habits](list) list
+    - put [a visit to Leeds](item) on the [summer](list) list
+    - add [return the books to Ida](item) to [errands](list)
+    - add [string](item) to [garden](list) and [groceries](list)
+    - put [gloves](item) on [work](list) and [packing](list)
+    - add [bulbs](item) to [garden](list) and [toner](item) to [work](list)
+    - add [a scarf](item) to [packing](list) and [mints](item) to [shopping](list)
+    - add [white wine](item) to [wedding](list) and [hinges](item) to [house](list)
+    - add [yeast](item) to [groceries](list) and [sandpaper](item) to [tools](list)
+    - add [stamps](item) to [errands](list), [lettuce](item) to [shopping](list)
+    - add [pegs](item) to [camping](list), [nail polish](item) to [gifts](list)
+    - add [mustard](item) to [barbecue](list), [a ruler](item) to [school](list)
+    - put [plums](item) on [market](list) and [ear plugs](item) on [travel](list)
+    - put [chalk](item) on [school](list) and [brown rice](item) on [shopping](list)
+    - put [foil](item) on [kitchen](list) and [wax](item) on [car](list)
+    - add [ice](item) to my [barbecue](list) list and my [grocery](list) list
+    - add [tape](item) to my [house](list) list and my [school](list) list
+    - put [a hat](item) on the [beach](list) list and the [camping](list) list
+    - add [soap](item) to the [travel](list) list and to the [chemist](list) list
+    - add [flour](item) to [baking](list) and [screws](item) to [DIY](list)
+    - put [boots](item) on [camping](list) and [plasters](item) on [chemist](list)
+    - put [maps](item) on [travel](list), [soap](item) on [groceries](list)
+    - add [crisps](item) to my [picnic](list) list and my [shopping](list) list
+    - add [no-bake cheesecake](item) to the list
+    - [to do](list): [ring the bank](item)
+    - [to do](list): [call the garage](item)
+    - [todo](list): [email Rae about Monday](item)
+    - [todo](list): [text Bo the address](item)
+    - [TODO](list) [mend the fence](item)
+    - [TODO](list): [phone the surgery](item)
+    - [todo](list) [buy a birthday card](item)
+    - [todo](list) [sort out the loft](item)
+    - [to-do](list): [pay the window cleaner](item)
+    - [task](list): [back up the laptop](item)
+    - [to do](list) - [book the boiler service](item)
     - add [sticky notes](item) to the [office](list) list
     - add [alarm clock](item) to my [packing](list) list
     - add [dictionary](item) to the [school](list) list
@@ -1163,6 +1213,20 @@ nlu:
     - and what is due today
     - is anything due today
     - anything due [tomorrow](when)?
+    - what's due [this week](when)
+    - what do I have [next week](when)
+    - anything on [this weekend](when)?
+    - what is due [next weekend](when)
+    - what's due [this month](when)
+    - do I have anything [next month](when)
+    - what's due in [March](when)
+    - any reminders for [October](when)
+    - what have I got in [July](when)
+    - what's coming up in the [next 5 days](when)
+    - show reminders for the [next two weeks](when)
+    - what's on for the [rest of the week](when)
+    - what was due [yesterday](when)
+    - what was due [last week](when)
     - anything for today
     - anything overdue?
     - is something overdue
@@ -1508,6 +1572,10 @@ nlu:
     - what is a [marsupial](word)
     - what is an [isthmus](word)
     - what's a [gazebo](word)
+    - what's a [wombat](word)
+    - what's a [ferrule](word)?
+    - what's an [okapi](word)
+    - what's a [tariff](word)
     - what's an [heirloom](word)?
     - whats a [sonnet](word)
     - what is a [hedge fund](word)
@@ -1905,6 +1973,11 @@ nlu:
     - xx
     - aaa bbb
     - the door code is 3310
+    - router password is tulip77
+    - gate code is 8841
+    - my pin is 0912
+    - membership number is 55120
+    - the password is on the box
     - my seat is 14B
     - the car is on level 2
     - Sam's birthday is in May

@@ -1,5 +1,6 @@
 """The Words screen: one field for a word, a misspelling or a description."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -78,6 +79,14 @@ def define(session: Session, word: str) -> Entry | None:
     """Returns the entry for a word or a phrase, or for the word that a typo stands for."""
     is_description = len(word.split()) > 1 and not _senses(session, word, submitted=True)
     return None if is_description else look_up(session, word, submitted=True).entry
+
+
+def spellings(session: Session, text: str) -> Iterator[str]:
+    """Yields a text, and then what it may be with a typo mended. A capital may start a name."""
+    yield text
+    for word in text.split():
+        if word.islower() and word not in session.base and session.dictionary:
+            yield from (text.replace(word, meant) for meant in session.dictionary.suggest(word))
 
 
 def find_words(session: Session, description: str, k: int = 5) -> list["Sense"]:

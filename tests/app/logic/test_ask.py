@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from random import Random
 
 import pytest
@@ -128,6 +128,62 @@ def test_what_is_due_is_listed_and_ticked_off(assistant):
     assert one(assistant, "what is due today").heading == "Nothing due today"
     assistant.undo(done)
     assert one(assistant, "what is due today").heading == "1 thing due today"
+
+
+@pytest.mark.parametrize(
+    ("when", "heading", "shown"),
+    [
+        ("this week", "2 things due by Sunday 10 January", "overdue thursday"),
+        ("in the next 3 days", "2 things due by Saturday 9 January", "overdue thursday"),
+        ("next week", "1 thing due from Monday 11 January to Sunday 17 January", "monday"),
+        ("this weekend", "Nothing due from Saturday 9 January to Sunday 10 January", ""),
+        ("this month", "3 things due by Sunday 31 January", "overdue thursday monday"),
+        ("next month", "1 thing due from Monday 1 February to Sunday 28 February", "february"),
+        ("in February", "1 thing due from Monday 1 February to Sunday 28 February", "february"),
+        ("yesterday", "1 thing due on Tuesday 5 January", "overdue"),
+    ],
+)
+def test_what_is_due_is_counted_for_the_period_that_was_named(
+    assistant, session, when, heading, shown
+):
+    for text, days in {"overdue": -1, "thursday": 1, "monday": 5, "february": 40}.items():
+        session.changes.add_note(text, date(2027, 1, 6) + timedelta(days))
+    answer = one(assistant, f"what is due {when}")
+    assert (answer.heading, [row.title.text for row in answer.rows]) == (heading, shown.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "lists"),
+    [
+        (
+            "add eggs to shopping and nails to hardware",
+            {"Shopping": ["eggs"], "Hardware": ["nails"]},
+        ),
+        ("add gum to my shopping list and my party list", {"Shopping": ["gum"], "Party": ["gum"]}),
+        ("add tickets to Paris to my wish list", {"Wish": ["tickets to Paris"]}),
+        ("add mac and cheese and peas to shopping", {"Shopping": ["mac and cheese", "peas"]}),
+        ("add salt and vinegar crisps to shopping", {"Shopping": ["salt and vinegar crisps"]}),
+        ("add fish and rice to shopping", {"Shopping": ["fish", "rice"]}),
+    ],
+)
+def test_each_item_goes_whole_to_its_own_list(assistant, session, text, lists):
+    answers = assistant.ask(text)
+    expected = ["\n- [ ] ".join([title, *items]) for title, items in lists.items()]
+    assert sorted(texts(session)) == sorted(expected)
+    for answer in answers:
+        assistant.undo(answer)
+    assert texts(session) == []
+
+
+def test_a_typo_finds_its_list_or_item_but_another_word_does_not(assistant, session):
+    assistant.ask("add milk to my shopping list and socks to my packing list")
+    for text in ("add tea to my shoping list", "tick off mlik", "add coins to my parking list"):
+        assistant.ask(text)
+    assert sorted(texts(session)) == [
+        "Packing\n- [ ] socks",
+        "Parking\n- [ ] coins",
+        "Shopping\n- [x] milk\n- [ ] tea",
+    ]
 
 
 def test_lists_are_started_changed_and_shown(assistant, session):

@@ -4,7 +4,6 @@ import re
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 from functools import partial
 
 from bitlex import BitlexError
@@ -13,6 +12,7 @@ from bitlex_app.logic.ask import jobs
 from bitlex_app.logic.ask.corrections import Correction
 from bitlex_app.logic.ask.dictation import dictation
 from bitlex_app.logic.ask.jobs import JOBS
+from bitlex_app.logic.ask.periods import period
 from bitlex_app.logic.ask.requests import Request, Span
 from bitlex_app.logic.errors import user_message
 from bitlex_app.logic.notes import checklist, due, markdown, names
@@ -165,21 +165,25 @@ class Assistant:
         )
 
     def _add(self, request: Request) -> Answer | None:
-        changes, name, items = self._session.changes, request.value("list"), request.items()
-        id = self._list_for(name)
-        if not (items or name):
-            return None
+        name, has_items = request.value("list"), bool(request.items())
+        if not has_items and (not name or self._list_for(name)):
+            return self._show(request) if name else None
+        made = [self._add_to(*pair) for pair in request.by_list()]
+        verb = "Started the list" if [each.is_new for each in made] == [True] else "Added to"
+        added = [*dict.fromkeys(item for each in made for item in each.items)]
+        skipped = [item for each in made for item in each.skipped]
+        answer = self._changed(request, f"{verb} {_titles(made)}", made)
+        return replace(answer, facts=_named({"Added": added, "Already there": skipped}))
+
+    def _add_to(self, name: str, items: list[str]) -> Change:
+        changes = self._session.changes
         if not items:
-            if id:
-                return self._show(request)
             change = changes.add_note(names.as_title(name))
         else:
+            id = self._list_for(name)
             change = changes.append(id, items) if id else changes.add_items(name, items)
-        self._list, heading = change.id, "Started the list" if change.is_new else "Added to"
-        answer = self._changed(request, f"{heading} {quoted(change.title)}", [change])
-        return replace(
-            answer, facts=_named({"Added": change.items, "Already there": change.skipped})
-        )
+        self._list = change.id
+        return change
 
     def _tick(self, request: Request) -> Answer | None:
         changes, notebook = self._session.changes, self._session.notebook
@@ -212,16 +216,12 @@ class Assistant:
 
     def _due(self, request: Request) -> Answer:
         rows = [row for row in self._session.notebook.today() if not row.done]
-        day = due.read(request.value("when")) or due.now()
-        if (day := date.fromordinal(day.toordinal())) == due.now().date():
-            count, when = sum(row.group != due.COMING for row in rows), "today"
-        else:
-            rows = [row for row in rows if row.due.startswith(due.label(day))]
-            count, when = len(rows), f"on {due.spelt_out(day, this_year=False)}"
-        heading = f"{counted(count, 'thing') if count else 'Nothing'} due {when}"
-        return Answer(
-            request, heading, rows=rows[: max(_ROWS, min(count, 2 * _ROWS))], is_dated=True
-        )
+        first, last, when = period(request)
+        asked = [row for row in rows if row.day and first <= row.day <= last]
+        heading = f"{counted(len(asked), 'thing') if asked else 'Nothing'} due {when}"
+        # With little due today, the next things are shown too.
+        shown = rows[: max(_ROWS, len(asked))] if when == "today" else asked
+        return Answer(request, heading, rows=shown[: 2 * _ROWS], is_dated=True)
 
     def _find(self, request: Request) -> Answer:
         query = request.subject() or request.text * (len(request.text.split()) > _BARE_SEARCH)
@@ -279,19 +279,20 @@ class Assistant:
         self, request: Request, change: Callable[[int, list[str]], Change], done: str
     ) -> Answer | None:
         """Changes each item on the list that is named, or else on whichever has it."""
-        if not (items := request.items()):
+        if not request.items():
             return None
-        changes, name = self._session.changes, request.value("list")
-        is_named, made, missing = bool(names.words(name)), [], []
-        for item in items:
-            id = changes.find_list(name) if is_named else changes.list_with(item)
-            if id and (each := change(id, [item])).items:
-                made.append(each)
+        made, missing, list_with = [], [], self._session.changes.list_with
+        for name, item in ((name, item) for name, some in request.by_list() for item in some):
+            for spelling in words.spellings(self._session, item):
+                id = self._list_for(name) if names.words(name) else list_with(spelling)
+                if id and (each := change(id, [spelling])).items:
+                    made.append(each)
+                    break
             else:
                 missing.append(item)
-        lists = listed([*dict.fromkeys(quoted(each.title) for each in made)])
         facts = {done: [each.items[0] for each in made], "Not found, or done already": missing}
-        return replace(self._changed(request, f"Changed {lists}", made), facts=_named(facts))
+        answer = self._changed(request, f"Changed {_titles(made)}", made)
+        return replace(answer, facts=_named(facts))
 
     def _changed(self, request: Request, heading: str, made: list[Change]) -> Answer:
         real = [change for change in made if change.is_new or change.items]
@@ -304,12 +305,17 @@ class Assistant:
     def _list_for(self, name: str) -> int | None:
         if not names.words(name) and self.has(self._list):
             return self._list
-        return self._session.changes.find_list(name)
+        found = map(self._session.changes.find_list, words.spellings(self._session, name))
+        return next(filter(None, found), None)
 
     def _reopen(self, id: int) -> bool:
         if self._session.notebook.exists(id):
             self._session.notebook.set_done(id, False)
         return True
+
+
+def _titles(made: Sequence[Change]) -> str:
+    return listed([*dict.fromkeys(quoted(each.title) for each in made)])
 
 
 def _named(lists: Mapping[str, Sequence[str]]) -> list[tuple[str, str]]:

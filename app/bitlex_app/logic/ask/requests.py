@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from bitlex_app.logic.ask.jobs import ADD, DESCRIBE, JOBS, NOTHING
@@ -13,7 +14,15 @@ Span = tuple[int, int]
 
 _AROUND = " \n\t,;:.!?\"“”'‘’"
 _WITHIN = re.compile(r" *(?:of|off|for|with|up|out|the)? *")  # between two parts of one slot
-_SEPARATOR = re.compile(r"^and |,? and (?![A-Z])|,\s+|\n")  # "War and Peace" is one item
+_SEPARATOR = re.compile(r"^and |,? (?:(?:and|y|et|и) (?![A-Z])|und )|[,;]\s+|\n")
+# "War and Peace" is one item by its capital. So is each of these, though it reads as two.
+_COMPOUND = re.compile(
+    r"\b(?:mac(?:aroni)? and cheese|fish and chips|half and half|sweet and sour|salt and vinegar"
+    r"|cookies and cream|(?:cheese|cream) and onion|steak and (?:kidney|ale)|fruit and nut"
+    r"|gin and tonic|pork and beans|bread and butter p\w+|ben and jerry|head and shoulders"
+    r"|black and (?:white|decker)|arm and hammer|m and m)",
+    re.I,
+)
 # The tagger may leave out an item's first or last word, as in "add long grain rice".
 _WORD = r"(?!(?:add|put|buy|get|and|also|then|item|back|down|please|to|on)\b)\w+"
 _BEFORE_ITEM = re.compile(rf"(?:\b(?:add|put)|\w and|\w,) ({_WORD} )$", re.I)
@@ -32,7 +41,7 @@ class Request(NamedTuple):
         """Returns where a slot is, in whole words. Neighbours are one, as in "a pint of milk"."""
         spans: list[Span] = []
         for start, end in (self._widened(slot) for slot in self.slots if slot.name == name):
-            if spans and _WITHIN.fullmatch(self.text[spans[-1][1] : start]):
+            if spans and self._joins(spans[-1][1], start):
                 start = spans.pop()[0]
             spans.append((start, end))
         return spans
@@ -50,8 +59,28 @@ class Request(NamedTuple):
         return self.text * (self.is_corrected and not self.slots)
 
     def items(self) -> list[str]:
-        found = [self.text[start:end] for start, end in self.spans("item")] or [self.subject()]
-        return [item for some in found for item in _SEPARATOR.split(some) if item.strip()]
+        return self._items(self.spans("item")) or _split(self.subject())
+
+    def by_list(self) -> list[tuple[str, list[str]]]:
+        """Returns each list's name, which may be "", with its items.
+
+        In "eggs to shopping and glue to DIY", and in "shopping: eggs, DIY: glue", they take turns.
+        """
+        lists, items = self.spans("list"), self.spans("item")
+        runs = [[*run] for _, run in groupby(sorted(lists + items), lists.__contains__)]
+        if len(lists) < 2 or not items:
+            return [(self.value("list"), self.items())]
+        if len(runs) % 2:  # the last lists or items are more of those before
+            runs[-3] += runs[-1]
+        turns = zip(runs[::2], runs[1::2], strict=False)
+        pairs = turns if runs[0][0] in lists else ((b, a) for a, b in turns)
+        return [(self.text[a:b], self._items(own)) for names, own in pairs for a, b in names]
+
+    def _joins(self, start: int, end: int) -> bool:
+        return bool(_WITHIN.fullmatch(self.text[start:end])) or _is_in_compound(self.text, start)
+
+    def _items(self, spans: list[Span]) -> list[str]:
+        return [item for start, end in spans for item in _split(self.text[start:end])]
 
     def _widened(self, slot: "Slot") -> Span:
         """Gives a slot the rest of its words and the emoji after them, but no punctuation."""
@@ -69,6 +98,16 @@ class Request(NamedTuple):
         if self.job == DESCRIBE and not _AFTER_DESCRIPTION.search(text, end):
             end = max(end, len(text.rstrip(_AROUND)))
         return start, end
+
+
+def _split(items: str) -> list[str]:
+    lines = _SEPARATOR.sub(lambda x: x[0] if _is_in_compound(items, x.start()) else "\n", items)
+    return [item for item in lines.split("\n") if item.strip()]
+
+
+def _is_in_compound(text: str, at: int) -> bool:
+    near = _COMPOUND.finditer(text, max(at - 20, 0), at + 40)
+    return any(found.start() < at < found.end() for found in near)
 
 
 def _goes_on(pair: str) -> bool:

@@ -53,6 +53,10 @@ def read(text: str, before: Due | None = None) -> Due | None:
     return due.replace(second=0, microsecond=0, tzinfo=None)
 
 
+def day_of(due: Due) -> date:
+    return date.fromordinal(due.toordinal())
+
+
 def choices() -> dict[str, Due]:
     """Returns the due dates that take one tap, by their names."""
     start = now()

@@ -1,5 +1,6 @@
 """A note as a row of a list: its title, and its start or the words around a match."""
 
+import datetime
 import re
 import time
 from itertools import accumulate, chain, pairwise
@@ -33,6 +34,7 @@ class Row(NamedTuple):
     progress: str = ""  # of its checklist, as "2 of 5 done"
     due: str = ""  # as "Tomorrow 17:00"
     group: str = ""  # of those in `due.GROUPS`, if it has a due date
+    day: datetime.date | None = None  # on which it is due
 
     @property
     def done(self) -> bool:
@@ -74,7 +76,7 @@ def row(stored: Stored, hit: "bitlex.Hit | None" = None) -> Row:
     if note.due:
         moment = due.from_iso(note.due)
         group = due.DONE if note.done else due.group(moment)
-        return made._replace(due=due.label(moment), group=group)
+        return made._replace(due=due.label(moment), group=group, day=due.day_of(moment))
     return made
 
 
