@@ -20,6 +20,7 @@ _AS_LISTED = (
     (r"(?<= )(?:my|your|his|her|its|our|their)(?= \w+(?: \w+)*$)", "one's"),
     (r"(?<= )(?:me|you|him|one's|it|us|them|someone|something) (?=\w+$)", ""),  # took it off
     (r"^(?:an?|the|to) ", ""),
+    (r"(?<=\w)$", "."),  # etc, e.g
 )
 
 
