@@ -4,7 +4,7 @@
 
 The Open English Wordnet is its heart. Princeton's WordNet adds well-known names, opposites and
 counts. Wiktionary adds labels, forms and the senses that both lack, and our glossaries a few of
-today's words.
+today's words. `editorial` has the last word on the commonest ones.
 """
 
 import sys
@@ -22,10 +22,10 @@ from bitlex import blx
 from bitlex.dictionary.meanings import Details, Lemma, Meaning, key
 from bitlex.table import stack_of
 from bitlex_export import dictionary
-from bitlex_export.bundled.dictionary import examples, offence, wiktionary, wordnets
+from bitlex_export.bundled.dictionary import editorial, examples, offence, wiktionary, wordnets
 from bitlex_export.bundled.dictionary.drafts import Draft, Senses
 from bitlex_export.bundled.dictionary.entries import Entry, Evidence
-from bitlex_export.bundled.dictionary.forms import Forms, contractions
+from bitlex_export.bundled.dictionary.forms import Forms
 from bitlex_export.bundled.dictionary.order import Order
 from bitlex_export.bundled.sources import LICENCE, Sources, text_file
 from bitlex_files.dictionaries.reader import read_dictionary
@@ -37,7 +37,6 @@ CREDIT = (
     "Tatoeba contributors (CC BY 2.0)"
 )
 
-_PLAIN = Path(__file__).parents[1] / "wordings.tsv"
 # On the Zipf scale: the most that a word gets, and what a new phrase, a late sense or one that is
 # out of use loses.
 _MAX_ZIPF, _PHRASE_PENALTY, _LATE_SENSE_PENALTY, _OUT_OF_USE_PENALTY = 3.5, 2, 0.5, 1
@@ -61,7 +60,8 @@ def make(path: Path, sources: Sources) -> None:
     order = Order(read_lines(sources.data / "sentences" / "en" / "tatoeba.txt.xz"))
     evidence = _evidence(nets.senses(), (s for s in theirs if isinstance(s, Draft)), ranks)
     senses, wordings = _entries(evidence, ranks, forms, table, order)
-    readings = forms.readings(ranks, senses)
+    editorial.put_first(senses, editorial.leads())
+    readings = forms.readings(ranks, senses, editorial.lemmas())
     offensive = offence.offensive_words(senses, ranks, readings)
     _edit(senses, wordings, ranks, forms, offensive)
     text_file(path.with_name(bitlex_assets.OFFENSIVE.name), sorted(offensive))
@@ -72,17 +72,16 @@ def _evidence(
     wordnet: Iterable[Draft], theirs: Iterable[Draft], ranks: Ranks
 ) -> dict[str, Evidence]:
     """Wiktionary alone defines only the words of the table and of the plain glossary."""
-    lines = (line.split("\t") for line in [*read_lines(_PLAIN)][1:])
-    plain = (Draft(word, "", text) for word, text in lines)
-    sources = [*map(_by_key, (wordnet, theirs, _glossaries(), plain))]
-    known = (word for word in sources[1] if word in ranks or word in sources[3])
-    words = chain(sources[0], sources[2], known)
+    plain = (Draft(word, "", text) for word, text in editorial.rows("wordings.tsv"))
+    sources = [*map(_by_key, (wordnet, theirs, _glossaries(), editorial.senses(), plain))]
+    known = (word for word in sources[1] if word in ranks or word in sources[4])
+    words = chain(sources[0], sources[2], sources[3], known)
     return {word: Evidence(*(source.get(word, ()) for source in sources)) for word in words}
 
 
 def _entries(
     evidence: Mapping[str, Evidence], ranks: Ranks, forms: Forms, table: bitlex.Table, order: Order
-) -> tuple[Senses, Wordings]:
+) -> tuple[dict[str, list[Draft]], Wordings]:
     senses, wordings = {}, []
     in_wordnet = {word for word, each in evidence.items() if each.wordnet}
     for word, each in evidence.items():
@@ -91,10 +90,6 @@ def _entries(
         if entry.senses:
             senses[word] = entry.senses
             wordings += entry.wordings
-    # Our copy of Wiktionary has no word with a capital or an apostrophe.
-    first_person = Draft("I", "pronoun", "the person who is speaking or writing", grammatical=True)
-    for sense in (first_person, *(sense for sense, _ in contractions())):
-        senses[sense.key] = [sense, *senses.get(sense.key, ())]
     return senses, wordings
 
 
@@ -140,8 +135,7 @@ def _meanings(senses: Iterable[Draft]) -> tuple[list[Meaning], dict[Draft, int]]
     """Gathers synonyms again, but those that give offence apart from those that do not."""
     synsets = defaultdict(list)
     for sense in senses:
-        synonyms = sense.synonyms or (sense.word,)
-        synsets[synonyms, sense.part, sense.definition, sense.offensive].append(sense)
+        synsets[*sense.synset, sense.offensive].append(sense)
     meanings: list[Meaning] = []
     numbers: dict[Draft, int] = {}
     for (synonyms, part, definition, offensive), some in synsets.items():

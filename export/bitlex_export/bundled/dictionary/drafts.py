@@ -42,14 +42,33 @@ _GRAMMAR = re.compile(
 )
 _LONGEST_LABEL = 4  # words
 _TERM_FOR = re.compile(
-    r"(?:an? )?((?:British |informal |slang |archaic |obsolete |colloquial |obscene |vulgar )+)"
-    r"(?:terms? |names? |expression )?for (?!an? \w+ly )"
+    r"(?:an? )?(?:British |informal (?:or )?|slang |archaic |obsolete |colloquial |obscene "
+    r"|vulgar |street (?=name)|euphemis\w+ |alternative (?=\w+s ))+"
+    r"(?:terms? |names? |words |expressions? )?(?:for|referring to) (?!an? \w+ly )"
 )
+_CORRECTIONS = {  # what the sources' markup and editors left in a gloss, and what it becomes
+    r"`([^`']*)'": r"‘\1’",
+    r"(?<=\w) ?-- ?(?=\w)": " — ",
+    r"\bw:|(?<=; )\((?:un)?countable\) |^Agent noun of [^;:]+[;:] ": "",
+    # The Open English Wordnet's grammatical features, as in "person, singular, assertive pronoun".
+    r"; (?:(?:entity|location|person|thing \S+), [\w ,]*pronoun|pronoun,|quantifier[,:]).*": "",
+    # References to other entries and pages, which a reader cannot follow.
+    r" \((?:[Ss]ee|[Cc]ompare|cf\.) [^()]*\)|;? \(‘\w+’ (?:is )?pronounced[^()]*\)": "",
+    r"(?:\. \(?(?:See|Compare|More information)|; (?:see (?:also|the usage)|compare))\b.*": "",
+    r"\b(?:Clipping|Initialism|Optional) of ": "short for ",
+    r"^([^;]+); \1$": r"\1",
+    r"\b(are|being|drink|or|principles|the|to|who) \1\b": r"\1",
+    r"^or (?:of )?relating": "of or relating",
+    r";(?=[a-z])": "; ",
+    r"(?:;|(?<=[a-z]{4})\.) (?=\([^()]*\)$)": " ",
+    r",? e\.g\.$": ", for example",
+}
 _SCRIPTS = {
     "sub": str.maketrans("0123456789+-nx", "₀₁₂₃₄₅₆₇₈₉₊₋ₙₓ"),
     "sup": str.maketrans("0123456789+-−n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻ⁿ"),
 }
 _SCRIPT = re.compile(r"<(su[bp])>([^<]*)</\1>")
+_POWER = re.compile(r"\^(-?\d+)")
 
 
 @dataclass(eq=False)
@@ -64,7 +83,6 @@ class Draft:
     place: int | None = None  # among the word's senses in this part of speech, in its source
     count: int = 0  # in SemCor
     concrete: int = 0  # 1 for a thing that one can touch, and 2 for a food
-    grammatical: bool = False  # it is of a function word, an auxiliary or an interjection
     examples: Sequence[str] = ()  # of the synset
     example: str | None = None
     opposites: tuple[str, ...] = ()
@@ -77,6 +95,11 @@ class Draft:
     @cached_property
     def key(self) -> str:
         return key(self.word)
+
+    @property
+    def synset(self) -> tuple[tuple[str, ...], str, str]:
+        """Synonyms have the same one."""
+        return self.synonyms or (self.word,), self.part, self.definition
 
     @property
     def out_of_use(self) -> bool:
@@ -94,8 +117,10 @@ def usage_labels(text: str) -> list[str]:
 
 def parsed(gloss: str) -> tuple[list[str], str]:
     """Splits a gloss into its labels and its definition. A long remark stays in that."""
-    gloss = _SCRIPT.sub(lambda match: match[2].translate(_SCRIPTS[match[1]]), gloss)
-    text = re.sub(r"`([^`']*)'", r"‘\1’", " ".join(unescaped(gloss).split()))
+    text = _POWER.sub(r"<sup>\1</sup>", " ".join(unescaped(gloss).split()))
+    text = _SCRIPT.sub(lambda match: match[2].translate(_SCRIPTS[match[1]]), text)
+    for pattern, correction in _CORRECTIONS.items():
+        text = re.sub(pattern, correction, text)
     labels, remarks = list[str](), list[str]()
     while leading := _LEADING.match(text):
         text = text[leading.end() :]
@@ -105,6 +130,6 @@ def parsed(gloss: str) -> tuple[list[str], str]:
         is_short = len(" ".join(others).split()) <= _LONGEST_LABEL
         (labels if is_short else remarks).extend(others)
     if term := _TERM_FOR.match(text):
-        labels, text = labels + usage_labels(term[1]), text[term.end() :]
+        labels, text = labels + usage_labels(term[0]), text[term.end() :]
     remark = f" ({', '.join(remarks)})"
     return [*dict.fromkeys(labels)], text.rstrip(".") + remark if remarks else text

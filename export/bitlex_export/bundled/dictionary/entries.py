@@ -12,7 +12,7 @@ from bitlex_export.bundled.dictionary import offence
 from bitlex_export.bundled.dictionary.alignment import Alignment, overlap
 from bitlex_export.bundled.dictionary.drafts import COUNTED, Draft
 from bitlex_export.bundled.dictionary.order import Order
-from bitlex_export.bundled.dictionary.wiktionary import fold_of, is_whole
+from bitlex_export.bundled.dictionary.wiktionary import CLOSED_CLASSES, fold_of, is_whole
 
 _REGISTERS = str.split("informal slang formal literary humorous euphemistic dated archaic British")
 _WARNINGS = ("derogatory", "vulgar", "offensive")
@@ -22,7 +22,9 @@ _REGIONAL = re.compile(r"Scot|Ireland|England|Geordie|India|Philip|Sing|Manglish
 # Ranks in the table. People seldom search for the commonest words, or for those past the last.
 _COMMONEST, _EVERYDAY, _SOUGHT = 3_000, 15_000, 70_000
 _WORDINGS_PER_PART = 3  # from Wiktionary, for search. Development descriptions gain from each
-_PER_PART, _GRAMMATICAL_PER_PART, _NEW_PER_WORD = 2, 4, 2  # of Wiktionary's senses
+_PER_PART, _NEW_PER_WORD = 2, 2  # of Wiktionary's senses
+# Written senses in these parts of speech stand for all of WordNet's, where "some" is an adjective.
+_REPLACED = {"adverb": "adverb", "determiner": "adjective"}
 # These were chosen by reading the entries of everyday words.
 _SURE = 0.8  # the probability of a match from which a sense takes its label
 _RIVAL = 0.4  # the similarity from which a sense without the label casts doubt on it
@@ -37,6 +39,7 @@ class Evidence(NamedTuple):
     wordnet: Sequence[Draft]
     wiktionary: Sequence[Draft]
     glossary: Sequence[Draft]
+    written: Sequence[Draft]  # in the order in which they lead
     plain: Sequence[Draft]  # its everyday meaning in plain words, which is never shown
 
 
@@ -46,8 +49,8 @@ class Entry:
     def __init__(
         self, evidence: Evidence, rank: float, is_form: bool, table: Table, order: Order
     ) -> None:
-        wordnet, theirs, glossary, plain = evidence
-        every = [*wordnet, *theirs, *glossary, *plain]
+        wordnet, theirs, glossary, written, plain = evidence
+        every = [*wordnet, *theirs, *glossary, *written, *plain]
         self._alignment = Alignment(table, every)
         fits = self._alignment.similarities(every, plain, across_parts=True)
         for sense, fit in zip(every, fits.max(axis=1, initial=0), strict=True):
@@ -61,17 +64,18 @@ class Entry:
         general = [each for each in live if not _REGIONAL.search(" ".join(each.labels))]
         current = [each for each in general if not each.offensive]
 
-        senses = [*wordnet, *self._unlike(glossary, wordnet, across_parts=True)]
-        if not (senses or is_form):  # an old word is left out, but for "whither" and for a slur
-            some = general or live or [s for s in whole if s.grammatical or s.offensive]
-            some = order.sorted(some, theirs) if some and not some[0].grammatical else some
-            senses = _first_of_each_part(some)
-        else:
-            senses += self._new(current, senses, rank) if senses else []
-            senses += _first_of_each_part(_grammatical(current, wordnet))
+        replaced = {_REPLACED.get(each.part) for each in written}
+        senses = [*written, *(each for each in wordnet if each.part not in replaced)]
+        senses += self._unlike(glossary, senses, across_parts=True)
+        if senses:
+            senses += self._new(current, senses, rank)
+        elif not is_form:  # an old word is left out, but for "whither" and for a slur
+            some = general or live or [s for s in whole if s.part in CLOSED_CLASSES or s.offensive]
+            senses = _first_of_each_part(order.sorted(some))
         for sense in senses:
             offence.judge(sense)
-        self.senses = self._distinct(order.sorted(senses, theirs)) if senses else []
+        others = (each for each in order.sorted(senses) if each not in written)
+        self.senses = [*written, *self._distinct([*others])]
         most = 1 if rank < _COMMONEST else _WORDINGS_PER_PART * (bool(plain) or rank < _SOUGHT)
         self.wordings = [*self._wordings(current, most)]
         self.wordings += [(s, self._nearest(s, self.senses)[0]) for s in plain if self.senses]
@@ -107,7 +111,7 @@ class Entry:
                 return not _TECHNICAL.search(f"{labels} {sense.definition}")
             return lacks_everyday and sense.plainness >= _PLAIN
 
-        some = [each for each in theirs if not each.grammatical and is_wanted(each)]
+        some = [each for each in theirs if each.part not in CLOSED_CLASSES and is_wanted(each)]
         some.sort(key=lambda each: -each.centrality - each.plainness)
         return [*self._unlike(some, senses)][:_NEW_PER_WORD]
 
@@ -157,20 +161,11 @@ class Entry:
         return senses[at], fits[at]
 
 
-def _grammatical(theirs: Sequence[Draft], wordnet: Sequence[Draft]) -> Iterator[Draft]:
-    """WordNet has numbers, and some of the adverbs. Most words are an interjection somewhere."""
-    covered = {"number", *(each.part for each in wordnet if each.part == "adverb")}
-    for sense in theirs:
-        is_minor = sense.part == "interjection" and (sense.labels or sense.support < 1 / 5)
-        if sense.grammatical and sense.part not in covered and not is_minor:
-            yield sense
-
-
 def _first_of_each_part(senses: Iterable[Draft]) -> list[Draft]:
     found, taken = [], Counter[str]()
     for sense in senses:
         taken[sense.part] += 1
-        if taken[sense.part] <= (_GRAMMATICAL_PER_PART if sense.grammatical else _PER_PART):
+        if taken[sense.part] <= _PER_PART:
             found.append(sense)
     return found
 

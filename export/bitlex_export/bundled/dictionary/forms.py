@@ -2,20 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from math import inf
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 from wordfreq import word_frequency
 
 from bitlex.dictionary.forms import regular_lemmas
 from bitlex.dictionary.meanings import Lemma, key
+from bitlex.errors import BitlexError, quoted
 from bitlex_export.bundled.dictionary.drafts import OUT_OF_USE, Draft, Senses
-from bitlex_export.bundled.dictionary.wiktionary import MODALS, Form
+from bitlex_export.bundled.dictionary.wiktionary import Form
 from bitlex_export.bundled.dictionary.wordnets import FILES
 from bitlex_files.dictionaries.wordnet import PARTS_OF_SPEECH
 from bitlex_files.opening import read_lines
-from bitlex_train.corpus.stop_words import ENGLISH
 
 _INFLECTION = re.compile(r"plural|singular|participle|gerund|past|compar|superl|inflection|present")
 # The rough share of a lemma's uses that one form has. A verb's -s form is rarer than its others.
@@ -24,29 +24,6 @@ _SHARES = {"noun": 0.35, "verb": 0.15, "verb -s": 0.06, "other": 0.05}
 _OWN, _OWN_PARTICIPLE = 4, 1.5
 _MAX_COUNT = 1000  # since SemCor counts every name as a use of "person"
 _UNCOUNTED, _PER_FREQUENCY = 0.5, 100_000  # what is added to each count: this, and this × frequency
-
-_NEGATED = "is are was were do does did have has had would could should might must need ought"
-_CLITICS = {  # what they stand for, and what they follow
-    "'m": ("am", "I"),
-    "'re": ("are", "you we they who"),
-    "'s": ("is|has", "he she it that there here what who where how"),
-    "'ve": ("have", "I you we they who would could should might must"),
-    "'ll": ("will", "I you he she it we they that there who"),
-    "'d": ("would|had", "I you he she it we they that there who"),
-}
-_IRREGULAR = {"can't": "can", "won't": "will", "shan't": "shall"}
-
-
-def contractions() -> Iterator[tuple[Draft, str]]:
-    """Yields each contraction's sense, and its verb."""
-    for form, verb in ({f"{verb}n't": verb for verb in _NEGATED.split()} | _IRREGULAR).items():
-        yield Draft(form, "contraction", f"{verb} not"), verb
-    for clitic, (verbs, hosts) in _CLITICS.items():
-        for host in hosts.split():
-            meant = ", or ".join(f"{host} {verb}" for verb in verbs.split("|"))
-            yield Draft(host + clitic, "contraction", meant), verbs.partition("|")[0]
-    yield Draft("let's", "contraction", "let us"), "let"
-    yield Draft("ain't", "contraction", "am not, is not, are not or have not", ["informal"]), "be"
 
 
 class Forms:
@@ -66,10 +43,18 @@ class Forms:
                 if word not in in_wiktionary:
                     self.inflections[word] += [Lemma(x, PARTS_OF_SPEECH[letter]) for x in lemmas]
 
-    def readings(self, words: Iterable[str], senses: Senses) -> dict[str, list[Lemma]]:
-        """Returns them, commonest first, for these words, the headwords and WordNet's forms."""
+    def readings(
+        self, words: Iterable[str], senses: Senses, first: Mapping[str, Sequence[Lemma]]
+    ) -> dict[str, list[Lemma]]:
+        """Returns them, commonest first, for these words, the headwords and WordNet's forms.
+
+        `first` has the readings that lead, whatever the counts say.
+        """
+        for word, part in chain(*first.values()):
+            if not _senses(Lemma(word, part), senses):
+                raise BitlexError(f"lemmas.tsv: found no {part or 'entry'} {quoted(word)}")
         found = {}
-        for word in {*words, *senses, *self._irregular}:
+        for word in {*words, *senses, *self._irregular, *first}:
             own = [Lemma(word)] * (word in senses)
             regular = _defined(word, regular_lemmas(word), senses)
             known = self.inflections.get(word) or ([] if own else self._spellings.get(word, []))
@@ -77,12 +62,9 @@ class Forms:
             # Wiktionary would say so if "news" or "seed" were a form.
             lemmas = own + (known if known or (own and word in self._listed) else regular)
             lemmas.sort(key=lambda lemma: -_uses(word, lemma, senses))
+            lemmas = [*dict.fromkeys([*first.get(word, ()), *lemmas])]
             if lemmas != own + regular:
                 found[word] = lemmas
-        for sense, verb in contractions():
-            readings = found.get(verb) or [Lemma(verb), *regular_lemmas(verb)]
-            lemma = next(x.word for x in readings if _senses(Lemma(x.word, "verb"), senses))
-            found[sense.key] = [Lemma(sense.key), Lemma(lemma, "verb")]
         return found
 
 
@@ -99,9 +81,7 @@ def _uses(word: str, lemma: Lemma, senses: Senses) -> float:
     own, part = _senses(lemma, senses), lemma.part_of_speech
     count = sum(min(each.count, _MAX_COUNT) for each in own) + _UNCOUNTED
     if not part:
-        advantage = _OWN_PARTICIPLE if word.endswith(("ed", "ing")) else _OWN
-        is_function_word = word in MODALS or (word in ENGLISH and own[0].part != "verb")
-        return inf if is_function_word and own[0].grammatical else advantage * count
+        return count * (_OWN_PARTICIPLE if word.endswith(("ed", "ing")) else _OWN)
     count += _PER_FREQUENCY * word_frequency(lemma.word, "en") * sum(s.probability for s in own)
     kind = "verb -s" if part == "verb" and word.endswith("s") else part
     return count * _SHARES.get(kind, _SHARES["other"])

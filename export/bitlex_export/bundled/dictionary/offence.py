@@ -120,8 +120,8 @@ _UNLABELLED = _listed("""
     midget, milf, mong, mongolian idiocy, mongolianism, mulatto, nookie, nooky, orientals, paki,
     pecker, piece of ass, piece of tail, pikey, poof, poofter, pouf, prick, psycho, quadroon,
     raghead, retard, retarded, sambo, schizo, shag, sheeny, shemale, shirtlifter, shorty, shtup,
-    shylock, sissy, skank, sodomist, sodomite, spastic, spaz, spick, towelhead, tranny, tribade,
-    turd, twink, wench, yellow race
+    shylock, sissy, skank, sodomist, sodomite, spastic, spaz, spick, tonk, towelhead, tranny,
+    tribade, turd, twink, wench, yellow race
 """)
 
 

@@ -15,7 +15,6 @@ import numpy as np
 
 from bitlex.dictionary.ranking import verb_cue
 from bitlex_export.bundled.dictionary.drafts import Draft
-from bitlex_train.corpus.stop_words import ENGLISH
 
 
 class Features(NamedTuple):
@@ -36,9 +35,6 @@ class Features(NamedTuple):
 # most of those labels came, and `out_of_use` were chosen by reading.
 _WEIGHTS = Features(0.95, -0.35, -0.9, 0.55, 1, 6, 5, 1, 0.5, -1.2, -2.5)
 _LEAST_SUPPORT, _UNPLACED = 0.05, 2
-_LEAST_SHARE = 0.15  # of a function word's senses, for a part of speech to lead
-# Beside the likeliest other sense: a function word's, an auxiliary's of "do", and any other's.
-_LEADING, _AUXILIARY, _TRAILING = 20, 0.5, 0.3
 
 
 class Order:
@@ -46,15 +42,9 @@ class Order:
         tokens = (re.findall(r"[a-z']+", sentence.lower()) for sentence in sentences)
         self._cues = Counter((word, verb_cue(a)) for some in tokens for a, word in pairwise(some))
 
-    def sorted(self, senses: Sequence[Draft], wiktionary: Sequence[Draft]) -> list[Draft]:
+    def sorted(self, senses: Sequence[Draft]) -> list[Draft]:
         """Sets the senses' probabilities, and returns them with the likeliest first."""
-        weights = np.exp(np.array([*map(self._features, senses)]) @ _WEIGHTS)
-        best, earlier = weights.max(), Counter[str]()
-        for at, sense in enumerate(senses):
-            if sense.grammatical:
-                earlier[sense.part] += 1
-                weight = _grammatical_weight(sense, senses, wiktionary)
-                weights[at] = best * weight / earlier[sense.part]
+        weights = np.exp([np.dot(self._features(sense), _WEIGHTS) for sense in senses])
         for sense, weight in zip(senses, weights / weights.sum(), strict=True):
             sense.probability = weight
         return sorted(senses, key=lambda sense: -sense.probability)
@@ -74,19 +64,3 @@ class Order:
             not sense.word.islower(),
             sense.out_of_use,
         )
-
-
-def _grammatical_weight(sense: Draft, senses: Sequence[Draft], theirs: Sequence[Draft]) -> float:
-    """As a function word, "in" comes before the inch. But "save" is a verb, and "up" an adverb.
-
-    A part of speech with more senses in Wiktionary is in more use (Zipf, 1945).
-    """
-    if sense.part == "verb" and any(each.place == 0 and each.count > 100 for each in senses):
-        return _AUXILIARY
-    parts = Counter(each.part for each in theirs if not each.out_of_use)
-    rivals = parts["adverb"] * any(each.part == "adverb" and each.count for each in senses)
-    is_function_word = sense.key in ENGLISH and parts[sense.part] >= rivals
-    is_function_word &= parts[sense.part] >= _LEAST_SHARE * parts.total()
-    is_function_word &= sense.part != "interjection"
-    leads = is_function_word or sense.part == next(iter(parts), "")
-    return (_LEADING if leads else _TRAILING) * (parts[sense.part] + 1) / (parts.total() + 1)

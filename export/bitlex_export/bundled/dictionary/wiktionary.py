@@ -16,17 +16,17 @@ from bitlex_train.corpus.stop_words import ENGLISH
 
 FOLDS = 50  # of its senses. The first two give no second wording: one tests search, one tunes it.
 
-_CLOSED_CLASSES = {"article", "conjunction", "determiner", "interjection", "number", "particle"}
-_CLOSED_CLASSES |= {"preposition", "pronoun"}
-_PARTS = ("noun", "verb", "adjective", "adverb", "contraction", "phrase", *_CLOSED_CLASSES)
+CLOSED_CLASSES = {"article", "conjunction", "determiner", "interjection", "number", "particle"}
+CLOSED_CLASSES |= {"preposition", "pronoun"}
+_PARTS = ("noun", "verb", "adjective", "adverb", "contraction", "phrase", *CLOSED_CLASSES)
 _RENAMED = {"numeral": "number", "proper noun": "noun", "prepositional phrase": "phrase"}
-MODALS = ("can", "could", "may", "might", "must", "shall", "should", "will", "would")
 _SYNONYM_OF = re.compile(r"^(?:synonym|ellipsis) of ", re.I)
 _LONGEST = 240  # characters
 # It heads a list of senses, points elsewhere, or has lost a part that was markup.
 _NO_DEFINITION = re.compile(
     r":$|^(?:see|terms?|senses?|uses?|used other than|as an? (?:\w+ ){0,2}verb\b)\b|[<>{}\[\]|\\]"
     r"|\s[,.;)]|\(\W*\)|\b(?:the|an?|and|or|such as)\.?$|^\W|\b(?:above|below) senses?\b"
+    r"|, (?:especially|including)$|\b(?:standard spelling|emphatic) of "
     r"|\betymology \d|^used (?:\w+ly[.,]|with other)|^with antecedent|[⟨⟩]"
     r"|^(?!(?:an?|the|any|in|of|to) )(?:\S+ ){0,3}"
     r"(?:form|spelling|participle|tense|conditional) of ",
@@ -56,17 +56,12 @@ def read(path: Path) -> Iterator[Draft | Form]:
             glosses = [each["sense"] for each in part.get("senses") or ()]
             for gloss, following in zip_longest(glosses, glosses[1:], fillvalue=""):
                 labels, text = parsed(gloss)
-                if word in MODALS and name == "verb" and "transitive" not in gloss:
-                    labels.append("auxiliary")
                 if (entry := sense(word, text)) and entry.lemma:
                     yield Form(word, name, entry.lemma, text, labels)
                 elif entry and name in _PARTS and not following.startswith(gloss.rstrip(".") + " "):
                     text = _SYNONYM_OF.sub("", text)
-                    draft = Draft(word, name, text, labels, place=places[name])
-                    draft.grammatical = name in _CLOSED_CLASSES or "auxiliary" in labels
-                    draft.grammatical |= name == "adverb" and word in ENGLISH
+                    yield Draft(word, name, text, labels, place=places[name])
                     places[name] += 1
-                    yield draft
 
 
 def is_whole(definition: str) -> bool:
@@ -79,4 +74,4 @@ def like_wordnet(sense: Draft, lower_case: Container[str]) -> str:
     first = re.split(r"[\s,;.:'/-]", text)[0]
     if first.istitle() and first != "I" and (first.lower() in words or first.lower() in ENGLISH):
         text = text[0].lower() + text[1:]
-    return text if text.endswith((" etc.", "e.g.")) else text.rstrip(".;")
+    return text if re.search(r"(?: etc|\.\w)\.$", text) else text.rstrip(".;,")

@@ -18,7 +18,7 @@ _NAME_RANKS = 25_000  # in the table
 # By lexicographer file: animal, artifact, body, object, plant and substance, and then food.
 _CONCRETE = dict.fromkeys((5, 6, 8, 17, 20, 27), 1) | {13: 2}
 _PLACE = re.compile(
-    r"(?:an?|the) (?:\w+ ){0,2}(?:country|monarchy|nation|planet|republic|state|capital)\b"
+    r"(?:an?|the) (?:[\w-]+ ){0,2}(?:country|monarchy|nation|planet|republic|state|capital)\b"
 )
 _LATIN = re.compile(r"(?:(?:sub|super)?(?:genus|family|order|class|phylum|division) [A-Z].*)"
     r"|[A-Z][a-z]+(?: [a-z-]+)* [a-z-]+(?:a|ae|us|um|is|i|ens|ans|es|or|ex|os|ale)")  # fmt: skip
@@ -59,12 +59,14 @@ class WordNets:
         if first.islower() or any(map(_LATIN.fullmatch, others)):
             return False
         is_place = _PLACE.match(synset.definitions[0])
+        if is_place and " " in first:  # the table has no rank for "New Zealand"
+            return True
         for word in synset.members:
             place, count = self._frequencies.get((key(word), name), (0, 0))
             row = self._language.row(word)
             common = row is not None and self._language.ranks[row] < _NAME_RANKS
             if common and (key(word) not in covered or (word == first and (is_place or count))):
-                return place < 3  # of the people who share a surname
+                return bool(is_place) or place < 3  # of the people who share a surname
         return False
 
     def _drafts(
