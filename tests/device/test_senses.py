@@ -69,7 +69,9 @@ FORMS = """
     took_off take_off, looked_after look_after, gave_up give_up, took_it_off take_off,
     kicked_the_bucket kick_the_bucket, made_up_my_mind make_up_one's_mind, children’s child,
     mothers-in-law mother-in-law, attorneys_general attorney_general, well‑known well-known,
-    dogs' dog, to_run run, Turkey Turkey, US US, us us, In in, i I, jew Jew
+    dogs' dog, to_run run, Turkey Turkey, US US, us us, In in, i I, jew Jew,
+    doing do, being be, hours hour, based base, learned learn, skies sky, dont don't, etc etc.,
+    e.g e.g., u.s U.S., john John, jack jack, Jack Jack
 """
 
 
@@ -90,10 +92,27 @@ def test_a_form_has_all_its_words_and_only_in_the_right_part_of_speech():
 
 @pytest.mark.parametrize(
     ("word", "expected"),
-    [("gay", "homosexual"), ("queen", "sovereign"), ("cake", "flour"), ("may", "permission")],
+    [
+        *[("gay", "homosexual"), ("queen", "sovereign"), ("cake", "flour"), ("may", "permission")],
+        *[("with", "together"), ("about", "subject"), ("now", "present time"), ("dr", "Doctor")],
+        *[("university", "institution"), ("pride", "self-respect"), ("sun", "star")],
+        ("new zealand", "country"),
+    ],
 )
 def test_the_everyday_sense_is_first(word, expected):
     assert expected in WORDS.senses(word)[0].definition
+
+
+@pytest.mark.parametrize("letter", "bcdefghjklmnopqrstuvwxyz")
+def test_a_letter_is_first_a_letter(letter):
+    assert "letter of the Roman alphabet" in WORDS.senses(letter)[0].definition
+
+
+@pytest.mark.parametrize("word", str.split("the an of me my whose could although others gonna"))
+def test_a_function_word_has_an_example_of_its_first_sense(word):
+    first = WORDS.senses(word)[0]
+    assert first.word == word
+    assert word in re.findall(r"\w+", first.example.lower())
 
 
 def test_an_example_and_an_opposite_belong_to_the_word_and_not_to_its_synonym():
@@ -114,8 +133,10 @@ def test_a_sense_unpacks_to_three_and_is_copied_with_its_attributes(clone):
 
 
 def test_entries_are_whole_and_have_each_sense_once():
-    broken = re.compile(r"</?\w+>|&\w+;|`|[:,;(]$|^[(\s]|^a form of “")
-    for word in COMMON:
+    broken = re.compile(
+        r"</?\w+>|&\w+;|`|[:,;(]$|^[(\s]|^a form of “|\. See |Appendix:|quantifier:|^optional of"
+    )
+    for word in (*COMMON, *TABLE.words[:500]):
         senses = WORDS.senses(word, offensive=True)
         assert len(set(senses)) == len(senses), word
         for sense in senses:
