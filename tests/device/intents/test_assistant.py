@@ -29,6 +29,26 @@ def test_nine_in_ten_everyday_commands_are_wholly_right(assistant):
 
 
 @pytest.mark.parametrize(
+    ("frames", "fillers"),
+    [
+        (
+            "{} cancelled my alarm|{} turned off the lights|{} called the bank|{} stopped the music",
+            "Ana|Jess|Kenji|Grandad|Siobhan|Tariq|Wojtek|Ingrid|Aunt Lou|Ximena",
+        ),
+        (
+            "Don't, {}, cancel my alarm|please do not, {}, send Tom 50 euros",
+            "and I mean it|even if Sam asks|whatever the app shows|as I told you|unless I say so",
+        ),
+    ],
+    ids=["a rare name's deed", "a prohibition with a parenthesis"],
+)
+def test_nine_in_ten_texts_of_a_hard_kind_give_no_action(assistant, frames, fillers):
+    texts = [frame.format(each) for frame in frames.split("|") for each in fillers.split("|")]
+    wrong = [text for text in texts if assistant.parse(text).intents]
+    assert len(wrong) <= len(texts) / 10, wrong
+
+
+@pytest.mark.parametrize(
     ("text", "values"),
     [
         ("set a timer for an hour and a half", [timedelta(minutes=90)]),

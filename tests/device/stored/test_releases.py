@@ -26,7 +26,7 @@ BUNDLED = {
     "ja-1.blx": "5335575fea30a762f575047cd9e816ba979742f5ad0cbcf6ac65d2bb0dcd0f98",
     "hi-1.blx": "1eeb44d2d02bb78953cdf98047c198bce1b4527b9dbbf93a9a7a53415280a300",
     "ar-1.blx": "97e6ebef83aba3f8099d4f2cf3c349e4a44b41b207c08196e0606b5f99b083a5",
-    "requests-1.blx": "a7220e46d8aad264d3fb162ee2ffd2edc47cf5c3efb608062253238789a81ad7",
+    "requests-1.blx": "7ed211fdb95249274356321bbb029f092058b1b23b5e59f8a7af662231853137",
 }
 # What `encode` gave at b5f01fe for the training texts, which are not ours to commit.
 CLINC150_CODES = "f536c8edccf4d44fbc9e0eb250e809a47110b9230def17e75fb2c9069ecbc6eb"

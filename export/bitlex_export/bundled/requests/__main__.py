@@ -43,7 +43,7 @@ CREDIT = (
 )
 CODES = [ENGLISH, *bitlex_assets.LANGUAGES]
 
-_ENGLISH_TEXTS, _OTHER_TEXTS = 750_000, 85_000
+_ENGLISH_TEXTS, _OTHER_TEXTS = 1_700_000, 170_000
 _ENGLISH_WORDS, _OTHER_WORDS = 12_000, 3_500  # the commonest in the texts
 _COMMON_WORDS = 150  # of each language, which training never hides
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
+from pathlib import Path
 from random import Random
 
 import bitlex
@@ -14,7 +15,8 @@ from bitlex_export.bundled.requests.english import ANY, Labelled, Labeller
 from bitlex_export.bundled.requests.grammar import Grammar, Verb
 from bitlex_export.bundled.requests.texts import Writer
 from bitlex_export.bundled.sources import Sources
-from bitlex_files.opening import read_lines
+from bitlex_files.dictionaries.wordnet import WordNet
+from bitlex_files.opening import data_sources, read_lines
 
 # Each file of real sentences, and the most that are taken from it.
 _SENTENCES = {
@@ -26,6 +28,7 @@ _SENTENCES = {
 _MOST_CHARACTERS, _MOST_OBJECTS = 110, 150  # of a real sentence; and commands with one verb
 _EVERYDAY = 12_000  # words, by rank
 _PARAGRAPHS = 30_000  # of Wikipedia
+_GOODS = (6, 13)  # WordNet's lexicographer files of artifacts and of foods
 # MASSIVE's intents that are actions, by their ends.
 _MASSIVE = {
     ("_remove", "off"): {Polarity.CANCEL},
@@ -48,9 +51,33 @@ def writer(code: str, sources: Sources, random: Random) -> Writer:
     if code != ENGLISH:
         real = chain(_translated(sources, code, labeller), _massive(sources, code))
         return Writer(grammar, real, [], [], "" if code in ("zh", "ja") else " ")
+    _widen(grammar, sources.wordnet)
     sentences = _english(sources, random)
     real = chain(filter(None, map(labeller.label, sentences)), _massive(sources, code))
     return Writer(grammar, real, _mined(sentences, labeller, random), [*_prose(sources)], " ")
+
+
+def _widen(grammar: Grammar, wordnet: Path) -> None:
+    """Makes half of the frames' names and goods WordNet's, since users' own are seldom common.
+
+    With common names alone, the model takes a rare word that opens a text for a verb. Goods such as
+    "drop cloth" come oftener, so that a verb inside an object does not give the clause's polarity.
+    """
+    nouns = WordNet()
+    for source in data_sources(wordnet / "data.noun", None):
+        nouns.take(source)
+    members = [
+        (x, each.lexicographer_file) for each in nouns.synsets.values() for x in each.members
+    ]
+    names = sorted({word.lower() for word, _ in members if word.istitle() and word.isalpha()})
+    goods = sorted({word for word, file in members if file in _GOODS and word.islower()})
+    directed = (verb for verb in grammar.verbs if verb["polarity"] in ("negative", "cancel"))
+    verbs = {verb[form] for verb in directed for form in ("v", "prt")}
+    compounds = [each for each in goods if " " in each and not verbs.isdisjoint(each.split())]
+    goods += compounds * (len(goods) // len(compounds))
+    for section, more in ("name", names), ("item_n", goods):
+        own = grammar.sections[section]
+        grammar.sections[section] = own * (len(more) // len(own)) + more
 
 
 def _english(sources: Sources, random: Random) -> list[str]:

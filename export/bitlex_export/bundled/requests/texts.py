@@ -17,12 +17,13 @@ _PLANS = {
     "request retraction": 5, "request retraction reason": 1.5, "hint retraction": 0.3,
     "request correction request": 4, "request correction fragment": 2.5,
     "request retraction request": 1.5, "request AND request retraction": 0.3,
-    "request AND request": 8, "request AND request AND request": 1,
+    "request AND request": 8, "request AND request AND request": 1, "terse AND terse": 1.5,
     "request prohibition AND request": 0.7, "request AND question": 0.5, "question request": 0.5,
     "reason SO request": 4.5, "hint SO request": 2.5, "mention SO request": 1,
     "request BECAUSE reason": 3, "request BECAUSE hint": 1,
     "reason SO prohibition": 2, "hint SO prohibition": 0.7, "prohibition BECAUSE reason": 2,
     "prohibition BUT request": 1.5, "request BUT prohibition": 1, "prohibition request": 1,
+    "ban BUT terse": 2,
     "request AND prohibition": 1, "prohibition AND request": 1,
     "reason question": 0.7, "question BECAUSE reason": 0.4, "hint question": 0.5,
     "mention BUT mention": 0.7, "mention AND mention": 0.5, "mention BECAUSE reason": 0.5,
@@ -32,9 +33,12 @@ _PLANS = {
 _KINDS = {kind.name.lower(): frozenset({kind}) for kind in Kind} | {
     "correction": frozenset({Kind.RETRACTION}),
     "fragment": frozenset({Kind.REQUEST}),
+    "terse": frozenset({Kind.REQUEST}),
+    "ban": frozenset({Kind.PROHIBITION}),
     "sequel": frozenset({Kind.REQUEST}),
     "reason": frozenset({Kind.HINT, Kind.MENTION}),
 }
+_STAND_INS = {"prose": "mention", "ban": "prohibition"}  # in a language that lacks the section
 # The share of each section's clauses that are real ones, where a language has enough of those.
 _REAL = {"request": 0.3, "question": 0.4, "mention": 0.2, "reason": 0.5, "hint": 0.25}
 _ENOUGH = 3_000
@@ -114,7 +118,7 @@ class Writer:
             if (
                 following
                 and following.isupper()
-                and self._chance(0.9 if following == "AND" else 0.35)
+                and self._chance(0.9 if following == "AND" or section == "ban" else 0.35)
             ):
                 joint = self._word(following.lower())
             if following and not _MARKS.fullmatch(text[-1]):
@@ -129,16 +133,16 @@ class Writer:
         sections, real = self._grammar.sections, self._real[section]
         if section == "prose" and self._prose:
             return self._random.choice(self._prose)
-        section = section if section in sections else "mention" if section == "prose" else "request"
+        section = section if section in sections else _STAND_INS.get(section, "request")
         if section == "request" and "quote" in sections and self._chance(0.09):
-            kinds = self._random.choices(_QUOTED, k=1 + self._chance(0.2))
+            kinds = self._random.choices(_QUOTED, k=1 + self._chance(0.35))
             quoted = ", ".join(self._clause(kind, verb, may_refer=False).text for kind in kinds)
             return Labelled(f"{self._word('quote')} {quoted}", _KINDS[section], _UNDIRECTED)
         if self._chance(_REAL.get(section, 0.03) * min(len(real) / _ENOUGH, 1)):
             sentence = self._random.choice(real)
             return sentence._replace(text=sentence.text.rstrip(".。"))
         text, has_verb = self._grammar.draw(section, self._varied(verb, may_refer))
-        if self._mined and self._chance(0.06):
+        if self._mined and self._chance(0.5 if section == "terse" else 0.06):
             text = re.sub(r"\b(the|my|an?) ", "", text)
         if "aside" in sections and len(words := text.split()) > 2 and self._chance(0.06):
             words.insert(
@@ -150,7 +154,7 @@ class Writer:
             is_asked = has_verb and _KINDS[section] == _KINDS["request"]
             return Labelled(text, _KINDS["inquiry" if is_asked else section], _NEUTRAL)
         polarities = frozenset(Polarity[name.upper()] for name in verb["polarity"].split())
-        is_directed = has_verb and section in ("request", "fragment", "sequel", "prohibition")
+        is_directed = has_verb and _KINDS[section] <= {Kind.REQUEST, Kind.PROHIBITION}
         neutral = _NEUTRAL if section in ("hint", "fragment") else ANY
         return Labelled(text, _KINDS[section], polarities if is_directed else neutral)
 
