@@ -35,6 +35,8 @@ _REQUEST_SIZE = 0.3  # of an example's tokens. A shorter one is an aside
 _ALIKE = 0.72  # the cosine of two labels' words, above which one may be the other's opposite
 # The request model knew at least 0.8 of the tokens of its languages, and at most 0.36 of others.
 _READABLE = 0.4
+# In a table, "to" and "the" weigh less. As a mark, such a word would let any prohibition through.
+_CONTENT_WORD = 32
 
 _ASKING = (Kind.REQUEST, Kind.HINT)
 _STATING = (Kind.HINT, Kind.MENTION)
@@ -71,9 +73,11 @@ class Profile(NamedTuple):
             words.update({*features[WORD::COLUMNS], *features[MEANT::COLUMNS]})
             negated += not requests.negators.isdisjoint(features[WORD::COLUMNS])
             own = features[WORD::COLUMNS][first:end].tolist()
-            pairs = zip(own, own[1:] if kind == Kind.PROHIBITION else (), strict=False)
-            forbidden = (word for before, word in pairs if before in requests.negators)
-            marks.add((next(forbidden, opening(own)), kind, polarity))
+            is_content = (tokens.weights[first:end] >= _CONTENT_WORD).tolist()
+            pairs = zip(own, own[1:], is_content[1:], strict=False)
+            verbs = (b for a, b, may_mark in pairs if may_mark and a in requests.negators)
+            mark = next(verbs, opening(own)) if kind == Kind.PROHIBITION else opening(own)
+            marks.add((mark, kind, polarity))
             vector += unit(tokens.vectors(encoder))[0]
             _, weights = requests.look_up(np.asarray(features).reshape(-1, COLUMNS))
             readable += 1 if requests.is_wary else np.count_nonzero(weights) / tokens.count

@@ -206,6 +206,13 @@ def test_one_odd_example_gives_its_own_label_and_opens_no_door_for_its_kind():
     assert top(model, "who froze my card?") == []
 
 
+def test_the_small_word_after_an_examples_negator_opens_no_door():
+    examples = ["buy ten shares", "buy some gold", "buy that stock", "take care not to miss gold"]
+    model = Classifier.teach(bitlex.load(), BANK | {"buy": examples})
+    assert top(model, "take care not to miss gold") == ["buy"]
+    assert top(model, "don't go to buy gold") == top(model, "no need to buy shares") == []
+
+
 def test_it_is_kept_in_a_file_and_a_pickle_and_still_adds_up_to_one(model, tmp_path):
     model.save(tmp_path / "m.blx")
     for copy in (Classifier.load(tmp_path / "m.blx"), pickle.loads(pickle.dumps(model))):
