@@ -443,6 +443,10 @@ nlu:
     - remind me [gym](text) at [6pm](when)
     - remind me [pay water bill](text) [tomorrow](when)
     - remind me [call Ravi](text)
+    - remind me [tomorrow](when) to [swim](text) at [6](when)
+    - remind me on [Friday](when) to [leave](text) at [4](when)
+    - remind me [tonight](when) to [stretch](text) at [9](when)
+    - remind me [tomorrow](when) to [walk the dog](text) at [8](when)
     - remind me [haircut](text) [2pm friday](when)
     - remind me [thursday 9am](when) [bins](text)
     - reminder: [optician](text) [11am monday](when)
@@ -569,6 +573,11 @@ nlu:
     - I want to be notified to [move the car](text) at [8](when)
     - ping me at [2pm](when) to [eat lunch](text)
     - ping me in [an hour](when) to [rest my eyes](text)
+    - ping me at [3pm](when) to [drink water](text)
+    - ping me at [11](when) to [leave for the station](text)
+    - remind me to [switch off the oven](text) in [half an hour](when)
+    - remind me to [turn down the slow cooker](text) in [two hours](when)
+    - remind me to [cancel the 9 o'clock class](text) [tomorrow](when)
     - tell me [tomorrow](when) to [take the keys back](text)
     - tell me to [check the roast](text) in [half an hour](when)
     - remind me to
@@ -604,10 +613,9 @@ nlu:
     - add [sugar](item) and [flour](item) to the list
     - add [cereal](item) to list
     - add [toilet roll](item) to [shopping](list)
-    - add [chicken thighs](item) to [groceries](list)
+    - add [chicken thighs](item) to my [shopping](list) list and my [barbecue](list) list
     - add [crisps](item) to [shopping](list) list
     - add [milk](item)
-    - add [cucumber](item) please
     - add [beans](item) and [sweetcorn](item)
     - add [shampoo](item), [soap](item), [razors](item)
     - add [pasta](item), [pesto](item), and [pine nuts](item)
@@ -629,7 +637,6 @@ nlu:
     - add [send the form to HR](item) to my [tasks](list)
     - add [write to Gran](item) and [go to the tip](item) to my [weekend](list) list
     - put [letter to the school](item) on my [todo](list) list
-    - add [walk to work](item) to my [habits](list) list
     - put [a visit to Leeds](item) on the [summer](list) list
     - add [return the books to Ida](item) to [errands](list)
     - add [string](item) to [garden](list) and [groceries](list)
@@ -640,7 +647,6 @@ nlu:
     - add [yeast](item) to [groceries](list) and [sandpaper](item) to [tools](list)
     - add [stamps](item) to [errands](list), [lettuce](item) to [shopping](list)
     - add [pegs](item) to [camping](list), [nail polish](item) to [gifts](list)
-    - add [mustard](item) to [barbecue](list), [a ruler](item) to [school](list)
     - put [plums](item) on [market](list) and [ear plugs](item) on [travel](list)
     - put [chalk](item) on [school](list) and [brown rice](item) on [shopping](list)
     - put [foil](item) on [kitchen](list) and [wax](item) on [car](list)
@@ -687,13 +693,11 @@ nlu:
     - add [email Tina about the rota](item) to my [work](list) list
     - add [hoovering](item) to [chores](list)
     - add [aspirin](item) to the [pharmacy](list) list
-    - add [compost](item) to the [garden centre](list) list
     - add [tortillas](item) to the [Aldi](list) list
     - add [first aid kit](item) to my [travel](list) checklist
-    - add [vinegar](item) on the [shopping](list) list
+    - add [vinegar](item) to my [shopping](list) list and my [cleaning](list) list
     - add [leeks](item) in my [shopping](list) list
     - add [cream](item) onto the list
-    - add [celery](item) to our [shopping](list) list
     - add [mints](item) to the list called [road trip](list)
     - add [bunting](item) to a new list called [fete](list)
     - add [gloves](item) to my list for [skiing](list)
@@ -732,7 +736,7 @@ nlu:
     - put [sausages](item) on my list
     - put [jeans](item), [two shirts](item) and [a belt](item) on the [packing](list) list
     - put [wash the dog](item) on my [todo](list) list
-    - put [cinnamon](item) in the [baking](list) list
+    - put [cinnamon](item) in the [baking](list) list and the [Christmas](list) list
     - put [cabbage](item) and [turnips](item) on [groceries](list)
     - put [porridge oats](item) down on the list
     - put [coffee filters](item) back on the list
@@ -832,6 +836,9 @@ nlu:
     - get [onions](item)
     - get [cheese](item) and [crackers](item)
     - grab [some bagels](item)
+    - get [parsnips](item)
+    - get [limes](item) and [tonic](item)
+    - get [more teabags](item)
     - start a new [shopping](list) list
     - add [pepper](item) to my [shopping](list) list and remind me to go at 5
     - add [figs](item) to the list and note that the shop shuts early
@@ -858,7 +865,6 @@ nlu:
     - put [wine](item) on the list and play some music
     - add [milk](item) and [bread](item)
     - add [butter](item) and [jam](item) to the [shopping](list) list
-    - add [fruit](item) and [veg](item)
     - get [potatoes](item)
     - get [some lemons](item)
     - add [cheese](item), [ham](item) and [tomatoes](item) to my [shopping](list) list
@@ -870,7 +876,6 @@ nlu:
     - add [eggs](item) and [bread](item) to the [shopping](list) list
     - add [call the vet](item) and [book a hotel](item) to my [to do](list) list
     - add [frozen spinach](item) to my [shopping](list) list
-    - add [frozen chips](item)
     - add [frozen prawns](item) and [ice](item) to the list
     - put [frozen pizza](item) on the [grocery](list) list
     - add [a door lock](item) to the [hardware](list) list
@@ -882,7 +887,6 @@ nlu:
     - add [lower the blinds](item) to the [chores](list) list
     - add [block the drain](item) to my list
     - add [mineral water](item) and [fizzy water](item) to the [drinks](list) list
-    - add [soda water](item) to the list
     - add [bread](item), [chocolate](item) and [AAA batteries](item) to my list
     - make a [book](list) list
     - make a [wish](list) list

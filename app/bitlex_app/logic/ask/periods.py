@@ -48,7 +48,8 @@ def _days(request: Request, today: date) -> tuple[date, date]:
     if month := _NAMED_MONTH.search(text):
         number = 1 + _MONTHS.index(month[1])
         return _to_end_of_month(date(today.year + (number < today.month), number, 1))
-    day = _day(request.value("when")) or today
+    last_word = text.rstrip("?!. ").rpartition(" ")[2]  # the tagger may have missed it
+    day = _day(request.value("when")) or _day(last_word) or today
     return day, day
 
 

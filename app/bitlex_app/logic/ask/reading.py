@@ -22,7 +22,9 @@ _MOST_REQUESTS = 30
 
 _JOINT = re.compile(r"\b(?:and|then)\b|(?<=\w\w[.!?] )\w", re.I)
 _MOST_JOINTS = 8  # of a clause, that are tried as the start of another request
-_AND = re.compile(r"\W*(?:and\b\W*)?", re.I)
+# "Groceries: kale" may read as a mention, but is none.
+_HEADING = re.compile(r"(?:\w+|to do|(?:\w+ ){1,2}(?:list|note)):", re.I)
+_AND = re.compile(r"\W*(?:(?:and|y|et|und|e|и)\b\W*)?", re.I)
 
 
 class _Start(NamedTuple):
@@ -126,7 +128,12 @@ class Reader:
     def _parse(self, text: str) -> list[_Start]:
         result = self._model.parse(text)
         asked = (_Start(each.start, each.label, each.probability) for each in result.intents)
-        declined = (_Start(x.start, x.label, 0, x.reason, x.end) for x in result.declined)
+        declined = (
+            _Start(x.start, x.label, SURE)
+            if x.reason == "mentioned" and _HEADING.match(text, x.start)
+            else _Start(x.start, x.label, 0, x.reason, x.end)
+            for x in result.declined
+        )
         return sorted([*asked, *declined])
 
     def _slots(self, text: str, job: str) -> tuple["bitlex.Slot", ...]:

@@ -27,6 +27,8 @@ _COMPOUND = re.compile(
 _WORD = r"(?!(?:add|put|buy|get|and|also|then|item|back|down|please|to|on)\b)\w+"
 _BEFORE_ITEM = re.compile(rf"(?:\b(?:add|put)|\w and|\w,) ({_WORD} )$", re.I)
 _AFTER_ITEM = re.compile(rf" {_WORD}(?<!ed)(?=,| (?:and|to|on) )", re.I)
+# It may miss the second list in "to my shopping list and my party list".
+_FURTHER_LIST = re.compile(r"\blist and (?:my|our|the) (\w+)(?= list\b)", re.I)
 _AFTER_DESCRIPTION = re.compile(r"\b(?:call|word)", re.I)
 
 
@@ -40,7 +42,10 @@ class Request(NamedTuple):
     def spans(self, name: str) -> list[Span]:
         """Returns where a slot is, in whole words. Neighbours are one, as in "a pint of milk"."""
         spans: list[Span] = []
-        for start, end in (self._widened(slot) for slot in self.slots if slot.name == name):
+        found = {self._widened(slot) for slot in self.slots if slot.name == name}
+        if name == "list":
+            found |= {each.span(1) for each in _FURTHER_LIST.finditer(self.text)}
+        for start, end in sorted(found):
             if spans and self._joins(spans[-1][1], start):
                 start = spans.pop()[0]
             spans.append((start, end))
