@@ -164,6 +164,7 @@ def test_what_is_due_is_counted_for_the_period_that_was_named(
         ("add mac and cheese and peas to shopping", {"Shopping": ["mac and cheese", "peas"]}),
         ("add salt and vinegar crisps to shopping", {"Shopping": ["salt and vinegar crisps"]}),
         ("add fish and rice to shopping", {"Shopping": ["fish", "rice"]}),
+        ("add milk,eggs,ham to shopping", {"Shopping": ["milk", "eggs", "ham"]}),
     ],
 )
 def test_each_item_goes_whole_to_its_own_list(assistant, session, text, lists):

@@ -24,6 +24,7 @@ _JOINT = re.compile(r"\b(?:and|then)\b|(?<=\w\w[.!?] )\w", re.I)
 _MOST_JOINTS = 8  # of a clause, that are tried as the start of another request
 # "Groceries: kale" may read as a mention, but is none.
 _HEADING = re.compile(r"(?:\w+|to do|(?:\w+ ){1,2}(?:list|note)):", re.I)
+_FURTHER_LIST = re.compile(r"and (?:my|our|the) (?:\w+ ){1,2}list\W*", re.I)  # asks to show none
 _AND = re.compile(r"\W*(?:(?:and|y|et|und|e|и)\b\W*)?", re.I)
 
 
@@ -111,6 +112,8 @@ class Reader:
         if first.job in DICTATED:
             before = [slot for slot in slots if slot.start < cut]
             return is_whole and bool(before) and before[-1].end <= cut and not _is_literal(own)
+        if first.job in ACTIONS and _FURTHER_LIST.fullmatch(rest):
+            return False
         verb = len(rest) - len(_AND.sub("", rest, count=1))  # where it would be
         is_inside = any(a <= cut + verb < b for a, b in Request(own, first.job, slots).marks())
         if name == "item" and (verb in subjects or (is_inside and first.job == second.job)):

@@ -14,7 +14,7 @@ Span = tuple[int, int]
 
 _AROUND = " \n\t,;:.!?\"“”'‘’"
 _WITHIN = re.compile(r" *(?:of|off|for|with|up|out|the)? *")  # between two parts of one slot
-_SEPARATOR = re.compile(r"^and |,? (?:(?:and|y|et|и) (?![A-Z])|und )|[,;]\s+|\n")
+_SEPARATOR = re.compile(r"^and |,? (?:(?:and|y|et|и) (?![A-Z])|und )|[,;](?!\d)\s*|\n")
 # "War and Peace" is one item by its capital. So is each of these, though it reads as two.
 _COMPOUND = re.compile(
     r"\b(?:mac(?:aroni)? and cheese|fish and chips|half and half|sweet and sour|salt and vinegar"
@@ -27,8 +27,6 @@ _COMPOUND = re.compile(
 _WORD = r"(?!(?:add|put|buy|get|and|also|then|item|back|down|please|to|on)\b)\w+"
 _BEFORE_ITEM = re.compile(rf"(?:\b(?:add|put)|\w and|\w,) ({_WORD} )$", re.I)
 _AFTER_ITEM = re.compile(rf" {_WORD}(?<!ed)(?=,| (?:and|to|on) )", re.I)
-# It may miss the second list in "to my shopping list and my party list".
-_FURTHER_LIST = re.compile(r"\blist and (?:my|our|the) (\w+)(?= list\b)", re.I)
 _AFTER_DESCRIPTION = re.compile(r"\b(?:call|word)", re.I)
 
 
@@ -42,10 +40,7 @@ class Request(NamedTuple):
     def spans(self, name: str) -> list[Span]:
         """Returns where a slot is, in whole words. Neighbours are one, as in "a pint of milk"."""
         spans: list[Span] = []
-        found = {self._widened(slot) for slot in self.slots if slot.name == name}
-        if name == "list":
-            found |= {each.span(1) for each in _FURTHER_LIST.finditer(self.text)}
-        for start, end in sorted(found):
+        for start, end in (self._widened(slot) for slot in self.slots if slot.name == name):
             if spans and self._joins(spans[-1][1], start):
                 start = spans.pop()[0]
             spans.append((start, end))
