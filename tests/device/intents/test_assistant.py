@@ -32,7 +32,7 @@ def test_nine_in_ten_everyday_commands_are_wholly_right(assistant):
     ("frames", "fillers"),
     [
         (
-            "{} cancelled my alarm|{} turned off the lights|{} called the bank|{} stopped the music",
+            "{} cancelled my alarm|{} turned off the lights|{} called the bank|{} stopped the song",
             "Ana|Jess|Kenji|Grandad|Siobhan|Tariq|Wojtek|Ingrid|Aunt Lou|Ximena",
         ),
         (
