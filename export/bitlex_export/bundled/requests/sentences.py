@@ -11,12 +11,12 @@ import bitlex
 from bitlex.intents.requests import Kind, Polarity
 from bitlex.locate import ENGLISH
 from bitlex.table import stack_of
+from bitlex_export.bundled.dictionary import wordnets
 from bitlex_export.bundled.requests.english import ANY, Labelled, Labeller
 from bitlex_export.bundled.requests.grammar import Grammar, Verb
 from bitlex_export.bundled.requests.texts import Writer
 from bitlex_export.bundled.sources import Sources
-from bitlex_files.dictionaries.wordnet import WordNet
-from bitlex_files.opening import data_sources, read_lines
+from bitlex_files.opening import read_lines
 
 # Each file of real sentences, and the most that are taken from it.
 _SENTENCES = {
@@ -63,12 +63,8 @@ def _widen(grammar: Grammar, wordnet: Path) -> None:
     With common names alone, the model takes a rare word that opens a text for a verb. Goods such as
     "drop cloth" come oftener, so that a verb inside an object does not give the clause's polarity.
     """
-    nouns = WordNet()
-    for source in data_sources(wordnet / "data.noun", None):
-        nouns.take(source)
-    members = [
-        (x, each.lexicographer_file) for each in nouns.synsets.values() for x in each.members
-    ]
+    nouns = wordnets.read(wordnet / "data.noun").synsets.values()
+    members = [(word, each.lexicographer_file) for each in nouns for word in each.members]
     names = sorted({word.lower() for word, _ in members if word.istitle() and word.isalpha()})
     goods = sorted({word for word, file in members if file in _GOODS and word.islower()})
     directed = (verb for verb in grammar.verbs if verb["polarity"] in ("negative", "cancel"))
